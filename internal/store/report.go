@@ -1,0 +1,75 @@
+package store
+
+import (
+	"io"
+
+	"pinnoc/internal/measure"
+)
+
+// Header is what every task's report.json holds.
+type Header struct {
+	Status   string            `json:"status"`
+	Reason   string            `json:"reason,omitempty"` // why it was missed or diverged, and what to try
+	Settings map[string]string `json:"settings"`
+	Seconds  Seconds           `json:"seconds"`
+}
+
+// Seconds are wall times. Training covers all sittings of a resumed run, the others the last one.
+type Seconds struct {
+	Training float64 `json:"training"`
+	Baseline float64 `json:"baseline"`
+	Total    float64 `json:"total"`
+}
+
+// Report is the report.json of the task solve.
+type Report struct {
+	Header
+	Epochs      int     `json:"epochs"`
+	NewtonSteps int     `json:"newton_steps"`
+	MsPerEpoch  float64 `json:"ms_per_epoch"`
+	Hidden      []int   `json:"hidden"`
+	Points      int     `json:"points"`
+	Cases       []Case  `json:"cases"`
+}
+
+// Case is a model's result at one value of γ and the parameters.
+type Case struct {
+	Gamma             float64            `json:"gamma"`
+	Params            map[string]float64 `json:"params,omitempty"`
+	Objective         float64            `json:"objective"`
+	Misfit            float64            `json:"misfit"`
+	ControlNorm       float64            `json:"control_norm"`
+	BaselineObjective float64            `json:"baseline_objective"`
+	Bound             *float64           `json:"bound,omitempty"` // nil where no theorem applies
+	Errors            measure.Errors     `json:"errors"`
+	Between           measure.Errors     `json:"errors_between_vertices"`
+	ZeroFields        []string           `json:"zero_fields,omitempty"` // their errors are relative to the data's size
+	Baseline          BaselineCase       `json:"baseline"`
+}
+
+// BaselineReport is the report.json of the task baseline.
+type BaselineReport struct {
+	Header
+	Cases []BaselineCase `json:"cases"`
+}
+
+// BaselineCase is the finite element result at one value of γ and the parameters.
+type BaselineCase struct {
+	Gamma             float64            `json:"gamma"`
+	Params            map[string]float64 `json:"params,omitempty"`
+	Objective         float64            `json:"objective"`
+	Misfit            float64            `json:"misfit"`
+	ControlNorm       float64            `json:"control_norm"`
+	Estimate          *float64           `json:"estimate,omitempty"` // nil if none was made
+	ObjectiveEstimate *float64           `json:"objective_estimate,omitempty"`
+	LocalMinimum      *bool              `json:"local_minimum,omitempty"` // nil for convex problems
+	Cells             int                `json:"cells"`
+	Order             int                `json:"order"`
+	Unknowns          int                `json:"unknowns"`
+	Iterations        int                `json:"iterations"`
+}
+
+// WriteReport writes a report as plain JSON.
+func WriteReport[T Header | Report | BaselineReport](path string, report T) error {
+	return WriteFile(path, func(w io.Writer) error { return encodeJSON(w, report) })
+}
