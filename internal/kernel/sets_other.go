@@ -1,0 +1,3 @@
+package kernel
+
+func vectorSets() []*instructionSet { return nil }

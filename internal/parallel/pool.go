@@ -1,0 +1,90 @@
+// Package parallel runs short loops on persistent workers. It is made for loops
+// of some hundred microseconds that follow one another closely, where starting
+// or waking a goroutine for each would cost a good part of the gain.
+package parallel
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Pool is a fixed set of workers, of which the caller of For is worker 0.
+type Pool struct {
+	waiters []*waiter // one for each worker
+	running sync.WaitGroup
+	closed  atomic.Bool
+
+	// A worker reads the loop only while it holds an item, so For may replace
+	// it without waiting for workers that never arrived.
+	body       func(worker, i int)
+	items      int
+	unclaimed  atomic.Int64
+	unfinished atomic.Int64
+}
+
+// NewPool returns a pool of that many workers, and at least one.
+// A pool of one starts no goroutine.
+func NewPool(workers int) *Pool {
+	p := &Pool{waiters: make([]*waiter, max(workers, 1))}
+	for worker := range p.waiters {
+		p.waiters[worker] = newWaiter()
+		if worker > 0 {
+			p.running.Go(func() { p.serve(worker) })
+		}
+	}
+	return p
+}
+
+// Workers returns the number of workers, the caller included.
+func (p *Pool) Workers() int { return len(p.waiters) }
+
+// For calls body once for each i in [0, n), and returns when all calls have.
+// Items are handed out in ascending order to whichever worker is free. For must
+// not be called from body, nor from two goroutines at once.
+func (p *Pool) For(n int, body func(worker, i int)) {
+	helpers := min(n, p.Workers()) - 1
+	if helpers <= 0 {
+		for i := range n {
+			body(0, i)
+		}
+		return
+	}
+	p.body, p.items = body, n
+	p.unfinished.Store(int64(n))
+	p.unclaimed.Store(int64(n))
+	for _, w := range p.waiters[1 : 1+helpers] {
+		w.wake()
+	}
+	p.work(0)
+	p.waiters[0].await(func() bool { return p.unfinished.Load() == 0 })
+	p.body = nil
+}
+
+// Close stops the workers. After it, For runs every item on the caller.
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	for _, w := range p.waiters[1:] {
+		w.wake()
+	}
+	p.running.Wait()
+}
+
+func (p *Pool) serve(worker int) {
+	for !p.closed.Load() {
+		p.work(worker)
+		p.waiters[worker].await(func() bool { return p.unclaimed.Load() > 0 || p.closed.Load() })
+	}
+}
+
+// work runs items until none is left to claim.
+func (p *Pool) work(worker int) {
+	for left := p.unclaimed.Load(); left > 0; left = p.unclaimed.Load() {
+		if !p.unclaimed.CompareAndSwap(left, left-1) {
+			continue
+		}
+		p.body(worker, p.items-int(left))
+		if p.unfinished.Add(-1) == 0 {
+			p.waiters[0].wake()
+		}
+	}
+}
