@@ -1,0 +1,124 @@
+// Package formula turns text such as 3*(x1>=0) into an expression tree, and
+// gives the tree's values, derivatives, interval enclosures and the curves
+// along which it is not smooth. Both solvers read their data through it.
+package formula
+
+import "slices"
+
+// Op is the operation at a node of an expression.
+type Op uint8
+
+// The operations. Comparisons and logic give 0 or 1, and take any number but 0 as true.
+const (
+	Const Op = iota
+	Var
+	Add
+	Sub
+	Mul
+	Div
+	Pow
+	Neg
+	Less
+	LessEq
+	Equal
+	And
+	Or
+	Not
+	Cond // Args[0] ? Args[1] : Args[2]
+	Sin
+	Cos
+	Tan
+	Exp
+	Log
+	Sqrt
+	Abs
+	Min
+	Max
+	Tanh
+	Atan2
+)
+
+// functionNames spells the operations that are written as calls.
+var functionNames = [...]string{
+	Sin: "sin", Cos: "cos", Tan: "tan", Exp: "exp", Log: "log", Sqrt: "sqrt",
+	Abs: "abs", Min: "min", Max: "max", Tanh: "tanh", Atan2: "atan2",
+}
+
+func (op Op) compares() bool { return op == Less || op == LessEq || op == Equal }
+
+// Expr is an immutable expression. Subexpressions may be shared, as they are
+// in derivatives, so a traversal should remember the nodes that it has seen.
+type Expr struct {
+	Op    Op
+	Value float64 // of a Const
+	Name  string  // of a Var
+	Args  []*Expr
+}
+
+// Number returns the constant v.
+func Number(v float64) *Expr { return &Expr{Op: Const, Value: v} }
+
+// Constant returns the value of an expression that has no variables.
+func (e *Expr) Constant() (float64, bool) { return e.Value, e.Op == Const }
+
+// Uses reports whether the named variable occurs in e.
+func (e *Expr) Uses(name string) bool {
+	return e.has(func(n *Expr) bool { return n.Op == Var && n.Name == name })
+}
+
+// Bind substitutes values for variables, and folds what becomes constant.
+func (e *Expr) Bind(values map[string]float64) *Expr {
+	return reduce(e, func(n *Expr, args []*Expr) *Expr {
+		if v, ok := values[n.Name]; ok && n.Op == Var {
+			return Number(v)
+		}
+		return n.with(args)
+	})
+}
+
+// ClampRoots returns e with each sqrt(a) and fractional power of a taken of
+// max(a, 0), for an a that only rounding makes negative.
+func (e *Expr) ClampRoots() *Expr {
+	return reduce(e, func(n *Expr, args []*Expr) *Expr {
+		if (n.Op == Sqrt || n.Op == Pow && n.Args[1].isFraction()) && !args[0].nonNegative() {
+			args[0] = build(Max, args[0], zero)
+		}
+		return n.with(args)
+	})
+}
+
+// with returns the node e over other arguments.
+func (e *Expr) with(args []*Expr) *Expr {
+	if slices.Equal(args, e.Args) {
+		return e
+	}
+	return build(e.Op, args...)
+}
+
+// has reports whether some node of e passes the test.
+func (e *Expr) has(test func(*Expr) bool) bool {
+	return reduce(e, func(n *Expr, args []bool) bool { return slices.Contains(args, true) || test(n) })
+}
+
+// reduce computes a result for e from the results for its arguments.
+func reduce[T any](e *Expr, combine func(n *Expr, args []T) T) T { return reducer(combine)(e) }
+
+// reducer returns a function that reduces expressions, and visits a node only
+// once however often it is shared or asked for.
+func reducer[T any](combine func(n *Expr, args []T) T) func(*Expr) T {
+	seen := map[*Expr]T{}
+	var visit func(*Expr) T
+	visit = func(n *Expr) T {
+		result, ok := seen[n]
+		if !ok {
+			args := make([]T, len(n.Args))
+			for i, arg := range n.Args {
+				args[i] = visit(arg)
+			}
+			result = combine(n, args)
+			seen[n] = result
+		}
+		return result
+	}
+	return visit
+}

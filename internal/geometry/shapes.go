@@ -1,0 +1,104 @@
+package geometry
+
+import "fmt"
+
+// builders makes each kind of shape from its numbers.
+var builders = map[string]func(numbers []float64, hole bool) (Loop, error){
+	"rect": buildRectangle, "rectangle": buildRectangle,
+	"disc": buildDisc, "disk": buildDisc, "circle": buildDisc,
+	"polygon": buildPolygon,
+}
+
+func buildRectangle(v []float64, hole bool) (Loop, error) {
+	if len(v) != 4 {
+		return Loop{}, fmt.Errorf("it takes 4 numbers, not %d; write rect(x1min,x1max,x2min,x2max)", len(v))
+	}
+	for axis := range 2 {
+		if low, high := v[2*axis], v[2*axis+1]; low >= high {
+			return Loop{}, fmt.Errorf("x%[1]dmin = %[2]v is not below x%[1]dmax = %[3]v; the order is rect(x1min,x1max,x2min,x2max)", axis+1, low, high)
+		}
+	}
+	box := Box{Point{v[0], v[2]}, Point{v[1], v[3]}}
+	if err := checkSize(box); err != nil {
+		return Loop{}, err
+	}
+	if size := box.Size(); min(size.X1, size.X2) <= minGap*box.Side() {
+		return Loop{}, fmt.Errorf("its sides are %g and %g, and their ratio must stay below %g; check their units", size.X1, size.X2, 1/minGap)
+	}
+	return polygon(box.vertices(), hole)
+}
+
+func buildDisc(v []float64, hole bool) (Loop, error) {
+	if len(v) != 3 {
+		return Loop{}, fmt.Errorf("it takes 3 numbers, not %d; write disc(c1,c2,radius)", len(v))
+	}
+	if v[2] <= 0 {
+		return Loop{}, fmt.Errorf("the radius is %v, and must be positive; the order is disc(c1,c2,radius)", v[2])
+	}
+	loop := circle(Point{v[0], v[1]}, v[2], hole)
+	return loop, checkSize(loop.bounds())
+}
+
+func buildPolygon(v []float64, hole bool) (Loop, error) {
+	if len(v) < 6 || len(v)%2 != 0 {
+		return Loop{}, fmt.Errorf("it takes two numbers for each of 3 or more vertices, not %d numbers; write polygon(a1,a2, b1,b2, c1,c2, …)", len(v))
+	}
+	vertices := make([]Point, len(v)/2)
+	for i := range vertices {
+		vertices[i] = Point{v[2*i], v[2*i+1]}
+	}
+	if box := boxAround(vertices...); box.Side() > 0 {
+		if err := checkSize(box); err != nil {
+			return Loop{}, err
+		}
+	}
+	return polygon(vertices, hole)
+}
+
+// checkSize refuses a shape that float64 cannot resolve, or whose λ₁² it cannot hold.
+func checkSize(b Box) error {
+	switch {
+	case b.magnitude() > maxOffset*b.Side():
+		return fmt.Errorf("its size %g is lost in rounding at a distance of %g from the origin; move the origin nearer", b.Side(), b.magnitude())
+	case b.Side() < minSize || b.Side() > maxSize:
+		return fmt.Errorf("its size is %g, and must lie between %g and %g; choose another unit of length", b.Side(), minSize, maxSize)
+	}
+	return nil
+}
+
+// checkHoles requires each hole to lie inside the outer boundary, and clear of it and of the other holes.
+func checkHoles(loops []Loop) error {
+	least := minGap * loops[0].bounds().Side()
+	for i := 1; i < len(loops); i++ {
+		hole := loops[i]
+		if at, ok := touching(loops[0], hole, least); ok {
+			return fmt.Errorf("hole %d touches or leaves the domain near %s; keep it strictly inside, or draw a notch as part of a polygon", i, at.text())
+		}
+		if at := hole.Walls[0].From; !loops[0].encloses(at) {
+			return fmt.Errorf("hole %d lies outside the domain, as at %s; in A - B, B must lie strictly inside A", i, at.text())
+		}
+		if hole.bounds().Side() <= least {
+			return fmt.Errorf("hole %d is under %g of the domain's size; enlarge it or leave it out", i, minGap)
+		}
+		for j := 1; j < i; j++ {
+			if at, ok := touching(loops[j], hole, least); ok {
+				return fmt.Errorf("holes %d and %d touch or overlap near %s; move them apart, or draw them as one polygon", j, i, at.text())
+			}
+			if loops[j].encloses(hole.Walls[0].From) || hole.encloses(loops[j].Walls[0].From) {
+				return fmt.Errorf("of holes %d and %d, one lies inside the other; leave the inner one out", j, i)
+			}
+		}
+	}
+	return nil
+}
+
+func touching(a, b Loop, least float64) (Point, bool) {
+	for _, v := range a.Walls {
+		for _, w := range b.Walls {
+			if distance, at := gap(w, v); distance <= least {
+				return at, true
+			}
+		}
+	}
+	return Point{}, false
+}
