@@ -18,7 +18,7 @@ var (
 )
 
 // For returns the kernels in use, which are the best that this CPU runs.
-// GODEBUG=cpu.avx512f=off, cpu.avx2=off and cpu.asimd=off rule sets out.
+// GODEBUG=cpu.avx512f=off rules out AVX-512, and cpu.avx2=off AVX2 as well.
 func For[T Float]() *Set[T] {
 	if set, ok := any(&inUse.single).(*Set[T]); ok {
 		return set

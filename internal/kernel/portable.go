@@ -42,7 +42,11 @@ func tanh[T Float](dst, a []T) {
 
 func exp[T Float](dst, a []T) {
 	for i := range dst {
-		dst[i] = T(math.Exp(float64(a[i])))
+		if x := float64(a[i]); x > 709 {
+			dst[i] = T(math.E * math.Exp(x-1)) // on amd64, math.Exp overflows a little early
+		} else {
+			dst[i] = T(math.Exp(x))
+		}
 	}
 }
 

@@ -50,6 +50,8 @@ type Set[T Float] struct {
 	// TanhCotangents takes the jets that TanhJets made, and replaces their
 	// cotangents by those of the jets that it was given.
 	TanhCotangents func(units int, jets, cotangents []T, ld int)
+
+	assembly *routines[T] // nil for the Go loops
 }
 
 // Depth is the extent of the rows in AddDots. A row comes in Runs pieces,
