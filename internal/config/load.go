@@ -1,0 +1,113 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/kelseyhightower/envconfig"
+
+	"pinnoc/internal/problem"
+	"pinnoc/weights"
+)
+
+// Load reads the environment. Each of these overrides the one before: the defaults, the problem and system
+// that saved returns for PINN_MODEL, the preset, the variables. Formulas are left for problem.New to check.
+func Load(saved func(path string) (problem.Statement, System, error)) (Settings, error) {
+	if err := checkNames(); err != nil {
+		return Settings{}, err
+	}
+	// A first reading finds the variables on which the others' defaults depend.
+	asked := Default()
+	if err := decode(&asked); err != nil {
+		return Settings{}, err
+	}
+	if err := asked.checkTask(); err != nil {
+		return Settings{}, err
+	}
+	base, err := defaultsFor(asked, saved)
+	if err != nil {
+		return Settings{}, err
+	}
+	s := base
+	if err := decode(&s); err != nil {
+		return Settings{}, err
+	}
+	s.fitCounts()
+	if err := s.checkCombinations(); err != nil {
+		return Settings{}, err
+	}
+	if err := loadSamples(&s.Problem, base.Problem); err != nil {
+		return Settings{}, err
+	}
+	return s, nil
+}
+
+// given reports whether the variable is set and not empty.
+func given(name string) bool { return !isEmpty(os.Getenv(name)) }
+
+func decode(s *Settings) error {
+	err := envconfig.Process(prefix, bind(s))
+	if bad, ok := errors.AsType[*envconfig.ParseError](err); ok {
+		return fmt.Errorf("%s=%.60q is not valid: %w", bad.KeyName, bad.Value, bad.Err)
+	}
+	return err
+}
+
+// defaultsFor returns the settings that hold where no variable is given.
+func defaultsFor(asked Settings, saved func(path string) (problem.Statement, System, error)) (s Settings, err error) {
+	if s = Default(); asked.Preset != "" {
+		if s, err = Preset(asked.Preset); err != nil {
+			return s, err
+		}
+	}
+	if asked.Model != "" {
+		statement, system, err := saved(asked.Model)
+		if err != nil {
+			return s, fmt.Errorf("PINN_MODEL: %w", err)
+		}
+		if s.variesGamma() {
+			statement.Gamma = s.Problem.Gamma
+		}
+		if s.Problem = statement; asked.Preset == "" {
+			s.Method.System = cmp.Or(system, s.Method.System)
+		}
+	}
+	if given("PINN_SYSTEM") {
+		s.Method.System = asked.Method.System
+	}
+	if s.Method.System != Balanced {
+		s.Tolerance, s.Method.NewtonSteps = 0, 0
+	}
+	if given("PINN_WEIGHTS") {
+		s.Method.Weights = weights.Defaults(asked.Method.Weights.Scheme)
+	}
+	return s, nil
+}
+
+// fitCounts makes m_B and N_γ follow the system and γ where a preset's were overridden,
+// and takes the paper's m_B = 0 and N_γ = 1 to mean that they play no part.
+func (s *Settings) fitCounts() {
+	fit := func(n *int, name string, needed bool, neutral, paper int) {
+		switch {
+		case !needed && (!given(name) || *n == neutral):
+			*n = Automatic
+		case needed && !given(name) && s.Preset != "":
+			*n = paper
+		}
+	}
+	fit(&s.Method.BoundaryPoints, "PINN_BOUNDARY_POINTS", s.Method.System == Full, 0, paperBoundaryPoints)
+	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, paperGammaSamples)
+}
+
+// Environment returns the variables that repeat the run, defaults included.
+func (s Settings) Environment() map[string]string {
+	env := map[string]string{}
+	for _, v := range describe(s) {
+		if v.value != "" && v.serves(s.Task) && s.lacks(v.name) == "" {
+			env[v.name] = v.value
+		}
+	}
+	return env
+}

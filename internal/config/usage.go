@@ -1,0 +1,50 @@
+package config
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+const introduction = `pinnoc solves optimal control problems with physics-informed neural networks,
+and checks the answer against finite elements. It minimises
+
+  ½‖y − y_d‖² + γ/2 ‖u‖²   subject to   −Δy + c(x, y) = u + f  in Ω,
+                                        y = g  on ∂Ω,   a ≤ u ≤ b.
+
+Usage: [PINN_NAME=value ...] pinnoc [--help | --version]
+`
+
+const conclusion = `
+Formulas use x1, x2, pi, gamma, + - * / ^, comparisons (0 or 1), && || ?: and
+sin cos tan exp log sqrt abs min max tanh atan2. Domains are rect(x1min,x1max,
+x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …).
+
+Examples:
+  pinnoc
+  PINN_GAMMA=1e-5 PINN_TOLERANCE=1e-4 pinnoc
+  PINN_DOMAIN='rect(0,2,0,1) - disc(1,0.5,0.2)' PINN_TARGET=1 PINN_UPPER=30 pinnoc
+  PINN_GAMMA=1e-4..1 PINN_OUT=family pinnoc
+  PINN_TASK=evaluate PINN_MODEL=family PINN_AT=points.csv pinnoc
+  PINN_PRESET=1d pinnoc
+
+Exit status: 0 done, 1 failed, 2 bad input, 3 tolerance missed, 130 interrupted.
+docs/settings.md has the details and the limits.
+`
+
+// Usage writes the help: every variable with its default and meaning, and a few examples.
+func Usage(w io.Writer) error {
+	var help strings.Builder
+	help.WriteString(introduction)
+	for _, v := range describe(Default()) {
+		if v.group != "" {
+			fmt.Fprintf(&help, "\n%s:\n", v.group)
+		}
+		if v.usual != "" {
+			v.meaning += " [" + v.usual + "]"
+		}
+		fmt.Fprintf(&help, "  %-21s %s\n", v.name, v.meaning)
+	}
+	_, err := io.WriteString(w, help.String()+conclusion)
+	return err
+}
