@@ -26,7 +26,7 @@ func Parse(text string) (*Domain, error) {
 	if len(text) > MaxLength {
 		return nil, fmt.Errorf("the domain has %d characters, and the limit is %d; shorten it", len(text), MaxLength)
 	}
-	shapes := split(formula.Plain(text), '-')
+	shapes := formula.Split(formula.Plain(text), '-')
 	if holes := len(shapes) - 1; holes > MaxHoles {
 		return nil, fmt.Errorf("the domain has %d holes, and the limit is %d", holes, MaxHoles)
 	}
@@ -51,23 +51,6 @@ func Parse(text string) (*Domain, error) {
 }
 
 var errTooManyVertices = fmt.Errorf("the domain has more than %d vertices; simplify its outline, and use disc for circles", MaxVertices)
-
-// split cuts text at the separators that stand outside all brackets.
-func split(text string, separator rune) []string {
-	var parts []string
-	depth, start := 0, 0
-	for i, r := range text {
-		switch {
-		case r == '(':
-			depth++
-		case r == ')':
-			depth--
-		case r == separator && depth == 0:
-			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
-		}
-	}
-	return append(parts, strings.TrimSpace(text[start:]))
-}
 
 // bracketed returns what stands within the brackets of "(…)", if they match each other.
 func bracketed(text string) (string, bool) {
@@ -110,11 +93,11 @@ func parseShape(text string, hole bool) (Loop, error) {
 
 func parseNumbers(list string) ([]float64, error) {
 	var numbers []float64
-	for _, item := range split(list, ',') {
+	for _, item := range formula.Split(list, ',') {
 		if pair, ok := bracketed(item); ok {
 			item = pair
 		}
-		for _, text := range split(item, ',') {
+		for _, text := range formula.Split(item, ',') {
 			v, err := formula.ParseNumber(text)
 			if err != nil {
 				return nil, fmt.Errorf("number %d: %w", len(numbers)+1, err)

@@ -1,0 +1,120 @@
+package formula
+
+import (
+	"math"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+)
+
+// reader turns the parser's tree into an Expr.
+type reader struct {
+	source
+	names []string
+	nodes int
+}
+
+var binaryOperators = map[string]Op{
+	"+": Add, "-": Sub, "*": Mul, "/": Div, "^": Pow, "**": Pow, "<": Less, "<=": LessEq,
+	"==": Equal, "&&": And, "and": And, "||": Or, "or": Or,
+}
+
+func (r *reader) read(node ast.Node) (*Expr, error) {
+	if r.nodes++; r.nodes > maxNodes {
+		return nil, errTooManyOperations
+	}
+	place := node.Location().From
+	switch n := node.(type) {
+	case *ast.IntegerNode:
+		return Number(float64(n.Value)), nil
+	case *ast.FloatNode:
+		return Number(n.Value), nil
+	case *ast.IdentifierNode:
+		return r.name(place, n.Value)
+	case *ast.UnaryNode:
+		switch n.Operator {
+		case "+":
+			return r.read(n.Node)
+		case "-":
+			return r.operation(Neg, n.Node)
+		}
+		return r.operation(Not, n.Node)
+	case *ast.BinaryNode:
+		return r.binary(place, n)
+	case *ast.ConditionalNode:
+		if n.Exp1 != n.Cond {
+			return r.operation(Cond, n.Cond, n.Exp1, n.Exp2)
+		}
+	case *ast.BuiltinNode:
+		return r.call(place, n.Name, n.Arguments)
+	case *ast.CallNode:
+		if callee, ok := n.Callee.(*ast.IdentifierNode); ok {
+			return r.call(place, callee.Value, n.Arguments)
+		}
+	}
+	return nil, r.errorAt(place, "this is not part of a formula; use numbers, names, + - * / ^, comparisons, c ? a : b and functions such as sin(x1)")
+}
+
+func (r *reader) binary(place int, n *ast.BinaryNode) (*Expr, error) {
+	switch n.Operator {
+	case ">":
+		return r.operation(Less, n.Right, n.Left)
+	case ">=":
+		return r.operation(LessEq, n.Right, n.Left)
+	case "!=":
+		return r.operation(Not, &ast.BinaryNode{Operator: "==", Left: n.Left, Right: n.Right})
+	}
+	if op, ok := binaryOperators[n.Operator]; ok {
+		return r.operation(op, n.Left, n.Right)
+	}
+	return nil, r.errorAt(place, "formulas have no operator %s; use + - * / ^, comparisons, && and ||", n.Operator)
+}
+
+func (r *reader) operation(op Op, operands ...ast.Node) (e *Expr, err error) {
+	args := make([]*Expr, len(operands))
+	for i, operand := range operands {
+		if args[i], err = r.read(operand); err != nil {
+			return nil, err
+		}
+	}
+	if op == Min || op == Max {
+		for len(args) > 2 {
+			args[1] = build(op, args[0], args[1])
+			args = args[1:]
+		}
+	}
+	return build(op, args...), nil
+}
+
+func (r *reader) name(place int, name string) (*Expr, error) {
+	switch {
+	case slices.Contains(r.names, name):
+		return &Expr{Op: Var, Name: name}, nil
+	case name == "pi":
+		return Number(math.Pi), nil
+	case slices.Contains(functionNames[:], name):
+		return nil, r.errorAt(place, "%s is a function; write %s(…)", name, name)
+	}
+	return nil, r.errorAt(place, "%s", unknownName("name", name, append(slices.Clip(r.names), "pi")))
+}
+
+func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
+	index := slices.Index(functionNames[:], name)
+	switch op := Op(index); {
+	case name == "pi" || slices.Contains(r.names, name):
+		return nil, r.errorAt(place, "%s is not a function; write a product with *, as in %s*(…)", name, name)
+	case index < 0:
+		return nil, r.errorAt(place, "%s", unknownName("function", name, functionNames[Sin:]))
+	case op == Min || op == Max:
+		if len(args) < 2 {
+			return nil, r.errorAt(place, "%s takes 2 or more arguments, not %d", name, len(args))
+		}
+	case op == Atan2:
+		if len(args) != 2 {
+			return nil, r.errorAt(place, "atan2 takes 2 arguments, not %d; write atan2(x2, x1)", len(args))
+		}
+	case len(args) != 1:
+		return nil, r.errorAt(place, "%s takes 1 argument, not %d; decimals are written with a point", name, len(args))
+	}
+	return r.operation(Op(index), args...)
+}

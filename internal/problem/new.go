@@ -1,0 +1,125 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/samples"
+)
+
+// Limits that keep the squares in the objective within float64.
+const (
+	maxValue     = 1e100 // of data and parameters
+	maxStiffness = 1e30  // of γλ₁² and of its reciprocal
+)
+
+// New reads a statement, and checks it for every case of the family. An error
+// names the setting at fault.
+func New(s Statement) (*Problem, error) {
+	p := &Problem{Statement: s}
+	for _, stage := range []struct {
+		setting string
+		run     func() error
+	}{
+		{"PINN_DOMAIN", func() (err error) { p.Domain, err = geometry.Parse(s.Domain); return err }},
+		{"PINN_GAMMA", p.readGamma},
+		{"PINN_PARAMS", func() (err error) { p.Params, err = parseParams(s.Params); return err }},
+		{"PINN_TARGET", func() (err error) { p.Target, err = p.readField(s.Target, s.TargetSamples); return err }},
+		{"PINN_SOURCE", func() (err error) { p.Source, err = p.readField(s.Source, s.SourceSamples); return err }},
+		{"PINN_BOUNDARY", func() (err error) { p.Boundary, err = p.region().boundary().read(s.Boundary); return err }},
+		{"PINN_LOWER", func() (err error) { p.Lower, err = p.readBound(s.Lower); return err }},
+		{"PINN_UPPER", func() (err error) { p.Upper, err = p.readBound(s.Upper); return err }},
+		{"PINN_LOWER and PINN_UPPER", p.checkBounds},
+		{"PINN_REACTION", p.readReaction},
+		{"PINN_PARAMS", p.checkParamsUsed},
+	} {
+		if err := stage.run(); err != nil {
+			return nil, fmt.Errorf("%s: %w", stage.setting, err)
+		}
+	}
+	return p, nil
+}
+
+func (p *Problem) readGamma() (err error) {
+	if p.Gamma, err = parseRange(p.Statement.Gamma); err != nil {
+		return err
+	}
+	if p.Gamma.Low <= 0 {
+		return fmt.Errorf("γ must be positive, not %g, or the control has no cost and need not exist; try 1e-3, or a range such as 1e-4..1", p.Gamma.Low)
+	}
+	eigenvalue := p.Domain.EigenvalueBound()
+	for _, gamma := range []float64{p.Gamma.Low, p.Gamma.High} {
+		if size := stiffness(gamma, eigenvalue); size < 1/maxStiffness || size > maxStiffness {
+			return fmt.Errorf("γ = %g is out of all proportion to the domain: γλ₁² must lie between %g and %g, and is 1 near γ = %.1g",
+				gamma, 1/maxStiffness, maxStiffness, 1/stiffness(1, eigenvalue))
+		}
+	}
+	return nil
+}
+
+func (p *Problem) readField(text string, data *samples.Data) (Field, error) {
+	if data == nil {
+		e, err := p.region().read(text)
+		return Field{Formula: e}, err
+	}
+	field, err := samples.New(data)
+	if err == nil {
+		err = field.Covers(p.Domain)
+	}
+	if err == nil && slices.ContainsFunc(data.Values, func(v float64) bool { return !moderate(v) }) {
+		err = fmt.Errorf("a value is beyond %g; choose larger units", maxValue)
+	}
+	if err != nil {
+		return Field{}, fmt.Errorf("%s: %w", text, err)
+	}
+	return Field{Samples: field}, nil
+}
+
+// readBound returns nil for a bound that is not given.
+func (p *Problem) readBound(text string) (*formula.Expr, error) {
+	if word := strings.TrimSpace(text); word == "" || strings.EqualFold(word, "none") {
+		return nil, nil
+	}
+	return p.region().read(text)
+}
+
+// checkBounds looks for a place where the lower bound is above the upper by more than rounding.
+func (p *Problem) checkBounds() error {
+	if p.Lower == nil || p.Upper == nil {
+		return nil
+	}
+	r := p.region()
+	lower, upper := r.compile(p.Lower), r.compile(p.Upper)
+	rounding := 1e-12 * max(r.sample(lower.At).magnitude(), r.sample(upper.At).magnitude())
+	s := r.search(p.Lower, p.Upper)
+	s.suspect = func(box []formula.Interval) bool {
+		return lower.Enclose(box...).High-upper.Enclose(box...).Low > rounding
+	}
+	s.examine = func(at []float64) (float64, bool) {
+		excess := lower.At(at...) - upper.At(at...)
+		return excess, excess > rounding
+	}
+	if at, _ := s.run(); at != nil {
+		return fmt.Errorf("the lower bound %.8g is above the upper bound %.8g%s, so no control is admissible; lower the one or raise the other",
+			lower.At(at...), upper.At(at...), s.where(at))
+	}
+	return nil
+}
+
+func (p *Problem) checkParamsUsed() error {
+	formulas := present(p.Target.Formula, p.Source.Formula, p.Boundary, p.Lower, p.Upper, p.Reaction)
+	for _, param := range p.Params {
+		if !slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(param.Name) }) {
+			return fmt.Errorf("no formula depends on %s; use it in the target, source, boundary values, bounds or reaction, or remove it", param.Name)
+		}
+	}
+	return nil
+}
+
+// present returns the formulas that are not nil.
+func present(formulas ...*formula.Expr) []*formula.Expr {
+	return slices.DeleteFunc(formulas, func(e *formula.Expr) bool { return e == nil })
+}

@@ -1,0 +1,123 @@
+// Package problem says what is to be solved:
+//
+//	minimise ½‖y − y_d‖² + γ/2 ‖u‖²
+//	subject to −Δy + c(x, y) = u + f in Ω,  y = g on ∂Ω,  a ≤ u ≤ b.
+//
+// It reads the user's statement, refuses one that is wrong, and gives both
+// solvers the same data, with the places where the data need care.
+package problem
+
+import (
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/samples"
+)
+
+// Statement is a problem as it was typed. Lower, Upper and Params may be empty.
+// Where samples are given, Target or Source is only the name of their file.
+type Statement struct {
+	Domain        string        `json:"domain"`
+	Gamma         string        `json:"gamma"`
+	Target        string        `json:"target"`
+	Source        string        `json:"source"`
+	Boundary      string        `json:"boundary"`
+	Lower         string        `json:"lower,omitempty"`
+	Upper         string        `json:"upper,omitempty"`
+	Reaction      string        `json:"reaction"`
+	Params        string        `json:"params,omitempty"`
+	TargetSamples *samples.Data `json:"target_samples,omitempty"`
+	SourceSamples *samples.Data `json:"source_samples,omitempty"`
+}
+
+// Paper returns the paper's problem, which is the default.
+func Paper() Statement {
+	return Statement{Domain: "rect(-1,1,-1,1)", Gamma: "1e-3", Target: "3*(x1>=0)", Source: "0", Boundary: "0", Reaction: "0"}
+}
+
+// Problem is a statement that has been read and checked. If γ or a parameter
+// has a range, it is a family of cases.
+type Problem struct {
+	Statement          Statement
+	Domain             *geometry.Domain
+	Gamma              Range
+	Params             []Param
+	Target, Source     Field
+	Boundary, Reaction *formula.Expr
+	Lower, Upper       *formula.Expr // nil: none
+}
+
+// Field is data given by a formula or by samples; exactly one is set.
+type Field struct {
+	Formula *formula.Expr
+	Samples *samples.Field
+}
+
+// Family reports whether γ or a parameter varies.
+func (p *Problem) Family() bool { return p.Dimension() > 0 }
+
+// Linear reports whether c ≡ 0.
+func (p *Problem) Linear() bool {
+	c, ok := p.Reaction.Constant()
+	return ok && c == 0
+}
+
+// Bounded reports whether the control has a bound.
+func (p *Problem) Bounded() bool { return p.Lower != nil || p.Upper != nil }
+
+// Case is one member of a family.
+type Case struct {
+	Gamma  float64
+	Params []float64 // in the order of Problem.Params, fixed ones included
+}
+
+// Dimension returns how many of γ and the parameters vary.
+func (p *Problem) Dimension() int {
+	n := 0
+	for _, input := range p.inputs() {
+		if !input.Fixed() {
+			n++
+		}
+	}
+	return n
+}
+
+// inputs returns γ and the parameters.
+func (p *Problem) inputs() []Param { return append([]Param{{"gamma", p.Gamma}}, p.Params...) }
+
+// CaseAt returns the case at a point of [0,1]^Dimension. The first coordinate
+// is log γ if that varies, and 0 and 1 give the ends of a range exactly.
+func (p *Problem) CaseAt(unit []float64) Case {
+	c := Case{Gamma: p.Gamma.Low}
+	if !p.Gamma.Fixed() {
+		c.Gamma, unit = p.Gamma.logarithmic(unit[0]), unit[1:]
+	}
+	for _, param := range p.Params {
+		v := param.Low
+		if !param.Fixed() {
+			v, unit = param.linear(unit[0]), unit[1:]
+		}
+		c.Params = append(c.Params, v)
+	}
+	return c
+}
+
+// Middle returns the case at the centre of the ranges.
+func (p *Problem) Middle() Case {
+	unit := make([]float64, p.Dimension())
+	for i := range unit {
+		unit[i] = 0.5
+	}
+	return p.CaseAt(unit)
+}
+
+// Values returns γ and the parameters by name, for Expr.Bind.
+func (p *Problem) Values(c Case) map[string]float64 {
+	values := map[string]float64{"gamma": c.Gamma}
+	for i, param := range p.Params {
+		values[param.Name] = c.Params[i]
+	}
+	return values
+}
+
+// stiffness returns γλ₁², the unit-free size of γ.
+func stiffness(gamma, eigenvalue float64) float64 { return gamma * eigenvalue * eigenvalue }

@@ -1,0 +1,115 @@
+package problem
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"pinnoc/internal/formula"
+)
+
+// readReaction reads c, and requires −Δy + c(x, y) = u + f to have one solution
+// among the states that the problem is likely to visit.
+func (p *Problem) readReaction() error {
+	c, err := formula.Parse(p.Statement.Reaction, append(p.region().names(), "y")...)
+	if err != nil {
+		return err
+	}
+	if !c.Uses("y") {
+		p.Reaction, err = p.region().read(p.Statement.Reaction)
+		return err
+	}
+	states := p.states()
+	r := p.region().times(Param{"y", states})
+	span := fmt.Sprintf("the target and boundary values lead to states from %.4g to %.4g", states.Low, states.High)
+	c, flaw := r.requireFinite(c)
+	if flaw != "" {
+		return fmt.Errorf("the formula %s, and %s; make it finite for all of them, as in log(max(y,0.01))", flaw, span)
+	}
+	slope := c.Derivative("y")
+	for order, derivative := range []*formula.Expr{slope, slope.Derivative("y")} {
+		if _, flaw := r.requireFinite(derivative); flaw != "" {
+			return fmt.Errorf("its %s derivative in y, which the solvers need, %s, and %s; round it off, as in y*(y^2+1e-6)^0.25 for y*sqrt(abs(y))",
+				[]string{"first", "second"}[order], flaw, span)
+		}
+	}
+	if err := r.requireContinuous(c); err != nil {
+		return err
+	}
+	p.Reaction = c
+	return p.requireCoercive(slope, p.driven(states))
+}
+
+// values returns about the range of a field over the region.
+func (r region) values(f Field) Range {
+	if f.Samples != nil {
+		return r.sample(func(at ...float64) float64 { return f.Samples.At(at[0], at[1]) })
+	}
+	return r.sample(r.compile(f.Formula).At)
+}
+
+// states returns the range that an optimal state is drawn to: from the
+// boundary values to the target.
+func (p *Problem) states() Range {
+	walls := p.region().boundary().values(Field{Formula: p.Boundary})
+	return p.region().values(p.Target).with(walls.Low).with(walls.High)
+}
+
+// driven widens a range of states by about as much as the part of the source
+// that the control does not cancel, being too costly or bounded, can move them.
+func (p *Problem) driven(states Range) Range {
+	r, eigenvalue := p.region(), p.Domain.Eigenvalue()
+	f := r.values(p.Source)
+	cost := stiffness(p.Gamma.High, eigenvalue)
+	down, up := min(0, f.Low)*cost/(1+cost), max(0, f.High)*cost/(1+cost)
+	if p.Upper != nil {
+		down = min(down, f.Low+r.values(Field{Formula: p.Upper}).Low)
+	}
+	if p.Lower != nil {
+		up = max(up, f.High+r.values(Field{Formula: p.Lower}).High)
+	}
+	walls := r.boundary().values(Field{Formula: p.Boundary})
+	return states.with(walls.Low + down/eigenvalue).with(walls.High + up/eigenvalue)
+}
+
+// requireCoercive requires ∂c/∂y > −λ₁, which makes −Δ + c strongly monotone.
+func (p *Problem) requireCoercive(slope *formula.Expr, states Range) error {
+	r, eigenvalue := p.region().times(Param{"y", states}), p.Domain.Eigenvalue()
+	least := -eigenvalue * (1 - 1e-12) // resonance itself is refused, however it is rounded
+	program, s := r.compile(slope), r.search(slope)
+	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low <= least }
+	s.examine = func(at []float64) (float64, bool) {
+		v := program.At(at...)
+		return -v, v <= least
+	}
+	if at, _ := s.run(); at != nil {
+		return fmt.Errorf("the state equation is ill-posed: ∂c/∂y = %.4g%s is not above −λ₁ = %.4g, so −Δy + c = u + f may have no solution or several "+
+			"(states from %.4g to %.4g are within reach); check the sign of c, weaken its falling part or shrink the domain",
+			program.At(at...), s.where(at), -eigenvalue, states.Low, states.High)
+	}
+	return nil
+}
+
+// requireContinuous refuses a reaction that jumps with y, the region's last variable.
+func (r region) requireContinuous(c *formula.Expr) error {
+	y := len(r.variables) - 1
+	program := r.compile(c)
+	size := r.sample(program.At)
+	step := 1e-9*r.variables[y].width() + 1e-14*r.variables[y].magnitude()
+	switches := c.Switches("y")
+	for _, change := range switches {
+		level, s := r.compile(change), r.search(change, c)
+		s.breadth = 2 + s.breadth/len(switches)
+		s.suspect = func(box []formula.Interval) bool { return level.Enclose(box...).Holds(0) }
+		s.examine = func(at []float64) (float64, bool) {
+			below, above := slices.Clone(at), slices.Clone(at)
+			below[y], above[y] = at[y]-step, at[y]+step
+			jump := math.Abs(program.At(above...) - program.At(below...))
+			return -math.Abs(level.At(at...)), jump > 1e-4*size.width()+1e-12*size.magnitude()
+		}
+		if at, _ := s.run(); at != nil {
+			return fmt.Errorf("the state equation is ill-posed: c jumps with y%s, so it may have no solution; smooth the step, as in (1+tanh((y-1)/0.1))/2 for y>1", s.where(at))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package problem
+
+import (
+	"math"
+	"slices"
+
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+)
+
+// A region is the set over which a formula's variables range: the closed domain
+// or its boundary, times the ranges of the others. Its points are slices in the
+// order of variables.
+type region struct {
+	domain     *geometry.Domain
+	onBoundary bool
+	variables  []Param // x1 and x2 come first
+}
+
+// plane is the closed domain, with no other variables.
+func plane(d *geometry.Domain) region {
+	b := d.Bounds()
+	return region{domain: d, variables: []Param{{"x1", Range{b.Min.X1, b.Max.X1}}, {"x2", Range{b.Min.X2, b.Max.X2}}}}
+}
+
+// region is the closed domain, for every case of the family.
+func (p *Problem) region() region { return plane(p.Domain).times(p.inputs()...) }
+
+func (r region) times(more ...Param) region {
+	r.variables = slices.Concat(r.variables, more)
+	return r
+}
+
+func (r region) boundary() region {
+	r.onBoundary = true
+	return r
+}
+
+func (r region) names() []string {
+	names := make([]string, len(r.variables))
+	for i, v := range r.variables {
+		names[i] = v.Name
+	}
+	return names
+}
+
+func (r region) compile(e *formula.Expr) *formula.Program { return e.Compile(r.names()...) }
+
+func (r region) box() []formula.Interval {
+	box := make([]formula.Interval, len(r.variables))
+	for i, v := range r.variables {
+		box[i] = formula.Interval{Low: v.Low, High: v.High}
+	}
+	return box
+}
+
+func place(at []float64) geometry.Point { return geometry.Point{X1: at[0], X2: at[1]} }
+
+// project returns the place of the region that is nearest to p.
+func (r region) project(p geometry.Point) geometry.Point {
+	if r.onBoundary {
+		return r.domain.Nearest(p)
+	}
+	return r.domain.Project(p)
+}
+
+// representative returns the place of the region nearest to the centre of b,
+// and false if b certainly misses the region.
+func (r region) representative(b geometry.Box) (geometry.Point, bool) {
+	p := r.project(b.Centre())
+	return p, p.Sub(b.Centre()).Norm() <= 0.5001*b.Size().Norm()
+}
+
+// landmarks returns a point on each wall, its corner if it has one, with the
+// other variables at their lower and at their upper ends.
+func (r region) landmarks() [][]float64 {
+	var points [][]float64
+	for _, w := range r.domain.Walls() {
+		low, high := []float64{w.From.X1, w.From.X2}, []float64{w.From.X1, w.From.X2}
+		for _, v := range r.variables[2:] {
+			low, high = append(low, v.Low), append(high, v.High)
+		}
+		points = append(points, low, high)
+	}
+	return points
+}
+
+// sample returns the range of f's finite values at evenly scattered points.
+func (r region) sample(f func(at ...float64) float64) Range {
+	const points = 512
+	primes := [3 + 1 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29}
+	values := noValues
+	for _, at := range r.landmarks() {
+		values = values.with(f(at...))
+	}
+	at := make([]float64, len(r.variables))
+	for k := range points {
+		for i, v := range r.variables {
+			_, t := math.Modf(0.5 + float64(k)*math.Sqrt(primes[i]))
+			at[i] = v.linear(t)
+		}
+		p := r.project(place(at))
+		at[0], at[1] = p.X1, p.X2
+		values = values.with(f(at...))
+	}
+	return values
+}
