@@ -2,7 +2,11 @@
 // the objective, and the judge that decides whether a tolerance is met.
 package measure
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Norms holds one field's error in the L² norm and in the maximum norm.
 type Norms struct {
@@ -47,4 +51,9 @@ func norms(weights []float64, f func(i int) float64) Norms {
 		largest = max(largest, math.Abs(v))
 	}
 	return Norms{math.Sqrt(squares / area), largest}
+}
+
+// Norm returns the L² norm of values − offset, by the quadrature rule with these weights.
+func Norm(values, weights []float64, offset float64) float64 {
+	return size(values, weights, offset).L2 * math.Sqrt(floats.Sum(weights))
 }

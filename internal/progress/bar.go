@@ -57,7 +57,8 @@ func (b *Bar) Set(fraction float64, text string) {
 		return
 	}
 	now := b.now()
-	if b.fraction < 0 || fraction < b.fraction {
+	newStage := fraction < b.fraction
+	if newStage || b.fraction < 0 {
 		b.firstFraction, b.firstTime = fraction, now
 	}
 	b.fraction, b.text, b.unshown = min(fraction, 1), text, true
@@ -65,7 +66,7 @@ func (b *Bar) Set(fraction float64, text string) {
 	if b.columns == 0 {
 		gap = min(max(now.Sub(b.started)/5, shortestGap), longestGap)
 	}
-	if now.Sub(b.drawn) >= gap {
+	if newStage || now.Sub(b.drawn) >= gap {
 		b.draw(now)
 	}
 }

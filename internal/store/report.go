@@ -62,6 +62,7 @@ type BaselineCase struct {
 	ControlNorm       float64            `json:"control_norm"`
 	Estimate          *float64           `json:"estimate,omitempty"` // nil if none was made
 	ObjectiveEstimate *float64           `json:"objective_estimate,omitempty"`
+	MisfitEstimate    *float64           `json:"misfit_estimate,omitempty"`
 	LocalMinimum      *bool              `json:"local_minimum,omitempty"` // nil for convex problems
 	Cells             int                `json:"cells"`
 	Order             int                `json:"order"`

@@ -1,0 +1,98 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"pinnoc/internal/problem"
+)
+
+// maxCorners limits the corners checked in a family of many parameters: all of them up to six dimensions.
+const maxCorners = 64
+
+// StoppingCases returns the cases on which training is stopped: the corners of a family's range, where
+// a network is at its worst, and a dense set between them.
+func StoppingCases(p *problem.Problem) []problem.Case {
+	if !p.Family() {
+		return []problem.Case{p.Middle()}
+	}
+	cases := Ends(p)
+	d := min(p.Dimension(), 16) // the corners of further dimensions repeat these
+	for _, corner := range choose(maxCorners, 1<<d) {
+		unit := make([]float64, p.Dimension())
+		for k := range unit {
+			unit[k] = float64(corner >> (k % d) & 1)
+		}
+		cases = append(cases, p.CaseAt(unit))
+	}
+	return Distinct(append(cases, spread(p, max(int(4*decades(p)), 7)+8*len(varying(p)), 0)...))
+}
+
+// ReportedCases returns both ends of a family, and cases between them that no earlier round and no
+// StoppingCases have. Rounds count from 0.
+func ReportedCases(p *problem.Problem, round int) []problem.Case {
+	if !p.Family() {
+		return []problem.Case{p.Middle()}
+	}
+	cases := append(Ends(p), spread(p, max(int(2*decades(p)), 5)+3*len(varying(p)), round+1)...)
+	if !p.Gamma.Fixed() && len(varying(p)) > 0 { // the baseline's points on the trade-off curve
+		for _, t := range []float64{0, 0.25, 0.5, 0.75, 1} {
+			cases = append(cases, AlongGamma(p, t))
+		}
+	}
+	return Distinct(cases)
+}
+
+// Ends returns the cases with everything at its lowest and at its highest.
+func Ends(p *problem.Problem) []problem.Case {
+	d := p.Dimension()
+	return Distinct([]problem.Case{p.CaseAt(make([]float64, d)), p.CaseAt(slices.Repeat([]float64{1}, d))})
+}
+
+// AlongGamma returns the case at the fraction t of the range of log γ, with the parameters in the middle of theirs.
+func AlongGamma(p *problem.Problem, t float64) problem.Case {
+	unit := slices.Repeat([]float64{0.5}, p.Dimension())
+	if !p.Gamma.Fixed() {
+		unit[0] = t
+	}
+	return p.CaseAt(unit)
+}
+
+// spread returns a Latin hypercube of n cases. Its shift is irrational and differs from round to round,
+// so that no two rounds share a case and none meets an evenly spaced training set.
+func spread(p *problem.Problem, n, round int) []problem.Case {
+	_, shift := math.Modf(float64(round+1) * math.Phi)
+	rng := rand.New(rand.NewPCG(3, uint64(round)))
+	cells := make([][]int, p.Dimension())
+	for k := range cells {
+		cells[k] = rng.Perm(n)
+	}
+	cases := make([]problem.Case, n)
+	for i := range cases {
+		unit := make([]float64, len(cells))
+		for k := range unit {
+			unit[k] = (float64(cells[k][i]) + shift) / float64(n)
+		}
+		cases[i] = p.CaseAt(unit)
+	}
+	return cases
+}
+
+func decades(p *problem.Problem) float64 { return math.Round(math.Log10(p.Gamma.High / p.Gamma.Low)) }
+
+func varying(p *problem.Problem) []problem.Param {
+	return slices.DeleteFunc(slices.Clone(p.Params), func(q problem.Param) bool { return q.Fixed() })
+}
+
+// CompareCases orders cases by γ, then by the parameters.
+func CompareCases(a, b problem.Case) int {
+	return cmp.Or(cmp.Compare(a.Gamma, b.Gamma), slices.Compare(a.Params, b.Params))
+}
+
+// Distinct sorts the cases and drops repeats.
+func Distinct(cases []problem.Case) []problem.Case {
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(cases), CompareCases),
+		func(a, b problem.Case) bool { return CompareCases(a, b) == 0 })
+}

@@ -1,0 +1,51 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/problem"
+)
+
+// Model is the content of model.json: all that is needed to evaluate a model anywhere.
+type Model struct {
+	Problem problem.Statement `json:"problem"`
+	System  config.System     `json:"system"`
+	Network graph.Model       `json:"network"`
+}
+
+// Save writes the model to path.
+func (m Model) Save(path string) error { return Save(path, "model", m) }
+
+// ModelPath returns path, or the model in it if it is a run's folder.
+func ModelPath(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, ModelFile)
+	}
+	return path
+}
+
+// LoadModel reads and checks a model, and returns it with the problem that it solves.
+func LoadModel(path string) (Model, *problem.Problem, error) {
+	path = ModelPath(path)
+	m, err := Load[Model](path, "model")
+	if err != nil {
+		return Model{}, nil, err
+	}
+	p, err := m.check()
+	if err != nil {
+		return Model{}, nil, fmt.Errorf("%s holds an invalid model: %w", path, err)
+	}
+	return m, p, nil
+}
+
+func (m Model) check() (*problem.Problem, error) {
+	p, err := problem.New(m.Problem)
+	if err != nil {
+		return nil, err
+	}
+	return p, m.Network.Validate(len(p.Params))
+}

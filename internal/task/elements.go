@@ -1,0 +1,122 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"pinnoc/baseline"
+	"pinnoc/internal/config"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+)
+
+const (
+	// baselineShare is the part of the tolerance that the baseline's own error may take.
+	baselineShare = 0.1
+	// plainAccuracy is what the baseline aims for when the tolerance is 0 or loose.
+	plainAccuracy = 1e-4
+	// maxSolvesAtOnce keeps a family's memory near that of a few cases, however many cores there are.
+	maxSolvesAtOnce = 4
+)
+
+// elements solves a problem's cases by finite elements. It keeps one solution, the one that is drawn.
+type elements struct {
+	problem *problem.Problem
+	options baseline.Options
+	notify  func(done, total int)
+
+	shownCase problem.Case
+	shown     *baseline.Solution
+	seconds   float64
+}
+
+// A solved case is what the baseline hands to its caller.
+type solved struct {
+	problem.Case
+	instance *problem.Instance
+	solution *baseline.Solution
+	workers  int // the share of the cores that further work on it may use
+}
+
+func newElements(p *problem.Problem, s config.Settings, workers int, notify func(done, total int)) *elements {
+	o := baseline.Options{Cells: s.Mesh, Order: s.Order, Tolerance: plainAccuracy, Workers: workers}
+	if s.Tolerance > 0 {
+		o.Tolerance = baselineShare * s.Tolerance
+	}
+	// The lowest γ has the thinnest layers: it is the case to look at, and its mesh serves for all others.
+	return &elements{problem: p, options: o, notify: notify, shownCase: measure.AlongGamma(p, 0)}
+}
+
+// each solves distinct cases, several at once, and hands each solution to use, which keeps what it needs.
+func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i int, s solved) error) error {
+	atOnce := max(1, min(e.options.Workers, len(cases), maxSolvesAtOnce))
+	options := e.options
+	options.Workers /= atOnce
+	var mu sync.Mutex
+	done := 0
+	e.notify(0, len(cases))
+	return forEach(atOnce, len(cases), func(i int) (err error) {
+		started := time.Now()
+		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
+		if s.solution, err = e.solve(ctx, s, options); err != nil {
+			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), err)
+		}
+		mu.Lock()
+		done++
+		e.seconds += since(started) / float64(atOnce)
+		e.notify(done, len(cases))
+		mu.Unlock()
+		return use(i, s)
+	})
+}
+
+func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *baseline.Solution, err error) {
+	if !e.shows(s.Case) {
+		return baseline.Solve(ctx, s.instance, o)
+	}
+	if e.shown == nil {
+		e.shown, err = baseline.Solve(ctx, s.instance, o)
+	}
+	return e.shown, err
+}
+
+func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e.shownCase) == 0 }
+
+// describe returns the baseline's entry in a report. A semilinear problem's includes the second-order check.
+func (e *elements) describe(ctx context.Context, s solved) store.BaselineCase {
+	f := s.solution
+	stateNorm := measure.Norm(f.State, f.Weights, s.instance.BoundaryMean())
+	c := store.BaselineCase{Gamma: s.Gamma, Params: paramValues(e.problem, s.Case),
+		Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm,
+		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
+	if finite(f.Estimate, f.ObjectiveEstimate) {
+		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(f.Estimate), new(f.ObjectiveEstimate), new(f.Estimate*stateNorm)
+	}
+	if !e.problem.Linear() && ctx.Err() == nil {
+		if minimum, err := f.LocalMinimum(); err == nil { // else the summary says that it is not known
+			c.LocalMinimum = &minimum
+		}
+	}
+	return c
+}
+
+func paramValues(p *problem.Problem, c problem.Case) map[string]float64 {
+	values := map[string]float64{}
+	for k, param := range p.Params {
+		values[param.Name] = c.Params[k]
+	}
+	return values
+}
+
+func finite(values ...float64) bool {
+	for _, v := range values {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return false
+		}
+	}
+	return true
+}

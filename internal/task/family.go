@@ -1,0 +1,111 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"pinnoc/internal/figure"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+)
+
+// curvePoints is the least number of values of γ on a model's trade-off curve.
+const curvePoints = 25
+
+// drawFamily plots the reported errors, and for a range of γ the trade-off between misfit and control.
+func (r *run) drawFamily(ctx context.Context) error {
+	errors := func() error { return store.WriteFile(r.folder.Path(store.ErrorsPlot), r.errorsPlot().Draw) }
+	if r.problem.Gamma.Fixed() {
+		return errors()
+	}
+	return together(errors, func() error {
+		curve, err := r.tradeoff(ctx)
+		if err != nil {
+			return err
+		}
+		return writeTradeoff(r.folder, curve)
+	})
+}
+
+// errorsPlot plots against γ or, if that is fixed, against the first parameter that varies.
+func (r *run) errorsPlot() figure.Errors {
+	plot := figure.Errors{XLabel: "γ", LogX: true, Tolerance: r.settings.Tolerance}
+	x := func(c store.Case) float64 { return c.Gamma }
+	if params := r.problem.Params; r.problem.Gamma.Fixed() {
+		name := params[slices.IndexFunc(params, func(p problem.Param) bool { return !p.Fixed() })].Name
+		plot.XLabel, plot.LogX, x = name, false, func(c store.Case) float64 { return c.Params[name] }
+	}
+	state, control := figure.Series{Name: "state"}, figure.Series{Name: "control"}
+	for _, c := range r.Report.Cases { // in the order of γ, then of the parameters
+		state.X, state.Y = append(state.X, x(c)), append(state.Y, c.Errors.State.L2)
+		control.X, control.Y = append(control.X, x(c)), append(control.Y, c.Errors.Control.L2)
+	}
+	plot.Series = []figure.Series{state, control}
+	return plot
+}
+
+// tradeoff integrates the model at the baseline's values of γ and between them, with the parameters
+// in the middle of their ranges.
+func (r *run) tradeoff(ctx context.Context) (figure.Tradeoff, error) {
+	var checked []store.BaselineCase
+	costs := map[float64]measure.Cost{}
+	for _, c := range r.Report.Cases {
+		if onCurve(r.problem, c.Params) {
+			checked, costs[c.Gamma] = append(checked, c.Baseline), measure.Cost{Misfit: c.Misfit, ControlNorm: c.ControlNorm}
+		}
+	}
+	points, weights := r.fem.shown.Quadrature()
+	for i := range curvePoints {
+		c := measure.AlongGamma(r.problem, float64(i)/(curvePoints-1))
+		if _, known := costs[c.Gamma]; known {
+			continue
+		}
+		cost, err := measure.ModelCost(r.job.Pool, r.problem, r.State.Best, c, points, weights)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return figure.Tradeoff{}, err
+		}
+		costs[c.Gamma] = cost
+	}
+	curve := baselineCurve(r.problem, checked)
+	curve.Gamma = slices.Sorted(maps.Keys(costs))
+	for _, gamma := range curve.Gamma {
+		curve.Misfit, curve.ControlNorm = append(curve.Misfit, costs[gamma].Misfit), append(curve.ControlNorm, costs[gamma].ControlNorm)
+	}
+	return curve, nil
+}
+
+func onCurve(p *problem.Problem, params map[string]float64) bool {
+	return maps.Equal(params, paramValues(p, measure.AlongGamma(p, 0)))
+}
+
+func baselineCurve(p *problem.Problem, cases []store.BaselineCase) (t figure.Tradeoff) {
+	for _, c := range cases {
+		if onCurve(p, c.Params) {
+			t.BaselineGamma = append(t.BaselineGamma, c.Gamma)
+			t.BaselineMisfit, t.BaselineControlNorm = append(t.BaselineMisfit, c.Misfit), append(t.BaselineControlNorm, c.ControlNorm)
+		}
+	}
+	return t
+}
+
+func writeTradeoff(folder *store.Folder, t figure.Tradeoff) error {
+	names := []string{"gamma", "misfit", "control_norm"}
+	columns := [][]float64{t.BaselineGamma, t.BaselineMisfit, t.BaselineControlNorm}
+	if t.Gamma != nil {
+		misfit, norm := slices.Repeat([]float64{math.NaN()}, len(t.Gamma)), slices.Repeat([]float64{math.NaN()}, len(t.Gamma))
+		for k, gamma := range t.BaselineGamma {
+			i := slices.Index(t.Gamma, gamma)
+			misfit[i], norm[i] = t.BaselineMisfit[k], t.BaselineControlNorm[k]
+		}
+		names = append(names, "baseline_misfit", "baseline_control_norm")
+		columns = [][]float64{t.Gamma, t.Misfit, t.ControlNorm, misfit, norm}
+	}
+	if err := writeTable(folder.Path(store.TradeoffFile), names, columns); err != nil {
+		return err
+	}
+	return store.WriteFile(folder.Path(store.TradeoffPlot), t.Draw)
+}

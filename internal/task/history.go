@@ -1,0 +1,68 @@
+package task
+
+import (
+	"math"
+
+	"pinnoc/internal/figure"
+	"pinnoc/internal/store"
+	"pinnoc/internal/train"
+)
+
+// history is a run's records as columns. A value that was not recorded is NaN.
+type history []train.Record
+
+func (h history) column(value func(train.Record) float64) []float64 {
+	values := make([]float64, len(h))
+	for i, record := range h {
+		values[i] = value(record)
+	}
+	return values
+}
+
+func (h history) series(name string, value func(train.Record) float64) figure.Series {
+	return figure.Series{Name: name, X: h.column(func(r train.Record) float64 { return float64(r.Epoch + r.Step) }), Y: h.column(value)}
+}
+
+func (h history) perTerm(terms []string, of func(train.Record) []float64) (series []figure.Series) {
+	for k, term := range terms {
+		series = append(series, h.series(term, func(r train.Record) float64 {
+			if k >= len(of(r)) {
+				return math.NaN()
+			}
+			return of(r)[k]
+		}))
+	}
+	return series
+}
+
+func (r *run) training() figure.Training {
+	h := history(r.State.History)
+	t := figure.Training{Title: "Training", XLabel: "Adam epochs", NewtonFrom: -1, Tolerance: r.settings.Tolerance,
+		Losses:  h.perTerm(r.State.Terms, func(r train.Record) []float64 { return r.Losses }),
+		Weights: h.perTerm(r.State.Terms, func(r train.Record) []float64 { return r.Weights }),
+		Errors: []figure.Series{
+			h.series("state", func(r train.Record) float64 { return r.State }),
+			h.series("control", func(r train.Record) float64 { return r.Control })}}
+	if r.State.NewtonSteps > 0 {
+		t.XLabel, t.NewtonFrom = "Adam epochs, then Gauss–Newton steps", float64(r.State.Epochs)
+	}
+	return t
+}
+
+func (r *run) writeHistory() error {
+	h, t := history(r.State.History), r.training()
+	names := []string{"epoch", "step", "seconds"}
+	columns := [][]float64{
+		h.column(func(r train.Record) float64 { return float64(r.Epoch) }),
+		h.column(func(r train.Record) float64 { return float64(r.Step) }),
+		h.column(func(r train.Record) float64 { return r.Seconds })}
+	add := func(prefix string, series []figure.Series) {
+		for _, s := range series {
+			names, columns = append(names, prefix+s.Name), append(columns, s.Y)
+		}
+	}
+	add("error_", t.Errors)
+	add("loss_", t.Losses)
+	add("weight_", t.Weights)
+	return writeTable(r.folder.Path(store.HistoryFile), names, columns)
+}

@@ -1,0 +1,162 @@
+package task
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"time"
+
+	"pinnoc/baseline"
+	"pinnoc/internal/config"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+	"pinnoc/internal/train"
+)
+
+// MinTolerance is the tightest tolerance accepted. The baseline would have to be good to a tenth of it,
+// and rounding in float64 stops both solvers near there.
+const MinTolerance = 1e-9
+
+// A run is the training of one model in one folder.
+type run struct {
+	settings config.Settings
+	options  Options
+	problem  *problem.Problem
+	query    *query // nil without PINN_AT
+	job      train.Job
+	folder   *store.Folder
+	fem      *elements
+	started  time.Time
+
+	checkpoint
+	references []*measure.Reference // of the cases that stop training
+}
+
+// A checkpoint is all that a run needs to go on.
+type checkpoint struct {
+	State *train.State `json:"state"`
+	// A family's model that fails on reported cases is trained on with those among the stopping cases,
+	// and is then reported on the next round of fresh ones.
+	Round int            `json:"round"`
+	Added []problem.Case `json:"added"`
+	// Report is set once all the run's files are written, and Asked is what it answers.
+	Report *store.Report `json:"report"`
+	Asked  question      `json:"asked"`
+}
+
+// A question is what may change from one sitting of a run to the next.
+type question struct {
+	Tolerance float64 `json:"tolerance"`
+	Judging   string  `json:"judging"` // a hash of the mesh, the order and the cases to report
+}
+
+func checkedProblem(s config.Settings) (*problem.Problem, error) {
+	if 0 < s.Tolerance && s.Tolerance < MinTolerance {
+		return nil, refuse("PINN_TOLERANCE: %g cannot be met and checked in float64 arithmetic: use %g or more", s.Tolerance, MinTolerance)
+	}
+	p, err := problem.New(s.Problem)
+	if err == nil {
+		err = baseline.Options{Cells: s.Mesh, Order: s.Order}.Check(p.Domain)
+	}
+	if err != nil {
+		return nil, Refusal{err}
+	}
+	return p, nil
+}
+
+// openRun checks all the input, and only then takes the folder: dir, or the default if that is "".
+func openRun(s config.Settings, dir string, o Options) (*run, error) {
+	r := &run{settings: s, options: o, started: time.Now()}
+	var err error
+	if r.problem, err = checkedProblem(s); err != nil {
+		return nil, err
+	}
+	if err := train.Check(r.problem, s.Method); err != nil {
+		return nil, Refusal{err}
+	}
+	if r.query, err = readQuery(s.At, r.problem); err != nil {
+		return nil, err
+	}
+	r.job = train.Job{Problem: r.problem, Method: s.Method, Tolerance: s.Tolerance, TimeLimit: s.TimeLimit,
+		Progress: o.Progress, Save: r.saveState, Diagnose: o.Diagnose}
+	owner := store.Owner{Task: string(config.Solve), Identity: identity(r.problem, s.Method)}
+	if s.Model != "" {
+		start, p, err := store.LoadModel(s.Model)
+		if err != nil {
+			return nil, refuse("PINN_MODEL: %w", err)
+		}
+		r.job.Start, owner.Start = &start.Network, hash(start.Network)
+		r.job.SameProblem = problemHash(p) == problemHash(r.problem) && start.System == s.Method.System
+	}
+	dir = folderName(dir, cmp.Or(s.Preset, string(s.Method.System)), r.problem, owner)
+	if r.folder, err = openFolder(dir, s, func(f *store.Folder) error { return r.resumeIn(f, owner) }); err != nil {
+		return nil, err
+	}
+	workers := cmp.Or(o.Workers, allCores())
+	r.job.Pool = parallel.NewPool(workers)
+	r.fem = newElements(r.problem, s, workers, func(done, total int) {
+		if o.Progress != nil {
+			o.Progress(elementsProgress(done, total))
+		}
+	})
+	return r, nil
+}
+
+func (r *run) resumeIn(f *store.Folder, owner store.Owner) error {
+	if r.settings.Model != "" && f.Result(store.ModelPath(r.settings.Model)) != "" {
+		// To go on from the folder's own model is to resume its run, wherever that began.
+		held, err := f.Owner()
+		if err != nil {
+			return err
+		}
+		owner.Start = held.Start
+	}
+	if err := f.Claim(owner); err != nil {
+		return err
+	}
+	var err error
+	if r.checkpoint, err = store.Load[checkpoint](f.Path(store.CheckpointFile), "checkpoint"); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (r *run) close() {
+	r.job.Pool.Close()
+	r.folder.Close()
+}
+
+func (r *run) saveState(state *train.State) error {
+	r.State, r.Report = state, nil
+	return r.saveCheckpoint()
+}
+
+func (r *run) saveCheckpoint() error {
+	return store.Save(r.folder.Path(store.CheckpointFile), "checkpoint", r.checkpoint)
+}
+
+func (r *run) question() question {
+	return question{r.settings.Tolerance, hash(r.settings.Mesh, r.settings.Order, r.options.Cases)}
+}
+
+// settled reports whether an earlier sitting has answered this one's question, and its files are still there.
+func (r *run) settled(files ...string) bool {
+	if r.Report == nil || !r.folder.Has(store.ReportFile) {
+		return false
+	}
+	if r.State.Status == train.Diverged {
+		return true
+	}
+	for _, name := range append(files, store.ModelFile, store.HistoryFile) {
+		if !r.folder.Has(name) {
+			return false
+		}
+	}
+	asked := r.question()
+	if r.Report.Status == string(train.Converged) && asked.Tolerance > r.Asked.Tolerance {
+		asked.Tolerance = r.Asked.Tolerance
+	}
+	return asked == r.Asked && (r.State.Status == train.Converged || r.State.Status == train.Finished)
+}

@@ -1,0 +1,119 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"pinnoc/internal/measure"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+	"pinnoc/internal/train"
+)
+
+// maxRows limits the cases in a summary. The report has them all.
+const maxRows = 40
+
+func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summary {
+	s := new(summary)
+	s.problem(p)
+	s.status(r.Header, tolerance)
+	s.line("Training", "%d Adam epochs and %d Gauss–Newton steps in %.2f s; widths %s on %d points",
+		r.Epochs, r.NewtonSteps, r.Seconds.Training, strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Hidden), "[]"), " ", ","), r.Points)
+	if len(r.Cases) == 0 {
+		return s
+	}
+	var fem []store.BaselineCase
+	var zero []string
+	rows := []string{"case\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
+	for _, c := range r.Cases {
+		fem, zero = append(fem, c.Baseline), append(zero, c.ZeroFields...)
+		bound, e := "none", c.Errors
+		if c.Bound != nil {
+			bound = fmt.Sprintf("%.1e", *c.Bound)
+		}
+		rows = append(rows, fmt.Sprintf("%s\t%.1e (%.1e)\t%.1e (%.1e)\t%.1e (%.1e)\t%s\t%s", describeCase(c.Gamma, c.Params),
+			e.State.L2, e.State.Max, e.Control.L2, e.Control.Max, e.Adjoint.L2, e.Adjoint.Max, bound,
+			confirmedCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c.Baseline)))
+	}
+	s.baseline(p, fem, r.Seconds.Baseline)
+	s.line("Errors", "relative, in L² (and at most); J and the norms have the digits that the baseline confirms")
+	s.table(rows)
+	if slices.Sort(zero); len(zero) > 0 {
+		s.line("Note", "relative to the size of the data, since the field is zero or constant: %s", strings.Join(slices.Compact(zero), ", "))
+	}
+	return s
+}
+
+func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *summary {
+	s := new(summary)
+	s.problem(p)
+	s.status(r.Header, 0)
+	s.baseline(p, r.Cases, r.Seconds.Baseline)
+	rows := []string{"case\tJ\t‖y − y_d‖\t‖u‖"}
+	for _, c := range r.Cases {
+		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+confirmedCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c))
+	}
+	s.table(rows)
+	s.line("Files", "%s", dir)
+	return s
+}
+
+func confirmedCost(c measure.Cost, fem store.BaselineCase) string {
+	var uncertain measure.Cost // with no estimate, the values are this mesh's
+	if fem.Estimate != nil {
+		uncertain = measure.Cost{Objective: *fem.ObjectiveEstimate, Misfit: *fem.MisfitEstimate, ControlNorm: *fem.Estimate * fem.ControlNorm}
+	}
+	return measure.Confirmed(c.Objective, fem.Objective, uncertain.Objective) + "\t" +
+		measure.Confirmed(c.Misfit, fem.Misfit, uncertain.Misfit) + "\t" +
+		measure.Confirmed(c.ControlNorm, fem.ControlNorm, uncertain.ControlNorm)
+}
+
+func (s *summary) status(h store.Header, tolerance float64) {
+	switch {
+	case h.Reason != "":
+		s.line("Status", "%s: %s", h.Status, h.Reason)
+	case h.Status == string(train.Interrupted):
+		s.line("Status", "interrupted: the best model so far is saved, and the same command goes on")
+	case h.Status == string(train.Converged) && tolerance > 0:
+		s.line("Status", "converged: state and control are within %g of the solution, in relative L²", tolerance)
+	default:
+		s.line("Status", "%s", h.Status)
+	}
+}
+
+// baseline describes the largest mesh, the largest estimate, and what is known of optimality.
+func (s *summary) baseline(p *problem.Problem, cases []store.BaselineCase, seconds float64) {
+	largest := slices.MaxFunc(cases, func(a, b store.BaselineCase) int { return a.Unknowns - b.Unknowns })
+	accuracy, worst := "with no error estimate: all digits are this mesh's", 0.0
+	for _, c := range cases {
+		if c.Estimate != nil && *c.Estimate >= worst {
+			accuracy, worst = fmt.Sprintf("with an estimated error of %.1e", *c.Estimate), *c.Estimate
+		}
+	}
+	s.line("Baseline", "finite elements of order %d on %d cells (%d unknowns) in %.2f s, %s", largest.Order, largest.Cells, largest.Unknowns, seconds, accuracy)
+	switch {
+	case p.Linear():
+	case slices.ContainsFunc(cases, func(c store.BaselineCase) bool { return notAMinimum(c) != "" }):
+		s.line("Optimum", "a stationary point that is NOT a local minimum")
+	case slices.ContainsFunc(cases, func(c store.BaselineCase) bool { return c.LocalMinimum == nil }):
+		s.line("Optimum", "a stationary point; whether it is a local minimum could not be checked, and it may not be the global one")
+	default:
+		s.line("Optimum", "a local minimum, by the second-order check; with a reaction term it may not be the global one")
+	}
+}
+
+// table lines up rows of tab-separated cells, of which the first is the heading.
+func (s *summary) table(rows []string) {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(w, strings.Join(rows[:min(len(rows), maxRows+1)], "\n")) // a Builder cannot fail
+	_ = w.Flush()
+	for row := range strings.Lines(text.String()) {
+		s.line("", "%s", strings.TrimSpace(row))
+	}
+	if more := len(rows) - 1 - maxRows; more > 0 {
+		s.line("", "and %d more in %s", more, store.ReportFile)
+	}
+}
