@@ -1,0 +1,101 @@
+package graph
+
+import "math"
+
+// apply is o(args), simplified. Derivatives are mostly zeros and ones, so this keeps a Laplacian small.
+func (g *Graph) apply(o op, args ...*Expr) *Expr {
+	var values [3]float64
+	constant := true
+	for i, arg := range args {
+		values[i], constant = arg.value, constant && arg.op == opConstant
+	}
+	if constant {
+		return g.Constant(ops[o].at(values[0], values[1], values[2]))
+	}
+	a, b := args[0], args[len(args)-1]
+	switch {
+	case o == opAdd && a.is(0), o == opMul && (a.is(1) || b.is(0)):
+		return b
+	case (o == opAdd || o == opSub) && b.is(0), (o == opMul || o == opDiv) && (b.is(1) || a.is(0)):
+		return a
+	case o == opSub && a.is(0):
+		return b.Neg()
+	case o == opAdd && b.op == opNeg:
+		return a.Sub(b.args[0])
+	case o == opNeg && a.op == opNeg:
+		return a.args[0]
+	case o == opPow && b.op == opConstant && b.value == math.Trunc(b.value) && math.Abs(b.value) <= 64:
+		return a.power(int(b.value))
+	case o == opSelect && (a.is(0) || args[1] == b):
+		return b
+	case o == opSelect && a.op == opConstant:
+		return args[1]
+	case (o == opAdd || o == opMul) && a.node.ID() > b.node.ID():
+		return g.intern(o, attributes{}, b, a)
+	}
+	return g.intern(o, attributes{}, args...)
+}
+
+// power is eⁿ by multiplications, which are faster than Pow and differentiable at 0.
+func (e *Expr) power(n int) *Expr {
+	switch {
+	case n < 0:
+		return e.power(-n).Inverse()
+	case n == 0:
+		return e.graph.Constant(1)
+	case n%2 == 0:
+		return e.power(n / 2).Square()
+	}
+	return e.power(n - 1).Mul(e)
+}
+
+// Add is e + f.
+func (e *Expr) Add(f *Expr) *Expr { return e.graph.apply(opAdd, e, f) }
+
+// Sub is e − f.
+func (e *Expr) Sub(f *Expr) *Expr { return e.graph.apply(opSub, e, f) }
+
+// Mul is e f.
+func (e *Expr) Mul(f *Expr) *Expr { return e.graph.apply(opMul, e, f) }
+
+// Div is e / f.
+func (e *Expr) Div(f *Expr) *Expr { return e.graph.apply(opDiv, e, f) }
+
+// Plus is e + c.
+func (e *Expr) Plus(c float64) *Expr { return e.Add(e.graph.Constant(c)) }
+
+// Times is c e.
+func (e *Expr) Times(c float64) *Expr { return e.Mul(e.graph.Constant(c)) }
+
+// Pow is eᶜ.
+func (e *Expr) Pow(c float64) *Expr { return e.graph.apply(opPow, e, e.graph.Constant(c)) }
+
+// Neg is −e.
+func (e *Expr) Neg() *Expr { return e.graph.apply(opNeg, e) }
+
+// Inverse is 1 / e.
+func (e *Expr) Inverse() *Expr { return e.graph.Constant(1).Div(e) }
+
+// Square is e².
+func (e *Expr) Square() *Expr { return e.Mul(e) }
+
+// Sqrt is √e.
+func (e *Expr) Sqrt() *Expr { return e.graph.apply(opSqrt, e) }
+
+// Abs is |e|.
+func (e *Expr) Abs() *Expr { return e.graph.apply(opAbs, e) }
+
+// Exp is exp e.
+func (e *Expr) Exp() *Expr { return e.graph.apply(opExp, e) }
+
+// Log is the natural logarithm of e.
+func (e *Expr) Log() *Expr { return e.graph.apply(opLog, e) }
+
+// Tanh is tanh e.
+func (e *Expr) Tanh() *Expr { return e.graph.apply(opTanh, e) }
+
+// Min is the smaller of e and f.
+func (e *Expr) Min(f *Expr) *Expr { return e.graph.apply(opSelect, e.graph.apply(opLess, f, e), f, e) }
+
+// Max is the larger of e and f.
+func (e *Expr) Max(f *Expr) *Expr { return e.graph.apply(opSelect, e.graph.apply(opLess, e, f), f, e) }

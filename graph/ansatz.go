@@ -1,0 +1,138 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"pinnoc/internal/harmonic"
+)
+
+// Limits on a saved ansatz, far above what is derived for any problem that is accepted.
+const (
+	maxAnsatzNodes = 100_000
+	maxNetworkEnds = 4096 // inputs, and outputs
+)
+
+// Solution is a model's state y, control u and adjoint p as nodes.
+type Solution struct{ State, Control, Adjoint *Expr }
+
+// An Ansatz is a Solution as plain data: the network's inputs, the boundary
+// functions and all else but θ. A saved model therefore keeps its values, however new ones are derived.
+type Ansatz struct {
+	Nodes     []Node                `json:"nodes"`
+	Harmonics []*harmonic.Functions `json:"harmonics,omitempty"`
+	Fields    [3]int                `json:"fields"` // the nodes of state, control and adjoint
+}
+
+// A Node is an op applied to earlier nodes.
+type Node struct {
+	Op    string  `json:"op"`
+	Args  []int   `json:"args,omitempty"`
+	Value float64 `json:"value,omitempty"`
+	Index int     `json:"index,omitempty"` // of an input, an output or a set of harmonics; a network's count of outputs
+}
+
+// Ansatz writes the solution down.
+func (s Solution) Ansatz() (Ansatz, error) {
+	var a Ansatz
+	fields := []*Expr{s.State, s.Control, s.Adjoint}
+	position := map[*Expr]int{}
+	for i, e := range ancestors(fields, nil) {
+		n := Node{Op: ops[e.op].name, Value: e.value, Index: e.index}
+		for _, arg := range e.args {
+			n.Args = append(n.Args, position[arg])
+		}
+		if e.op == opHarmonic {
+			n.Index, a.Harmonics = len(a.Harmonics), append(a.Harmonics, e.data.functions)
+		}
+		position[e], a.Nodes = i, append(a.Nodes, n)
+	}
+	for i, e := range fields {
+		a.Fields[i] = position[e]
+	}
+	return a, s.State.graph.err
+}
+
+// Declare adds the nodes of a valid ansatz to g.
+func (a Ansatz) Declare(g *Graph) Solution {
+	exprs := make([]*Expr, len(a.Nodes))
+	for i, n := range a.Nodes {
+		o, _ := opNamed(n.Op)
+		args := make([]*Expr, len(n.Args))
+		for j, arg := range n.Args {
+			args[j] = exprs[arg]
+		}
+		with := attributes{value: n.Value, index: n.Index}
+		if o == opHarmonic {
+			with = attributes{data: source{functions: a.Harmonics[n.Index]}}
+		}
+		exprs[i] = g.intern(o, with, args...)
+	}
+	return Solution{exprs[a.Fields[0]], exprs[a.Fields[1]], exprs[a.Fields[2]]}
+}
+
+func opNamed(name string) (op, bool) {
+	i := slices.IndexFunc(ops[:], func(s opSpec) bool { return s.name == name })
+	return op(i), i >= 0 && op(i) != opSeed && op(i) != opSamples
+}
+
+// Ends are the numbers of the network's inputs and outputs.
+func (a Ansatz) Ends() (inputs, outputs int) {
+	for _, n := range a.Nodes {
+		if n.Op == ops[opNetwork].name {
+			return len(n.Args), n.Index
+		}
+	}
+	return 0, 0
+}
+
+// validate checks an ansatz that was read from a file, for a problem with this many parameters.
+func (a Ansatz) validate(params int) error {
+	if len(a.Nodes) > maxAnsatzNodes {
+		return fmt.Errorf("it has more than %d nodes", maxAnsatzNodes)
+	}
+	for _, f := range a.Harmonics {
+		if err := f.Validate(); err != nil {
+			return err
+		}
+	}
+	outputs := make([]int, len(a.Nodes)) // of each jet; 0 for a plain node
+	learned := make([]bool, len(a.Nodes))
+	networks := 0
+	for i, n := range a.Nodes {
+		o, ok := opNamed(n.Op)
+		ok = ok && n.Index >= 0 && (o == opNetwork || len(n.Args) == ops[o].arity)
+		for _, arg := range n.Args {
+			ok = ok && 0 <= arg && arg < i && (outputs[arg] > 0) == (o == opChannel)
+			learned[i] = ok && (learned[i] || learned[arg])
+		}
+		switch {
+		case !ok:
+		case o == opInput:
+			ok = n.Index < inputFirstParam+params && n.Index != inputWeight
+		case o == opChannel:
+			ok = n.Index < outputs[n.Args[0]]
+		case o == opHarmonic:
+			if ok = n.Index < len(a.Harmonics) && !learned[i]; ok {
+				outputs[i] = a.Harmonics[n.Index].Count()
+			}
+		case o == opNetwork:
+			networks++
+			ok = !learned[i] && min(len(n.Args), n.Index) > 0 && max(len(n.Args), n.Index) <= maxNetworkEnds
+			outputs[i], learned[i] = n.Index, true
+		}
+		if !ok {
+			return fmt.Errorf("its node %d (%q) is malformed", i, n.Op)
+		}
+	}
+	for _, field := range a.Fields {
+		if field < 0 || field >= len(a.Nodes) || outputs[field] > 0 {
+			return errors.New("a field is no node of it")
+		}
+	}
+	if networks != 1 {
+		return errors.New("it must have exactly one network")
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package recipe
+
+import (
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/harmonic"
+	"pinnoc/internal/parallel"
+)
+
+// A singularity is a function whose vanishing part behaves, at its centres, as the solution does there.
+type singularity struct {
+	seed    *graph.Expr
+	centres []geometry.Point
+	order   float64 // the seed grows as rᵒʳᵈᵉʳ
+}
+
+// boundaryFunctions vanish on the boundary. The first is the distance function, and the others are singular.
+func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []*graph.Expr {
+	var singular []singularity
+	var marks []harmonic.Mark
+	if !without.Singular {
+		singular = o.cornerSingularities()
+		if ends := o.jumpEnds(); len(ends.centres) > 0 {
+			singular = append(singular, ends)
+			for _, at := range ends.centres {
+				marks = append(marks, harmonic.Mark{At: at})
+			}
+		}
+	}
+	var seeds []*graph.Expr
+	for _, s := range singular {
+		seeds = append(seeds, s.seed)
+	}
+	distance, explicit := o.wallProduct()
+	if !explicit {
+		seeds = append(seeds, o.Paraboloid())
+	}
+	if len(seeds) > 0 {
+		seeds = o.Vanishing(pool, seeds, marks)
+	}
+	switch {
+	case without.Layers:
+		distance = o.Distance(pool)
+	case !explicit:
+		distance = seeds[len(singular)]
+		if k := Knob("SAT", 0); k > 0 {
+			distance = distance.Mul(o.width.Inverse().Times(o.domain.Inradius() * k)).Tanh()
+		}
+	}
+	functions := []*graph.Expr{distance}
+	for k, s := range singular {
+		growth := o.width.Inverse().Times(o.typical).Pow(s.order)
+		b := seeds[k].Mul(growth).Times(Knob("SB", 1))
+		if e := Knob("ENV", 1); e > 0 {
+			b = b.Mul(o.bumps(s.centres, o.width.Times(e)))
+		}
+		functions = append(functions, b)
+	}
+	return functions
+}
+
+// wallProduct is ∏ tanh(dᵢ/w). It suits a domain with no corner wider than a
+// right angle: at a wider one, solutions vanish more slowly than it does.
+func (o outline) wallProduct() (*graph.Expr, bool) {
+	if slices.ContainsFunc(o.domain.Corners(), obtuse) {
+		return nil, false
+	}
+	product := o.Constant(1)
+	for _, w := range o.domain.Walls() {
+		deepest := o.domain.Inradius()
+		if w.Hole {
+			deepest = w.Radius * math.Log1p(deepest/w.Radius)
+		}
+		product = product.Mul(o.WallDistance(w).Div(o.width).Tanh().Div(o.width.Inverse().Times(deepest).Tanh()))
+	}
+	return product, true
+}
+
+func obtuse(c geometry.Corner) bool    { return c.Angle > math.Pi/2+1e-6 }
+func reentrant(c geometry.Corner) bool { return c.Angle > math.Pi }
+
+// bumps is a Gaussian of the given width at each centre.
+func (o outline) bumps(centres []geometry.Point, width *graph.Expr) *graph.Expr {
+	sum := o.Constant(0)
+	for _, c := range centres {
+		sum = sum.Add(o.SquaredDistance(c).Div(width.Square().Times(-2)).Exp())
+	}
+	return sum
+}
+
+// cornerSingularities are the response to a source at the corners, which is r² log r at a
+// right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
+func (o outline) cornerSingularities() (all []singularity) {
+	corners, width := o.domain.Corners(), o.Constant(o.typical*Knob("BW", 1))
+	if len(corners) == 0 {
+		return nil
+	}
+	all = append(all, singularity{o.bumps(tips(corners), width).Times(2), tips(corners), 2})
+	for mode, singular := range []func(geometry.Corner) bool{obtuse, reentrant} {
+		corners = slices.DeleteFunc(slices.Clone(corners), func(c geometry.Corner) bool { return !singular(c) })
+		if len(corners) == 0 {
+			break
+		}
+		modes, seed := o.Harmonic(harmonic.CornerModes(o.domain, corners, o.typical)), o.Constant(0)
+		for i, tip := range tips(corners) {
+			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, width)))
+		}
+		all = append(all, singularity{seed.Times(2), tips(corners), float64(mode + 1)})
+	}
+	return all
+}
+
+func tips(corners []geometry.Corner) (at []geometry.Point) {
+	for _, c := range corners {
+		at = append(at, c.At)
+	}
+	return at
+}
+
+// jumpEnds is the response to a source that jumps where the data do, at the
+// walls that such a jump meets. A jump that moves within a family has none.
+func (o outline) jumpEnds() singularity {
+	s := singularity{seed: o.Constant(0), order: 2}
+	for _, c := range o.interfaces {
+		level := c.Level.Bind(o.Problem.Values(o.Problem.Middle()))
+		if !c.Jump || o.moves(c) {
+			continue
+		}
+		ends := slices.DeleteFunc(o.domain.Crossings(atPoints(level)), func(x geometry.Point) bool { return !o.jumpsAt(x, c) })
+		width := o.Constant(o.typical)
+		t := o.side(c, width)
+		s.seed, s.centres = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, width.Times(Knob("JW", 1))))), append(s.centres, ends...)
+	}
+	return s
+}
+
+func (o outline) moves(c crossing) bool {
+	moves := c.Level.Uses("gamma") && !o.Problem.Gamma.Fixed()
+	for _, p := range o.Problem.Params {
+		moves = moves || c.Level.Uses(p.Name) && !p.Fixed()
+	}
+	return moves
+}
+
+// jumpsAt reports whether any of the data do jump across the curve at x; the lines through a box's sides also meet walls.
+func (o outline) jumpsAt(x geometry.Point, c crossing) bool {
+	in := o.probes[0]
+	level := c.Level.Bind(o.Problem.Values(in.Case))
+	normal := geometry.Point{X1: atPoints(level.Derivative("x1"))(x), X2: atPoints(level.Derivative("x2"))(x)}
+	across := func(f func(x1, x2 float64) float64, distance float64) float64 {
+		step := normal.Scale(distance * o.typical / normal.Norm())
+		return math.Abs(f(x.X1+step.X1, x.X2+step.X2) - f(x.X1-step.X1, x.X2-step.X2))
+	}
+	data := []func(x1, x2 float64) float64{in.Target, in.Source, in.Lower, in.Upper}
+	if in.Reaction != nil {
+		data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, in.Boundary(x.X1, x.X2)) })
+	}
+	return slices.ContainsFunc(data, func(f func(x1, x2 float64) float64) bool {
+		return f != nil && across(f, 1e-7) > across(f, 1e-5)/2
+	})
+}

@@ -1,0 +1,94 @@
+package recipe
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"pinnoc/graph"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem"
+)
+
+// An outline is what the recipe knows of a solution before training.
+type outline struct {
+	graph.Data
+	domain     *geometry.Domain
+	width      *graph.Expr // of the layers, at each point's γ
+	typical    float64     // that width in the middle of a family
+	probes     []probe
+	interfaces []crossing
+	spots      []problem.Spot
+}
+
+// A probe is one case of the problem and some points spread over the domain.
+type probe struct {
+	problem.Case
+	*problem.Instance
+	at []geometry.Point
+}
+
+func outlineOf(d graph.Data) outline {
+	p := d.Problem
+	o := outline{
+		Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p),
+		width: layerWidth(d.Gamma(), p.Domain), typical: LayerWidth(p.Middle().Gamma, p.Domain),
+	}
+	o.interfaces = o.crossings()
+	return o
+}
+
+// layerWidth is w ≈ 3γ^¼, but at most the domain's inradius.
+func layerWidth(gamma *graph.Expr, d *geometry.Domain) *graph.Expr {
+	return gamma.Times(81).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
+}
+
+// LayerWidth is the width of the solution's layers along walls and jumps.
+func LayerWidth(gamma float64, d *geometry.Domain) float64 {
+	w, _ := layerWidth(graph.New().Constant(gamma), d).Constant()
+	return w
+}
+
+// probesOf depends on no seed, so neither does the model's form. The first probe is the middle case.
+func probesOf(p *problem.Problem) []probe {
+	rng := rand.New(rand.NewPCG(0, 0))
+	probes := make([]probe, 1+8*p.Dimension())
+	for i := range probes {
+		c := p.Middle()
+		if i > 0 {
+			unit := make([]float64, p.Dimension())
+			for k := range unit {
+				unit[k] = rng.Float64()
+			}
+			c = p.CaseAt(unit)
+		}
+		probes[i] = probe{c, p.At(c), Uniform(p.Domain, 1024/min(len(probes), 4), rng)}
+	}
+	return probes
+}
+
+// Uniform draws n independent points of the domain.
+func Uniform(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
+	box, at := d.Bounds(), make([]geometry.Point, 0, n)
+	for len(at) < n {
+		x := box.Min.Add(geometry.Point{X1: rng.Float64() * box.Size().X1, X2: rng.Float64() * box.Size().X2})
+		if d.Distance(x) > 0 {
+			at = append(at, x)
+		}
+	}
+	return at
+}
+
+// fixedSpots are the narrow features of the data that stay in place over a family.
+func fixedSpots(p *problem.Problem) (fixed []problem.Spot) {
+	const mostSpots = 8
+	elsewhere := p.At(p.CaseAt(make([]float64, p.Dimension()))).Spots()
+	for _, s := range p.At(p.Middle()).Spots() {
+		for _, other := range elsewhere {
+			if len(fixed) < mostSpots && s.Centre.Sub(other.Centre).Norm() < s.Radius {
+				fixed = append(fixed, s)
+				break
+			}
+		}
+	}
+	return fixed
+}

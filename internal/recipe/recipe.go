@@ -1,0 +1,46 @@
+// Package recipe derives the default solver's model from a problem's domain and
+// formulas: the scale of its outputs, inputs for layers and jumps, and boundary
+// functions that carry the solution's singularities.
+package recipe
+
+import (
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/parallel"
+)
+
+// Balanced declares
+//
+//	y = G + S_y Σₖ Bₖ Nₖ,  q = S_q Σₖ Bₖ Mₖ,  p = √γ q,  u = clip(p/γ),
+//
+// where G extends the boundary values, every Bₖ vanishes on the boundary, and N
+// and M are outputs of the network. An ablation leaves out the cures in without.
+func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Solution {
+	o := outlineOf(d)
+	inputs := d.PlainInputs()
+	if !without.Layers {
+		inputs = append(inputs, o.wallInputs()...)
+		inputs = append(inputs, o.spotInputs()...)
+	}
+	if !without.JumpInputs {
+		inputs = append(inputs, o.interfaceInputs()...)
+	}
+	boundary := o.boundaryFunctions(pool, without)
+	kinked := o.smoothBounds()
+	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
+
+	y, q := d.Constant(0), d.Constant(0)
+	scale := scalesOf(d, o.probes)
+	if without.Scale {
+		scale = scales{state: d.Constant(1), adjoint: d.Gamma().Sqrt().Inverse()}
+	}
+	for k, b := range boundary {
+		y = y.Add(b.Mul(scale.state).Mul(outputs[2*k]))
+		q = q.Add(b.Mul(scale.adjoint).Mul(outputs[2*k+1]))
+	}
+	p := d.Gamma().Sqrt().Mul(q)
+	for k, bound := range kinked {
+		y = y.Add(boundary[0].Mul(scale.state).Mul(outputs[2*len(boundary)+k]).Mul(o.freeBoundary(p, bound, scale)))
+	}
+	return graph.Solution{State: d.Extension(pool).Add(y), Control: d.Control(p), Adjoint: p}
+}

@@ -1,0 +1,67 @@
+package train
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"pinnoc/internal/problem"
+)
+
+// gammaMargin widens the trained range of γ at both ends, where a family is least accurate.
+const gammaMargin = 1.5
+
+// A caseBox is a box of the unit cube from which a family's γ and parameters are drawn.
+type caseBox struct {
+	problem   *problem.Problem
+	low, high []float64
+	gamma     float64 // if positive, the γ of every case
+}
+
+func allCases(p *problem.Problem) caseBox {
+	return caseBox{problem: p, low: make([]float64, p.Dimension()), high: slices.Repeat([]float64{1}, p.Dimension())}
+}
+
+func (b caseBox) at(gamma float64) caseBox {
+	b.gamma = gamma
+	return b
+}
+
+func (b caseBox) draw(rng *rand.Rand) problem.Case { return b.caseAt(rng.Float64) }
+
+func (b caseBox) middle() problem.Case { return b.caseAt(func() float64 { return 0.5 }) }
+
+// caseAt crowds the parameters towards their ends: unlike γ, they may make no sense beyond them.
+func (b caseBox) caseAt(fraction func() float64) problem.Case {
+	unit, crowded := make([]float64, len(b.low)), make([]float64, len(b.low))
+	for k := range unit {
+		unit[k] = b.low[k] + fraction()*(b.high[k]-b.low[k])
+		crowded[k] = (1 - math.Cos(math.Pi*unit[k])) / 2
+	}
+	c := b.problem.CaseAt(crowded)
+	if r := b.problem.Gamma; b.gamma > 0 {
+		c.Gamma = b.gamma
+	} else if !r.Fixed() {
+		c.Gamma = r.Low / gammaMargin * math.Pow(r.High/r.Low*gammaMargin*gammaMargin, unit[0])
+	}
+	return c
+}
+
+// strata halves the box, along each axis in turn, into at most n parts.
+func (b caseBox) strata(n int) []caseBox {
+	boxes, first := []caseBox{b}, 0
+	if b.gamma > 0 {
+		first = 1
+	}
+	for cut := 0; first < len(b.low) && 2*len(boxes) <= n; cut++ {
+		axis := first + cut%(len(b.low)-first)
+		for i, box := range boxes {
+			upper := box
+			upper.low, boxes[i].high = slices.Clone(box.low), slices.Clone(box.high)
+			middle := (box.low[axis] + box.high[axis]) / 2
+			upper.low[axis], boxes[i].high[axis] = middle, middle
+			boxes = append(boxes, upper)
+		}
+	}
+	return boxes
+}

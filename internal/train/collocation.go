@@ -1,0 +1,96 @@
+package train
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/recipe"
+)
+
+// Each use of randomness has its own stream, so that none depends on how much another drew.
+const (
+	weightStream = iota
+	pointStream
+	heldOutStream
+	boundStream
+)
+
+func random(seed uint64, stream, round int) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, uint64(stream)<<32|uint64(round)))
+}
+
+// A group is a set of points over which each of a part's residuals makes one loss term.
+type group struct {
+	part   int
+	points graph.Points // their weights sum to 1
+	terms  []string
+}
+
+// gammaSamples are n values evenly spaced in log γ, ends included.
+func gammaSamples(p *problem.Problem, n int) []float64 {
+	gammas, unit := make([]float64, n), make([]float64, p.Dimension())
+	for j := range gammas {
+		unit[0] = 0.5
+		if n > 1 {
+			unit[0] = float64(j) / float64(n-1)
+		}
+		gammas[j] = p.CaseAt(unit).Gamma
+	}
+	return gammas
+}
+
+// collocate draws n interior points, and the boundary points, for each value of γ that has terms of its own.
+func collocate(p *problem.Problem, plan plan, parts []part, n int, rng *rand.Rand) (groups []group) {
+	for i, part := range parts {
+		var at []geometry.Point
+		switch {
+		case part.boundary:
+			at = onBoundary(p.Domain, plan.BoundaryPoints, rng)
+		case plan.System != config.Balanced || plan.Without.Layers:
+			at = recipe.Uniform(p.Domain, n, rng)
+		}
+		draw := func(cases caseBox) graph.Points {
+			if at == nil {
+				return graded(cases, n, rng)
+			}
+			var points graph.Points
+			for _, x := range at {
+				points.Append(x, cases.draw(rng), 1/float64(len(at)))
+			}
+			return points
+		}
+		if plan.GammaSamples == 0 {
+			groups = append(groups, group{i, draw(allCases(p)), part.names})
+		}
+		for _, gamma := range gammaSamples(p, plan.GammaSamples) {
+			g := group{part: i, points: draw(allCases(p).at(gamma))}
+			for _, name := range part.names {
+				g.terms = append(g.terms, fmt.Sprintf("%s γ=%.4g", name, gamma))
+			}
+			groups = append(groups, g)
+		}
+	}
+	return groups
+}
+
+// onBoundary draws n independent points, uniformly by length.
+func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
+	walls, perimeter := d.Walls(), 0.0
+	for _, w := range walls {
+		perimeter += w.Length()
+	}
+	at := make([]geometry.Point, n)
+	for i := range at {
+		s, w := rng.Float64()*perimeter, 0
+		for ; w < len(walls)-1 && s > walls[w].Length(); w++ {
+			s -= walls[w].Length()
+		}
+		at[i] = walls[w].At(math.Min(s/walls[w].Length(), 1))
+	}
+	return at
+}

@@ -1,0 +1,114 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/kernel"
+	"pinnoc/internal/parallel"
+)
+
+// An objective is the loss Σ λₖ Lₖ on fixed points, for a network of fixed shape.
+type objective[T kernel.Float] struct {
+	pool     *parallel.Pool
+	kernels  *kernel.Set[T]
+	size     int                   // of θ
+	machines [][]*graph.Machine[T] // for each part and worker
+	blocks   []block[T]
+	chunks   []chunk[T]
+	counts   []int     // of each term's points
+	losses   []float64 // of each term, at the latest θ
+}
+
+// A block's residuals belong to the terms from first up to last.
+type block[T kernel.Float] struct {
+	hoisted           graph.Hoisted[T]
+	part, first, last int
+}
+
+// A chunk is a run of one group's blocks with sums of its own. Chunks are added
+// in order and do not depend on the number of threads, so neither do the bits.
+type chunk[T kernel.Float] struct {
+	from, to int
+	gradient []T
+	sums     []float64
+}
+
+func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []group, hidden []int) *objective[T] {
+	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: parts[0].program.Shape(hidden).Size()}
+	for _, p := range parts {
+		o.machines = append(o.machines, graph.NewMachines[T](pool, p.program, hidden))
+	}
+	total := 0
+	for _, g := range groups {
+		total += g.points.Blocks()
+	}
+	length := int(math.Ceil(math.Sqrt(float64(total)) / 4))
+	for _, g := range groups {
+		start, first := len(o.blocks), len(o.counts)
+		o.counts = append(o.counts, slices.Repeat([]int{g.points.Len()}, len(g.terms))...)
+		for _, hoisted := range graph.Hoist[T](pool, parts[g.part].program, g.points) {
+			o.blocks = append(o.blocks, block[T]{hoisted, g.part, first, len(o.counts)})
+		}
+		for from := start; from < len(o.blocks); from += length {
+			o.chunks = append(o.chunks, chunk[T]{from, min(from+length, len(o.blocks)), make([]T, graph.Padded(o.size)), make([]float64, len(g.terms), 8)})
+		}
+	}
+	o.losses = make([]float64, len(o.counts))
+	return o
+}
+
+// each visits every block, with its worker's machine and its chunk, whose sums start at zero.
+func (o *objective[T]) each(visit func(m *graph.Machine[T], index int, c *chunk[T])) {
+	o.pool.For(len(o.chunks), func(worker, i int) {
+		c := &o.chunks[i]
+		clear(c.gradient)
+		clear(c.sums)
+		for b := c.from; b < c.to; b++ {
+			visit(o.machines[o.blocks[b].part][worker], b, c)
+		}
+	})
+}
+
+// addSquares adds half the squared norm of each residual.
+func (o *objective[T]) addSquares(c *chunk[T], residuals []T) {
+	for k := range c.sums {
+		r := residuals[k*graph.Block:][:graph.Block]
+		c.sums[k] += float64(o.kernels.Dot(r, r)) / 2
+	}
+}
+
+// sumTerms adds up the chunks' sums, term by term.
+func (o *objective[T]) sumTerms(terms []float64) []float64 {
+	clear(terms)
+	for _, c := range o.chunks {
+		for k, v := range c.sums {
+			terms[o.blocks[c.from].first+k] += v
+		}
+	}
+	return terms
+}
+
+func (o *objective[T]) sumGradients(gradient []T) {
+	clear(gradient)
+	for _, c := range o.chunks {
+		o.kernels.Add(gradient, gradient, c.gradient)
+	}
+}
+
+// evaluate sets the losses at θ.
+func (o *objective[T]) evaluate(theta []T) []float64 {
+	o.each(func(m *graph.Machine[T], b int, c *chunk[T]) { o.addSquares(c, m.Values(theta, o.blocks[b].hoisted)) })
+	return o.sumTerms(o.losses)
+}
+
+// gradient sets the losses at θ, and writes the gradient of their weighted sum to dst, which is padded.
+func (o *objective[T]) gradient(theta []T, lambda []float64, dst []T) []float64 {
+	o.each(func(m *graph.Machine[T], index int, c *chunk[T]) {
+		b := &o.blocks[index]
+		o.addSquares(c, m.Gradient(theta, b.hoisted, lambda[b.first:b.last], c.gradient))
+	})
+	o.sumGradients(dst)
+	return o.sumTerms(o.losses)
+}
