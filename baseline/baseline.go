@@ -1,0 +1,111 @@
+// Package baseline solves the optimal control problem by finite elements, and
+// estimates its own error. It is the ground truth by which models are judged.
+//
+// With q = p/√γ it discretises the optimality system
+//
+//	y − y_d + √γ (−Δq + c_y q) = 0
+//	√γ (−Δy + c − f) − clip(q, √γ a, √γ b) = 0
+//
+// by Lagrange elements for y and q. The control is not discretised itself: it is
+// the clip of q, wherever it is needed.
+package baseline
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+
+	"pinnoc/baseline/sparse"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+)
+
+type (
+	point = geometry.Point
+	pair  = sparse.Pair
+)
+
+// solver is one call of Solve.
+type solver struct {
+	*problem.Instance
+	ctx     context.Context
+	pool    *parallel.Pool
+	options Options
+
+	root      float64 // √γ
+	offset    float64 // the mean of g, which is taken off y so that it costs no digits
+	tolerance float64 // what meshes, quadrature and Newton's method must be good for
+	roughness roughness
+}
+
+// Solve solves the instance. If the tolerance is out of reach it returns the best
+// that it can afford, whose Estimate says so.
+func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, error) {
+	if err := o.Check(in.Domain); err != nil {
+		return nil, err
+	}
+	s := newSolver(ctx, in, o)
+	defer s.pool.Close()
+	solve := s.onGivenMesh
+	if o.Cells == 0 {
+		solve = s.onAdaptedMesh
+	}
+	r, err := solve()
+	if err != nil {
+		return nil, err
+	}
+	solution := s.report(r)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return solution, nil
+}
+
+func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
+	const loosest, tightest = 1e-2, 1e-11
+	s := &solver{
+		Instance: in, ctx: ctx, options: o,
+		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
+		root:      math.Sqrt(in.Gamma),
+		offset:    in.BoundaryMean(),
+		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
+	}
+	s.roughness = s.measureRoughness()
+	return s
+}
+
+func (s *solver) bounded() bool  { return s.Lower != nil || s.Upper != nil }
+func (s *solver) reactive() bool { return s.Reaction != nil }
+func (s *solver) linear() bool   { return !s.bounded() && !s.reactive() }
+
+// limits returns √γ a and √γ b, between which q is clipped.
+func (s *solver) limits(p point) (low, high float64) {
+	low, high = math.Inf(-1), math.Inf(1)
+	if s.Lower != nil {
+		low = s.root * s.Lower(p.X1, p.X2)
+	}
+	if s.Upper != nil {
+		high = s.root * s.Upper(p.X1, p.X2)
+	}
+	return low, high
+}
+
+// clip returns √γ u for q, and its derivative.
+func clip(q, low, high float64) (value, slope float64) {
+	switch {
+	case q < low:
+		return low, 0
+	case q > high:
+		return high, 0
+	}
+	return q, 1
+}
+
+// control returns √γ u at p.
+func (s *solver) control(p point, q float64) float64 {
+	low, high := s.limits(p)
+	value, _ := clip(q, low, high)
+	return value
+}

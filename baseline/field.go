@@ -1,0 +1,76 @@
+package baseline
+
+import (
+	"math"
+
+	"pinnoc/baseline/element"
+	"pinnoc/baseline/mesh"
+)
+
+// field is a discrete solution: y less the offset, and q, at the nodes of a space.
+type field struct {
+	*element.Space
+	x          []pair
+	iterations int // of GMRES, that it took
+}
+
+// newField interpolates guess, which may be nil, on m.
+func newField(m *mesh.Mesh, order int, guess *field) *field {
+	f := &field{Space: element.NewSpace(m, order)}
+	f.x = make([]pair, f.Total)
+	if guess != nil {
+		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
+	}
+	return f
+}
+
+// at is NaN far outside the domain.
+func (f *field) at(p point) pair {
+	t, r, ok := f.Mesh.Locate(p)
+	if !ok {
+		return pair{Y: math.NaN(), Q: math.NaN()}
+	}
+	return f.Value(f.x, t, r)
+}
+
+// within evaluates f at reference point r of triangle t of any mesh.
+func (f *field) within(m *mesh.Mesh, t int, r point) pair {
+	if m == f.Mesh {
+		return f.Value(f.x, t, r)
+	}
+	return f.at(m.At(t, r))
+}
+
+// flushNoise zeroes y or q if it is only the rounding error of the other, or of the
+// offset. Its relative error would mean nothing.
+func (f *field) flushNoise(offset float64) {
+	const ofOther, ofOffset = 1e-12, 1e-13
+	var largest pair
+	for _, v := range f.x {
+		largest = pair{Y: max(largest.Y, math.Abs(v.Y)), Q: max(largest.Q, math.Abs(v.Q))}
+	}
+	floor := ofOther*max(largest.Y, largest.Q) + ofOffset*math.Abs(offset)
+	for i := range f.x {
+		if largest.Y <= floor {
+			f.x[i].Y = 0
+		}
+		if largest.Q <= floor {
+			f.x[i].Q = 0
+		}
+	}
+}
+
+func norm(x []pair) float64 {
+	sum := 0.0
+	for _, v := range x {
+		sum += v.Dot(v)
+	}
+	return math.Sqrt(sum)
+}
+
+// advance adds t·d to the first nodes of x.
+func advance(x []pair, t float64, d []pair) {
+	for i, v := range d {
+		x[i] = x[i].Plus(t, v)
+	}
+}

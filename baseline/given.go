@@ -1,0 +1,54 @@
+package baseline
+
+import "math"
+
+// leastChosenOrder is the first that is tried on a given mesh.
+const leastChosenOrder = 2
+
+// onGivenMesh is Solve when the cells are given. An order that is left to choose
+// rises until the tolerance is met, or the system grows too large.
+func (s *solver) onGivenMesh() (r result, err error) {
+	order, highest := s.options.Order, s.options.Order
+	if order == 0 {
+		order, highest = leastChosenOrder, MaxOrder
+	}
+	guess, err := s.approach()
+	if err != nil {
+		return r, err
+	}
+	judge := &adaptation{solver: s, order: MaxOrder - orderGap}
+	for ; ; order++ {
+		m, err := s.givenMesh(order)
+		if err != nil {
+			return r, err
+		}
+		f, err := s.solve(m, order, guess)
+		if err != nil || s.options.Order > 0 && s.options.Tolerance == 0 {
+			return result{field: f, estimate: math.NaN()}, err
+		}
+		r, err = judge.assess(f)
+		if err != nil || r.estimate <= s.tolerance || order == highest || unknowns(float64(len(m.Triangles)), order+1) > maxFactorised {
+			return r, err
+		}
+		guess = f
+	}
+}
+
+// assess bounds the error of f by its distance from an adapted solution, plus that
+// one's own error, which it lowers until it is a small part of the sum or of the tolerance.
+func (a *adaptation) assess(f *field) (result, error) {
+	const share = 0.25
+	for goal := max(1e-3, share*a.tolerance); ; {
+		if err := a.reach(goal); err != nil {
+			return result{}, err
+		}
+		best := a.best()
+		// Either mesh may be too coarse to integrate the other's field.
+		distance := max(a.compare(best.field, f).distance, a.compare(f, best.field).distance)
+		enough := share * max(distance, a.tolerance)
+		if best.estimate <= enough || best.estimate > goal {
+			return result{f, distance + best.estimate, best.field}, a.ctx.Err()
+		}
+		goal = enough / 2
+	}
+}

@@ -1,0 +1,68 @@
+package baseline
+
+import (
+	"errors"
+
+	"pinnoc/baseline/sparse"
+)
+
+const (
+	// maxFactorised is the most unknowns at which elements of order 3 and more are
+	// solved directly. Their matrices are dense enough for that to be the quicker way.
+	maxFactorised = 300_000
+	// The sizes of multigrid's coarsest level. An active set needs one that resolves the layers.
+	coarsestLinear, coarsestNonlinear = 400, 20_000
+	maxIterations                     = 500
+)
+
+// jacobian is an assembled system, ready to solve.
+type jacobian struct {
+	*system
+	right          []pair
+	preconditioner sparse.Preconditioner
+}
+
+func (sys *system) jacobian() (*jacobian, error) {
+	right, err := sys.linearise()
+	if err != nil {
+		return nil, err
+	}
+	j := &jacobian{system: sys, right: right}
+	coarsest := coarsestNonlinear
+	if sys.linear() {
+		coarsest = coarsestLinear
+	}
+	switch {
+	case sys.Free <= coarsest || sys.Order >= 3 && sys.Free <= maxFactorised:
+		j.preconditioner, err = sys.factorise()
+	case sys.Order == 1:
+		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, nil, coarsest)
+	default:
+		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, sys.Embedding(), coarsest)
+	}
+	return j, err
+}
+
+func (sys *system) factorise() (*sparse.Factors, error) {
+	if sys.analysis == nil {
+		sys.analysis = sparse.Analyse(sys.assembler.Matrix)
+	}
+	return sys.analysis.Factorise(sys.ctx, sys.assembler.Matrix)
+}
+
+// solve returns the step for that right side, at the free nodes.
+func (j *jacobian) solve(right []pair, tolerance float64) ([]pair, error) {
+	step, iterations, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, right, tolerance, maxIterations)
+	j.iterations += iterations
+	if errors.Is(err, sparse.ErrNotConverged) {
+		err = errNotSolved
+	}
+	return step, err
+}
+
+// approximate is solve by the preconditioner alone, which is enough to judge a step.
+func (j *jacobian) approximate(right []pair) []pair {
+	step := make([]pair, j.Free)
+	j.preconditioner.Apply(step, right)
+	return step
+}

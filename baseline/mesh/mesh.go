@@ -1,0 +1,126 @@
+// Package mesh covers a domain with triangles, which follow its circles exactly,
+// refines them, and finds the triangle that holds a point.
+package mesh
+
+import (
+	"math"
+	"sync"
+
+	"pinnoc/internal/geometry"
+)
+
+type point = geometry.Point
+
+// Mesh is a conforming triangulation. It does not change once made.
+type Mesh struct {
+	Vertices []point
+	// Triangles run anticlockwise. Side k lies opposite vertex k, and side 0 is the next to be bisected.
+	Triangles [][3]int32
+	Sides     [][3]int32 // the edge on each side of each triangle
+	Boundary  []bool     // for each edge
+
+	circles map[int32]circle // for the vertices that lie on one
+	locator func() *locator
+}
+
+type circle struct {
+	centre point
+	radius float64
+}
+
+// midpoint halves the shorter arc from a to b.
+func (c circle) midpoint(a, b point) point {
+	outward := a.Sub(c.centre).Add(b.Sub(c.centre))
+	return c.centre.Add(outward.Scale(c.radius / outward.Norm()))
+}
+
+// connect numbers the edges of the triangles.
+func connect(vertices []point, triangles [][3]int32, circles map[int32]circle) *Mesh {
+	m := &Mesh{Vertices: vertices, Triangles: triangles, Sides: make([][3]int32, len(triangles)), circles: circles}
+	m.locator = sync.OnceValue(func() *locator { return newLocator(m) })
+
+	// Each vertex heads a list of its edges to higher vertices. Links count from 1.
+	type link struct{ to, next int32 }
+	heads := make([]int32, len(vertices))
+	links := make([]link, 1, len(vertices)+len(triangles)+1)
+	m.Boundary = make([]bool, 0, cap(links))
+	for t := range triangles {
+		for side := range 3 {
+			a, b := m.ends(t, side)
+			a, b = min(a, b), max(a, b)
+			edge := heads[a]
+			for edge != 0 && links[edge].to != b {
+				edge = links[edge].next
+			}
+			if edge == 0 {
+				edge = int32(len(links))
+				links, m.Boundary = append(links, link{b, heads[a]}), append(m.Boundary, true)
+				heads[a] = edge
+			} else {
+				m.Boundary[edge-1] = false
+			}
+			m.Sides[t][side] = edge - 1
+		}
+	}
+	return m
+}
+
+// ends returns the vertices of a triangle's side, anticlockwise.
+func (m *Mesh) ends(t, side int) (from, to int32) {
+	return m.Triangles[t][(side+1)%3], m.Triangles[t][(side+2)%3]
+}
+
+// circleOf returns the circle that a triangle's side follows, if any.
+func (m *Mesh) circleOf(t, side int) (circle, bool) {
+	if len(m.circles) == 0 || !m.Boundary[m.Sides[t][side]] {
+		return circle{}, false
+	}
+	from, _ := m.ends(t, side)
+	c, ok := m.circles[from]
+	return c, ok
+}
+
+// Weights returns the trapezoidal rule on the vertices.
+func (m *Mesh) Weights() []float64 {
+	weights := make([]float64, len(m.Vertices))
+	for t, triangle := range m.Triangles {
+		shape := m.Shape(t)
+		for _, v := range triangle {
+			weights[v] += shape.Area() / 3
+		}
+	}
+	return weights
+}
+
+// Rectangle returns the regular mesh of a box with that many cells along its
+// longer side. Each cell is split by its rising diagonal.
+func Rectangle(box geometry.Box, cells int) *Mesh {
+	columns, rows := Grid(box, cells)
+	tick := func(low, high float64, i, n int) float64 {
+		if i == n {
+			return high
+		}
+		return low + (high-low)*float64(i)/float64(n)
+	}
+	vertices := make([]point, 0, (columns+1)*(rows+1))
+	triangles := make([][3]int32, 0, 2*columns*rows)
+	for i := range columns + 1 {
+		for j := range rows + 1 {
+			if v, right := int32(len(vertices)), int32(rows+1); i < columns && j < rows {
+				triangles = append(triangles, [3]int32{v + 1, v, v + right + 1}, [3]int32{v + right, v + right + 1, v})
+			}
+			vertices = append(vertices, point{X1: tick(box.Min.X1, box.Max.X1, i, columns), X2: tick(box.Min.X2, box.Max.X2, j, rows)})
+		}
+	}
+	return connect(vertices, triangles, nil)
+}
+
+// Grid returns the number of cells along x₁ and x₂ in Rectangle's mesh.
+func Grid(box geometry.Box, cells int) (columns, rows int) {
+	size := box.Size()
+	along := func(side float64) int {
+		const tie = 1e-6 // rounding in the box must not decide a half
+		return max(min(cells, 2), int(math.Round(float64(cells)*side/max(size.X1, size.X2)+tie)))
+	}
+	return along(size.X1), along(size.X2)
+}

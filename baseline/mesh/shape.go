@@ -1,0 +1,155 @@
+package mesh
+
+import "math"
+
+// Shape maps the reference triangle (0,0), (1,0), (0,1) onto a triangle of the
+// mesh. It is affine, plus one blending term for each side that is an arc.
+type Shape struct {
+	origin, u, v point
+	arcs         []arc
+}
+
+// arcTerms sums the series of an arc of up to 45° to rounding.
+const arcTerms = 7
+
+// arc is Szabó and Babuška's blending term 4λₐλ_b φ(ξ), with ξ = λ_b − λₐ, where
+// (1 − ξ²) φ(ξ) leads from the chord to the circle. Its k-th derivative is of
+// order hᵏ, so curved elements converge at the full rate.
+type arc struct {
+	a, b    int
+	phi     [2 * arcTerms]point // coefficients of ξᵏ
+	segment float64             // area between chord and arc, negative at a hole
+}
+
+var barycentricGradients = [3]point{{X1: -1, X2: -1}, {X1: 1}, {X2: 1}}
+
+// Barycentric returns the barycentric coordinates of a reference point.
+func Barycentric(r point) [3]float64 { return [3]float64{1 - r.X1 - r.X2, r.X1, r.X2} }
+
+// Shape returns the map of triangle t.
+func (m *Mesh) Shape(t int) Shape {
+	s := m.chords(t)
+	for side := range 3 {
+		if c, ok := m.circleOf(t, side); ok {
+			from, to := m.ends(t, side)
+			s.arcs = append(s.arcs, newArc(side, m.Vertices[from], m.Vertices[to], c))
+		}
+	}
+	return s
+}
+
+// chords returns the affine part of a triangle's map.
+func (m *Mesh) chords(t int) Shape {
+	corners := &m.Triangles[t]
+	origin := m.Vertices[corners[0]]
+	return Shape{origin: origin, u: m.Vertices[corners[1]].Sub(origin), v: m.Vertices[corners[2]].Sub(origin)}
+}
+
+func newArc(side int, from, to point, c circle) arc {
+	chord, outward := to.Sub(from), c.midpoint(from, to).Sub(c.centre)
+	tangent := chord.Scale(c.radius / chord.Norm())
+	half := math.Asin(chord.Norm() / (2 * c.radius))
+	a := arc{a: (side + 1) % 3, b: (side + 2) % 3}
+	a.segment = math.Copysign(c.radius*c.radius*(half-math.Sin(2*half)/2), outward.Cross(chord))
+	// The arc is outward·cos αξ + tangent·sin αξ. Its term in ξⁿ, less the
+	// chord's share, is −(1 − ξ²)(ξⁿ⁻² + ξⁿ⁻⁴ + …).
+	term := half
+	for n := 2; n < len(a.phi)+2; n++ {
+		term *= half / float64(n)
+		direction := tangent
+		if n%2 == 0 {
+			term, direction = -term, outward
+		}
+		for k := n - 2; k >= 0; k -= 2 {
+			a.phi[k] = a.phi[k].Sub(direction.Scale(term))
+		}
+	}
+	return a
+}
+
+func (a *arc) at(xi float64) (phi, slope point) {
+	for k := len(a.phi) - 1; k >= 0; k-- {
+		phi, slope = phi.Scale(xi).Add(a.phi[k]), slope.Scale(xi).Add(phi)
+	}
+	return phi, slope
+}
+
+// Curved reports whether the Jacobian varies.
+func (s *Shape) Curved() bool { return len(s.arcs) > 0 }
+
+// Area is exact, arcs included.
+func (s *Shape) Area() float64 {
+	area := s.u.Cross(s.v) / 2
+	for i := range s.arcs {
+		area += s.arcs[i].segment
+	}
+	return area
+}
+
+// Diameter is the longest chord.
+func (s *Shape) Diameter() float64 {
+	w := s.u.Sub(s.v)
+	return math.Sqrt(max(s.u.Dot(s.u), s.v.Dot(s.v), w.Dot(w)))
+}
+
+// Centre is the image of the reference triangle's centroid.
+func (s *Shape) Centre() point { return s.At(point{X1: 1.0 / 3, X2: 1.0 / 3}) }
+
+// At maps a reference point.
+func (s *Shape) At(r point) point {
+	offset := s.u.Scale(r.X1).Add(s.v.Scale(r.X2))
+	for i := range s.arcs {
+		a, l := &s.arcs[i], Barycentric(r)
+		phi, _ := a.at(l[a.b] - l[a.a])
+		offset = offset.Add(phi.Scale(4 * l[a.a] * l[a.b]))
+	}
+	return s.origin.Add(offset)
+}
+
+// Jacobian returns the derivatives of At along the two reference coordinates.
+func (s *Shape) Jacobian(r point) (u, v point) {
+	u, v = s.u, s.v
+	for i := range s.arcs {
+		a, l := &s.arcs[i], Barycentric(r)
+		phi, slope := a.at(l[a.b] - l[a.a])
+		ga, gb := barycentricGradients[a.a], barycentricGradients[a.b]
+		bubble := ga.Scale(4 * l[a.b]).Add(gb.Scale(4 * l[a.a]))
+		along := gb.Sub(ga).Scale(4 * l[a.a] * l[a.b])
+		u = u.Add(phi.Scale(bubble.X1)).Add(slope.Scale(along.X1))
+		v = v.Add(phi.Scale(bubble.X2)).Add(slope.Scale(along.X2))
+	}
+	return u, v
+}
+
+// reference inverts At, by Newton's method where the triangle is curved.
+func (s *Shape) reference(p point) point {
+	solve := func(u, v, d point) point { return point{X1: d.Cross(v), X2: u.Cross(d)}.Scale(1 / u.Cross(v)) }
+	r := solve(s.u, s.v, p.Sub(s.origin))
+	const steps = 5
+	for i := 0; s.Curved() && i < steps; i++ {
+		u, v := s.Jacobian(r)
+		r = r.Add(solve(u, v, p.Sub(s.At(r))))
+	}
+	return r
+}
+
+// Place maps a quadrature rule from the reference triangle into points and weights.
+func (s *Shape) Place(points []point, weights []float64, reference []point, referenceWeights []float64) {
+	if !s.Curved() {
+		for q, r := range reference {
+			points[q] = s.origin.Add(s.u.Scale(r.X1).Add(s.v.Scale(r.X2)))
+			weights[q] = referenceWeights[q] * s.u.Cross(s.v)
+		}
+		return
+	}
+	for q, r := range reference {
+		u, v := s.Jacobian(r)
+		points[q], weights[q] = s.At(r), referenceWeights[q]*u.Cross(v)
+	}
+}
+
+// At maps reference point r of triangle t.
+func (m *Mesh) At(t int, r point) point {
+	shape := m.Shape(t)
+	return shape.At(r)
+}

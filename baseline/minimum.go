@@ -1,0 +1,32 @@
+package baseline
+
+// LocalMinimum reports whether the objective's second derivative is positive for all
+// changes of the control off the active set. That makes the solution a strict local
+// minimum, though not the global one.
+//
+// With C = BBᵀ the reduced Hessian is I + BᵀK⁻¹AK⁻¹B, and it is positive definite
+// just if half the eigenvalues of the Jacobian [[A, K], [K, −C]] are negative.
+func (s *Solution) LocalMinimum() (bool, error) {
+	const order, mostUnknowns = 3, 60_000 // unstable directions are smooth, so a coarse space shows them
+	m := s.field.Mesh
+	if unknowns(float64(len(m.Triangles)), order) > mostUnknowns {
+		var err error
+		if m, err = s.solver.startingMesh(DefaultTolerance); err != nil {
+			return false, err
+		}
+	}
+	return s.solver.isMinimum(newField(m, order, s.field))
+}
+
+func (s *solver) isMinimum(f *field) (bool, error) {
+	sys := s.newSystem(f)
+	sys.cutAlongActiveSet()
+	if _, err := sys.linearise(); err != nil {
+		return false, err
+	}
+	factors, err := sys.factorise()
+	if err != nil {
+		return false, err
+	}
+	return factors.Negative() == f.Free, nil
+}

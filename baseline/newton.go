@@ -1,0 +1,112 @@
+package baseline
+
+import (
+	"errors"
+	"math"
+
+	"pinnoc/baseline/mesh"
+)
+
+var errNotSolved = errors.New("the finite element solver found no solution: the problem may have none, or be too stiff; try a larger PINN_GAMMA, a milder PINN_REACTION or a finer PINN_MESH")
+
+// solve solves on one mesh, from a guess. A nonlinear problem needs a good one.
+func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
+	sys := s.newSystem(newField(m, order, guess))
+	var err error
+	if s.linear() {
+		err = sys.solveLinear()
+	} else {
+		err = sys.solveNonlinear()
+	}
+	sys.flushNoise(s.offset)
+	return sys.field, err
+}
+
+func (sys *system) solveLinear() error {
+	const tolerance = 1e-10
+	j, err := sys.jacobian()
+	if err != nil {
+		return err
+	}
+	step, err := j.solve(j.right, tolerance)
+	advance(sys.x, 1, step)
+	return err
+}
+
+// solveNonlinear cuts the quadrature anew until the active set has settled.
+func (sys *system) solveNonlinear() error {
+	const maxCuts = 3
+	for range maxCuts {
+		sys.cutAlongActiveSet()
+		moved, err := sys.newton(1e-3 * sys.tolerance)
+		// The cuts' error is of second order in the distance that the field has moved since.
+		if err != nil || !sys.bounded() || moved*moved < sys.tolerance/10 {
+			return err
+		}
+	}
+	return nil
+}
+
+// approach finds a guess for a nonlinear problem by continuation from a γ at which
+// the control hardly matters. It returns nil for a linear problem.
+func (s *solver) approach() (*field, error) {
+	const order, ratio, accuracy = 2, 10, 1e-2
+	if s.linear() {
+		return nil, nil
+	}
+	m, err := s.startingMesh(accuracy)
+	if err != nil {
+		return nil, err
+	}
+	stage := *s
+	stage.tolerance = accuracy
+	sys := stage.newSystem(newField(m, order, nil))
+	stages := math.Ceil(-math.Log(s.root*s.Domain.EigenvalueBound()) / math.Log(math.Sqrt(ratio)))
+	for k := max(0, stages); k >= 0 && err == nil; k-- {
+		stage.root = s.root * math.Pow(ratio, k/2)
+		sys.cutAlongActiveSet()
+		_, err = sys.newton(accuracy / 10)
+	}
+	return sys.field, err
+}
+
+// newton is the damped semismooth Newton method. It returns how far the field has moved, relatively.
+func (sys *system) newton(accuracy float64) (moved float64, err error) {
+	const maxSteps, stepTolerance, contraction = 100, 1e-6, 0.1
+	for range maxSteps {
+		j, err := sys.jacobian()
+		if err != nil {
+			return 0, err
+		}
+		step, err := j.solve(j.right, stepTolerance)
+		if err != nil {
+			return 0, err
+		}
+		if sys.reactive() && !sys.convex && j.curvature(step) < 0 {
+			sys.convex = true
+			continue
+		}
+		d := append(step, make([]pair, sys.Total-sys.Free)...)
+		next := j.approximate(sys.remainder(sys.nonlinearTerm, 1, d))
+		length, nextLength := norm(d), norm(next)
+		goal := accuracy*norm(sys.x) + 1e-14*math.Abs(sys.offset)*math.Sqrt(float64(sys.Total))
+		if length <= goal {
+			advance(sys.x, 1, d)
+			return moved, nil
+		}
+		t := 1.0
+		contracts := nextLength <= contraction*length
+		if contracts {
+			advance(d, 1, next)
+		} else {
+			t = j.trustReaction(j.searchLine(d), d)
+		}
+		advance(sys.x, t, d)
+		moved += t * length / norm(sys.x)
+		sys.convex = t < 1
+		if contracts && nextLength*math.Sqrt(nextLength/length) <= goal {
+			return moved, nil
+		}
+	}
+	return 0, errNotSolved
+}

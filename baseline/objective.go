@@ -1,0 +1,33 @@
+package baseline
+
+import "math"
+
+// objective holds ‖y − y_d‖², γ‖u‖², and ‖y‖² of y less the offset.
+type objective struct{ misfit, control, state float64 }
+
+func (o objective) value() float64 { return (o.misfit + o.control) / 2 }
+
+func (s *solver) objective(f *field) (sum objective) {
+	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
+		c.Use(s.roughRule(c, c.levels))
+		c.values = c.Evaluate(c.values, f.x)
+		for q, p := range c.Points {
+			y, control := c.values[q].Y, c.values[q].Q
+			if s.bounded() {
+				control = s.control(p, control)
+			}
+			w, misfit := c.Weights[q], y-(s.Target(p.X1, p.X2)-s.offset)
+			o.misfit, o.control, o.state = o.misfit+w*misfit*misfit, o.control+w*control*control, o.state+w*y*y
+		}
+	}) {
+		sum = objective{sum.misfit + part.misfit, sum.control + part.control, sum.state + part.state}
+	}
+	return sum
+}
+
+// errorBound estimates the error of J from that of another solution, given the
+// fields' relative error. The two may agree by chance, so the part that is of second
+// order in the fields' error, and rounding, are added.
+func (o objective) errorBound(other objective, estimate float64) float64 {
+	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+o.control) + roundoff*o.value()
+}

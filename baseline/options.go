@@ -1,0 +1,74 @@
+package baseline
+
+import (
+	"fmt"
+	"math"
+
+	"pinnoc/baseline/mesh"
+	"pinnoc/internal/geometry"
+)
+
+const (
+	// MaxOrder is the highest order of elements that can be asked for.
+	MaxOrder = 6
+	// MaxUnknowns is the most unknowns of one field on a mesh that is asked for.
+	MaxUnknowns = 4_500_000
+	// DefaultTolerance is what automatic choices aim at when Options has no tolerance.
+	DefaultTolerance = 1e-5
+)
+
+// Options says how finely to solve. The zero value is valid.
+type Options struct {
+	// Cells is the number of cells along the domain's longer side, and Order that of
+	// the elements. Either may be 0, and is then chosen to meet the tolerance.
+	Cells, Order int
+	// Tolerance is what Solution.Estimate should not exceed. If it is 0 and nothing
+	// is left to choose, the error is not estimated.
+	Tolerance float64
+	Workers   int // 0: all cores
+	// InterpolateTarget replaces y_d by its nodal interpolant, which is far less
+	// accurate where it jumps. It serves to measure just that.
+	InterpolateTarget bool
+}
+
+// Check refuses options that are out of range or too large for the domain, without allocating.
+func (o Options) Check(d *geometry.Domain) error {
+	switch {
+	case o.Order < 0 || o.Order > MaxOrder:
+		return fmt.Errorf("PINN_ORDER: %d is no element order; use 1 to %d, or leave it unset", o.Order, MaxOrder)
+	case o.Cells < 0:
+		return fmt.Errorf("PINN_MESH: %d is no number of cells; use 1 or more, or leave it unset", o.Cells)
+	case !(o.Tolerance >= 0):
+		return fmt.Errorf("PINN_TOLERANCE: %g is no tolerance; use a number from 0 upwards", o.Tolerance)
+	}
+	order := o.Order
+	if order == 0 {
+		order = leastChosenOrder
+	}
+	return checkSize(o.Cells, order, expectedTriangles(d, o.Cells))
+}
+
+func checkSize(cells, order int, triangles float64) error {
+	if n := unknowns(triangles, order); n > MaxUnknowns {
+		return fmt.Errorf("PINN_MESH: %d cells of order %d give about %.3g unknowns a field, over the limit of %d; use at most %d cells, a lower PINN_ORDER, or leave both unset",
+			cells, order, n, MaxUnknowns, int(float64(cells)*math.Sqrt(MaxUnknowns/n)))
+	}
+	return nil
+}
+
+// unknowns is about how many nodes that many triangles have.
+func unknowns(triangles float64, order int) float64 { return triangles * float64(order*order) / 2 }
+
+func expectedTriangles(d *geometry.Domain, cells int) float64 {
+	if box, ok := d.Rectangle(); ok {
+		columns, rows := mesh.Grid(box, min(cells, math.MaxInt32))
+		return 2 * float64(columns) * float64(rows)
+	}
+	const perCell = 3.5 // unstructured triangles are smaller, on average, than they may be
+	return perCell * d.Area() * math.Pow(float64(cells)/longerSide(d), 2)
+}
+
+func longerSide(d *geometry.Domain) float64 {
+	size := d.Bounds().Size()
+	return max(size.X1, size.X2)
+}

@@ -1,0 +1,82 @@
+package sparse
+
+import (
+	"math"
+	"slices"
+)
+
+// aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the K block.
+// It needs no hierarchy of meshes, so any mesh will do.
+func aggregation(m *Matrix) *Prolongation {
+	const damping = 4.0 / 3
+	group, groups := aggregates(m)
+	p := &Prolongation{Start: make([]int32, 1, m.Rows()+1), Columns: groups}
+	row := accumulator{slot: make([]int32, groups)}
+	for i := range m.Rows() {
+		// One Jacobi step on the aggregates' indicator functions, scaled by the row's 1-norm.
+		norm := 0.0
+		for e := m.start[i]; e < m.start[i+1]; e++ {
+			norm += math.Abs(m.blocks[e].k)
+		}
+		row.add(group[i], 1, block{k: 1})
+		for e := m.start[i]; e < m.start[i+1]; e++ {
+			if m.blocks[e].k != 0 {
+				row.add(group[m.column[e]], -damping/norm, m.blocks[e])
+			}
+		}
+		for k, column := range row.columns {
+			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].k)
+		}
+		p.Start = append(p.Start, int32(len(p.Column)))
+		row.reset()
+	}
+	return p
+}
+
+// aggregates groups the nodes: first whole neighbourhoods, then each node that is
+// left with the group that it is most strongly tied to.
+func aggregates(m *Matrix) (group []int32, groups int) {
+	const none = -1
+	group = slices.Repeat([]int32{none}, m.Rows())
+	var ties []int32
+	for i := range group {
+		ties = m.strongTies(ties[:0], i)
+		if group[i] == none && !slices.ContainsFunc(ties, func(e int32) bool { return group[m.column[e]] != none }) {
+			group[i] = int32(groups)
+			for _, e := range ties {
+				group[m.column[e]] = group[i]
+			}
+			groups++
+		}
+	}
+	seeded := slices.Clone(group)
+	for i := range group {
+		if group[i] != none {
+			continue
+		}
+		strongest := 0.0
+		for _, e := range m.strongTies(ties[:0], i) {
+			if tie := math.Abs(m.blocks[e].k); seeded[m.column[e]] != none && tie > strongest {
+				group[i], strongest = seeded[m.column[e]], tie
+			}
+		}
+	}
+	return group, groups
+}
+
+// strongTies appends the positions in row i whose K is comparable to the largest off the diagonal.
+func (m *Matrix) strongTies(ties []int32, i int) []int32 {
+	const share = 0.22
+	largest := 0.0
+	for e := m.start[i]; e < m.start[i+1]; e++ {
+		if int(m.column[e]) != i {
+			largest = max(largest, math.Abs(m.blocks[e].k))
+		}
+	}
+	for e := m.start[i]; e < m.start[i+1]; e++ {
+		if int(m.column[e]) != i && math.Abs(m.blocks[e].k) > share*largest {
+			ties = append(ties, e)
+		}
+	}
+	return ties
+}

@@ -1,0 +1,142 @@
+package sparse
+
+import (
+	"context"
+	"slices"
+
+	"pinnoc/internal/parallel"
+)
+
+// Connectivity lists the nodes of each element.
+type Connectivity struct {
+	Nodes []int32
+	Size  int // nodes of one element
+	Free  int // nodes from this one on have known values, and no row or column
+}
+
+func (c Connectivity) element(e int32) []int32 { return c.Nodes[int(e)*c.Size:][:c.Size] }
+
+// Local is one element's share of a system. Its matrices are row-major.
+type Local struct {
+	A, K, C []float64
+	Right   []Pair
+}
+
+// Assembler sums elements into a matrix. Each worker fills its own band of rows,
+// so the few elements that reach into two bands are computed twice.
+type Assembler struct {
+	Matrix *Matrix
+	nodes  Connectivity
+	bands  [][]int32 // the elements that reach into each
+}
+
+// NewAssembler lays out the matrix.
+func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
+	start, incidences := transpose(c.Nodes, c.Free)
+	for i := range incidences {
+		incidences[i] /= int32(c.Size)
+	}
+	a := &Assembler{nodes: c, bands: make([][]int32, bandCount(c.Free))}
+	lists := make([]rowList, len(a.bands))
+	eachBand(pool, c.Free, func(b band) {
+		elements := incidences[start[b.from]:start[b.to]]
+		list := rowList{ends: make([]int32, 0, b.to-b.from), column: make([]int32, 0, len(elements)*c.Size)}
+		var row, previous []int32
+		for i := b.from; i < b.to; i++ {
+			if around := incidences[start[i]:start[i+1]]; !slices.Equal(around, previous) {
+				row, previous = c.neighbours(row[:0], around), around
+			}
+			list.column = append(list.column, row...)
+			list.ends = append(list.ends, int32(len(list.column)))
+		}
+		reaching := make([]bool, len(c.Nodes)/c.Size)
+		for _, e := range elements {
+			reaching[e] = true
+		}
+		for e, reaches := range reaching {
+			if reaches {
+				a.bands[b.index] = append(a.bands[b.index], int32(e))
+			}
+		}
+		lists[b.index] = list
+	})
+	a.Matrix = join(pool, c.Free, lists)
+	return a
+}
+
+// neighbours appends the free nodes of the elements, ascending.
+func (c Connectivity) neighbours(row, elements []int32) []int32 {
+	for _, e := range elements {
+		for _, node := range c.element(e) {
+			if int(node) < c.Free {
+				row = append(row, node)
+			}
+		}
+	}
+	slices.Sort(row)
+	return slices.Compact(row)
+}
+
+// transpose lists for each value below n where it occurs: at positions[start[v]:start[v+1]].
+func transpose(values []int32, n int) (start, positions []int32) {
+	start = make([]int32, n+2)
+	for _, v := range values {
+		if int(v) < n {
+			start[v+2]++
+		}
+	}
+	for v := range n {
+		start[v+2] += start[v+1]
+	}
+	positions = make([]int32, start[n+1])
+	for i, v := range values {
+		if int(v) < n {
+			positions[start[v+1]] = int32(i)
+			start[v+1]++
+		}
+	}
+	return start[:n+1], positions
+}
+
+// Assemble sets the matrix to the sum of the elements, and adds their right sides to right.
+func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(worker, e int) *Local) error {
+	m := a.Matrix
+	eachBand(m.pool, m.Rows(), func(b band) {
+		clear(m.blocks[m.start[b.from]:m.start[b.to]])
+		var ascending []int
+		for count, e := range a.bands[b.index] {
+			if count%64 == 0 && ctx.Err() != nil {
+				return
+			}
+			local, nodes := element(b.worker, int(e)), a.nodes.element(e)
+			ascending = a.nodes.rank(ascending[:0], nodes)
+			for _, i := range ascending {
+				if row := int(nodes[i]); row >= b.from && row < b.to {
+					right[row] = right[row].Plus(1, local.Right[i])
+					at := m.start[row]
+					for _, j := range ascending {
+						for m.column[at] != nodes[j] {
+							at++
+						}
+						entry, k := &m.blocks[at], i*len(nodes)+j
+						entry.a, entry.k, entry.c = entry.a+local.A[k], entry.k+local.K[k], entry.c+local.C[k]
+					}
+				}
+			}
+		}
+	})
+	return ctx.Err()
+}
+
+// rank appends the indices of the free nodes, by ascending node.
+func (c Connectivity) rank(order []int, nodes []int32) []int {
+	for i, node := range nodes {
+		if int(node) < c.Free {
+			order = append(order, i)
+			for k := len(order) - 1; k > 0 && nodes[order[k-1]] > node; k-- {
+				order[k], order[k-1] = order[k-1], order[k]
+			}
+		}
+	}
+	return order
+}

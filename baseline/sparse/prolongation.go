@@ -1,0 +1,96 @@
+package sparse
+
+import (
+	"slices"
+
+	"pinnoc/internal/parallel"
+)
+
+// Prolongation takes both unknowns alike from a coarse level to a finer one. It is stored by rows.
+type Prolongation struct {
+	Start, Column []int32
+	Weight        []float64
+	Columns       int
+}
+
+func (p *Prolongation) addProduct(pool *parallel.Pool, dst, x []Pair) {
+	eachBand(pool, len(dst), func(b band) {
+		for i := b.from; i < b.to; i++ {
+			sum := dst[i]
+			for e := p.Start[i]; e < p.Start[i+1]; e++ {
+				sum = sum.Plus(p.Weight[e], x[p.Column[e]])
+			}
+			dst[i] = sum
+		}
+	})
+}
+
+func (p *Prolongation) transposed() *Prolongation {
+	t := &Prolongation{Columns: len(p.Start) - 1, Weight: make([]float64, len(p.Weight))}
+	rows := make([]int32, len(p.Column))
+	for i := range t.Columns {
+		for e := p.Start[i]; e < p.Start[i+1]; e++ {
+			rows[e] = int32(i)
+		}
+	}
+	t.Start, t.Column = transpose(p.Column, p.Columns)
+	for i, e := range t.Column {
+		t.Column[i], t.Weight[i] = rows[e], p.Weight[e]
+	}
+	return t
+}
+
+// accumulator sums the entries of one sparse row.
+type accumulator struct {
+	slot    []int32 // of each column in columns, plus 1
+	columns []int32
+	sums    []block
+}
+
+func (a *accumulator) add(column int32, weight float64, b block) {
+	if a.slot[column] == 0 {
+		a.columns, a.sums = append(a.columns, column), append(a.sums, block{})
+		a.slot[column] = int32(len(a.columns))
+	}
+	sum := &a.sums[a.slot[column]-1]
+	*sum = sum.plus(weight, b)
+}
+
+func (a *accumulator) reset() {
+	for _, column := range a.columns {
+		a.slot[column] = 0
+	}
+	a.columns, a.sums = a.columns[:0], a.sums[:0]
+}
+
+// galerkin returns down · m · up.
+func galerkin(down *Prolongation, m *Matrix, up *Prolongation) *Matrix {
+	const usualLength = 8
+	lists := make([]rowList, bandCount(up.Columns))
+	eachBand(m.pool, up.Columns, func(b band) {
+		fine, coarse := accumulator{slot: make([]int32, m.Rows())}, accumulator{slot: make([]int32, up.Columns)}
+		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: make([]block, 0, usualLength*(b.to-b.from))}
+		for row := b.from; row < b.to; row++ {
+			for d := down.Start[row]; d < down.Start[row+1]; d++ {
+				i := down.Column[d]
+				for e := m.start[i]; e < m.start[i+1]; e++ {
+					fine.add(m.column[e], down.Weight[d], m.blocks[e])
+				}
+			}
+			for k, j := range fine.columns {
+				for u := up.Start[j]; u < up.Start[j+1]; u++ {
+					coarse.add(up.Column[u], up.Weight[u], fine.sums[k])
+				}
+			}
+			slices.Sort(coarse.columns)
+			for _, column := range coarse.columns {
+				list.column, list.blocks = append(list.column, column), append(list.blocks, coarse.sums[coarse.slot[column]-1])
+			}
+			list.ends = append(list.ends, int32(len(list.column)))
+			fine.reset()
+			coarse.reset()
+		}
+		lists[b.index] = list
+	})
+	return join(m.pool, up.Columns, lists)
+}
