@@ -51,7 +51,7 @@ func (s *summary) problem(p *problem.Problem) {
 	if !p.Gamma.Fixed() {
 		scaled += fmt.Sprintf("..%.2g", p.Gamma.High*squared)
 	}
-	s.line("", "γ = %s, so γλ₁² = %s (well below 1, the state follows the target)", describeRange(p.Gamma), scaled)
+	s.line("", "γ = %s, so γλ₁² = %s (the state follows the target only if this is well below 1)", describeRange(p.Gamma), scaled)
 }
 
 func describeField(f problem.Field, typed string) string {

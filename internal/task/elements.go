@@ -57,8 +57,11 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 	options := e.options
 	options.Workers /= atOnce
 	var mu sync.Mutex
-	done := 0
-	e.notify(0, len(cases))
+	done, notify := 0, e.notify
+	if len(cases) == 1 && e.shows(cases[0]) && e.shown != nil {
+		notify = func(int, int) {} // there is nothing to wait for
+	}
+	notify(0, len(cases))
 	return forEach(atOnce, len(cases), func(i int) (err error) {
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
@@ -68,7 +71,7 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		mu.Lock()
 		done++
 		e.seconds += since(started) / float64(atOnce)
-		e.notify(done, len(cases))
+		notify(done, len(cases))
 		mu.Unlock()
 		return use(i, s)
 	})

@@ -1,0 +1,101 @@
+// Pinnoc solves PDE-constrained optimal control problems with physics-informed neural networks, and judges
+// them against finite elements. Environment variables set it up: see pinnoc --help.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"pinnoc/internal/config"
+	"pinnoc/internal/experiment"
+	"pinnoc/internal/kernel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+	"pinnoc/internal/task"
+	"pinnoc/internal/train"
+)
+
+// version is set by a release build: go build -ldflags "-X main.version=v1.2.3".
+var version string
+
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitRefused     = 2
+	exitMissed      = 3
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	var status train.Status
+	err := task.Safely(func() (err error) {
+		status, err = run(ctx, os.Args[1:])
+		return err
+	})
+	if err != nil && ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))) {
+		status, err = train.Interrupted, errors.New("interrupted: the same command goes on")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "pinnoc:", err)
+	}
+	os.Exit(exitStatus(status, err))
+}
+
+func run(ctx context.Context, args []string) (train.Status, error) {
+	if len(args) > 0 {
+		return "", explain(args[0])
+	}
+	s, err := config.Load(func(path string) (problem.Statement, config.System, error) {
+		m, _, err := store.LoadModel(path)
+		return m.Problem, m.System, err
+	})
+	if err != nil {
+		return "", task.Refusal{Cause: err}
+	}
+	switch s.Task {
+	case config.Baseline:
+		return task.Baseline(ctx, s, os.Stdout, os.Stderr)
+	case config.Evaluate:
+		return "", task.Evaluate(ctx, s, os.Stdout)
+	case config.Experiment:
+		return "", experiment.Run(ctx, s, os.Stdout, os.Stderr)
+	}
+	return task.Solve(ctx, s, os.Stdout, os.Stderr)
+}
+
+// explain answers the only arguments that there are.
+func explain(arg string) error {
+	switch arg {
+	case "--help", "-help", "-h", "help":
+		return config.Usage(os.Stdout)
+	case "--version", "-version", "-v", "version":
+		if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+			version = info.Main.Version
+		}
+		_, err := fmt.Printf("pinnoc %s (%s, %s/%s, %s kernels)\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
+		return err
+	}
+	return task.Refusal{Cause: fmt.Errorf("unknown argument %q: settings are environment variables, as in PINN_GAMMA=1e-4 pinnoc; --help lists them", arg)}
+}
+
+func exitStatus(status train.Status, err error) int {
+	switch {
+	case status == train.Interrupted:
+		return exitInterrupted
+	case errors.As(err, new(task.Refusal)):
+		return exitRefused
+	case err != nil || status == train.Diverged:
+		return exitFailed
+	case status == train.Missed:
+		return exitMissed
+	}
+	return exitDone
+}
