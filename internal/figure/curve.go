@@ -1,0 +1,151 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Series is a named sequence of points. Those that an axis cannot show leave a gap.
+type Series struct {
+	Name string
+	X, Y []float64
+}
+
+// Style says how a curve is drawn. Styles combine: Dashed | Markers.
+type Style uint8
+
+// The styles.
+const (
+	Line Style = 1 << iota
+	Dashed
+	Markers
+	Hollow // markers with a white centre
+	Bars   // a histogram, for evenly spaced X
+)
+
+// Curve is a series with its looks. Curves of one name share an entry in the legend.
+type Curve struct {
+	Series
+	Style Style
+	// Ink picks the colour, and with it the marker's shape.
+	Ink int
+	// Spread, if given, is the half-height of an error bar at each point.
+	Spread []float64
+}
+
+// Black is the Ink for references.
+const Black = 6
+
+func (c Curve) colour() color.RGBA { return inks[c.Ink%len(inks)] }
+
+func (c Curve) line() draw.LineStyle {
+	style := draw.LineStyle{Color: c.colour(), Width: 2.2}
+	if c.Style&Dashed != 0 {
+		style.Dashes = []vg.Length{8, 5}
+	}
+	return style
+}
+
+func (c Curve) mark(canvas draw.Canvas, at vg.Point) {
+	shapes := []struct{ corners, turn, radius float64 }{
+		{16, 0, 5.5}, {4, 0.5, 7}, {3, 0, 7.5}, {4, 0, 7}, {3, 0.5, 7.5}, {5, 0, 6.5}, {6, 0, 6},
+	}
+	shape := shapes[c.Ink%len(shapes)]
+	fill := func(colour color.Color, radius float64) {
+		var corners []vg.Point
+		for k := 0.0; k < shape.corners; k++ {
+			sin, cos := math.Sincos(2 * math.Pi * (k + shape.turn) / shape.corners)
+			corners = append(corners, at.Add(vg.Point{X: vg.Length(radius * sin), Y: vg.Length(radius * cos)}))
+		}
+		canvas.FillPolygon(colour, corners)
+	}
+	if c.Style&Hollow == 0 {
+		fill(c.colour(), shape.radius)
+		return
+	}
+	fill(c.colour(), shape.radius+1.5)
+	fill(color.White, 0.65*shape.radius)
+}
+
+// trace is a curve on a chart's axes.
+type trace struct {
+	Curve
+	chart Chart
+}
+
+// Plot implements plot.Plotter.
+func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	if t.Style&Bars != 0 {
+		t.bars(c, toX, toY)
+		return
+	}
+	var run []vg.Point
+	flush := func() {
+		if len(run) == 1 && t.Style&(Markers|Hollow) == 0 {
+			t.mark(c, run[0]) // a line of one point would not show
+		} else if t.Style&(Line|Dashed) != 0 {
+			c.StrokeLines(t.line(), thin(run))
+		}
+		if t.Style&(Markers|Hollow) != 0 {
+			for _, at := range run {
+				t.mark(c, at)
+			}
+		}
+		run = run[:0]
+	}
+	for i := range min(len(t.X), len(t.Y)) {
+		x, y := position(t.X[i], t.chart.LogX), position(t.Y[i], t.chart.LogY)
+		if !finite(x) || !finite(y) {
+			flush()
+			continue
+		}
+		run = append(run, vg.Point{X: toX(x), Y: toY(y)})
+		if i < len(t.Spread) && t.Spread[i] > 0 && finite(t.Spread[i]) {
+			low, high := c.Min.Y, toY(position(t.Y[i]+t.Spread[i], t.chart.LogY))
+			if y := position(t.Y[i]-t.Spread[i], t.chart.LogY); finite(y) {
+				low = max(low, toY(y))
+			}
+			c.StrokeLine2(draw.LineStyle{Color: t.colour(), Width: 2}, toX(x), low, toX(x), high)
+		}
+	}
+	flush()
+}
+
+func (t trace) bars(c draw.Canvas, toX, toY func(float64) vg.Length) {
+	n := min(len(t.X), len(t.Y))
+	for i := range n {
+		if x, y := position(t.X[i], t.chart.LogX), position(t.Y[i], t.chart.LogY); finite(x) && finite(y) {
+			// Later inks are narrower, so that they hide no bar behind them.
+			half := 0.5 * c.Size().X / vg.Length(n+n/12) / vg.Length(1+t.Ink)
+			left, right := toX(x)-half, toX(x)+half
+			c.FillPolygon(t.colour(), []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: toY(y)}, {X: left, Y: toY(y)}})
+		}
+	}
+}
+
+// thin keeps the ends of each pixel column's stretch of a line, and its extremes.
+// The picture is the same, and a long history costs no more than a short one.
+func thin(line []vg.Point) (kept []vg.Point) {
+	for start, end := 0, 0; start < len(line); start = end {
+		low, high := start, start
+		for ; end < len(line) && int(line[end].X) == int(line[start].X); end++ {
+			if line[end].Y < line[low].Y {
+				low = end
+			}
+			if line[end].Y > line[high].Y {
+				high = end
+			}
+		}
+		for _, i := range []int{start, min(low, high), max(low, high), end - 1} {
+			if len(kept) == 0 || kept[len(kept)-1] != line[i] {
+				kept = append(kept, line[i])
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,60 @@
+package figure
+
+import (
+	"io"
+	"math"
+	"slices"
+)
+
+// Errors shows a family's errors against γ or a parameter.
+type Errors struct {
+	XLabel string
+	LogX   bool
+	Series []Series
+	// Tolerance is the error that was asked for; 0 if none was.
+	Tolerance float64
+}
+
+// Draw writes the figure as PNG.
+func (e Errors) Draw(w io.Writer) error {
+	style := Line | Markers
+	if slices.ContainsFunc(e.Series, func(s Series) bool { return !slices.IsSorted(s.X) }) {
+		style = Markers // a line through scattered cases would mean nothing
+	}
+	chart := errorChart(curves(e.Series, style), e.Tolerance)
+	chart.XLabel, chart.LogX = e.XLabel, e.LogX
+	return Charts{Title: "Errors over the family", Rows: [][]Chart{{chart}}, Width: runWidth}.Draw(w)
+}
+
+// Tradeoff shows what closeness to the target costs in control, over a range of γ:
+// the model's curve, with the baseline's points on it.
+type Tradeoff struct {
+	Gamma, Misfit, ControlNorm                         []float64
+	BaselineGamma, BaselineMisfit, BaselineControlNorm []float64
+}
+
+// Draw writes the figure as PNG. The panels against γ let a user read off the γ of
+// a point on the curve.
+func (t Tradeoff) Draw(w io.Writer) error {
+	const misfit, control = "misfit ‖y − target‖", "control ‖u‖"
+	chart := func(xLabel, yLabel string, x, y, baselineX, baselineY []float64) Chart {
+		return Chart{XLabel: xLabel, YLabel: yLabel, LogX: wide(x), LogY: wide(y), Curves: []Curve{
+			{Series: Series{"model", x, y}, Style: Line},
+			{Series: Series{"baseline", baselineX, baselineY}, Style: Hollow, Ink: 1},
+		}}
+	}
+	return Charts{Title: "The trade-off that γ sets", Width: runWidth, Height: 300, Rows: [][]Chart{
+		{chart(control, misfit, t.ControlNorm, t.Misfit, t.BaselineControlNorm, t.BaselineMisfit)},
+		{
+			chart("γ", misfit, t.Gamma, t.Misfit, t.BaselineGamma, t.BaselineMisfit),
+			chart("γ", control, t.Gamma, t.ControlNorm, t.BaselineGamma, t.BaselineControlNorm),
+		},
+	}}.Draw(w)
+}
+
+// wide reports whether values are positive and spread enough for a logarithmic axis.
+func wide(values []float64) bool {
+	s := emptySpan()
+	s.add(values...)
+	return s.low > 0 && math.Log10(s.high/s.low) > 1
+}
