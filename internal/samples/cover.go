@@ -37,7 +37,7 @@ func (f *Field) Covers(d *geometry.Domain) error {
 		return nil
 	}
 	p, s := central(gaps), f.data
-	return fmt.Errorf("the samples do not cover the domain: none is near (%.6g, %.6g), and they span x1 = %g..%g, x2 = %g..%g; add samples, or check PINN_DOMAIN and the units",
+	return fmt.Errorf("the samples do not cover the domain: none is near (%.6g, %.6g), and they span x1 = %.6g..%.6g, x2 = %.6g..%.6g; add samples, or check PINN_DOMAIN and the units",
 		p.X1, p.X2, slices.Min(s.X1), slices.Max(s.X1), slices.Min(s.X2), slices.Max(s.X2))
 }
 

@@ -44,12 +44,17 @@ func Load(path string) (*Data, error) {
 	if d.Values, err = t.NumbersOrBlanks(name); err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(d.Values, isValue) {
+		return nil, fmt.Errorf("%s: column %s is empty; fill in the values", path, name)
+	}
 	sorted, err := canonical(d, t.Lines)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return sorted, nil
 }
+
+func isValue(v float64) bool { return !math.IsNaN(v) }
 
 // valueColumn names the one column besides the coordinates, passing over row numbers and text.
 func valueColumn(t *table.Table) (string, error) {
@@ -59,7 +64,7 @@ func valueColumn(t *table.Table) (string, error) {
 			continue
 		}
 		others = append(others, name)
-		if slices.ContainsFunc(t.Columns[i], func(v float64) bool { return !math.IsNaN(v) }) {
+		if slices.ContainsFunc(t.Columns[i], isValue) {
 			numeric = append(numeric, name)
 		}
 	}
@@ -89,7 +94,7 @@ func canonical(d Data, lines []int) (*Data, error) {
 	var largest float64
 	order := make([]sample, 0, len(d.Values))
 	for row, v := range d.Values {
-		if !math.IsNaN(v) {
+		if isValue(v) {
 			order = append(order, sample{[2]int64{key1(d.X1[row]), key2(d.X2[row])}, row})
 			largest = max(largest, math.Abs(v))
 		}

@@ -6,9 +6,13 @@ import (
 	"pinnoc/internal/geometry"
 )
 
+// farthestCells is how far from its given nodes a grid may be used.
+const farthestCells = 4
+
 // grid interpolates samples on the nodes of a rectilinear grid by bicubic Hermite patches.
 type grid struct {
-	x1, x2 axis
+	x1, x2   axis
+	complete bool
 	// By node, at i*len(x2)+j: whether it was given, and the value with its derivatives ∂1, ∂2 and ∂1∂2.
 	given          []bool
 	v, v1, v2, v12 []float64
@@ -29,7 +33,7 @@ func newGrid(d *Data) (*grid, bool) {
 		}
 		g.given[node], g.v[node] = true, v
 	}
-	if len(d.Values) < nodes && !g.fill() {
+	if g.complete = len(d.Values) == nodes; !g.complete && !g.fill() {
 		return nil, false
 	}
 	g.v1, g.v2 = g.differentiate1(g.v), g.differentiate2(g.v)
@@ -72,10 +76,11 @@ func (g *grid) fill() bool {
 		i, j := node/len(g.x2), node%len(g.x2)
 		return geometry.Point{X1: (g.x1[i] - g.x1[0]) / g.x1.meanWidth(), X2: (g.x2[j] - g.x2[0]) / g.x2.meanWidth()}
 	}
+	const rimCells = 6
 	var points []geometry.Point
 	var values []float64
 	for node, given := range g.given {
-		if given && g.near(float64(node/len(g.x2)), float64(node%len(g.x2)), 6, false) {
+		if given && g.near(float64(node/len(g.x2)), float64(node%len(g.x2)), rimCells, false) {
 			points, values = append(points, place(node)), append(values, g.v[node])
 		}
 	}
@@ -92,7 +97,7 @@ func (g *grid) fill() bool {
 func (g *grid) near(s, t, radius float64, given bool) bool {
 	for i := max(int(math.Ceil(s-radius)), 0); i < len(g.x1) && float64(i) <= s+radius; i++ {
 		for j := max(int(math.Ceil(t-radius)), 0); j < len(g.x2) && float64(j) <= t+radius; j++ {
-			if g.given[i*len(g.x2)+j] == given && math.Hypot(float64(i)-s, float64(j)-t) <= radius {
+			if g.given[i*len(g.x2)+j] == given && (float64(i)-s)*(float64(i)-s)+(float64(j)-t)*(float64(j)-t) <= radius*radius {
 				return true
 			}
 		}
@@ -101,8 +106,8 @@ func (g *grid) near(s, t, radius float64, given bool) bool {
 }
 
 func (g *grid) at(p geometry.Point) float64 {
-	i, value1, slope1 := hermite(g.x1, p.X1)
-	j, value2, slope2 := hermite(g.x2, p.X2)
+	i, value1, slope1 := g.x1.hermite(p.X1)
+	j, value2, slope2 := g.x2.hermite(p.X2)
 	origin := g.v[i*len(g.x2)+j] // taken out, so that constant data stay exactly constant
 	var sum float64
 	for a := range 2 {
@@ -115,24 +120,18 @@ func (g *grid) at(p geometry.Point) float64 {
 	return origin + sum
 }
 
-// hermite returns x's cell, and the weights of the values and slopes at the cell's ends.
-// Outside the axis the end cell's cubic goes on for a cell and a half, and is constant from there.
-func hermite(a axis, x float64) (cell int, value, slope [2]float64) {
-	cell, t := a.locate(x)
-	t = min(max(t, -1.5), 2.5)
-	s, h := 1-t, a.width(cell)
-	return cell, [2]float64{s * s * (1 + 2*t), t * t * (1 + 2*s)}, [2]float64{h * t * s * s, -h * t * t * s}
-}
-
-// reaches allows a few cells to the nearest given node, as a slanted or curved boundary needs.
+// reaches allows a grid with missing nodes a few cells to the nearest given one, as a curved boundary or a sharp corner needs.
 func (g *grid) reaches(p geometry.Point) bool {
-	if !g.x1.reaches(p.X1) || !g.x2.reaches(p.X2) {
+	if g.x1.skips(p.X1) || g.x2.skips(p.X2) {
 		return false
+	}
+	if g.complete {
+		return g.x1.adjoins(p.X1) && g.x2.adjoins(p.X2)
 	}
 	i, s := g.x1.locate(p.X1)
 	j, t := g.x2.locate(p.X2)
-	radius := min(max(float64(min(len(g.x1), len(g.x2)))/8, 1.5), 4)
-	return g.given[i*len(g.x2)+j] || g.near(float64(i)+s, float64(j)+t, radius, true)
+	radius := min(max(math.Sqrt(float64(len(g.v)))/6, 1.5), farthestCells)
+	return max(-s, s-1, -t, t-1) <= radius && g.near(float64(i)+s, float64(j)+t, radius, true)
 }
 
 func (g *grid) spacing() float64 { return math.Sqrt(g.x1.meanWidth() * g.x2.meanWidth()) }

@@ -13,7 +13,7 @@ const (
 	cubicTerms     = 9
 )
 
-// A patch is fitted to the usual number of neighbours, or to more where those lie along a line or two.
+// A patch is fitted to the usual number of neighbours, or to more where those lie along too few lines to determine a cubic.
 const (
 	usualNeighbours = 20
 	mostNeighbours  = 640
@@ -53,7 +53,7 @@ func fitPatch(t *tree, i int, found *neighbours) patch {
 		if all {
 			p.radius *= 2
 		}
-		if p.fit(centre, t.sites, found.list) >= quadraticTerms || all || k >= mostNeighbours {
+		if p.fit(centre, t.sites, found.list) == cubicTerms || all || k >= mostNeighbours {
 			p.limit(centre, t.sites, found.list)
 			return p
 		}
@@ -150,7 +150,7 @@ func (p *patch) limit(centre site, sites []site, near []neighbour) {
 	if lowest < low {
 		within = min(within, low/lowest)
 	}
-	share := max(within, fade(math.Sqrt(misfit/size), 0.1, 0.2))
+	share := max(within, fade(math.Sqrt(misfit/size), 0.07, 0.17))
 	for k := range p.coefficients {
 		p.coefficients[k] *= share
 	}

@@ -55,7 +55,11 @@ func (c *chunk) skips(cells []string, h header) bool {
 		return true
 	case hasLeadingDigit(cells[0]):
 		return false
-	case len(cells) == 1 || isComment(cells) || slices.Equal(cells, h.cells):
+	case isComment(cells) || slices.Equal(cells, h.cells):
+		return true
+	case !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) }):
+		return false // missing values, which are not to pass unseen
+	case len(cells) == 1:
 		return true
 	}
 	return c.start+c.rows == 0 && !slices.ContainsFunc(cells, hasLeadingDigit)

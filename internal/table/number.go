@@ -106,7 +106,7 @@ func hasLeadingDigit(cell string) bool {
 	return false
 }
 
-var blanks = []string{"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}
+var blanks = []string{"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none"}
 
 // isBlank reports whether the cell is one of the ways in which programs write that a value is missing.
 func isBlank(cell string) bool {

@@ -1,0 +1,150 @@
+package config
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pinnoc/internal/problem"
+	"pinnoc/internal/samples"
+	"pinnoc/weights"
+)
+
+func savedProblem() problem.Statement {
+	p := problem.Paper()
+	p.Domain, p.Upper, p.Target = "disc(0,0,1)", "20", "gone.csv"
+	p.TargetSamples = &samples.Data{X1: []float64{0, 1, 0}, X2: []float64{0, 0, 1}, Values: []float64{1, 2, 3}}
+	return p
+}
+
+func savedModel(path string) (problem.Statement, System, error) {
+	if path != "model.json" {
+		return problem.Statement{}, "", errors.New("no such model")
+	}
+	return savedProblem(), Reduced, nil
+}
+
+// loadEnvironment loads the given variables and no other of ours.
+func loadEnvironment(t *testing.T, env map[string]string) (Settings, error) {
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(strings.ToUpper(name), "PINN_") {
+			t.Setenv(name, "") // restores it afterwards
+			if err := os.Unsetenv(name); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for name, value := range env {
+		t.Setenv(name, value)
+	}
+	return Load(savedModel)
+}
+
+// load takes variables written as "GAMMA=1|HIDDEN=40, 40".
+func load(t *testing.T, list string) (Settings, error) {
+	env := map[string]string{}
+	for entry := range strings.SplitSeq(list, "|") {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			env["PINN_"+name] = value
+		}
+	}
+	return loadEnvironment(t, env)
+}
+
+// checkRoundTrip checks that the settings' own environment gives them again.
+func checkRoundTrip(t *testing.T, s Settings) {
+	t.Helper()
+	if again, err := loadEnvironment(t, s.Environment()); err != nil || !reflect.DeepEqual(again, s) {
+		t.Errorf("%v gives\n%+v, %v, not\n%+v", s.Environment(), again, err, s)
+	}
+}
+
+func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
+	preset := func(s *Settings, id string) { *s, _ = Preset(id) }
+	for list, change := range map[string]func(s *Settings){
+		"":                                func(*Settings) {},
+		"EPOCHS=1e4|POINTS=10,000":        func(s *Settings) { s.Method.Epochs, s.Method.Points = 10_000, 10_000 },
+		"EPOCHS=010|POINTS=Auto":          func(s *Settings) { s.Method.Epochs = 10 },
+		"HIDDEN=40, 40":                   func(s *Settings) { s.Method.Hidden = []int{40, 40} },
+		"HIDDEN=[8 9]|PRECISION=F64":      func(s *Settings) { s.Method.Hidden, s.Method.Precision = []int{8, 9}, Float64 },
+		"WEIGHTS=NTK":                     func(s *Settings) { s.Method.Weights = weights.Defaults(weights.NTK) },
+		"WEIGHTS=Inverse-Dirichlet":       func(s *Settings) { s.Method.Weights = weights.Defaults(weights.InverseDirichlet) },
+		"TIME_LIMIT=90":                   func(s *Settings) { s.TimeLimit = 90 * time.Second },
+		"TIME_LIMIT=1.5h":                 func(s *Settings) { s.TimeLimit = 90 * time.Minute },
+		"TIME_LIMIT=10 Min":               func(s *Settings) { s.TimeLimit = 10 * time.Minute },
+		"SEED=18446744073709551615":       func(s *Settings) { s.Method.Seed = 1<<64 - 1 },
+		"TARGET=2*1.e3|LOWER=None":        func(s *Settings) { s.Problem.Target = "2*1.e3" },
+		"BOUNDARY_POINTS=0|MESH=auto":     func(*Settings) {},
+		"GAMMA_SAMPLES=1":                 func(*Settings) {},
+		"TASK=Baseline|MESH=32|ORDER=6":   func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
+		"TASK=experiment|SHARD=2 / 4":     func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
+		"SYSTEM=full":                     func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = Full, 0, 0 },
+		"SYSTEM=reduced|TOLERANCE=.01":    func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = Reduced, 0.01, 0 },
+		"PRESET=1A|SYSTEM=reduced":        func(s *Settings) { preset(s, "1c"); s.Preset = "1a" },
+		"PRESET=1d|SYSTEM=full":           func(s *Settings) { preset(s, "1b"); s.Preset = "1d" },
+		"PRESET=1d|WEIGHTS=relobralo":     func(s *Settings) { preset(s, "3a"); s.Preset = "1d" },
+		"PRESET=3a|WEIGHTS_TAU=0.1":       func(s *Settings) { preset(s, "3a"); s.Method.Weights.Tau = 0.1 },
+		"PRESET=2|HIDDEN=auto|ORDER=auto": func(s *Settings) { preset(s, "2"); s.Method.Hidden, s.Order = nil, 0 },
+		"PRESET=4a|GAMMA=1":               func(s *Settings) { preset(s, "4a"); s.Problem.Gamma, s.Method.GammaSamples = "1", Automatic },
+		"PRESET=4b|GAMMA=0.1..1":          func(s *Settings) { preset(s, "4b"); s.Problem.Gamma, s.Method.GammaSamples = "0.1..1", 20 },
+		"MODEL=model.json|UPPER=none|SYSTEM=balanced|SOURCE=1": func(s *Settings) {
+			s.Model, s.Problem = "model.json", savedProblem()
+			s.Problem.Upper, s.Problem.Source = "", "1"
+		},
+		"TASK=evaluate|MODEL=model.json|AT=a.csv|OUT=b": func(s *Settings) {
+			s.Task, s.Model, s.At, s.Out, s.Problem = Evaluate, "model.json", "a.csv", "b", savedProblem()
+			s.Method.System, s.Tolerance, s.Method.NewtonSteps = Reduced, 0, 0
+		},
+	} {
+		want := Default()
+		change(&want)
+		got, err := load(t, list)
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives\n%+v, %v, not\n%+v", list, got, err, want)
+		}
+		checkRoundTrip(t, got)
+	}
+}
+
+func TestPresetsAreThePapersTable(t *testing.T) {
+	for _, line := range []string{
+		"1a 40,40,20 full none 1e-3 - 500 10000", "1b 40,40,20 full ntk 1e-3 - 500 10000",
+		"1c 40,40,20 reduced none 1e-3 - - 10000", "1d 40,40,20 reduced ntk 1e-3 - - 10000",
+		"2 40,40,20 reduced none 1e-3 - - 10000", "3a 40,40,20 reduced relobralo 1e-3 - - 10000",
+		"3b 40,40,20 reduced invdirichlet 1e-3 - - 10000", "3c 40,40,20 reduced ntk 1e-3 - - 10000",
+		"4a 40,40,40,40 reduced invdirichlet 1e-4..1 20 - 30000", "4b 40,40,20 reduced invdirichlet 1e-3 - - 10000",
+		"4c 40,40,40,40 reduced ntk 1e-4..1 20 - 30000", "4d 40,40,20 reduced ntk 1e-3 - - 10000",
+	} {
+		want := strings.Fields(line + " 1000 0.001 float32 0 0 64 2")
+		s, err := load(t, "PRESET="+want[0])
+		if direct, _ := Preset(want[0]); err != nil || !reflect.DeepEqual(s, direct) {
+			t.Fatalf("%s: loaded %+v, %v", want[0], s, err)
+		}
+		for i, name := range strings.Fields("PRESET HIDDEN SYSTEM WEIGHTS GAMMA GAMMA_SAMPLES BOUNDARY_POINTS EPOCHS POINTS LEARNING_RATE PRECISION TOLERANCE NEWTON_STEPS MESH ORDER") {
+			if got := s.Environment()["PINN_"+name]; got != strings.TrimPrefix(want[i], "-") {
+				t.Errorf("%s: %s is %q, not %s", want[0], name, got, want[i])
+			}
+		}
+		checkRoundTrip(t, s)
+	}
+}
+
+func TestFilesAreLoaded(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "my data.CSV")
+	if err := os.WriteFile(path, []byte("x,y,T\n1,0,2\n0,0,1\n0,1,3\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s, err := load(t, "TARGET=x1|SOURCE="+path)
+	if err != nil || s.Problem.TargetSamples != nil || !slices.Equal(s.Problem.SourceSamples.Values, []float64{1, 3, 2}) {
+		t.Fatalf("got %+v, %v", s.Problem, err)
+	}
+	checkRoundTrip(t, s)
+	if s, err = load(t, "MODEL=model.json|TARGET=1"); err != nil || s.Problem.TargetSamples != nil {
+		t.Errorf("a formula kept the saved samples: %v", err)
+	}
+}
