@@ -22,7 +22,7 @@ func (s source) explain(fault *file.Error) error {
 	case says("literal"):
 		return s.errorAt(s.wordStart(place), "this number cannot be read; write it as in 2.5e20, and below 1e308")
 	case says("unrecognized character"):
-		return s.errorAt(max(0, min(fault.From, len(s.plain))-1), "%s; retype it in plain characters", fault.Message)
+		return s.errorAt(place, "%s; retype it in plain characters", fault.Message)
 	}
 	return s.errorAt(place, "unexpected %s; %s", token, remedyFor(token))
 }

@@ -59,13 +59,7 @@ func (d *Domain) Area() float64 {
 }
 
 // Perimeter returns the length of the boundary, with that of the holes.
-func (d *Domain) Perimeter() float64 {
-	length := 0.0
-	for _, w := range d.walls {
-		length += w.Length()
-	}
-	return length
-}
+func (d *Domain) Perimeter() float64 { return length(d.walls) }
 
 // Contains reports whether p lies in the closed domain, allowing for rounding.
 func (d *Domain) Contains(p Point) bool {
@@ -95,6 +89,9 @@ func (d *Domain) Project(p Point) Point {
 }
 
 func (d *Domain) inside(p Point) bool {
+	if !d.bounds.holds(p) {
+		return false
+	}
 	for i, loop := range d.Loops {
 		if loop.encloses(p) != (i == 0) {
 			return false

@@ -8,14 +8,15 @@ import (
 
 const (
 	nodesPerInradius = 12
+	nodeRadius       = 0.2    // of the circle, in spacings, that acts as one node held at zero
 	maxNodes         = 20_000 // of a long thin domain, only the part round its widest place is taken
 )
 
 // A lattice carries the five-point Laplacian times spacing². A link that a wall
 // cuts at the fraction θ adds 1/θ to the diagonal, which keeps the matrix
-// symmetric and the eigenvalue of second order (Gibou and others, 2002).
+// symmetric and the eigenvalue of second order.
 type lattice struct {
-	domain       *Domain
+	domain       *Domain // without the holes that are smaller than a node
 	origin, axis Point
 	spacing      float64
 	nodes        [][2]int
@@ -27,8 +28,9 @@ type lattice struct {
 
 // newLattice lays a lattice along the longest wall, so that it turns with the domain.
 func newLattice(d *Domain) *lattice {
-	l := &lattice{domain: d, origin: d.Incentre(), spacing: d.Inradius() / nodesPerInradius, index: map[[2]int]int{}}
+	l := &lattice{origin: d.Incentre(), spacing: d.Inradius() / nodesPerInradius, index: map[[2]int]int{}}
 	l.axis = slices.MaxFunc(d.walls, func(v, w Wall) int { return cmp.Compare(v.Length(), w.Length()) }).Normal(0)
+	l.domain = newDomain(slices.DeleteFunc(slices.Clone(d.Loops), func(loop Loop) bool { return loop.girth() < nodeRadius*l.spacing }))
 	l.node([2]int{})
 	l.spread()
 	// A room behind a narrow neck may hold the lowest mode, if it is not much narrower than the widest.
@@ -97,15 +99,12 @@ func (l *lattice) spread() {
 }
 
 // addPinhole accounts for a hole that slips between the links, and yet raises
-// λ₁ by a term in 1/log(radius). A node acts as a circle of a fifth of the
-// spacing, and the ring between the two circles conducts 2π/log of their ratio.
+// λ₁ by a term in 1/log(radius). The ring between the hole and the circle
+// of the nearest node conducts 2π/log of the ratio of their radii.
 func (l *lattice) addPinhole(hole Loop) {
-	radius := 0.0
-	for _, w := range hole.Walls {
-		radius += w.Length() / (2 * math.Pi)
-	}
+	radius := hole.girth()
 	if i, ok := l.index[l.nearest(hole.bounds().Centre())]; ok && radius < l.spacing/2 && l.diagonal[i] == 4 {
-		l.diagonal[i] += 2 * math.Pi / max(0.1, math.Log(0.2*l.spacing/radius))
+		l.diagonal[i] += 2 * math.Pi / max(0.1, math.Log(nodeRadius*l.spacing/radius))
 	}
 }
 

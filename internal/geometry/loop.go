@@ -35,13 +35,11 @@ func polygon(vertices []Point, hole bool) (Loop, error) {
 	for i, v := range loop.Walls {
 		for j, w := range loop.Walls[:i] {
 			distance, at := gap(v, w)
-			if j == i-1 || j == 0 && i == len(vertices)-1 {
-				// Neighbours share an end, and touch elsewhere only if one folds back onto the other.
-				if j != i-1 {
-					distance = min(v.Distance(w.To), w.Distance(v.From))
-				} else {
-					distance = min(v.Distance(w.From), w.Distance(v.To))
-				}
+			// Neighbours share an end, and touch elsewhere only if one folds back onto the other.
+			if j == i-1 {
+				distance = min(v.Distance(w.From), w.Distance(v.To))
+			} else if j == 0 && i == len(vertices)-1 {
+				distance = min(v.Distance(w.To), w.Distance(v.From))
 			}
 			if distance <= minGap*box.Side() {
 				return Loop{}, fmt.Errorf("it crosses or touches itself at %s, where the side %s to %s meets the side %s to %s; list the vertices in order round the boundary",
@@ -90,6 +88,17 @@ func (l Loop) area() float64 {
 		twice += w.From.Sub(first.From).Cross(w.To.Sub(first.From))
 	}
 	return twice / 2
+}
+
+// girth returns the radius of the circle that is as long as the loop.
+func (l Loop) girth() float64 { return length(l.Walls) / (2 * math.Pi) }
+
+func length(walls []Wall) float64 {
+	total := 0.0
+	for _, w := range walls {
+		total += w.Length()
+	}
+	return total
 }
 
 // extent returns the loop's bounding box in the frame whose first axis is the unit vector.

@@ -59,6 +59,10 @@ func (b Box) Size() Point { return b.Max.Sub(b.Min) }
 // Side returns the longer of the width and the height.
 func (b Box) Side() float64 { return max(b.Size().X1, b.Size().X2) }
 
+func (b Box) holds(p Point) bool {
+	return b.Min.X1 <= p.X1 && p.X1 <= b.Max.X1 && b.Min.X2 <= p.X2 && p.X2 <= b.Max.X2
+}
+
 // boxAround returns the smallest box that holds the points.
 func boxAround(points ...Point) Box {
 	b := Box{points[0], points[0]}

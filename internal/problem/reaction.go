@@ -97,9 +97,10 @@ func (r region) requireContinuous(c *formula.Expr) error {
 	size := r.sample(program.At)
 	step := 1e-9*r.variables[y].width() + 1e-14*r.variables[y].magnitude()
 	switches := c.Switches("y")
+	s := r.search(c)
+	s.breadth = 2 + s.breadth/(1+len(switches))
 	for _, change := range switches {
-		level, s := r.compile(change), r.search(change, c)
-		s.breadth = 2 + s.breadth/len(switches)
+		level := r.compile(change)
 		s.suspect = func(box []formula.Interval) bool { return level.Enclose(box...).Holds(0) }
 		s.examine = func(at []float64) (float64, bool) {
 			below, above := slices.Clone(at), slices.Clone(at)

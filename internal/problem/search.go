@@ -125,7 +125,7 @@ func (s *search) halves(c cell) []cell {
 		if !s.suspect(box) {
 			continue
 		}
-		p, ok := s.representative(geometry.Box{Min: geometry.Point{X1: box[0].Low, X2: box[1].Low}, Max: geometry.Point{X1: box[0].High, X2: box[1].High}})
+		p, ok := s.representative(footprint(box))
 		if !ok {
 			continue
 		}
@@ -140,6 +140,11 @@ func (s *search) halves(c cell) []cell {
 		slices.Reverse(halves)
 	}
 	return halves
+}
+
+// footprint returns the part of a box that lies in the plane.
+func footprint(box []formula.Interval) geometry.Box {
+	return geometry.Box{Min: geometry.Point{X1: box[0].Low, X2: box[1].Low}, Max: geometry.Point{X1: box[0].High, X2: box[1].High}}
 }
 
 func middle(v formula.Interval) float64 { return (v.Low + v.High) / 2 }
