@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"math"
-	"slices"
 
 	"pinnoc/baseline/mesh"
 )
@@ -102,38 +101,13 @@ func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) (err error) {
 func (a *adaptation) refined(tolerance float64) *mesh.Mesh {
 	const margin, boldest, timidest = 0.6, 0.05, 0.85
 	m := a.high.Mesh
+	gains := a.gains()
 	affordable := float64(min(maxAdapted, maxAdaptedInAll-a.work))
 	for reduction := max(boldest, margin*tolerance/a.comparison.distance); reduction < timidest; reduction = math.Pow(reduction, 0.7) {
-		finer := m.Refine(bisections(a.comparison.origins, reduction))
+		finer := m.Refine(bisections(a.comparison.origins, gains, reduction))
 		if len(finer.Triangles) > len(m.Triangles) && unknowns(float64(len(finer.Triangles)), a.high.Order) <= affordable {
 			return finer
 		}
 	}
 	return nil
-}
-
-// bisections says how often to bisect each triangle so that the error falls by that
-// factor, with what is left spread as evenly as may be.
-func bisections(origins []float64, reduction float64) []int {
-	const most, gain = 4, 8 // a bisection is taken to divide a triangle's squared error by gain
-	total := 0.0
-	for _, origin := range origins {
-		total += origin
-	}
-	times := make([]int, len(origins))
-	for threshold := slices.Max(origins) / 2; threshold > 0; threshold /= 1.5 {
-		left, improvable := 0.0, 0.0
-		for t, origin := range origins {
-			for times[t] = 0; origin > threshold && times[t] < most; times[t]++ {
-				origin /= gain
-			}
-			if left += origin; times[t] < most {
-				improvable += origin
-			}
-		}
-		if left <= reduction*reduction*total || improvable < left/2 {
-			break
-		}
-	}
-	return times
 }

@@ -34,15 +34,18 @@ func (s squares) over(norms squares) squares {
 type comparison struct {
 	distance float64   // relative, in L²; the larger of the state's and the control's
 	origins  []float64 // for each triangle, in proportion to what it causes of the squared distance
+	kinked   []bool    // for each triangle, whether an interface or the active set's edge may cross it
 }
 
 // compare integrates over the triangles of f, and relative to f.
 func (s *solver) compare(f, other *field) comparison {
 	type totals struct{ difference, norms squares }
-	local := make([]squares, len(f.Mesh.Triangles))
+	local, kinked := make([]squares, len(f.Mesh.Triangles)), make([]bool, len(f.Mesh.Triangles))
 	var sum totals
 	for _, part := range overTriangles(s, f, func(c *cell, total *totals) {
-		c.Use(c.Rule(c.levels[c.dataLevels:], nil))
+		rule := c.Rule(c.levels, nil)
+		kinked[c.Triangle] = rule != c.Gauss()
+		c.Use(rule)
 		c.values = c.Evaluate(c.values, f.x)
 		var atCorners [3]pair
 		for k := range atCorners {
@@ -68,7 +71,7 @@ func (s *solver) compare(f, other *field) comparison {
 		sum.norms.merge(part.norms)
 	}
 	relative := sum.difference.over(sum.norms)
-	result := comparison{distance: math.Sqrt(max(relative.state, relative.control)), origins: make([]float64, len(local))}
+	result := comparison{distance: math.Sqrt(max(relative.state, relative.control)), origins: make([]float64, len(local)), kinked: kinked}
 	for t := range local {
 		relative := local[t].over(sum.norms)
 		result.origins[t] = relative.state + max(relative.control, relative.adjoint)

@@ -23,7 +23,7 @@ func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
 }
 
 func (sys *system) solveLinear() error {
-	const tolerance = 1e-10
+	tolerance := math.Pow10(-min(7+sys.Order, 11)) // far below what elements of that order can reach
 	j, err := sys.jacobian()
 	if err != nil {
 		return err

@@ -32,8 +32,8 @@ func (s *Space) NewCell() *Cell {
 	return &Cell{Builder: s.newBuilder(), reference: s.reference, space: s}
 }
 
-// newBuilder makes rules of degree 2·Order + 2.
-func (l *Lagrange) newBuilder() *quadrature.Builder { return quadrature.NewBuilder(l.Order + 2) }
+// newBuilder makes rules of degree 2·Order + 1.
+func (l *Lagrange) newBuilder() *quadrature.Builder { return quadrature.NewBuilder(l.Order + 1) }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 

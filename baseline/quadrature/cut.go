@@ -20,7 +20,7 @@ func (b *Builder) cut(p piece, levels []Level, depth int) {
 		}
 	}
 	if len(meeting) == 0 {
-		b.sweep(p, 0, 1, nil)
+		b.fill(p)
 		return
 	}
 	b.plain = false

@@ -3,11 +3,7 @@
 // subdivided where it is rough.
 package quadrature
 
-import (
-	"gonum.org/v1/gonum/integrate/quad"
-
-	"pinnoc/internal/geometry"
-)
+import "pinnoc/internal/geometry"
 
 type point = geometry.Point
 
@@ -40,18 +36,16 @@ func (p piece) quarters() [4]piece {
 
 // Builder makes rules. It reuses its memory, so each goroutine needs its own.
 type Builder struct {
-	nodes, weights []float64 // Gauss–Legendre on (0, 1)
+	nodes, weights []float64 // on (0, 1), for pieces that are cut
 	rule           Rule
 	plain          bool // whether rule is still the Gauss rule of the whole triangle
 	gauss          Rule
 }
 
-// NewBuilder returns a builder whose rules have n × n points a piece, and degree 2n − 2.
+// NewBuilder returns a builder whose rules have degree 2n − 1.
 func NewBuilder(n int) *Builder {
-	b := &Builder{nodes: make([]float64, n), weights: make([]float64, n)}
-	quad.Legendre{}.FixedLocations(b.nodes, b.weights, 0, 1)
-	b.sweep(whole, 0, 1, nil)
-	b.gauss, b.rule = b.rule, Rule{}
+	b := &Builder{gauss: conical(n)}
+	b.nodes, b.weights = legendre(n + 1)
 	return b
 }
 
@@ -78,6 +72,15 @@ func (b *Builder) Rule(levels []Level, r *Roughness) *Rule {
 		return &b.gauss
 	}
 	return &b.rule
+}
+
+// fill adds the points of a piece that nothing cuts.
+func (b *Builder) fill(p piece) {
+	u, v := p[1].Sub(p[0]), p[2].Sub(p[0])
+	for i, r := range b.gauss.Points {
+		b.rule.Points = append(b.rule.Points, p[0].Add(u.Scale(r.X1)).Add(v.Scale(r.X2)))
+		b.rule.Weights = append(b.rule.Weights, u.Cross(v)*b.gauss.Weights[i])
+	}
 }
 
 // line adds the Gauss points between t = from and t = to on the line at s.

@@ -29,7 +29,7 @@ func within(levels ...Level) func(point) float64 {
 
 func TestGaussRuleHasItsDegree(t *testing.T) {
 	for n := 2; n <= 10; n++ {
-		for i, j := 0.0, float64(2*n-2); j >= 0; i, j = i+1, j-1 {
+		for i, j := 0.0, float64(2*n-1); j >= 0; i, j = i+1, j-1 {
 			got := apply(NewBuilder(n).Gauss(), func(p point) float64 { return math.Pow(p.X1, i) * math.Pow(p.X2, j) })
 			if want := math.Gamma(i+1) * math.Gamma(j+1) / math.Gamma(i+j+3); math.Abs(got/want-1) > 1e-12 {
 				t.Errorf("n = %d: x^%g y^%g gives %g, want %g", n, i, j, got, want)
@@ -39,7 +39,7 @@ func TestGaussRuleHasItsDegree(t *testing.T) {
 }
 
 func TestCutRulesMeasureDiscsAndSectors(t *testing.T) {
-	rng, b := rand.New(rand.NewPCG(3, 4)), NewBuilder(7)
+	rng, b := rand.New(rand.NewPCG(3, 4)), NewBuilder(6)
 	for range 200 {
 		centre, radius := point{X1: 0.25 + 0.08*rng.Float64(), X2: 0.25 + 0.08*rng.Float64()}, 0.08+0.15*rng.Float64()
 		disc := level(func(p point) float64 { return p.Sub(centre).Dot(p.Sub(centre)) - radius*radius })

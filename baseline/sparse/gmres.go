@@ -80,7 +80,9 @@ func (m *Matrix) project(v []Pair, vectors [][]Pair) []float64 {
 	return products
 }
 
-// combine adds sign · Σ weights[k] · vectors[k] to v.
+// combine adds sign · Σ weights[k] · vectors[k] to v. Were it inlined, the calls in its loop would not be.
+//
+//go:noinline
 func (m *Matrix) combine(v []Pair, sign float64, weights []float64, vectors [][]Pair) {
 	eachBand(m.pool, len(v), func(b band) {
 		for from := b.from; from < b.to; from += strip {

@@ -84,7 +84,7 @@ const maxBands = 16
 func bandCount(rows int) int {
 	const leastRows = 1000
 	count := 1
-	for count < maxBands && rows >= count*count*leastRows {
+	for count < maxBands && rows >= count*count*count*leastRows {
 		count *= 2
 	}
 	return count

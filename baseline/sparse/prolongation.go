@@ -13,6 +13,9 @@ type Prolongation struct {
 	Columns       int
 }
 
+// addProduct adds p·x to dst. Were it inlined, the calls in its loop would not be.
+//
+//go:noinline
 func (p *Prolongation) addProduct(pool *parallel.Pool, dst, x []Pair) {
 	eachBand(pool, len(dst), func(b band) {
 		for i := b.from; i < b.to; i++ {
@@ -56,6 +59,22 @@ func (a *accumulator) add(column int32, weight float64, b block) {
 	*sum = sum.plus(weight, b)
 }
 
+// addRow is add for each entry of row i, with room made once.
+func (a *accumulator) addRow(weight float64, m *Matrix, i int) {
+	row, blocks, slot, n := m.row(i), m.blocks[m.start[i]:], a.slot, len(a.columns)
+	columns, sums := slices.Grow(a.columns, len(row))[:n+len(row)], slices.Grow(a.sums, len(row))[:n+len(row)]
+	for e, column := range row {
+		if k := slot[column]; k > 0 {
+			sums[k-1] = sums[k-1].plus(weight, blocks[e])
+		} else {
+			columns[n], sums[n] = column, block{}.plus(weight, blocks[e])
+			n++
+			slot[column] = int32(n)
+		}
+	}
+	a.columns, a.sums = columns[:n], sums[:n]
+}
+
 func (a *accumulator) reset() {
 	for _, column := range a.columns {
 		a.slot[column] = 0
@@ -72,10 +91,7 @@ func galerkin(down *Prolongation, m *Matrix, up *Prolongation) *Matrix {
 		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: make([]block, 0, usualLength*(b.to-b.from))}
 		for row := b.from; row < b.to; row++ {
 			for d := down.Start[row]; d < down.Start[row+1]; d++ {
-				i := down.Column[d]
-				for e := m.start[i]; e < m.start[i+1]; e++ {
-					fine.add(m.column[e], down.Weight[d], m.blocks[e])
-				}
+				fine.addRow(down.Weight[d], m, int(down.Column[d]))
 			}
 			for k, j := range fine.columns {
 				for u := up.Start[j]; u < up.Start[j+1]; u++ {

@@ -1,0 +1,57 @@
+package baseline
+
+import (
+	"math"
+	"slices"
+)
+
+// gains predicts by what factor one bisection divides each triangle's squared error:
+// the order decides that where the solution is smooth, and its regularity elsewhere.
+func (a *adaptation) gains() []float64 {
+	const rough = 6 // a jump in the second derivatives, which a jump in the data brings
+	var singular []point
+	for _, c := range a.Domain.Corners() {
+		singular = append(singular, c.At)
+	}
+	for _, in := range a.Interfaces {
+		singular = append(singular, a.Domain.Crossings(func(p point) float64 { return in.Level(p.X1, p.X2) })...)
+	}
+	singular = append(singular, a.BoundaryBreaks()...)
+	smooth := 0.7 * math.Exp2(float64(a.order+1))
+	gains := slices.Repeat([]float64{smooth}, len(a.comparison.kinked))
+	for t, kinked := range a.comparison.kinked {
+		shape := a.high.Mesh.Shape(t)
+		centre, diameter := shape.Centre(), shape.Diameter()
+		if kinked || slices.ContainsFunc(singular, func(p point) bool { d := p.Sub(centre); return d.Dot(d) < diameter*diameter/2 }) {
+			gains[t] = min(smooth, rough)
+		}
+	}
+	return gains
+}
+
+// bisections says how often to bisect each triangle so that the error falls by that
+// factor, with what is left spread as evenly as may be.
+func bisections(origins, gains []float64, reduction float64) []int {
+	const most = 4
+	total := 0.0
+	for _, origin := range origins {
+		total += origin
+	}
+	times := make([]int, len(origins))
+	for threshold := slices.Max(origins) / 2; threshold > 0; threshold /= 1.3 {
+		left, improvable := 0.0, 0.0
+		for t, origin := range origins {
+			// A bisection doubles the triangles, each of which is to end up below the threshold.
+			for times[t] = 0; origin > threshold*float64(int(1)<<times[t]) && times[t] < most; times[t]++ {
+				origin /= gains[t]
+			}
+			if left += origin; times[t] < most {
+				improvable += origin
+			}
+		}
+		if left <= reduction*reduction*total || improvable < left/2 {
+			break
+		}
+	}
+	return times
+}
