@@ -46,9 +46,7 @@ func (m *Normal) factorDiagonal(i int, shift []float64) bool {
 // gather sets tile (i, j) to −JᵀJ plus the terms from the rows of U above it.
 func (m *Normal) gather(i, j int) {
 	tile := m.factor.tile(i, j)
-	for e, v := range m.gram.tile(i, j) {
-		tile[e] = -v
-	}
+	floats.ScaleTo(tile, -1, m.gram.tile(i, j))
 	for l := 0; l < i*side; l += factorChunk {
 		m.kernels.AddProduct(extent(m.n, side, i), side, min(factorChunk, i*side-l),
 			m.factor[i][l*ld:], 1, ld, m.factor[j][l*ld:], ld, tile, ld)

@@ -63,11 +63,6 @@ type householder struct {
 	tau      []float64
 }
 
-// A span is a range of columns, or of the reflectors made from them.
-type span struct{ start, end int }
-
-func (s span) size() int { return s.end - s.start }
-
 func (q *householder) column(c int) []float64 { return q.lower[c*q.ld:][:q.rows] }
 
 // factor turns columns into reflectors, by halves.

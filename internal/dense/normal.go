@@ -24,7 +24,7 @@ type Normal struct {
 	n       int
 	gram    triangle // JᵀJ
 	factor  triangle // U, where UᵀU = JᵀJ + diag(shift)
-	tiles   [][2]int // the diagonal's come last, as they are half the work
+	strips  []strip
 	batch   []float64
 	unknown []float64 // Solve's vector, padded to whole tiles
 	partial []float64 // Solve's sums, side for each chunk
@@ -33,14 +33,7 @@ type Normal struct {
 // NewNormal returns the normal equations for n unknowns.
 func NewNormal(pool *parallel.Pool, n int) *Normal {
 	m := &Normal{pool: pool, kernels: kernel.For[float64](), n: n, gram: newTriangle(n), factor: newTriangle(n)}
-	for i := range m.gram {
-		for j := i + 1; j < len(m.gram); j++ {
-			m.tiles = append(m.tiles, [2]int{i, j})
-		}
-	}
-	for i := range m.gram {
-		m.tiles = append(m.tiles, [2]int{i, i})
-	}
+	m.strips = strips(len(m.gram), pool.Workers())
 	m.unknown = kernel.Aligned[float64](len(m.gram) * side)
 	m.partial = kernel.Aligned[float64](pieces(n, solveChunk) * side)
 	return m
@@ -59,30 +52,35 @@ func (m *Normal) Build(blocks, panels int, fill func(worker, block int, dst []fl
 
 	var first, count int
 	fillBlock := func(worker, i int) { fill(worker, first+i, m.batch[i*blockSize:(i+1)*blockSize]) }
-	addTile := func(_, t int) { m.addPanels(m.tiles[t][0], m.tiles[t][1], count*panels) }
+	addStrip := func(_, i int) { m.addPanels(m.strips[i], count*panels) }
 	for ; first < blocks; first += perBatch {
 		count = min(perBatch, blocks-first)
 		m.pool.For(count, fillBlock)
-		m.pool.For(len(m.tiles), addTile)
+		m.pool.For(len(m.strips), addStrip)
 	}
 }
 
-// addPanels adds the batch's share to tile (i, j) of JᵀJ.
-func (m *Normal) addPanels(i, j, panels int) {
+// addPanels adds the batch's share to a strip of JᵀJ.
+func (m *Normal) addPanels(s strip, panels int) {
+	for sum := range pieces(panels, panelsPerSum) {
+		depth := kernel.Depth{Length: kernel.Block, Runs: extent(panels, panelsPerSum, sum), Stride: m.n * kernel.Block}
+		for j := s.columns.start; j < s.columns.end; j++ {
+			m.addTile(s.row, j, depth, m.batch[sum*panelsPerSum*depth.Stride:])
+		}
+	}
+}
+
+func (m *Normal) addTile(i, j int, depth kernel.Depth, panels []float64) {
 	const block = kernel.Block
 	rows, columns, tile := extent(m.n, side, i), extent(m.n, side, j), m.gram.tile(i, j)
-	for sum := range pieces(panels, panelsPerSum) {
-		depth := kernel.Depth{Length: block, Runs: extent(panels, panelsPerSum, sum), Stride: m.n * block}
-		jt := m.batch[sum*panelsPerSum*depth.Stride:]
-		a, b := jt[i*side*block:], jt[j*side*block:]
-		if i < j {
-			m.kernels.AddDots(rows, columns, depth, a, block, b, block, tile, ld)
-			continue
-		}
-		for c := 0; c < columns; c += diagonalStep {
-			end := min(c+diagonalStep, columns)
-			m.kernels.AddDots(end, end-c, depth, a, block, b[c*block:], block, tile[c:], ld)
-		}
+	a, b := panels[i*side*block:], panels[j*side*block:]
+	if i < j {
+		m.kernels.AddDots(rows, columns, depth, a, block, b, block, tile, ld)
+		return
+	}
+	for c := 0; c < columns; c += diagonalStep {
+		end := min(c+diagonalStep, columns)
+		m.kernels.AddDots(end, end-c, depth, a, block, b[c*block:], block, tile[c:], ld)
 	}
 }
 

@@ -26,6 +26,33 @@ func newTriangle(n int) triangle {
 
 func (t triangle) tile(i, j int) []float64 { return t[j][i*side*ld:][:side*ld] }
 
+// A span is a range of indices.
+type span struct{ start, end int }
+
+func (s span) size() int { return s.end - s.start }
+
+// A strip is neighbouring tiles in one row. They share an operand, which stays
+// in the cache of the worker that takes them.
+type strip struct {
+	row     int
+	columns span
+}
+
+// strips covers a triangle of that many tiles a side. Strips shorten towards the
+// end, so that the workers finish together.
+func strips(tiles, workers int) (all []strip) {
+	const longest = 8
+	left := tiles * (tiles + 1) / 2
+	for i := range tiles {
+		for j := i; j < tiles; {
+			length := min(longest, tiles-j, pieces(left, 3*workers))
+			all = append(all, strip{i, span{j, j + length}})
+			j, left = j+length, left-length
+		}
+	}
+	return all
+}
+
 // pieces returns how many pieces of that size cover n.
 func pieces(n, size int) int { return (n + size - 1) / size }
 

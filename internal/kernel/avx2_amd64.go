@@ -3,7 +3,7 @@
 package kernel
 
 var avx2Single = routines[float32]{
-	lanes:          8,
+	dotStep:        16,
 	add:            avx2SingleAdd,
 	sub:            avx2SingleSub,
 	mul:            avx2SingleMul,
@@ -164,7 +164,7 @@ func avx2SingleDots3x3(a, b, c *float32, rowTiles, columnTiles, runs, steps, gap
 func avx2SingleDots3x4(a, b, c *float32, rowTiles, columnTiles, runs, steps, gap, lda, ldb, ldc int)
 
 var avx2Double = routines[float64]{
-	lanes:          4,
+	dotStep:        8,
 	add:            avx2DoubleAdd,
 	sub:            avx2DoubleSub,
 	mul:            avx2DoubleMul,

@@ -3,7 +3,7 @@
 package kernel
 
 var avx512Single = routines[float32]{
-	lanes:          16,
+	dotStep:        32,
 	add:            avx512SingleAdd,
 	sub:            avx512SingleSub,
 	mul:            avx512SingleMul,
@@ -218,7 +218,7 @@ func avx512SingleDots6x3(a, b, c *float32, rowTiles, columnTiles, runs, steps, g
 func avx512SingleDots6x4(a, b, c *float32, rowTiles, columnTiles, runs, steps, gap, lda, ldb, ldc int)
 
 var avx512Double = routines[float64]{
-	lanes:          8,
+	dotStep:        16,
 	add:            avx512DoubleAdd,
 	sub:            avx512DoubleSub,
 	mul:            avx512DoubleMul,

@@ -3,7 +3,7 @@
 package kernel
 
 var neonSingle = routines[float32]{
-	lanes:          4,
+	dotStep:        8,
 	add:            neonSingleAdd,
 	sub:            neonSingleSub,
 	mul:            neonSingleMul,
@@ -218,7 +218,7 @@ func neonSingleDots6x3(a, b, c *float32, rowTiles, columnTiles, runs, steps, gap
 func neonSingleDots6x4(a, b, c *float32, rowTiles, columnTiles, runs, steps, gap, lda, ldb, ldc int)
 
 var neonDouble = routines[float64]{
-	lanes:          2,
+	dotStep:        4,
 	add:            neonDoubleAdd,
 	sub:            neonDoubleSub,
 	mul:            neonDoubleMul,

@@ -4,7 +4,6 @@ package kernel
 // checks nothing: counts must be at least 1, and distances are in bytes. Its
 // methods are the kernels, which check their slices and then call it.
 type routines[T Float] struct {
-	lanes                int // in a vector
 	add, sub, mul, div   func(dst, a, b *T, blocks int)
 	tanh, exp            func(dst, a *T, blocks int)
 	dot                  func(a, b *T, blocks int) T
@@ -13,6 +12,7 @@ type routines[T Float] struct {
 	tanhCotangents       func(jets, cotangents *T, units, ld int)
 	product, addProduct  []productTile[T] // by the tile's height, less one
 	dots                 [][]dotTile[T]   // by its height and its width, less one
+	dotStep              int              // the numbers that a dotTile takes from a row in one step
 	peak                 func(rounds int) // for benchmarks: arithmetic on registers alone
 	peakFlops            int              // in a round
 }

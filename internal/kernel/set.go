@@ -20,7 +20,9 @@ const (
 type Float interface{ float32 | float64 }
 
 // Set is the kernels of one instruction set. Matrices are row-major, and an
-// argument named ldx is the distance between the rows of x.
+// argument named ldx is the distance between the rows of x. Distances are not
+// negative. On amd64 the products and the kernels on jets take subnormal numbers
+// as zero, since they can slow a CPU a hundredfold.
 type Set[T Float] struct {
 	// Add, Sub, Mul and Div work elementwise. Lengths are multiples of Block,
 	// and dst may be a or b.

@@ -49,7 +49,7 @@ func (r *routines[T]) tiledDots(m, n int, depth Depth, a []T, lda int, b []T, ld
 	extent := (depth.Runs-1)*depth.Stride + depth.Length
 	_, _, _ = a[(m-1)*lda+extent-1], b[(n-1)*ldb+extent-1], c[(m-1)*ldc+n-1]
 	size, widest := sizeOf[T](), len(r.dots[0])
-	steps, gap := depth.Length/r.lanes, (depth.Stride-depth.Length)*size
+	steps, gap := depth.Length/r.dotStep, (depth.Stride-depth.Length)*size
 	resident := max(1, residentBytes/(widest*depth.Runs*depth.Length*size)) // tiles
 	rowBands := bands(m, len(r.dots))
 

@@ -21,9 +21,9 @@ type Sweep[T kernel.Float] struct {
 	width   int // of a unit: channels × Block
 	tanh    func(bias, z []T, ld int)
 	jets    []jets[T] // jets[i] enters layer i, and the last leaves the network
+	ones    []T       // a Block: what the biases multiply
 
 	cotangents [2]jets[T] // hidden layers use them by turns
-	ones       []T
 	grams      [2][]T
 }
 
@@ -32,6 +32,7 @@ type Sweep[T kernel.Float] struct {
 func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 	k := kernel.For[T]()
 	sweep := &Sweep[T]{kernels: k, layers: s.layers(), width: channels * Block, tanh: k.TanhValues}
+	sweep.ones = slices.Repeat([]T{1}, Block)
 	newJets := func(units, ld int) jets[T] { return jets[T]{kernel.Aligned[T](units * ld), ld} }
 	padded, widest := kernel.Padded[T](sweep.width), 0
 
@@ -44,7 +45,6 @@ func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 
 	if channels == Channels {
 		sweep.tanh = k.TanhJets
-		sweep.ones = slices.Repeat([]T{1}, Block)
 		for i := range 2 {
 			sweep.cotangents[i] = newJets(widest, padded)
 			sweep.grams[i] = kernel.Aligned[T](Channels * Block)
@@ -65,11 +65,6 @@ func (s *Sweep[T]) Forward(theta, inputs []T) (outputs []T) {
 		}
 	}
 	outputs = s.jets[last+1].data
-	for unit, bias := range biases(s.layers[last], theta) {
-		values := outputs[unit*s.width:][:Block]
-		for p := range values {
-			values[p] += bias
-		}
-	}
+	s.kernels.AddProduct(s.layers[last].out, Block, 1, biases(s.layers[last], theta), 1, 0, s.ones, 0, outputs, s.width)
 	return outputs
 }

@@ -3,6 +3,7 @@ package main
 const (
 	productRows = 6 // in the tallest tile of a product
 	dotColumns  = 4 // in the widest tile of dot products
+	dotVectors  = 2 // in one step along their rows
 	cacheLine   = 64
 )
 
@@ -39,7 +40,7 @@ func (p *program) product(height int, accumulate bool) {
 				}
 				for i, sum := range sums {
 					weight := p.take(1)
-					p.broadcast(weight[0], a.row(i))
+					p.broadcast(weight[0], a.at(i, 0))
 					p.do(mulAdd, sum, strip, weight)
 					p.release(weight)
 				}
@@ -66,7 +67,7 @@ func (p *program) product(height int, accumulate bool) {
 func (p *program) dotRows() int { return (p.registers - 1) / (dotColumns + 1) }
 
 // dots adds A·Bᵀ to rowTiles×columnTiles tiles of C, each height×width. A row is
-// runs runs of steps vectors, with a gap from the end of one to the next.
+// made of runs of so many steps, with a gap from the end of one to the next.
 func (p *program) dots(height, width int) {
 	lda, ldb := p.argument("lda"), p.argument("ldb")
 	aTile, cRow := p.argument("a"), p.argument("c")
@@ -97,15 +98,17 @@ func (p *program) dots(height, width int) {
 
 func (p *program) dotStep(sums []bundle, a, b rows) {
 	left, right := p.take(len(sums)), p.take(1)
-	for i, v := range left {
-		p.load(v, a.row(i))
-	}
-	for j := range sums[0] {
-		p.load(right[0], b.row(j))
+	for offset := 0; offset < dotVectors*p.vectorBytes; offset += p.vectorBytes {
 		for i, v := range left {
-			p.apply(mulAdd, sums[i][j], v, right[0])
+			p.load(v, a.at(i, offset))
+		}
+		for j := range sums[0] {
+			p.load(right[0], b.at(j, offset))
+			for i, v := range left {
+				p.apply(mulAdd, sums[i][j], v, right[0])
+			}
 		}
 	}
 	p.release(left, right)
-	p.advance(immediate(p.vectorBytes), append(a.pointers, b.pointers...)...)
+	p.advance(immediate(dotVectors*p.vectorBytes), append(a.pointers, b.pointers...)...)
 }

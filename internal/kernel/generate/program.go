@@ -67,8 +67,8 @@ func (p *program) rows(first operand, stride integer, count int) rows {
 	return rows{pointers, stride}
 }
 
-func (r rows) row(i int) address {
-	return address{base: r.pointers[i/3], index: r.stride, scale: i % 3}
+func (r rows) at(row, offset int) address {
+	return address{base: r.pointers[row/3], index: r.stride, scale: row % 3, offset: offset}
 }
 
 func (p *program) skipRows(pointer integer, stride operand, count int) {

@@ -43,7 +43,7 @@ func series(n int, element func(int) string) string {
 func (t *table) write() string {
 	p := newProgram(t.machine, t.precision)
 	lanes := p.vectorBytes / p.bytes
-	t.field("lanes", fmt.Sprint(lanes))
+	t.field("dotStep", fmt.Sprint(dotVectors*lanes))
 	for op, name := range []string{add: "add", sub: "sub", mul: "mul", div: "div"} {
 		t.routine(name, takes("dst a b", "blocks"), func(p *program) { p.elementwise(operation(op)) })
 	}
