@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/samples"
 )
 
 func spot(x1, x2, radius float64) Spot { return Spot{geometry.Point{X1: x1, X2: x2}, radius} }
@@ -114,5 +115,20 @@ func BenchmarkSpots(b *testing.B) {
 				p.At(p.Middle()).Spots()
 			}
 		})
+	}
+}
+
+func TestOneHotSampleAmongScatteredOnes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	data := &samples.Data{X1: []float64{0.31}, X2: []float64{-0.2}, Values: []float64{5}}
+	for range 20_000 {
+		x1, x2 := 2.1*rng.Float64()-1.05, 2.1*rng.Float64()-1.05
+		data.X1, data.X2, data.Values = append(data.X1, x1), append(data.X2, x2), append(data.Values, math.Sin(3*x1)*x2)
+	}
+	s := Paper()
+	s.SourceSamples = data
+	spots := instance(t, s).Spots()
+	if len(spots) == 0 || spots[0].Radius > 0.04 || spots[0].Centre.Sub(geometry.Point{X1: 0.31, X2: -0.2}).Norm() > spots[0].Radius {
+		t.Errorf("got %.5g", spots)
 	}
 }
