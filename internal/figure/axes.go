@@ -48,6 +48,11 @@ func (a axis) bare() axis {
 	return bare
 }
 
+// inWords is the axis with its range in its name, for a side too short for ticks.
+func (a axis) inWords() axis {
+	return axis{span: a.span, name: a.name + ": " + Number(a.low) + " to " + Number(a.high)}
+}
+
 // plot draws a titled panel whose data fill exactly the pixels r, so that a domain
 // keeps its aspect and neighbouring panels line up.
 func (p page) plot(r image.Rectangle, title string, x, y axis, content ...plot.Plotter) {

@@ -54,7 +54,8 @@ func (c Chart) extend(xs, ys *span) {
 		xs.add(position(g.At, c.LogX))
 	}
 	for _, g := range c.Levels {
-		ys.add(position(g.At, c.LogY))
+		at := position(g.At, c.LogY)
+		ys.add(at, at+0.08*(at-min(at, ys.low))) // with room for its name
 	}
 }
 
@@ -124,7 +125,7 @@ func (p page) chart(r image.Rectangle, c Chart, x, y axis) {
 		if v := position(g.At, c.LogY); finite(v) {
 			at := float64(row(v)) + 0.5
 			p.canvas.StrokeLines(dotted, []vg.Point{p.point(float64(r.Min.X), at), p.point(float64(r.Max.X), at)})
-			p.write(g.Name, tickSize, float64(r.Min.X+8), at-6+math.Round(y.share(v))*(tickSize+6), 0, false)
+			p.write(g.Name, tickSize, float64(r.Min.X+8), at-6, 0, false)
 		}
 	}
 

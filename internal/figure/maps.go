@@ -46,7 +46,12 @@ func (m Maps) Draw(w io.Writer) error {
 	x := axis{span: span{box.Min.X1, box.Max.X1}, name: "x₁"}
 	y := axis{span: span{box.Min.X2, box.Max.X2}, name: "x₂"}
 	x.ticks, y.ticks = levelTicks(x.span, width), linearTicks(y.span, float64(height)/50)
-	x.ticks, y.ticks = legible(x.ticks, width, 60), legible(y.ticks, height, 20)
+	if float64(width) < max(60, widestLabel(x.ticks)) {
+		x = x.inWords()
+	}
+	if height < 40 {
+		y = y.inWords()
+	}
 
 	lefts := []int{margin + y.room()}
 	for column := range columns {
@@ -84,14 +89,6 @@ func (m Maps) Draw(w io.Writer) error {
 		}
 	}
 	return p.encode(w, mapPalette())
-}
-
-// legible keeps a single tick on a side that is too short for two labels.
-func legible(ticks []plot.Tick, pixels, needed int) []plot.Tick {
-	if pixels < needed {
-		return ticks[:min(1, len(ticks))]
-	}
-	return ticks
 }
 
 // paint colours a map's pixels straight into the page.

@@ -64,7 +64,7 @@ func linearTicks(s span, intervals float64) (ticks []plot.Tick) {
 	for i := math.Ceil(s.low/step - 1e-9); i <= s.high/step+1e-9; i++ {
 		v := i * step
 		digits := max(1, int(math.Floor(math.Log10(max(math.Abs(v), step))+1e-9)-math.Floor(math.Log10(step)+1e-9))+1)
-		ticks = append(ticks, plot.Tick{Value: min(max(v, s.low), s.high), Label: format(v, digits, size < 1e-2 || size >= 1e5)})
+		ticks = append(ticks, plot.Tick{Value: min(max(v, s.low), s.high), Label: format(v, digits, size < 1e-2 || size >= 1e6)})
 	}
 	return ticks
 }

@@ -1,0 +1,58 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+
+	"pinnoc/internal/figure"
+	"pinnoc/internal/measure"
+)
+
+// racedOrders are the element orders in the race against time.
+var racedOrders = []int{1, 2, 4}
+
+// refinements are finite elements of one order on ever finer meshes, timed.
+func (z size) refinements(order int) (runs []run) {
+	for cells := 8; cells*order <= 8*paperCells && cells <= 4*paperCells; cells *= 2 {
+		r := z.elements(order, cells, criticalGamma)
+		r.timed = true
+		runs = append(runs, r.named(fmt.Sprintf("order %d, %d cells", order, r.settings.Mesh)))
+	}
+	return distinct(runs)
+}
+
+// racers are the default solver and the paper's row 1d, timed.
+func (z size) racers() []run {
+	paper := z.row("1d").named("the paper's row 1d")
+	paper.timed = true
+	return []run{z.solvedAt(criticalGamma), paper}
+}
+
+func (z size) raceRuns() []run {
+	return append(z.racers(), slices.Concat(collect(racedOrders, z.refinements)...)...)
+}
+
+func (s *sheet) reportRace() {
+	row := sideBySide(figure.Chart{XLabel: "seconds", LogX: true}, func(m errorMeasure) (curves []figure.Curve) {
+		for _, r := range s.racers() {
+			c := figure.Curve{Series: figure.Series{Name: r.name}, Style: figure.Line, Ink: len(curves)}
+			for _, record := range s.result(r).History {
+				e := measure.Errors{State: measure.Norms{L2: record.State}, Control: measure.Norms{L2: record.Control}}
+				if record.Epoch+record.Step > 0 && m.of(e) > 0 { // trained, and judged
+					c.X, c.Y = append(c.X, record.Seconds), append(c.Y, m.of(e))
+				}
+			}
+			curves = append(curves, c)
+		}
+		for _, order := range racedOrders {
+			c := figure.Curve{Series: figure.Series{Name: fmt.Sprintf("elements, order %d", order)}, Style: figure.Dashed | figure.Markers, Ink: len(curves)}
+			for _, r := range s.refinements(order) {
+				c.X, c.Y = append(c.X, s.result(r).Seconds), append(c.Y, m.of(s.result(r).Series))
+			}
+			curves = append(curves, c)
+		}
+		return curves
+	})
+	s.charts("5.2-error-against-time", "Error against time at γ = 1e-3. The networks' errors over training are against their baselines. "+
+		"Each marker of the finite elements halves the mesh width.", "seconds", "error", figure.Charts{Rows: [][]figure.Chart{row}, ShareY: true})
+}
