@@ -20,7 +20,7 @@ func Confirmed(model, baseline, uncertainty float64) string {
 			return text
 		}
 	}
-	if power := math.Ceil(math.Log10(high)); low < high/10 {
+	if power := math.Ceil(math.Log10(high)); low < high/1e6 { // zero, as far as can be told
 		return "below " + strconv.FormatFloat(math.Pow(10, power), 'g', 1, 64)
 	}
 	return "unconfirmed"

@@ -57,8 +57,8 @@ func (b *Bar) Set(fraction float64, text string) {
 		return
 	}
 	now := b.now()
-	newStage := fraction < b.fraction
-	if newStage || b.fraction < 0 {
+	newStage := (fraction < 0) != (b.fraction < 0) || fraction < b.fraction
+	if newStage {
 		b.firstFraction, b.firstTime = fraction, now
 	}
 	b.fraction, b.text, b.unshown = min(fraction, 1), text, true

@@ -37,7 +37,8 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 	}
 	bar := progress.New(stderr)
 	defer bar.Close()
-	fem := newElements(p, s, allCores(), func(done, total int) { show(bar, elementsProgress(done, total), 0) })
+	fem := newElements(p, s, allCores())
+	fem.bar = bar
 	if s.Mesh > 0 && s.Order > 0 {
 		fem.options.Tolerance = 0 // just the solve that was asked for
 	}

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/progress"
 	"pinnoc/internal/store"
 )
 
@@ -27,7 +29,7 @@ const (
 type elements struct {
 	problem *problem.Problem
 	options baseline.Options
-	notify  func(done, total int)
+	bar     *progress.Bar
 
 	shownCase problem.Case
 	shown     *baseline.Solution
@@ -42,13 +44,13 @@ type solved struct {
 	workers  int // the share of the cores that further work on it may use
 }
 
-func newElements(p *problem.Problem, s config.Settings, workers int, notify func(done, total int)) *elements {
+func newElements(p *problem.Problem, s config.Settings, workers int) *elements {
 	o := baseline.Options{Cells: s.Mesh, Order: s.Order, Tolerance: plainAccuracy, Workers: workers}
 	if s.Tolerance > 0 {
 		o.Tolerance = baselineShare * s.Tolerance
 	}
 	// The lowest γ has the thinnest layers: it is the case to look at, and its mesh serves for all others.
-	return &elements{problem: p, options: o, notify: notify, shownCase: measure.AlongGamma(p, 0)}
+	return &elements{problem: p, options: o, bar: progress.New(io.Discard), shownCase: measure.AlongGamma(p, 0)}
 }
 
 // each solves distinct cases, several at once, and hands each solution to use, which keeps what it needs.
@@ -56,12 +58,11 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 	atOnce := max(1, min(e.options.Workers, len(cases), maxSolvesAtOnce))
 	options := e.options
 	options.Workers /= atOnce
-	var mu sync.Mutex
-	done, notify := 0, e.notify
-	if len(cases) == 1 && e.shows(cases[0]) && e.shown != nil {
-		notify = func(int, int) {} // there is nothing to wait for
+	if e.shown == nil {
+		e.bar.Set(-1, "finite elements")
 	}
-	notify(0, len(cases))
+	var mu sync.Mutex
+	done := 0
 	return forEach(atOnce, len(cases), func(i int) (err error) {
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
@@ -69,9 +70,10 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), err)
 		}
 		mu.Lock()
-		done++
 		e.seconds += since(started) / float64(atOnce)
-		notify(done, len(cases))
+		if done++; len(cases) > 1 {
+			e.bar.Set(float64(done)/float64(len(cases)), fmt.Sprintf("finite elements, case %d/%d", done, len(cases)))
+		}
 		mu.Unlock()
 		return use(i, s)
 	})

@@ -96,11 +96,7 @@ func openRun(s config.Settings, dir string, o Options) (*run, error) {
 	}
 	workers := cmp.Or(o.Workers, allCores())
 	r.job.Pool = parallel.NewPool(workers)
-	r.fem = newElements(r.problem, s, workers, func(done, total int) {
-		if o.Progress != nil {
-			o.Progress(elementsProgress(done, total))
-		}
-	})
+	r.fem = newElements(r.problem, s, workers)
 	return r, nil
 }
 

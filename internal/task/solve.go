@@ -28,6 +28,7 @@ func Solve(ctx context.Context, s config.Settings, stdout, stderr io.Writer) (tr
 		return "", err
 	}
 	defer r.close()
+	r.fem.bar = bar
 
 	settled := r.settled(r.pictures()...)
 	if !settled {
@@ -88,21 +89,13 @@ func (r *run) completeWithPictures(ctx context.Context) error {
 	return r.seal()
 }
 
-const elementsPhase = "finite elements"
-
-func elementsProgress(done, total int) train.Progress {
-	return train.Progress{Phase: elementsPhase, Done: done, Total: total}
-}
-
 // show puts progress on the bar. A phase with no fixed end has the time until the limit, if that is positive.
 func show(bar *progress.Bar, p train.Progress, left time.Duration) {
 	fraction, text := -1.0, fmt.Sprintf("%s %d", p.Phase, p.Done)
 	if p.Total > 0 {
 		fraction, text = float64(p.Done)/float64(p.Total), fmt.Sprintf("%s/%d", text, p.Total)
 	}
-	if p.Phase != elementsPhase {
-		text += fmt.Sprintf(", loss %.2e", p.Loss)
-	}
+	text += fmt.Sprintf(", loss %.2e", p.Loss)
 	if worst := max(p.Verdict.State, p.Verdict.Control); worst > 0 {
 		text += fmt.Sprintf(", error %.1e", worst)
 	}

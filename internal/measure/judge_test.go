@@ -1,0 +1,104 @@
+package measure
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pinnoc/baseline"
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/exact"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
+)
+
+var pool = parallel.NewPool(1)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// rough returns the paper's problem at γ = 0.1, a model that is off by some per cent, and a good baseline.
+func rough(t *testing.T) (*problem.Problem, graph.Model, *baseline.Solution) {
+	p := newProblem(t, func(s *problem.Statement) { s.Gamma = "0.1" })
+	method := config.Default().Method
+	method.Hidden, method.Points, method.Epochs, method.NewtonSteps = []int{4}, 256, 1, 8
+	judge := func(graph.Model) (train.Verdict, error) { return train.Verdict{}, nil }
+	state := must(train.Run(t.Context(), train.Job{Problem: p, Method: method, Pool: pool, Judge: judge}, nil))
+	return p, state.Best, must(baseline.Solve(t.Context(), p.At(p.Middle()), baseline.Options{Tolerance: 1e-5}))
+}
+
+func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
+	p, model, s := rough(t)
+	const n = 200
+	var x []float64
+	var points []geometry.Point
+	for i := range n {
+		x = append(x, -1+(2*float64(i)+1)/n)
+	}
+	for i := range n * n {
+		points = append(points, geometry.Point{X1: x[i/n], X2: x[i%n]})
+	}
+	weights := slices.Repeat([]float64{4.0 / (n * n)}, n*n)
+	state, control := exact.Paper(0.1, x, x)
+	f := must(model.Evaluate(pool, graph.PointsAt(points, p.Middle())))
+	objective := 0.0
+	for i, point := range points {
+		objective += weights[i] * (math.Pow(f.State[i]-1.5-math.Copysign(1.5, point.X1), 2) + 0.1*f.Control[i]*f.Control[i]) / 2
+	}
+
+	c := must(NewReference(p.At(p.Middle()), p.Middle(), s).Compare(pool, model))
+	for _, e := range []Errors{c.Vertices, c.Between} {
+		y, u := e.State.L2/Relative(f.State, state, weights, 0).L2, e.Control.L2/Relative(f.Control, control, weights, 0).L2
+		if math.Abs(y-1) > 0.03 || math.Abs(u-1) > 0.03 {
+			t.Errorf("the measured errors are %.3f and %.3f times the true ones", y, u)
+		}
+	}
+	rule, ruleWeights := s.Quadrature()
+	if cost := must(ModelCost(pool, p, model, p.Middle(), rule, ruleWeights)); math.Abs(cost.Objective/objective-1) > 1e-4 {
+		t.Errorf("J = %v, but the midpoint rule gives %v", cost.Objective, objective)
+	}
+}
+
+func TestJudgeKeepsAMarginAndLooksBetweenTheVertices(t *testing.T) {
+	p, model, s := rough(t)
+	in := p.At(p.Middle())
+	met := func(tolerance float64) bool {
+		return must(NewJudge(pool, []*Reference{NewReference(in, p.Middle(), s)}, tolerance).Verdict(model)).Met
+	}
+	e := must(NewReference(in, p.Middle(), s).Compare(pool, model)).Worst()
+	if !met(1.5*e) || met(1.1*e) || met(0) {
+		t.Error("the margin is wrong")
+	}
+	if s.Estimate = 0.45 * e; met(1.5 * e) {
+		t.Error("the baseline's own error was left out")
+	}
+
+	s.Estimate = 0
+	saved := s.Control[0]
+	if s.Control[0] += 1e6; met(1.5 * e) {
+		t.Error("an error at one vertex was overlooked")
+	}
+	s.Control[0] = saved
+	f := must(model.Evaluate(pool, graph.PointsAt(s.Vertices, p.Middle())))
+	if s.State, s.Control = f.State, f.Control; met(e / 2) {
+		t.Error("a model that is right at the vertices alone was passed")
+	}
+}
+
+func TestWallTemperatureDoesNotFlatterTheState(t *testing.T) {
+	scale := func(target, boundary string) Errors {
+		p := newProblem(t, func(s *problem.Statement) { s.Target, s.Boundary = target, boundary })
+		in := p.At(p.Middle())
+		return NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 2}))).scale
+	}
+	if cold, warm := scale("x1", "0"), scale("293+x1", "293"); math.Abs(warm.State.L2/cold.State.L2-1) > 1e-9 {
+		t.Errorf("errors are relative to %v, and with 293 added to %v", cold.State, warm.State)
+	}
+}

@@ -1,0 +1,82 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func (u user) signal(p *process, s syscall.Signal) {
+	u.Helper()
+	if err := p.Process.Signal(s); err != nil {
+		u.Fatal(err)
+	}
+}
+
+// pauseInTraining starts a run and freezes it, so that a test does not depend on how fast it is.
+func (u user) pauseInTraining(settings string) *process {
+	u.Helper()
+	p := u.start("PINN_OUT=out " + settings)
+	u.await("training", func() bool { return strings.Contains(p.output(), "Adam") })
+	u.signal(p, syscall.SIGSTOP)
+	return p
+}
+
+func TestStoppedRunEndsWithTheBitsOfAStraightOne(t *testing.T) {
+	u := newUser(t)
+	const settings = "PINN_PRESET=1d PINN_HIDDEN=12,12 PINN_EPOCHS=6000 PINN_MESH=8 "
+	u.run(0, settings+"PINN_OUT=straight")
+
+	p := u.pauseInTraining(settings)
+	u.run(2, settings, "in use by another process")
+	u.signal(p, syscall.SIGTERM)
+	u.signal(p, syscall.SIGCONT)
+	u.wait(p, 130)
+	if r := u.report("out"); r.Status != "interrupted" || r.Epochs == 0 || r.Epochs >= 6000 || !u.has("out/model.json") {
+		t.Fatalf("report: %s", u.read("out/report.json"))
+	}
+
+	checkpoint := u.read("out/checkpoint.json")
+	p = u.pauseInTraining(settings)
+	time.Sleep(5 * time.Second) // by then a checkpoint is due
+	u.signal(p, syscall.SIGCONT)
+	u.await("a checkpoint", func() bool { return u.read("out/checkpoint.json") != checkpoint })
+	u.signal(p, syscall.SIGKILL)
+	u.wait(p, -1)
+
+	u.run(0, settings, "Adam", "finished")
+	if u.read("out/model.json") != u.read("straight/model.json") {
+		t.Error("the models differ")
+	}
+}
+
+func TestWriteThatFailsIsAnErrorAndLeavesNoPartOfTheFile(t *testing.T) {
+	u := newUser(t)
+	limited := exec.Command("sh", "-c", `ulimit -f 8 && exec "$0"`, binary) // to the program, a full disk
+	limited.Dir, limited.Env = u.dir, strings.Fields(tiny+"PINN_OUT=out")
+	output, _ := limited.CombinedOutput()
+	if limited.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "cannot write out/") {
+		t.Fatalf("%v:\n%s", limited.ProcessState, output)
+	}
+	if litter, _ := filepath.Glob(u.path("out/.*partial")); len(litter) > 0 || u.has("out/report.json") {
+		t.Errorf("a report, or %v, was left", litter)
+	}
+	u.run(0, tiny, "finished")
+}
+
+func TestReadOnlyFolderIsFoundBeforeTraining(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root writes anywhere")
+	}
+	u := newUser(t)
+	if err := os.Mkdir(u.path("out"), 0o555); err != nil {
+		t.Fatal(err)
+	}
+	u.run(2, "", "cannot write in the folder out")
+}
