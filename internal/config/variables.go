@@ -44,7 +44,7 @@ type variables struct {
 	Domain   text     `tasks:"solve baseline" usual:"rect(-1,1,-1,1)" desc:"rect, disc or polygon; A - B cuts a hole"`
 	Params   optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
 
-	Tolerance number   `tasks:"solve baseline" usual:"1e-3" desc:"relative L² error to reach; 0: no target" group:"Accuracy"`
+	Tolerance number   `tasks:"solve baseline" usual:"1e-3" desc:"relative L² error to reach; 0: just train" group:"Accuracy"`
 	TimeLimit duration `tasks:"solve" usual:"15m" desc:"when to give up on the tolerance" split_words:"true"`
 	Mesh      count    `tasks:"solve baseline" usual:"auto" desc:"baseline's cells along the longer side"`
 	Order     count    `tasks:"solve baseline" usual:"auto" desc:"baseline's element order"`

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +19,9 @@ const (
 
 // parseNumber reads a finite number with either decimal mark. A doubtful mark is taken as decimal.
 func parseNumber(cell string) (value float64, mark markSet, ok bool) {
+	if value, i, ok := parseDecimal(cell); ok {
+		return value, markAt(cell, i), true
+	}
 	if !hasLeadingDigit(cell) {
 		return 0, 0, false
 	}
@@ -31,24 +33,25 @@ func parseNumber(cell string) (value float64, mark markSet, ok bool) {
 
 // parsePlain reads a number with at most one mark.
 func parsePlain(cell string) (value float64, mark markSet, ok bool) {
-	var err error
-	if i := strings.IndexByte(cell, ','); i >= 0 {
-		var space [32]byte
-		text := append(space[:0], cell...)
-		text[i] = '.'
-		value, err = strconv.ParseFloat(string(text), 64)
-		if mark = clearComma; mayGroup(cell, i) {
-			mark = doubtfulComma
-		}
-	} else {
-		value, err = strconv.ParseFloat(cell, 64)
-		if i = strings.IndexByte(cell, '.'); i >= 0 {
-			if mark = clearPoint; mayGroup(cell, i) {
-				mark = doubtfulPoint
-			}
-		}
+	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	i := max(strings.IndexByte(cell, '.'), strings.IndexByte(cell, ','))
+	return value, markAt(cell, i), err == nil
+}
+
+// markAt classifies the mark at index i of a number; -1 stands for none.
+func markAt(cell string, i int) markSet {
+	if i < 0 {
+		return 0
 	}
-	return value, mark, err == nil && !math.IsInf(value, 0) && !math.IsNaN(value)
+	switch comma, doubtful := cell[i] == ',', mayGroup(cell, i); {
+	case comma && doubtful:
+		return doubtfulComma
+	case comma:
+		return clearComma
+	case doubtful:
+		return doubtfulPoint
+	}
+	return clearPoint
 }
 
 // mayGroup reports whether the mark at i has three digits after it, and one to three without a leading zero before.
