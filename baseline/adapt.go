@@ -14,7 +14,7 @@ const (
 	maxAdapted, maxAdaptedInAll = 220_000, 900_000
 	maxRounds                   = 40
 	// roundoff is the relative error that comparing two orders does not show.
-	roundoff = 1e-12
+	roundoff = 2e-11
 )
 
 // result is a field with its estimated error, and the field that it was held against.
@@ -47,7 +47,7 @@ func (s *solver) onAdaptedMesh() (result, error) {
 }
 
 func (a *adaptation) best() result {
-	estimate := a.comparison.distance
+	estimate := a.comparison.distance + a.high.unsettled
 	if estimate > 0 {
 		estimate += roundoff
 	}
@@ -103,7 +103,7 @@ func (a *adaptation) refined(tolerance float64) *mesh.Mesh {
 	m := a.high.Mesh
 	gains := a.gains()
 	affordable := float64(min(maxAdapted, maxAdaptedInAll-a.work))
-	for reduction := max(boldest, margin*tolerance/a.comparison.distance); reduction < timidest; reduction = math.Pow(reduction, 0.7) {
+	for reduction := max(boldest, margin*tolerance/a.best().estimate); reduction < timidest; reduction = math.Pow(reduction, 0.7) {
 		finer := m.Refine(bisections(a.comparison.origins, gains, reduction))
 		if len(finer.Triangles) > len(m.Triangles) && unknowns(float64(len(finer.Triangles)), a.high.Order) <= affordable {
 			return finer

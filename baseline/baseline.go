@@ -64,7 +64,7 @@ func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, err
 }
 
 func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
-	const loosest, tightest = 1e-2, 1e-11
+	const loosest, tightest = 1e-2, 1e-10
 	s := &solver{
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),

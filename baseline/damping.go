@@ -61,12 +61,36 @@ func (j *jacobian) searchLine(d []pair) float64 {
 	return high
 }
 
-// trustReaction halves t until the reaction's linearisation holds well enough over
+// trustReaction halves t until the linearised state equation holds well enough over
 // t·d, by Deuflhard's natural monotonicity test.
 func (j *jacobian) trustReaction(t float64, d []pair) float64 {
-	const shortest = 1e-8
-	for j.reactive() && t > shortest && !(norm(j.approximate(j.remainder(j.reactionTerm, t, d))) <= 0.75*t*norm(d)) {
-		t /= 2
+	const shortest, share = 1e-8, 0.75
+	for ; j.reactive() && t > shortest; t /= 2 {
+		missed := j.remainder(j.reactionTerm, t, d)
+		for i := range missed {
+			missed[i].Y = 0
+		}
+		if norm(j.approximate(missed)) <= share*t*norm(d) {
+			break
+		}
 	}
 	return t
 }
+
+// stall watches for small steps that have stopped shrinking. Where c has a kink in y,
+// quadrature points flip from one slope to the other, and no exact solution need exist.
+type stall struct {
+	shortest float64
+	idle     int // steps since the last clear gain
+}
+
+func (s *stall) stalled(length float64) bool {
+	const small, gain, patience = 0.02, 0.7, 4
+	if s.idle++; s.shortest == 0 || length < gain*s.shortest || length > small {
+		s.shortest, s.idle = length, 0
+	}
+	return s.idle >= patience
+}
+
+// share is the most to take of a step, so that a cycle closes in on its centre.
+func (s *stall) share() float64 { return 1 / float64(1+s.idle) }

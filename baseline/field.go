@@ -11,7 +11,8 @@ import (
 type field struct {
 	*element.Space
 	x          []pair
-	iterations int // of GMRES, that it took
+	iterations int     // of GMRES, that it took
+	unsettled  float64 // the relative size of the last step, if Newton's method stalled
 }
 
 // newField interpolates guess, which may be nil, on m.

@@ -40,7 +40,7 @@ func (sys *system) solveNonlinear() error {
 		sys.cutAlongActiveSet()
 		moved, err := sys.newton(1e-3 * sys.tolerance)
 		// The cuts' error is of second order in the distance that the field has moved since.
-		if err != nil || !sys.bounded() || moved*moved < sys.tolerance/10 {
+		if err != nil || !sys.bounded() || sys.unsettled > 0 || moved*moved < sys.tolerance/10 {
 			return err
 		}
 	}
@@ -72,34 +72,32 @@ func (s *solver) approach() (*field, error) {
 
 // newton is the damped semismooth Newton method. It returns how far the field has moved, relatively.
 func (sys *system) newton(accuracy float64) (moved float64, err error) {
-	const maxSteps, stepTolerance, contraction = 100, 1e-6, 0.1
+	const maxSteps, contraction = 100, 0.1
+	var progress stall
+	sys.unsettled = 0
 	for range maxSteps {
-		j, err := sys.jacobian()
+		j, d, err := sys.direction()
 		if err != nil {
 			return 0, err
 		}
-		step, err := j.solve(j.right, stepTolerance)
-		if err != nil {
-			return 0, err
-		}
-		if sys.reactive() && !sys.convex && j.curvature(step) < 0 {
-			sys.convex = true
-			continue
-		}
-		d := append(step, make([]pair, sys.Total-sys.Free)...)
-		next := j.approximate(sys.remainder(sys.nonlinearTerm, 1, d))
-		length, nextLength := norm(d), norm(next)
-		goal := accuracy*norm(sys.x) + 1e-14*math.Abs(sys.offset)*math.Sqrt(float64(sys.Total))
+		length, size := norm(d), norm(sys.x)
+		goal := accuracy*size + 1e-14*math.Abs(sys.offset)*math.Sqrt(float64(sys.Total))
 		if length <= goal {
 			advance(sys.x, 1, d)
 			return moved, nil
 		}
-		t := 1.0
+		if sys.reactive() && progress.stalled(length/size) {
+			sys.unsettled = length / size
+			return moved, nil
+		}
+		// The same Jacobian gives the step after this one, which is worth taking if it is small.
+		next := j.approximate(sys.remainder(sys.nonlinearTerm, 1, d))
+		t, nextLength := 1.0, norm(next)
 		contracts := nextLength <= contraction*length
 		if contracts {
 			advance(d, 1, next)
 		} else {
-			t = j.trustReaction(j.searchLine(d), d)
+			t = j.trustReaction(min(j.searchLine(d), progress.share()), d)
 		}
 		advance(sys.x, t, d)
 		moved += t * length / norm(sys.x)
@@ -109,4 +107,22 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 		}
 	}
 	return 0, errNotSolved
+}
+
+// direction returns Newton's step at all nodes, from a convex model if the true one curves downwards.
+func (sys *system) direction() (*jacobian, []pair, error) {
+	const tolerance = 1e-6
+	j, err := sys.jacobian()
+	if err != nil {
+		return nil, nil, err
+	}
+	step, err := j.solve(j.right, tolerance)
+	if err != nil {
+		return nil, nil, err
+	}
+	if sys.reactive() && !sys.convex && j.curvature(step) < 0 {
+		sys.convex = true
+		return sys.direction()
+	}
+	return j, append(step, make([]pair, sys.Total-sys.Free)...), nil
 }

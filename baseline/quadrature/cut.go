@@ -10,12 +10,15 @@ const steadyEnough = 0.55
 // line to line except where they meet a side or each other.
 func (b *Builder) cut(p piece, levels []Level, depth int) {
 	var meeting []Level
-	steadiness, divide := [3]float64{1, 1, 1}, false
+	// Levels that may still divide p have the first say in the direction.
+	all, dividing := [3]float64{1, 1, 1}, [3]float64{1, 1, 1}
 	for _, l := range levels {
 		if s := l.survey(p); s.meets {
-			meeting, divide = append(meeting, l), divide || depth < l.Depth
-			for k := range steadiness {
-				steadiness[k] = min(steadiness[k], s.steadiness[k])
+			meeting = append(meeting, l)
+			for k, steadiness := range s.steadiness {
+				if all[k] = min(all[k], steadiness); depth < l.Depth {
+					dividing[k] = min(dividing[k], steadiness)
+				}
 			}
 		}
 	}
@@ -24,14 +27,19 @@ func (b *Builder) cut(p piece, levels []Level, depth int) {
 		return
 	}
 	b.plain = false
-	best := slices.Max(steadiness[:])
-	if best < steadyEnough && divide {
+	best := -1
+	for k := range 3 {
+		if !(dividing[k] < steadyEnough) && (best < 0 || all[k] > all[best]) {
+			best = k
+		}
+	}
+	if best < 0 {
 		for _, quarter := range p.quarters() {
 			b.cut(quarter, meeting, depth+1)
 		}
 		return
 	}
-	p = p.turned(max(0, slices.Index(steadiness[:], best)))
+	p = p.turned(best)
 	from := 0.0
 	for _, to := range breaks(p, meeting) {
 		if to-from > grazing {
@@ -93,10 +101,10 @@ func (b *Builder) sweep(p piece, from, to float64, levels []Level) {
 		slices.Sort(ends)
 		start := 0.0
 		for _, end := range ends {
-			if end > start {
+			if end-start > grazing {
 				b.line(p, s, b.weights[i]*(to-from), start, end)
+				start = end
 			}
-			start = end
 		}
 	}
 }
