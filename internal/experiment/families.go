@@ -60,6 +60,8 @@ func reportFamilies(s *sheet) {
 	}
 	s.claim("§3.4", "The NTK family is worse overall than the inverse Dirichlet one.", "The geometric mean of its state error over γ is larger.",
 		brief(overall(ntk))+" against "+brief(overall(dirichlet)), overall(ntk) > overall(dirichlet))
+	s.say("Both families are judged relative to a state whose size falls as γ grows, while one network with unscaled outputs must serve "+
+		"all γ. An error of the same absolute size therefore weighs %s times as much at γ = 1 as at 0.01.", brief(stateSize(0.01)/stateSize(1)))
 	s.reportOverflow()
 }
 

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/internal/figure"
 )
 
 // histograms is one panel of figure 3.4.
 func (s *sheet) histograms(gamma float64) figure.Chart {
-	const bins = 61 // odd, so that zero is in the middle of one
+	const bins = 41 // odd, so that zero is in the middle of one
 	var entries [2][]float64
 	for _, r := range s.survivors(s.unweighted(gamma)) {
 		for term, gradient := range s.result(r).Gradients {
@@ -30,7 +31,7 @@ func (s *sheet) histograms(gamma float64) figure.Chart {
 		for _, v := range entries[term] {
 			counts.Y[min(int((v+reach)/width), bins-1)]++
 		}
-		chart.Curves = append(chart.Curves, figure.Curve{Series: counts, Style: figure.Bars, Ink: term})
+		chart.Curves = append(chart.Curves, figure.Curve{Series: counts, Style: figure.Steps, Ink: term})
 	}
 	return chart
 }
@@ -50,6 +51,15 @@ func (s *sheet) quotient(gamma float64) figure.Series {
 		series.X, series.Y = append(series.X, float64(epoch)), append(series.Y, geometricMean(byEpoch[epoch]))
 	}
 	return series
+}
+
+// alignment is the cosine of the angle between the two terms' final gradients, as
+// a mean over seeds.
+func (s *sheet) alignment(gamma float64) float64 {
+	return stat.Mean(collect(s.survivors(s.unweighted(gamma)), func(r run) float64 {
+		g := s.result(r).Gradients
+		return floats.Dot(g[stateTerm], g[adjointTerm]) / (floats.Norm(g[stateTerm], 2) * floats.Norm(g[adjointTerm], 2))
+	}), nil)
 }
 
 // favour is the adjoint term's weight over the state term's, as a geometric mean

@@ -54,5 +54,5 @@ func (s *sheet) reportRace() {
 		return curves
 	})
 	s.charts("5.2-error-against-time", "Error against time at γ = 1e-3. The networks' errors over training are against their baselines. "+
-		"Each marker of the finite elements halves the mesh width.", "seconds", "error", figure.Charts{Rows: [][]figure.Chart{row}, ShareY: true})
+		"Each marker of the finite elements halves the mesh width; solves under 0.1 s are the fastest of five.", "seconds", "error", figure.Charts{Rows: [][]figure.Chart{row}, ShareY: true})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -59,11 +60,13 @@ func (r run) cost() float64 {
 		points := (m.Points + max(m.BoundaryPoints, 0)) * max(m.GammaSamples, 1)
 		return 0.05 + 3.4e-10*float64(parameters)*float64(points)*float64(m.Epochs)
 	case r.settings.Tolerance == 0:
-		return 0.1*float64(max(m.NewtonSteps, 0)) + 5e-4*float64(max(m.Epochs, 0))
-	case r.gamma() == 0:
-		return 60
+		return 0.05 + 0.03*float64(max(m.NewtonSteps, 0)) + 5e-4*float64(max(m.Epochs, 0))
 	}
-	return 10
+	fixed := 0.2 * math.Pow(r.settings.Tolerance, -0.3)
+	if r.gamma() == 0 {
+		return 10 * fixed
+	}
+	return fixed
 }
 
 // plan lists each run of the study once, the longest first, so that the short ones

@@ -63,8 +63,8 @@ func reportSchemes(s *sheet) {
 
 	s.say("The schemes differ in how much they favour the adjoint term. Its weight over the state term's, as a geometric mean over "+
 		"seed 1's training, is: %s. ReLoBRaLo sees only each loss's ratio to its own past, which is blind to the terms' scales.",
-		each(runs[1:], func(r run) string { return r.name + ": " + brief(s.favour(r)) }))
-	s.say("A ground truth with the target interpolated is itself off by %s at γ = 1e-3. Against it, no model could show errors much below that.",
+		each(runs[1:], func(r run) string { return r.name + " " + brief(s.favour(r)) }))
+	s.say("A ground truth with the target interpolated is itself off by %s at γ = 1e-3. Against it, even the exact solution would show errors of that size.",
 		pair(s.errors(s.groundTruths(criticalGamma)[0])))
 }
 
@@ -80,6 +80,6 @@ func (s *sheet) mentionedClaims() {
 		every(small, func(r run) bool { return s.errors(r).State.L2 < acceptable }))
 	s.claim("§3.3", "No scheme converges to a good solution at γ = 1e-5.", "Each fails.", s.pairs(smallest...), every(smallest, s.fails))
 	constant := s.constantTarget()
-	s.claim("§3.3", "With the target 3 everywhere, ReLoBRaLo does help.", "It at least halves both errors; one seed cannot show less.",
+	s.claim("§3.3", "With the target 3 everywhere, ReLoBRaLo does help.", "It at least halves both errors (a smaller gain could be the luck of one seed).",
 		s.pairs(constant...), halves(s.errors(constant[1]), s.errors(constant[0])))
 }

@@ -69,14 +69,12 @@ func (z size) row(id string) run {
 	for i := range m.Hidden {
 		m.Hidden[i] /= z.narrower
 	}
-	r := run{settings: s}
+	var gammas []float64
 	if m.GammaSamples != config.Automatic {
-		m.GammaSamples /= z.fewerGammas
-		r.gammas = z.familyGammas()
+		m.GammaSamples, gammas = m.GammaSamples/z.fewerGammas, z.familyGammas()
 	}
 	// Row 1c is one of row 2's runs, so it records what they record.
-	r.diagnose = id == "2" || id == "1c"
-	return r
+	return run{settings: s, gammas: gammas, diagnose: id == "2" || id == "1c"}
 }
 
 // repeated returns the run with each seed.

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -75,6 +76,14 @@ func (r *rule) errors(f graph.Fields, gamma float64) measure.Errors {
 	}
 }
 
+// stateSize is the L² norm of the exact state.
+func stateSize(gamma float64) float64 {
+	q := offVertices()
+	state, _ := exact.Paper(gamma, q.nodes, q.nodes)
+	floats.Mul(state, state)
+	return math.Sqrt(floats.Dot(q.weights, state))
+}
+
 // elements is a finite element solve of the paper's problem, on a mesh that has
 // that many cells a side at full size.
 func (z size) elements(order, cells int, gamma float64) run {
@@ -93,12 +102,18 @@ func (r run) solve(ctx context.Context, workers int) (*baseline.Solution, error)
 }
 
 func solveElements(ctx context.Context, r run, workers int) (result, error) {
-	start := time.Now()
-	solution, err := r.solve(ctx, workers)
-	if err != nil {
-		return result{}, err
+	// A timed solve of a few milliseconds is the fastest of several.
+	const repeats, longEnough = 5, 0.1
+	var solution *baseline.Solution
+	seconds, gamma := math.Inf(1), r.gamma()
+	for i := 0; i == 0 || r.timed && i < repeats && seconds < longEnough; i++ {
+		start := time.Now()
+		var err error
+		if solution, err = r.solve(ctx, workers); err != nil {
+			return result{}, err
+		}
+		seconds = min(seconds, time.Since(start).Seconds())
 	}
-	seconds, gamma := time.Since(start).Seconds(), r.gamma()
 	against := func(q *rule) measure.Errors { return q.errors(sample(solution, q.points), gamma) }
 	return result{Status: train.Finished, Seconds: seconds,
 		Cases: []judged{{gamma, against(onVertices())}}, Series: against(offVertices())}, nil

@@ -24,7 +24,7 @@ const (
 	Dashed
 	Markers
 	Hollow // markers with a white centre
-	Bars   // a histogram, for evenly spaced X
+	Steps  // a histogram, for evenly spaced X on a linear axis
 )
 
 // Curve is a series with its looks. Curves of one name share an entry in the legend.
@@ -80,8 +80,8 @@ type trace struct {
 // Plot implements plot.Plotter.
 func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
-	if t.Style&Bars != 0 {
-		t.bars(c, toX, toY)
+	if t.Style&Steps != 0 {
+		t.steps(c, toX, toY)
 		return
 	}
 	var run []vg.Point
@@ -116,16 +116,19 @@ func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 	flush()
 }
 
-func (t trace) bars(c draw.Canvas, toX, toY func(float64) vg.Length) {
+// steps outlines a histogram. An empty bin lies on the axis.
+func (t trace) steps(c draw.Canvas, toX, toY func(float64) vg.Length) {
 	n := min(len(t.X), len(t.Y))
-	for i := range n {
-		if x, y := position(t.X[i], t.chart.LogX), position(t.Y[i], t.chart.LogY); finite(x) && finite(y) {
-			// Later inks are narrower, so that they hide no bar behind them.
-			half := 0.5 * c.Size().X / vg.Length(n+n/12) / vg.Length(1+t.Ink)
-			left, right := toX(x)-half, toX(x)+half
-			c.FillPolygon(t.colour(), []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: toY(y)}, {X: left, Y: toY(y)}})
+	var outline []vg.Point
+	for i := 0; i < n && n > 1; i++ {
+		x, half := toX(t.X[i]), (toX(t.X[n-1])-toX(t.X[0]))/vg.Length(2*n-2)
+		top := c.Min.Y
+		if y := position(t.Y[i], t.chart.LogY); finite(y) {
+			top = toY(y)
 		}
+		outline = append(outline, vg.Point{X: x - half, Y: top}, vg.Point{X: x + half, Y: top})
 	}
+	c.StrokeLines(t.line(), outline)
 }
 
 // thin keeps the ends of each pixel column's stretch of a line, and its extremes.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 )
 
 // legend is a list of named curves, broken into centred lines.
@@ -52,11 +51,8 @@ func (p page) legend(l legend, top int) {
 			x -= entryWidth(curve) / 2
 		}
 		for _, curve := range line {
-			if curve.Style&(Line|Dashed) != 0 {
+			if curve.Style&(Line|Dashed|Steps) != 0 {
 				p.canvas.StrokeLines(curve.line(), []vg.Point{p.point(x, y), p.point(x+sampleWidth, y)})
-			}
-			if curve.Style&Bars != 0 {
-				p.canvas.StrokeLines(draw.LineStyle{Color: curve.colour(), Width: 12}, []vg.Point{p.point(x, y), p.point(x+sampleWidth, y)})
 			}
 			if curve.Style&(Markers|Hollow) != 0 {
 				curve.mark(p.canvas, p.point(x+sampleWidth/2, y))

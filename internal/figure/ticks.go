@@ -73,7 +73,8 @@ func linearTicks(s span, intervals float64) (ticks []plot.Tick) {
 // them where there is room.
 func decadeTicks(s span, intervals float64) (ticks []plot.Tick) {
 	decades := s.high - s.low
-	stride, short := max(1, int(math.Ceil(decades/intervals))), decades < 1.5
+	stride := max(1, int(math.Ceil(decades/intervals)))
+	short := math.Floor(s.high) <= math.Ceil(s.low) // it holds one power of ten at most
 	for e := int(math.Floor(s.low)); e <= int(math.Ceil(s.high)); e++ {
 		for multiple := 1.0; multiple < 10; multiple++ {
 			tick := plot.Tick{Value: float64(e) + math.Log10(multiple)}
