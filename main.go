@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/experiment"
@@ -34,7 +35,8 @@ const (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
+	// A second signal kills, but not at once: some wrappers send each one twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
 	var status train.Status
 	err := task.Safely(func() (err error) {
 		status, err = run(ctx, os.Args[1:])

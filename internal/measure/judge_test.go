@@ -102,3 +102,27 @@ func TestWallTemperatureDoesNotFlatterTheState(t *testing.T) {
 		t.Errorf("errors are relative to %v, and with 293 added to %v", cold.State, warm.State)
 	}
 }
+
+func TestOnlyFieldsThatVanishGetAnAbsoluteMeasure(t *testing.T) {
+	const harmonic = "exp(x1)*cos(x2)"
+	for _, c := range []struct {
+		gamma, target, boundary, lower string
+		zero                           []string
+	}{
+		{"1e12", "1", "0", "", nil},
+		{"1", "1e-30", "0", "", nil},
+		{"1", "-1", "0", "1e-8", nil},
+		{"1", "-1", "0", "0", []string{"state", "control"}},
+		{"1", "293", "293", "", []string{"state", "control", "adjoint"}},
+		{"1", harmonic, harmonic, "", []string{"control", "adjoint"}},
+	} {
+		p := newProblem(t, func(s *problem.Statement) {
+			s.Gamma, s.Target, s.Boundary, s.Lower = c.gamma, c.target, c.boundary, c.lower
+		})
+		in := p.At(p.Middle())
+		r := NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 4, Tolerance: 1e-3})))
+		if !slices.Equal(r.Zero, c.zero) || !r.CanCertify(1e-2) {
+			t.Errorf("%v: %v vanish, and the estimate is %v", c, r.Zero, r.Estimate)
+		}
+	}
+}

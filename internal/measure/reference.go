@@ -11,8 +11,9 @@ import (
 
 const (
 	rounding = 1e-15 // a few units in the last place
-	// A field this much smaller than what the data could cause is zero as far as either solver can tell.
-	negligible = 1e-9
+	// A control that the baseline cannot resolve, and that is this much smaller than what the data could
+	// cause, is the discretisation error of one that vanishes.
+	unresolved, negligible = 0.1, 1e-6
 )
 
 // Reference is what judging needs of the baseline's solution for one case. It does not keep the mesh.
@@ -30,29 +31,39 @@ type Reference struct {
 
 // NewReference keeps a baseline's values at its vertices and at points between them.
 func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
-	r := &Reference{Case: c, vertices: atVertices(s), between: betweenVertices(s, in.Domain)}
+	r := &Reference{Case: c, Estimate: s.Estimate, vertices: atVertices(s), between: betweenVertices(s, in.Domain)}
 	offset := in.BoundaryMean()
 	r.scale = Errors{size(s.State, s.Weights, offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
 
-	// A misfit of size one in the first eigenfunction causes a control of λ₁/(1 + γλ₁²).
-	state := max(r.scale.State.L2, s.Misfit/math.Sqrt(in.Domain.Area()))
-	if state <= 1e3*rounding*math.Abs(offset) {
-		state = max(1, 1e-6*math.Abs(offset)) // the data are constant, and set no scale
+	// However small a field is, its error is relative, as long as it can be told from zero.
+	noise, misfit := 1e3*rounding*math.Abs(offset), s.Misfit/math.Sqrt(in.Domain.Area())
+	data := max(r.scale.State.L2, misfit)
+	if data <= noise {
+		data = max(1, 1e6*noise) // constant data set no scale
 	}
+	// A misfit of size one in the first eigenfunction causes a control of λ₁/(1 + γλ₁²).
 	lambda := in.Domain.Eigenvalue()
-	control := state * lambda / (1 + in.Gamma*lambda*lambda)
-	r.replaceIfZero("state", &r.scale.State, state)
-	r.replaceIfZero("control", &r.scale.Control, control)
-	r.replaceIfZero("adjoint", &r.scale.Adjoint, in.Gamma*control)
-
-	r.Estimate = s.Estimate + rounding*math.Abs(offset)/r.scale.State.L2
+	control := data * lambda / (1 + in.Gamma*lambda*lambda)
+	if r.scale.State.L2 <= noise {
+		r.vanishes("state", &r.scale.State, data)
+	}
+	if spurious := max(r.scale.Control.L2, r.scale.Adjoint.L2/in.Gamma) / control; s.Estimate > unresolved && spurious < negligible {
+		// If p = 0 the state is the target, so the baseline's misfit is its error.
+		r.Estimate = 2 * max(spurious, misfit/r.scale.State.L2)
+		r.scale.Control, r.scale.Adjoint = Norms{}, Norms{}
+	}
+	if r.scale.Control.L2 == 0 {
+		r.vanishes("control", &r.scale.Control, control)
+	}
+	if r.scale.Adjoint.L2 == 0 {
+		r.vanishes("adjoint", &r.scale.Adjoint, in.Gamma*control)
+	}
+	r.Estimate += rounding * math.Abs(offset) / r.scale.State.L2
 	return r
 }
 
-func (r *Reference) replaceIfZero(name string, scale *Norms, natural float64) {
-	if scale.L2 <= negligible*natural {
-		*scale, r.Zero = Norms{natural, natural}, append(r.Zero, name)
-	}
+func (r *Reference) vanishes(name string, scale *Norms, natural float64) {
+	*scale, r.Zero = Norms{natural, natural}, append(r.Zero, name)
 }
 
 // Comparison holds a model's errors for one case.

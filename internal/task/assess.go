@@ -89,7 +89,7 @@ func (r *run) assessCase(ctx context.Context, s solved) (assessment, error) {
 	if err != nil {
 		return assessment{}, err
 	}
-	fem := r.fem.describe(ctx, s)
+	fem := r.fem.describe(ctx, s, reference.Estimate)
 	c := store.Case{Gamma: s.Gamma, Params: fem.Params, Objective: cost.Objective, Misfit: cost.Misfit, ControlNorm: cost.ControlNorm,
 		BaselineObjective: fem.Objective, Errors: comparison.Vertices, Between: comparison.Between, ZeroFields: reference.Zero, Baseline: fem}
 	if ctx.Err() == nil {
@@ -133,6 +133,9 @@ func (r *run) tooCoarse(where string, estimate float64) string {
 	if r.settings.Mesh > 0 || r.settings.Order > 0 {
 		remedy = "raise or unset PINN_MESH and PINN_ORDER"
 	}
-	return fmt.Sprintf("at %s the baseline's own error is about %.1e, so it cannot certify %g, and training stopped at what it can: ask for PINN_TOLERANCE=%.0e, or %s",
-		where, estimate, r.settings.Tolerance, 5*estimate, remedy)
+	if within := 5 * estimate; within < 0.5 {
+		remedy += fmt.Sprintf(", or ask for PINN_TOLERANCE=%.0e", within)
+	}
+	return fmt.Sprintf("at %s the baseline's own error is about %.1e, so it cannot certify %g, and training stopped at what it can: %s",
+		where, estimate, r.settings.Tolerance, remedy)
 }

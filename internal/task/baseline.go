@@ -59,7 +59,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		values = graph.Fields{State: make([]float64, n), Control: make([]float64, n), Adjoint: make([]float64, n)}
 	}
 	err = fem.each(ctx, cases, func(i int, one solved) error {
-		report.Cases[i] = fem.describe(ctx, one)
+		report.Cases[i] = fem.describe(ctx, one, one.solution.Estimate)
 		for _, row := range rows[i] {
 			values.State[row], values.Control[row], values.Adjoint[row] = one.solution.At(q.point(row))
 		}
@@ -90,7 +90,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 
 // baselineCases returns the cases in the query, each with its rows, or else the usual ones.
 func baselineCases(p *problem.Problem, q *query) (cases []problem.Case, rows [][]int, err error) {
-	if q == nil || len(q.X1) == 0 {
+	if q == nil {
 		cases = measure.ReportedCases(p, 0)
 		return cases, make([][]int, len(cases)), nil
 	}

@@ -19,10 +19,12 @@ import (
 const (
 	// baselineShare is the part of the tolerance that the baseline's own error may take.
 	baselineShare = 0.1
-	// plainAccuracy is what the baseline aims for when the tolerance is 0 or loose.
+	// plainAccuracy is what the baseline aims for when the tolerance is 0.
 	plainAccuracy = 1e-4
 	// maxSolvesAtOnce keeps a family's memory near that of a few cases, however many cores there are.
 	maxSolvesAtOnce = 4
+	// Past these a solve may take a gigabyte, so cases take turns.
+	fineTolerance, fineMesh = 1e-6, 128
 )
 
 // elements solves a problem's cases by finite elements. It keeps one solution, the one that is drawn.
@@ -57,6 +59,9 @@ func newElements(p *problem.Problem, s config.Settings, workers int) *elements {
 func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i int, s solved) error) error {
 	atOnce := max(1, min(e.options.Workers, len(cases), maxSolvesAtOnce))
 	options := e.options
+	if options.Cells > fineMesh || (options.Cells == 0 && options.Tolerance < fineTolerance) {
+		atOnce = 1
+	}
 	options.Workers /= atOnce
 	if e.shown == nil {
 		e.bar.Set(-1, "finite elements")
@@ -92,14 +97,14 @@ func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *
 func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e.shownCase) == 0 }
 
 // describe returns the baseline's entry in a report. A semilinear problem's includes the second-order check.
-func (e *elements) describe(ctx context.Context, s solved) store.BaselineCase {
+func (e *elements) describe(ctx context.Context, s solved, estimate float64) store.BaselineCase {
 	f := s.solution
 	stateNorm := measure.Norm(f.State, f.Weights, s.instance.BoundaryMean())
 	c := store.BaselineCase{Gamma: s.Gamma, Params: paramValues(e.problem, s.Case),
 		Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm,
 		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
-	if finite(f.Estimate, f.ObjectiveEstimate) {
-		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(f.Estimate), new(f.ObjectiveEstimate), new(f.Estimate*stateNorm)
+	if finite(estimate, f.ObjectiveEstimate) {
+		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(estimate*stateNorm)
 	}
 	if !e.problem.Linear() && ctx.Err() == nil {
 		if minimum, err := f.LocalMinimum(); err == nil { // else the summary says that it is not known

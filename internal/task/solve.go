@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"pinnoc/internal/config"
@@ -16,12 +17,12 @@ import (
 func Solve(ctx context.Context, s config.Settings, stdout, stderr io.Writer) (train.Status, error) {
 	bar := progress.New(stderr)
 	defer bar.Close()
-	deadline := time.Now().Add(s.TimeLimit)
+	deadline := sync.OnceValue(func() time.Time { return time.Now().Add(s.TimeLimit) }) // from the start of training
 	r, err := openRun(s, s.Out, Options{Progress: func(p train.Progress) {
 		if s.Tolerance == 0 {
 			show(bar, p, 0)
 		} else {
-			show(bar, p, time.Until(deadline))
+			show(bar, p, time.Until(deadline()))
 		}
 	}})
 	if err != nil {
