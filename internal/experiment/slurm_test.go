@@ -75,6 +75,12 @@ func (c cluster) freePort() int {
 
 func startCluster(t *testing.T) cluster {
 	c := cluster{t, t.TempDir()}
+	// The daemons listen on the address that the machine's name stands for.
+	host, err := os.Hostname()
+	c.must(err)
+	if address, err := net.ResolveIPAddr("ip4", host); err != nil || address.String() != "127.0.0.1" {
+		t.Fatalf("this test needs /etc/hosts to give 127.0.0.1 for %s", host)
+	}
 	me, err := user.Current()
 	c.must(err)
 	c.must(os.Chmod(filepath.Dir(c.dir), 0o755)) // munge wants its socket to be reachable
