@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"errors"
 	"math"
 
 	"pinnoc/baseline/mesh"
@@ -10,7 +11,9 @@ const (
 	// orderGap separates the two orders that are compared. Over a gap of 1 the error at
 	// a singularity falls too little for the difference to bound what is left.
 	orderGap = 2
-	// The effort of adaptation is capped by the unknowns of one round, and of all rounds.
+	// safety covers the errors that hardly fall with the order, such as those of rough data.
+	safety = 1.5
+	// The effort of adaptation is capped by the unknowns of one round, and of all factorisations.
 	maxAdapted, maxAdaptedInAll = 220_000, 900_000
 	maxRounds                   = 40
 	// roundoff is the relative error that comparing two orders does not show.
@@ -27,7 +30,7 @@ type result struct {
 // adaptation refines a mesh where the solutions of two orders differ.
 type adaptation struct {
 	*solver
-	order        int // the lower one
+	order        int // the lower one; 0 until chosen
 	low, high    *field
 	comparison   comparison
 	rounds, work int
@@ -35,37 +38,32 @@ type adaptation struct {
 
 // onAdaptedMesh is Solve when the mesh is left to choose.
 func (s *solver) onAdaptedMesh() (result, error) {
-	if s.options.Order == 0 {
-		a := &adaptation{solver: s, order: MaxOrder - orderGap}
-		err := a.reach(s.tolerance)
-		return a.best(), err
+	a := &adaptation{solver: s, order: s.options.Order}
+	if a.order == 0 {
+		if err := a.reach(s.tolerance); err != nil {
+			return result{}, err
+		}
+		return a.best(), nil
 	}
 	// The lower order's error is the distance, plus the higher's error, which is less than that.
-	a := &adaptation{solver: s, order: s.options.Order}
-	err := a.reach(s.tolerance / 2)
-	return result{a.low, 2 * a.best().estimate, a.high}, err
+	if err := a.reach(s.tolerance / 2); err != nil {
+		return result{}, err
+	}
+	return result{a.low, 2 * a.best().estimate, a.high}, nil
 }
 
 func (a *adaptation) best() result {
-	estimate := a.comparison.distance + a.high.unsettled
+	estimate := safety * (a.comparison.distance + a.high.unsettled)
 	if estimate > 0 {
 		estimate += roundoff
 	}
 	return result{a.high, estimate, a.low}
 }
 
-// reach refines until the two orders are within tolerance, or the effort is spent.
+// reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved.
 func (a *adaptation) reach(tolerance float64) error {
 	if a.high == nil {
-		m, err := a.startingMesh(tolerance)
-		if err != nil {
-			return err
-		}
-		guess, err := a.approach()
-		if err != nil {
-			return err
-		}
-		if err := a.solveBoth(m, guess); err != nil {
+		if err := a.start(tolerance); err != nil {
 			return err
 		}
 	}
@@ -74,35 +72,63 @@ func (a *adaptation) reach(tolerance float64) error {
 		if m == nil {
 			break
 		}
-		if err := a.solveBoth(m, a.high); err != nil {
+		if err := a.solveBoth(m, a.high); errors.Is(err, errNotSolved) {
+			break
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) (err error) {
+// start does the first round. An order that is left to choose is the highest that the domain's mesh affords.
+func (a *adaptation) start(tolerance float64) error {
+	m, err := a.startingMesh(tolerance)
+	if err != nil {
+		return err
+	}
+	if a.order == 0 {
+		a.order = MaxOrder - orderGap
+		for a.order > 1 && unknowns(float64(len(m.Triangles)), a.order+orderGap) > maxAdapted {
+			a.order--
+		}
+	}
+	guess, err := a.approach()
+	if err != nil {
+		return err
+	}
+	return a.solveBoth(m, guess)
+}
+
+// solveBoth does a round. If that fails, the previous one's fields remain.
+func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
 	if a.linear() {
 		guess = nil
 	}
-	if a.low, err = a.solve(m, a.order, guess); err != nil {
+	low, err := a.solve(m, a.order, guess)
+	if err != nil {
 		return err
 	}
-	if a.high, err = a.solve(m, a.order+orderGap, a.low); err != nil {
+	high, err := a.solve(m, a.order+orderGap, low)
+	if err != nil {
 		return err
 	}
+	a.low, a.high = low, high
 	a.comparison = a.compare(a.high, a.low)
 	a.weighCorners(m, a.comparison.origins)
-	a.rounds, a.work = a.rounds+1, a.work+a.high.Free
+	a.rounds, a.work = a.rounds+1, a.work+a.high.Free*a.passes()
 	return a.ctx.Err()
 }
 
+// passes is about how many factorisations the last round took.
+func (a *adaptation) passes() int { return max(1, a.high.iterations) }
+
 // refined returns the next mesh, or nil if no finer one is affordable.
 func (a *adaptation) refined(tolerance float64) *mesh.Mesh {
-	const margin, boldest, timidest = 0.6, 0.05, 0.85
+	const margin, boldest, timidest = 0.6, 0.05, 0.75
 	m := a.high.Mesh
 	gains := a.gains()
-	affordable := float64(min(maxAdapted, maxAdaptedInAll-a.work))
+	affordable := float64(min(maxAdapted, (maxAdaptedInAll-a.work)/a.passes()))
 	for reduction := max(boldest, margin*tolerance/a.best().estimate); reduction < timidest; reduction = math.Pow(reduction, 0.7) {
 		finer := m.Refine(bisections(a.comparison.origins, gains, reduction))
 		if len(finer.Triangles) > len(m.Triangles) && unknowns(float64(len(finer.Triangles)), a.high.Order) <= affordable {

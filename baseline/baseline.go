@@ -38,6 +38,7 @@ type solver struct {
 	offset    float64 // the mean of g, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
 	roughness roughness
+	breaks    []point // of g
 }
 
 // Solve solves the instance. If the tolerance is out of reach it returns the best
@@ -69,6 +70,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
 		root:      math.Sqrt(in.Gamma),
+		breaks:    in.BoundaryBreaks(),
 		offset:    in.BoundaryMean(),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}

@@ -51,7 +51,7 @@ func (s *solver) newCell(f *field) *cell {
 		}
 	}
 	c.rough.Probe = func(r point) float64 { return s.probe(c.Shape.At(r), s.roughness.sourceWeight) }
-	c.rough.Tolerance = s.roughness.size * s.tolerance
+	c.rough.Tolerance = s.roughness.size * s.tolerance / 4
 	return c
 }
 

@@ -90,7 +90,7 @@ func TestEstimatesHoldWhereTheSolutionIsSingular(t *testing.T) {
 	for name, s := range map[string]statement{
 		"disc target":      discTarget,
 		"slit":             {Domain: "polygon(0,0, 2,0, 2,2, 1.01,2, 1,0.7, 0.99,2, 0,2)", Target: "1+x1", Gamma: "1"},
-		"jump on the wall": {Boundary: "x1>0.15", Target: "0.5", Gamma: "0.1"},
+		"jump on the wall": {Domain: "rect(-1,1.049,-1,0.832)", Boundary: "x1>0.15", Target: "1+x1", Gamma: "4e-5"},
 		"kinked reaction":  {Reaction: "20*max(y,0)", Target: "x1"},
 		"nearly bang-bang": {Gamma: "1e-6", Lower: "0", Upper: "20"},
 	} {

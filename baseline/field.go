@@ -5,6 +5,7 @@ import (
 
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
+	"pinnoc/baseline/sparse"
 )
 
 // field is a discrete solution: y less the offset, and q, at the nodes of a space.
@@ -18,7 +19,7 @@ type field struct {
 // newField interpolates guess, which may be nil, on m.
 func newField(m *mesh.Mesh, order int, guess *field) *field {
 	f := &field{Space: element.NewSpace(m, order)}
-	f.x = make([]pair, f.Total)
+	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}

@@ -16,7 +16,9 @@ func (s *solver) onGivenMesh() (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	judge := &adaptation{solver: s, order: MaxOrder - orderGap}
+	integrating := *s
+	integrating.options.InterpolateTarget = false
+	judge := &adaptation{solver: &integrating}
 	for ; ; order++ {
 		m, err := s.givenMesh(order)
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 const (
 	// maxFactorised is the most unknowns at which elements of order 3 and more are
 	// solved directly. Their matrices are dense enough for that to be the quicker way.
-	maxFactorised = 300_000
+	maxFactorised = 250_000
 	// The sizes of multigrid's coarsest level. An active set needs one that resolves the layers.
 	coarsestLinear, coarsestNonlinear = 400, 20_000
 	maxIterations                     = 500

@@ -16,7 +16,7 @@ func (a *adaptation) gains() []float64 {
 	for _, in := range a.Interfaces {
 		singular = append(singular, a.Domain.Crossings(func(p point) float64 { return in.Level(p.X1, p.X2) })...)
 	}
-	singular = append(singular, a.BoundaryBreaks()...)
+	singular = append(singular, a.breaks...)
 	smooth := 0.7 * math.Exp2(float64(a.order+1))
 	gains := slices.Repeat([]float64{smooth}, len(a.comparison.kinked))
 	for t, kinked := range a.comparison.kinked {

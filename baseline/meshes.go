@@ -37,8 +37,8 @@ func (s *solver) foci(tolerance float64) (found []focus) {
 		strength := (1 - c.exponent) * (1 - c.exponent)
 		found = append(found, focus{c.at, min(c.reach, 3*s.layerWidth()) * math.Pow(10*tolerance/strength, 0.5/c.exponent)})
 	}
-	for _, p := range s.BoundaryBreaks() {
-		found = append(found, focus{p, s.Domain.Inradius() * min(0.1, 100*tolerance)})
+	for _, p := range s.breaks {
+		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth()) * min(0.1, 10*tolerance)})
 	}
 	return append(found, s.spotFoci()...)
 }
@@ -95,7 +95,7 @@ func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 		return nil, err
 	}
 	corners, spots := s.reentrantCorners(), s.spotFoci()
-	limit := int(MaxUnknowns/unknowns(1, order)) + 1
+	limit := int(mostUnknowns(order)/unknowns(1, order)) + 1
 	m = m.RefineTo(func(centre point, _ float64) float64 {
 		allowed := min(size, sizeNear(spots, centre))
 		for _, c := range corners {

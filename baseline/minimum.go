@@ -7,9 +7,9 @@ package baseline
 // With C = BBᵀ the reduced Hessian is I + BᵀK⁻¹AK⁻¹B, and it is positive definite
 // just if half the eigenvalues of the Jacobian [[A, K], [K, −C]] are negative.
 func (s *Solution) LocalMinimum() (bool, error) {
-	const order, mostUnknowns = 3, 60_000 // unstable directions are smooth, so a coarse space shows them
+	const order, largest = 3, 60_000 // unstable directions are smooth, so a coarse space shows them
 	m := s.field.Mesh
-	if unknowns(float64(len(m.Triangles)), order) > mostUnknowns {
+	if unknowns(float64(len(m.Triangles)), order) > largest {
 		var err error
 		if m, err = s.solver.startingMesh(DefaultTolerance); err != nil {
 			return false, err
@@ -19,7 +19,10 @@ func (s *Solution) LocalMinimum() (bool, error) {
 }
 
 func (s *solver) isMinimum(f *field) (bool, error) {
-	sys := s.newSystem(f)
+	sys, err := s.newSystem(f)
+	if err != nil {
+		return false, err
+	}
 	sys.cutAlongActiveSet()
 	if _, err := sys.linearise(); err != nil {
 		return false, err

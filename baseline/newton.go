@@ -11,8 +11,10 @@ var errNotSolved = errors.New("the finite element solver found no solution: the 
 
 // solve solves on one mesh, from a guess. A nonlinear problem needs a good one.
 func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
-	sys := s.newSystem(newField(m, order, guess))
-	var err error
+	sys, err := s.newSystem(newField(m, order, guess))
+	if err != nil {
+		return nil, err
+	}
 	if s.linear() {
 		err = sys.solveLinear()
 	} else {
@@ -60,7 +62,10 @@ func (s *solver) approach() (*field, error) {
 	}
 	stage := *s
 	stage.tolerance = accuracy
-	sys := stage.newSystem(newField(m, order, nil))
+	sys, err := stage.newSystem(newField(m, order, nil))
+	if err != nil {
+		return nil, err
+	}
 	stages := math.Ceil(-math.Log(s.root*s.Domain.EigenvalueBound()) / math.Log(math.Sqrt(ratio)))
 	for k := max(0, stages); k >= 0 && err == nil; k-- {
 		stage.root = s.root * math.Pow(ratio, k/2)

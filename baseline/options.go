@@ -11,8 +11,9 @@ import (
 const (
 	// MaxOrder is the highest order of elements that can be asked for.
 	MaxOrder = 6
-	// MaxUnknowns is the most unknowns of one field on a mesh that is asked for.
-	MaxUnknowns = 4_500_000
+	// MaxUnknowns is the most unknowns of one field on a mesh that is asked for, and
+	// MaxHighOrderUnknowns the most from order 3 on, where each takes more memory.
+	MaxUnknowns, MaxHighOrderUnknowns = 4_500_000, 1_500_000
 	// DefaultTolerance is what automatic choices aim at when Options has no tolerance.
 	DefaultTolerance = 1e-5
 )
@@ -49,19 +50,27 @@ func (o Options) Check(d *geometry.Domain) error {
 }
 
 func checkSize(cells, order int, triangles float64) error {
-	if n := unknowns(triangles, order); n > MaxUnknowns {
-		return fmt.Errorf("PINN_MESH: %d cells of order %d give about %.3g unknowns a field, over the limit of %d; use at most %d cells, a lower PINN_ORDER, or leave both unset",
-			cells, order, n, MaxUnknowns, int(float64(cells)*math.Sqrt(MaxUnknowns/n)))
+	if n, limit := unknowns(triangles, order), mostUnknowns(order); n > limit {
+		return fmt.Errorf("PINN_MESH: %d cells of order %d give about %.3g unknowns a field, over the limit of %.0f; use at most %d cells, a lower PINN_ORDER, or leave both unset",
+			cells, order, n, limit, int(float64(min(cells, math.MaxInt32))*math.Sqrt(limit/n)))
 	}
 	return nil
+}
+
+func mostUnknowns(order int) float64 {
+	if order >= 3 {
+		return MaxHighOrderUnknowns
+	}
+	return MaxUnknowns
 }
 
 // unknowns is about how many nodes that many triangles have.
 func unknowns(triangles float64, order int) float64 { return triangles * float64(order*order) / 2 }
 
 func expectedTriangles(d *geometry.Domain, cells int) float64 {
+	cells = min(cells, math.MaxInt32)
 	if box, ok := d.Rectangle(); ok {
-		columns, rows := mesh.Grid(box, min(cells, math.MaxInt32))
+		columns, rows := mesh.Grid(box, cells)
 		return 2 * float64(columns) * float64(rows)
 	}
 	const perCell = 3.5 // unstructured triangles are smaller, on average, than they may be

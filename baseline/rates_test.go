@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 	"testing"
 )
 
@@ -37,11 +38,8 @@ func TestInterpolatingTheStepCostsTwoDigits(t *testing.T) {
 	}
 }
 
-// rates returns the orders of convergence of state and control between two meshes, going by their numbers of triangles.
-func rates(t *testing.T, s statement, o Options, finer int, errors func(*Solution) (float64, float64)) (state, control float64) {
-	coarse := solve(t, s, o)
-	o.Cells = finer
-	fine := solve(t, s, o)
+// rates returns the orders of convergence of state and control between two solutions, going by their numbers of triangles.
+func rates(coarse, fine *Solution, errors func(*Solution) (float64, float64)) (state, control float64) {
 	y0, u0 := errors(coarse)
 	y1, u1 := errors(fine)
 	refinement := math.Log(float64(len(fine.Triangles))/float64(len(coarse.Triangles))) / 2
@@ -52,7 +50,8 @@ func TestRatesOnThePapersProblem(t *testing.T) {
 	onGrid := func(s *Solution) (float64, float64) { return errorsOnGrid(s, offVertexTicks()) }
 	for order := 1; order <= 3; order++ {
 		// The control has r² log r terms, which hold it to the rate 3.
-		state, control := rates(t, statement{Gamma: "1e-2"}, Options{Cells: 16, Order: order}, 32, onGrid)
+		s := statement{Gamma: "1e-2"}
+		state, control := rates(solve(t, s, Options{Cells: 16, Order: order}), solve(t, s, Options{Cells: 32, Order: order}), onGrid)
 		if want := float64(order + 1); !(math.Abs(state-want) < 0.2 && control > min(want, 3)-0.2) {
 			t.Errorf("order %d: rates %.2f and %.2f", order, state, control)
 		}
@@ -76,11 +75,23 @@ func discSolution(gamma float64) func(point) (y, u float64) {
 }
 
 func TestFullRatesOnTheDisc(t *testing.T) {
-	truth := discSolution(1e-2)
+	s := newSolver(t.Context(), instance(t, statement{Domain: "disc(0,0,1)", Target: "1", Gamma: "1e-3"}), Options{Cells: 4, Workers: 1})
+	first, err := s.givenMesh(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Refinements of one mesh have the same shapes, which two generated meshes have not.
+	on := func(bisections, order int) *Solution {
+		f, err := s.solve(first.Refine(slices.Repeat([]int{bisections}, len(first.Triangles))), order, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s.report(result{field: f})
+	}
+	truth := discSolution(1e-3)
 	for order := 1; order <= MaxOrder; order++ {
-		state, control := rates(t, statement{Domain: "disc(0,0,1)", Target: "1", Gamma: "1e-2"}, Options{Cells: 6, Order: order}, 20,
-			func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
-		if !(min(state, control) > float64(order+1)-0.4) {
+		state, control := rates(on(4, order), on(6, order), func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
+		if !(min(state, control) > float64(order+1)-0.25) {
 			t.Errorf("order %d: rates %.2f and %.2f", order, state, control)
 		}
 	}
@@ -89,7 +100,8 @@ func TestFullRatesOnTheDisc(t *testing.T) {
 func TestGradingRestoresTheRateAtAReentrantCorner(t *testing.T) {
 	l := statement{Domain: lShape, Target: "1+x1", Gamma: "0.1"}
 	reference := solve(t, l, Options{Tolerance: 1e-6})
-	state, control := rates(t, l, Options{Cells: 12, Order: 2}, 24, func(s *Solution) (float64, float64) { return errorsAgainst(s, reference.truth) })
+	state, control := rates(solve(t, l, Options{Cells: 12, Order: 2}), solve(t, l, Options{Cells: 24, Order: 2}),
+		func(s *Solution) (float64, float64) { return errorsAgainst(s, reference.truth) })
 	if !(min(state, control) > 2.7) { // 4/3 without
 		t.Errorf("rates %.2f and %.2f", state, control)
 	}

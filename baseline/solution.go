@@ -87,7 +87,7 @@ func (f *field) atVertices(m *mesh.Mesh) []pair {
 
 func (s *solver) unscale(p point, v pair) (state, control, adjoint float64) {
 	adjoint = s.root * v.Q
-	return v.Y + s.offset, s.Instance.Control(p.X1, p.X2, adjoint), adjoint
+	return v.Y + s.offset, s.Control(p.X1, p.X2, adjoint), adjoint
 }
 
 // At evaluates the solution at any point of the closed domain. It is safe for concurrent use.

@@ -19,12 +19,11 @@ type system struct {
 }
 
 // newSystem gives f its boundary values, and integrates the data.
-func (s *solver) newSystem(f *field) *system {
+func (s *solver) newSystem(f *field) (*system, error) {
+	if err := f.SetBoundary(f.x, func(p point) float64 { return s.Boundary(p.X1, p.X2) - s.offset }, s.breaks); err != nil {
+		return nil, err
+	}
 	sys := &system{solver: s, field: f, assembler: sparse.NewAssembler(s.pool, f.Connectivity())}
-	f.EachNode(f.Free, func(node int32, t int, r point) {
-		p := f.Mesh.At(t, r)
-		f.x[node] = pair{Y: s.Boundary(p.X1, p.X2) - s.offset}
-	})
 	var interpolant []pair
 	if s.options.InterpolateTarget {
 		interpolant = make([]pair, f.Total)
@@ -33,7 +32,7 @@ func (s *solver) newSystem(f *field) *system {
 			interpolant[node].Y = s.Target(p.X1, p.X2) - s.offset
 		})
 	}
-	sys.loads = make([]pair, f.Size()*len(f.Mesh.Triangles))
+	sys.loads = sparse.Large[pair](f.Size() * len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
 		c.Use(s.roughRule(c, c.levels[:c.dataLevels]))
 		c.terms = c.terms[:0]
@@ -48,7 +47,7 @@ func (s *solver) newSystem(f *field) *system {
 		}
 		c.Test(sys.loads[c.Triangle*f.Size():][:f.Size()], c.terms)
 	})
-	return sys
+	return sys, s.ctx.Err()
 }
 
 // cutAlongActiveSet fixes the rules for the nonlinear terms. They follow the edge of
@@ -79,7 +78,7 @@ func (sys *system) linearise() ([]pair, error) {
 	for i := range locals {
 		locals[i].Local = sparse.Local{A: make([]float64, n*n), K: make([]float64, n*n), C: make([]float64, n*n), Right: make([]pair, n)}
 	}
-	right := make([]pair, sys.Free)
+	right := sparse.Large[pair](sys.Free)
 	err := sys.assembler.Assemble(sys.ctx, right, func(worker, t int) *sparse.Local {
 		c, l := cells[worker], &locals[worker]
 		c.Move(t)

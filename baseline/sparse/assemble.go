@@ -40,7 +40,7 @@ func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
 	lists := make([]rowList, len(a.bands))
 	eachBand(pool, c.Free, func(b band) {
 		elements := incidences[start[b.from]:start[b.to]]
-		list := rowList{ends: make([]int32, 0, b.to-b.from), column: make([]int32, 0, len(elements)*c.Size)}
+		list := rowList{ends: make([]int32, 0, b.to-b.from), column: Large[int32](len(elements) * c.Size)[:0]}
 		var row, previous []int32
 		for i := b.from; i < b.to; i++ {
 			if around := incidences[start[i]:start[i+1]]; !slices.Equal(around, previous) {
@@ -79,7 +79,7 @@ func (c Connectivity) neighbours(row, elements []int32) []int32 {
 
 // transpose lists for each value below n where it occurs: at positions[start[v]:start[v+1]].
 func transpose(values []int32, n int) (start, positions []int32) {
-	start = make([]int32, n+2)
+	start = Large[int32](n + 2)
 	for _, v := range values {
 		if int(v) < n {
 			start[v+2]++
@@ -88,7 +88,7 @@ func transpose(values []int32, n int) (start, positions []int32) {
 	for v := range n {
 		start[v+2] += start[v+1]
 	}
-	positions = make([]int32, start[n+1])
+	positions = Large[int32](int(start[n+1]))
 	for i, v := range values {
 		if int(v) < n {
 			positions[start[v+1]] = int32(i)

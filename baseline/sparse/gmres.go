@@ -21,8 +21,8 @@ const restart = 24
 // tolerance bounds the relative error of x rather than a residual.
 func (m *Matrix) Solve(ctx context.Context, p Preconditioner, b []Pair, tolerance float64, limit int) (x []Pair, iterations int, err error) {
 	n := m.Rows()
-	x, work := make([]Pair, n), make([]Pair, n)
-	basis := [][]Pair{make([]Pair, n)}
+	x, work := Large[Pair](n), Large[Pair](n)
+	basis := [][]Pair{Large[Pair](n)}
 	p.Apply(basis[0], b)
 	size := m.normalise(basis[0])
 	for goal := tolerance * size; !(size <= goal); size = m.normalise(basis[0]) {
@@ -35,7 +35,7 @@ func (m *Matrix) Solve(ctx context.Context, p Preconditioner, b []Pair, toleranc
 				return nil, iterations, err
 			}
 			if k+1 == len(basis) {
-				basis = append(basis, make([]Pair, n))
+				basis = append(basis, Large[Pair](n))
 			}
 			m.Multiply(work, basis[k])
 			p.Apply(basis[k+1], work)

@@ -108,8 +108,8 @@ func join(pool *parallel.Pool, rows int, lists []rowList) *Matrix {
 	for i, list := range lists {
 		offsets[i+1] = offsets[i] + int32(len(list.column))
 	}
-	entries := offsets[len(lists)]
-	m := &Matrix{pool: pool, start: make([]int32, rows+1), column: make([]int32, entries), blocks: make([]block, entries)}
+	entries := int(offsets[len(lists)])
+	m := &Matrix{pool: pool, start: Large[int32](rows + 1), column: Large[int32](entries), blocks: Large[block](entries)}
 	eachBand(pool, rows, func(b band) {
 		list, offset := lists[b.index], offsets[b.index]
 		copy(m.column[offset:], list.column)

@@ -22,14 +22,14 @@ func NewMultigrid(ctx context.Context, m *Matrix, first *Prolongation, coarsest 
 	if m.Rows() <= coarsest {
 		return Analyse(m).Factorise(ctx, m)
 	}
-	g := &multigrid{smoother: newSmoother(m), up: first, defect: make([]Pair, m.Rows())}
+	g := &multigrid{smoother: newSmoother(m), up: first, defect: Large[Pair](m.Rows())}
 	if first == nil {
 		g.up = aggregation(m)
 	}
 	g.down = g.up.transposed()
 	g.coarse = galerkin(g.down, m, g.up)
 	n := g.coarse.Rows()
-	g.right, g.correction, g.again, g.further = make([]Pair, n), make([]Pair, n), make([]Pair, n), make([]Pair, n)
+	g.right, g.correction, g.again, g.further = Large[Pair](n), Large[Pair](n), Large[Pair](n), Large[Pair](n)
 	var err error
 	g.next, err = NewMultigrid(ctx, g.coarse, nil, coarsest)
 	return g, err

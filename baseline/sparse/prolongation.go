@@ -87,8 +87,8 @@ func galerkin(down *Prolongation, m *Matrix, up *Prolongation) *Matrix {
 	const usualLength = 8
 	lists := make([]rowList, bandCount(up.Columns))
 	eachBand(m.pool, up.Columns, func(b band) {
-		fine, coarse := accumulator{slot: make([]int32, m.Rows())}, accumulator{slot: make([]int32, up.Columns)}
-		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: make([]block, 0, usualLength*(b.to-b.from))}
+		fine, coarse := accumulator{slot: Large[int32](m.Rows())}, accumulator{slot: make([]int32, up.Columns)}
+		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: Large[block](usualLength * (b.to - b.from))[:0]}
 		for row := b.from; row < b.to; row++ {
 			for d := down.Start[row]; d < down.Start[row+1]; d++ {
 				fine.addRow(down.Weight[d], m, int(down.Column[d]))

@@ -19,7 +19,7 @@ type border struct {
 }
 
 func newSmoother(m *Matrix) smoother {
-	s := smoother{m, make([]split, m.Rows()), make([]block, m.Rows()), make([][]border, bandCount(m.Rows()))}
+	s := smoother{m, make([]split, m.Rows()), Large[block](m.Rows()), make([][]border, bandCount(m.Rows()))}
 	eachBand(m.pool, m.Rows(), func(b band) {
 		for i := b.from; i < b.to; i++ {
 			at, end := m.start[i], m.start[i+1]
