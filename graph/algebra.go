@@ -94,6 +94,9 @@ func (e *Expr) Log() *Expr { return e.graph.apply(opLog, e) }
 // Tanh is tanh e.
 func (e *Expr) Tanh() *Expr { return e.graph.apply(opTanh, e) }
 
+// Atan2 is the angle of the point (x, e).
+func (e *Expr) Atan2(x *Expr) *Expr { return e.graph.apply(opAtan2, e, x) }
+
 // Min is the smaller of e and f.
 func (e *Expr) Min(f *Expr) *Expr { return e.graph.apply(opSelect, e.graph.apply(opLess, f, e), f, e) }
 

@@ -100,3 +100,6 @@ func (p *Program) Results() int { return p.results }
 func (p *Program) Shape(hidden []int) network.Shape {
 	return network.Shape{Inputs: p.shape.Inputs, Hidden: hidden, Outputs: p.shape.Outputs}
 }
+
+// Hoists is the number of values that are kept for each point.
+func (p *Program) Hoists() int { return len(p.hoisted.results) }

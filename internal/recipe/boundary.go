@@ -55,7 +55,7 @@ func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []
 	for k, s := range singular {
 		growth := o.width.Inverse().Times(o.typical).Pow(s.order)
 		b := seeds[k].Mul(growth).Times(Knob("SB", 1))
-		if e := Knob("ENV", 1); e > 0 {
+		if e := Knob("ENV", 0); e > 0 {
 			b = b.Mul(o.bumps(s.centres, o.width.Times(e)))
 		}
 		functions = append(functions, b)
@@ -95,7 +95,7 @@ func (o outline) bumps(centres []geometry.Point, width *graph.Expr) *graph.Expr 
 // cornerSingularities are the response to a source at the corners, which is r² log r at a
 // right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
 func (o outline) cornerSingularities() (all []singularity) {
-	corners, width := o.domain.Corners(), o.Constant(o.typical*Knob("BW", 1))
+	corners, width := o.domain.Corners(), o.Constant(o.typical*Knob("BW", 1.25))
 	if len(corners) == 0 {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (o outline) cornerSingularities() (all []singularity) {
 		}
 		modes, seed := o.Harmonic(harmonic.CornerModes(o.domain, corners, o.typical)), o.Constant(0)
 		for i, tip := range tips(corners) {
-			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, width)))
+			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, width.Times(Knob("MW", 2)))))
 		}
 		all = append(all, singularity{seed.Times(2), tips(corners), float64(mode + 1)})
 	}
@@ -126,14 +126,15 @@ func tips(corners []geometry.Corner) (at []geometry.Point) {
 func (o outline) jumpEnds() singularity {
 	s := singularity{seed: o.Constant(0), order: 2}
 	for _, c := range o.interfaces {
-		level := c.Level.Bind(o.Problem.Values(o.Problem.Middle()))
+		psi := o.curve(c.Level, o.Problem.Middle())
 		if !c.Jump || o.moves(c) {
 			continue
 		}
-		ends := slices.DeleteFunc(o.domain.Crossings(atPoints(level)), func(x geometry.Point) bool { return !o.jumpsAt(x, c) })
+		// The lines through a box's sides also meet the walls, where nothing jumps.
+		ends := slices.DeleteFunc(o.domain.Crossings(psi.level), func(x geometry.Point) bool { return !o.jumps(x, unit(psi.normal(x)), geometry.Point{}) })
 		width := o.Constant(o.typical)
 		t := o.side(c, width)
-		s.seed, s.centres = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, width.Times(Knob("JW", 1))))), append(s.centres, ends...)
+		s.seed, s.centres = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, width.Times(Knob("JW", 1.5))))), append(s.centres, ends...)
 	}
 	return s
 }
@@ -146,20 +147,3 @@ func (o outline) moves(c crossing) bool {
 	return moves
 }
 
-// jumpsAt reports whether any of the data do jump across the curve at x; the lines through a box's sides also meet walls.
-func (o outline) jumpsAt(x geometry.Point, c crossing) bool {
-	in := o.probes[0]
-	level := c.Level.Bind(o.Problem.Values(in.Case))
-	normal := geometry.Point{X1: atPoints(level.Derivative("x1"))(x), X2: atPoints(level.Derivative("x2"))(x)}
-	across := func(f func(x1, x2 float64) float64, distance float64) float64 {
-		step := normal.Scale(distance * o.typical / normal.Norm())
-		return math.Abs(f(x.X1+step.X1, x.X2+step.X2) - f(x.X1-step.X1, x.X2-step.X2))
-	}
-	data := []func(x1, x2 float64) float64{in.Target, in.Source, in.Lower, in.Upper}
-	if in.Reaction != nil {
-		data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, in.Boundary(x.X1, x.X2)) })
-	}
-	return slices.ContainsFunc(data, func(f func(x1, x2 float64) float64) bool {
-		return f != nil && across(f, 1e-7) > across(f, 1e-5)/2
-	})
-}

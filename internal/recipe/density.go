@@ -19,7 +19,7 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 		}
 	}
 	corners := d.Corners()
-	kc, kr := Knob("DC", 1), Knob("DR", 1)
+	kc, kr := Knob("DC", 4), Knob("DR", 1)
 	return func(x geometry.Point, radius float64) float64 {
 		gap := math.Abs(d.Distance(x))
 		for _, i := range in.Interfaces {

@@ -1,12 +1,14 @@
 package recipe
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"pinnoc/graph"
 	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem"
 )
 
 const mostInterfaces = 32
@@ -14,24 +16,35 @@ const mostInterfaces = 32
 // A crossing is a curve ψ = 0 through the domain at which the data jump or have a kink.
 type crossing struct {
 	formula.Interface
-	slope float64 // a typical |∇ψ| on the curve
-	depth float64 // how far ψ/slope gets from 0 on its shallower side
+	points []geometry.Point // some of the curve's
+	slope  float64          // a typical |∇ψ| on the curve
+	depth  float64          // how far ψ/slope gets from 0 on its shallower side
+}
+
+// A curve is ψ and ∇ψ in one case.
+type curve struct {
+	level  func(geometry.Point) float64
+	normal func(geometry.Point) geometry.Point
+}
+
+func (o outline) curve(level *formula.Expr, c problem.Case) curve {
+	level = level.Bind(o.Problem.Values(c))
+	f, f1, f2 := level.Func(), level.Derivative("x1").Func(), level.Derivative("x2").Func()
+	return curve{
+		func(x geometry.Point) float64 { return f(x.X1, x.X2, 0) },
+		func(x geometry.Point) geometry.Point { return geometry.Point{X1: f1(x.X1, x.X2, 0), X2: f2(x.X1, x.X2, 0)} },
+	}
 }
 
 func (o outline) crossings() (all []crossing) {
 	p := o.Problem
-	seen := map[string]bool{}
-	for _, f := range []*formula.Expr{p.Target.Formula, p.Source.Formula, p.Lower, p.Upper, p.Reaction} {
-		if f == nil {
+	data := []*formula.Expr{p.Target.Formula, p.Source.Formula, p.Lower, p.Upper, p.Reaction}
+	for _, i := range formula.Interfaces(slices.DeleteFunc(data, func(f *formula.Expr) bool { return f == nil })...) {
+		if i.Level.Uses("y") || len(all) == mostInterfaces {
 			continue
 		}
-		for _, i := range f.Interfaces() {
-			if name := i.Level.String(); !seen[name] && !i.Level.Uses("y") && len(all) < mostInterfaces {
-				seen[name] = true
-				if c, ok := o.measure(i); ok {
-					all = append(all, c)
-				}
-			}
+		if c, ok := o.measure(i); ok {
+			all = append(all, c)
 		}
 	}
 	return all
@@ -39,43 +52,39 @@ func (o outline) crossings() (all []crossing) {
 
 // measure finds the curve by bisection between probe points on its two sides.
 func (o outline) measure(i formula.Interface) (crossing, bool) {
+	c := crossing{Interface: i}
 	var slopes, depths []float64
 	for _, p := range o.probes {
-		bound := i.Level.Bind(o.Problem.Values(p.Case))
-		level, along1, along2 := atPoints(bound), atPoints(bound.Derivative("x1")), atPoints(bound.Derivative("x2"))
-		at := slices.Clone(p.at)
+		psi, at := o.curve(i.Level, p.Case), slices.Clone(p.at)
 		for _, s := range p.Spots() {
 			at = append(at, s.Centre)
 		}
-		slices.SortStableFunc(at, func(a, b geometry.Point) int { return int(math.Copysign(1, level(a)-level(b))) })
-		below := slices.IndexFunc(at, func(x geometry.Point) bool { return level(x) >= 0 })
+		slices.SortStableFunc(at, func(a, b geometry.Point) int { return cmp.Compare(psi.level(a), psi.level(b)) })
+		below := slices.IndexFunc(at, func(x geometry.Point) bool { return psi.level(x) >= 0 })
 		if below <= 0 {
 			continue
 		}
-		depths = append(depths, min(-level(at[0]), level(at[len(at)-1])))
+		depths = append(depths, min(-psi.level(at[0]), psi.level(at[len(at)-1])))
 		for k := range 16 {
 			a, b := at[k*below/16], at[below+k*(len(at)-below)/16]
 			for range 30 {
-				if middle := a.Add(b).Scale(0.5); level(middle) < 0 {
+				if middle := a.Add(b).Scale(0.5); psi.level(middle) < 0 {
 					a = middle
 				} else {
 					b = middle
 				}
 			}
-			if slope := math.Hypot(along1(a), along2(a)); slope > 0 && !math.IsInf(slope, 0) {
-				slopes = append(slopes, slope)
+			if slope := psi.normal(a).Norm(); slope > 0 && !math.IsInf(slope, 0) {
+				slopes, c.points = append(slopes, slope), append(c.points, a)
 			}
 		}
 	}
 	if len(slopes) == 0 || !(median(depths) > 0) {
-		return crossing{}, false
+		return c, false
 	}
-	return crossing{i, median(slopes), median(depths) / median(slopes)}, true
-}
-
-func atPoints(e *formula.Expr) func(geometry.Point) float64 {
-	f := e.Func()
-	return func(p geometry.Point) float64 { return f(p.X1, p.X2, 0) }
+	c.slope = median(slopes)
+	c.depth = median(depths) / c.slope
+	return c, true
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
@@ -98,23 +107,25 @@ func (o outline) interfaceInputs() (inputs []*graph.Expr) {
 	return inputs
 }
 
-// smoothBounds are the control bounds without jumps or kinks of their own.
-func (o outline) smoothBounds() (bounds []*graph.Expr) {
-	if Knob("FREE", 1) == 0 {
-		return nil
+// jumps reports whether any of the data have different limits at x from the
+// directions plus and −plus or, if minus is not zero, from ±plus and ±minus together.
+func (o outline) jumps(x, plus, minus geometry.Point) bool {
+	in := o.probes[0]
+	data := []problem.Func{in.Target, in.Source, in.Lower, in.Upper}
+	if in.Reaction != nil {
+		data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, 1+math.Abs(in.BoundaryMean())) })
 	}
-	for _, f := range []*formula.Expr{o.Problem.Lower, o.Problem.Upper} {
-		if f != nil && len(f.Interfaces()) == 0 {
-			bounds = append(bounds, o.Formula(f))
+	return slices.ContainsFunc(data, func(f problem.Func) bool {
+		difference := func(distance float64) float64 {
+			at := func(direction geometry.Point, sign float64) float64 {
+				y := x.Add(direction.Scale(sign * distance * o.typical))
+				return f(y.X1, y.X2)
+			}
+			if minus == (geometry.Point{}) {
+				return math.Abs(at(plus, 1) - at(plus, -1))
+			}
+			return math.Abs(at(plus, 1) + at(plus, -1) - at(minus, 1) - at(minus, -1))
 		}
-	}
-	return bounds
-}
-
-// freeBoundary has a kink in its Laplacian where p/γ crosses the bound, as the
-// state has. It is made of the model's own p, so it moves with the active set.
-func (o outline) freeBoundary(p, bound *graph.Expr, s scales) *graph.Expr {
-	size := s.adjoint.Div(o.Gamma().Sqrt()).Times(Knob("FREE", 1))
-	t := p.Div(o.Gamma()).Sub(bound).Div(size).Tanh()
-	return t.Square().Mul(t.Abs())
+		return f != nil && difference(1e-6) > difference(1e-3)/2 && difference(1e-6) > 1e-12*math.Abs(f(x.X1, x.X2))
+	})
 }

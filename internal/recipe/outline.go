@@ -34,12 +34,16 @@ func outlineOf(d graph.Data) outline {
 		width: layerWidth(d.Gamma(), p.Domain), typical: LayerWidth(p.Middle().Gamma, p.Domain),
 	}
 	o.interfaces = o.crossings()
+	for _, c := range o.interfaces {
+		// These points just short of each curve show the size of data that live on a thin strip.
+		o.probes[0].at = append(o.probes[0].at, c.points[:min(len(c.points), 4)]...)
+	}
 	return o
 }
 
 // layerWidth is w ≈ 3γ^¼, but at most the domain's inradius.
 func layerWidth(gamma *graph.Expr, d *geometry.Domain) *graph.Expr {
-	return gamma.Times(81).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
+	return gamma.Times(math.Pow(Knob("W", 3.5), 4)).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
 }
 
 // LayerWidth is the width of the solution's layers along walls and jumps.

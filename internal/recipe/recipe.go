@@ -24,23 +24,24 @@ func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Sol
 	}
 	if !without.JumpInputs {
 		inputs = append(inputs, o.interfaceInputs()...)
+		inputs = append(inputs, o.junctionInputs()...)
 	}
 	boundary := o.boundaryFunctions(pool, without)
-	kinked := o.smoothBounds()
-	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
-
-	y, q := d.Constant(0), d.Constant(0)
 	scale := scalesOf(d, o.probes)
 	if without.Scale {
 		scale = scales{state: d.Constant(1), adjoint: d.Gamma().Sqrt().Inverse()}
 	}
+	kinked := o.freeBoundaries(scale)
+	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
+
+	y, q := d.Constant(0), d.Constant(0)
 	for k, b := range boundary {
 		y = y.Add(b.Mul(scale.state).Mul(outputs[2*k]))
 		q = q.Add(b.Mul(scale.adjoint).Mul(outputs[2*k+1]))
 	}
 	p := d.Gamma().Sqrt().Mul(q)
-	for k, bound := range kinked {
-		y = y.Add(boundary[0].Mul(scale.state).Mul(outputs[2*len(boundary)+k]).Mul(o.freeBoundary(p, bound, scale)))
+	for k, shape := range kinked {
+		y = y.Add(shape(p).Mul(outputs[2*len(boundary)+k].Mul(scale.state)))
 	}
 	return graph.Solution{State: d.Extension(pool).Add(y), Control: d.Control(p), Adjoint: p}
 }

@@ -21,7 +21,7 @@ func scalesOf(d graph.Data, probes []probe) scales {
 	adjoint := damping.Sqrt().Inverse().Times(target).
 		Add(gamma.Sqrt().Times(source).Div(damping)).
 		Add(gamma.Sqrt().Mul(damping).Inverse().Times(excess / (lambda * lambda)))
-	return scales{state.Times(Knob("SY", 0.5)), adjoint.Times(Knob("SQ", 0.5))}
+	return scales{state.Times(Knob("S", 2)), adjoint.Times(Knob("S", 2))}
 }
 
 // sizes are root mean squares: of the target about the mean boundary value, of
@@ -54,7 +54,8 @@ func sizes(probes []probe, lambda float64) (target, source, excess float64) {
 		}
 		count += float64(len(p.at))
 	}
-	return math.Sqrt(target / count), math.Sqrt(source / count), math.Sqrt(excess / count)
+	// Without a floor, a solution that is zero would have no network at all.
+	return max(math.Sqrt(target/count), 1e-30), math.Sqrt(source / count), math.Sqrt(excess / count)
 }
 
 // Units returns the sizes of the balanced residuals r₁ and r₂ of an untrained
@@ -62,12 +63,10 @@ func sizes(probes []probe, lambda float64) (target, source, excess float64) {
 // counts as much as the relative error that it causes.
 func Units(d graph.Data) []*graph.Expr {
 	lambda := d.Problem.Domain.Eigenvalue()
-	target, source, _ := sizes(probesOf(d.Problem), lambda)
-	if target == 0 && source == 0 {
-		return []*graph.Expr{d.Constant(1), d.Constant(1)}
-	}
+	target, source, _ := sizes(outlineOf(d).probes, lambda)
 	damping := d.Gamma().Times(lambda * lambda).Plus(1)
 	state := d.Gamma().Times(lambda * source).Plus(target).Div(damping)
 	adjoint := damping.Sqrt().Inverse().Times(target).Add(d.Gamma().Sqrt().Times(source).Div(damping))
-	return []*graph.Expr{state.Mul(damping.Sqrt()).Times(Knob("U1", 1)), adjoint.Mul(damping.Sqrt())}
+	thin := layerWidth(d.Gamma(), d.Problem.Domain).Times(1/LayerWidth(d.Problem.Middle().Gamma, d.Problem.Domain)).Pow(Knob("WK", 1))
+	return []*graph.Expr{state.Mul(damping.Sqrt()).Mul(thin).Times(Knob("U1", 1)), adjoint.Mul(damping.Sqrt()).Mul(thin)}
 }

@@ -28,10 +28,13 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m grap
 	if err != nil {
 		return 0, false, err
 	}
-	var at graph.Points
-	for _, cell := range cover(in, boundPoints, random(0, boundStream, 0)) {
-		at.Append(cell.point, c, cell.area)
-	}
+	at := graded(caseBox{problem: p, only: &c}, boundPoints, func(at graph.Points) []float64 {
+		density := program.Evaluate(pool, at, m.Hidden, m.Theta)[0]
+		for i, v := range density {
+			density[i] = math.Sqrt(v)
+		}
+		return density
+	}, random(0, boundStream, 0))
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
 	bound = math.Sqrt(floats.Dot(values[0], at.Weight) / floats.Dot(values[1], at.Weight))
 	return bound, !notFinite(bound), nil

@@ -16,6 +16,7 @@ type caseBox struct {
 	problem   *problem.Problem
 	low, high []float64
 	gamma     float64 // if positive, the γ of every case
+	only *problem.Case // if set, the one case, and the box has no extent
 }
 
 func allCases(p *problem.Problem) caseBox {
@@ -33,6 +34,9 @@ func (b caseBox) middle() problem.Case { return b.caseAt(func() float64 { return
 
 // caseAt crowds the parameters towards their ends: unlike γ, they may make no sense beyond them.
 func (b caseBox) caseAt(fraction func() float64) problem.Case {
+	if b.only != nil {
+		return *b.only
+	}
 	unit, crowded := make([]float64, len(b.low)), make([]float64, len(b.low))
 	for k := range unit {
 		unit[k] = b.low[k] + fraction()*(b.high[k]-b.low[k])

@@ -45,7 +45,7 @@ func gammaSamples(p *problem.Problem, n int) []float64 {
 }
 
 // collocate draws n interior points, and the boundary points, for each value of γ that has terms of its own.
-func collocate(p *problem.Problem, plan plan, parts []part, n int, rng *rand.Rand) (groups []group) {
+func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals guide, rng *rand.Rand) (groups []group) {
 	for i, part := range parts {
 		var at []geometry.Point
 		switch {
@@ -56,7 +56,7 @@ func collocate(p *problem.Problem, plan plan, parts []part, n int, rng *rand.Ran
 		}
 		draw := func(cases caseBox) graph.Points {
 			if at == nil {
-				return graded(cases, n, rng)
+				return graded(cases, n, residuals, rng)
 			}
 			var points graph.Points
 			for _, x := range at {

@@ -11,6 +11,13 @@ import (
 	"pinnoc/internal/recipe"
 )
 
+const (
+	mostCorrections = 16
+	mostRetries     = 20
+)
+
+var Passes, Factors int
+
 // A marquardt takes Levenberg–Marquardt steps on an objective with fixed weights.
 type marquardt struct {
 	*objective[float64]
@@ -34,66 +41,87 @@ func (m *marquardt) linearise(theta []float64) {
 	})
 }
 
-func (m *marquardt) loss(theta []float64) float64 { return floats.Dot(m.evaluate(theta), m.lambda) }
+// A trial is a θ and its losses.
+type trial struct {
+	theta, losses []float64
+	loss          float64
+}
 
-func (m *marquardt) lossGradient(theta []float64) (float64, []float64) {
+// probe evaluates θ + δ, and returns J(θ)ᵀ r(θ + δ) as well.
+func (m *marquardt) probe(theta, delta []float64) (trial, []float64) {
+	Passes++
+	moved := plus(theta, 1, delta)
+	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
+		b := m.blocks[index]
+		r := machine.Values(moved, b.hoisted)
+		m.addSquares(c, r)
+		for k, lambda := range m.lambda[b.first:b.last] {
+			floats.Scale(lambda, r[k*graph.Block:][:graph.Block])
+		}
+		machine.Pullback(theta, b.hoisted, r, c.gradient)
+	})
 	g := make([]float64, graph.Padded(m.size))
-	return floats.Dot(m.gradient(theta, m.lambda, g), m.lambda), g[:m.size]
+	m.sumGradients(g)
+	losses := m.sumTerms(make([]float64, len(m.counts)))
+	return trial{moved, losses, floats.Dot(losses, m.lambda)}, g[:m.size]
 }
 
 // descent is −(JᵀJ + μI)⁻¹ g.
 func (m *marquardt) descent(g []float64) []float64 {
-	v := floats.ScaleTo(make([]float64, m.size), -1, g[:m.size])
+	v := floats.ScaleTo(make([]float64, m.size), -1, g)
 	m.normal.Solve(v)
 	return v
 }
 
-func along(theta []float64, t float64, v []float64) []float64 {
-	return floats.AddScaledTo(make([]float64, len(theta)), theta, t, v)
-}
-
-// acceleration corrects a step along v for the residuals' curvature (Transtrum and Sethna's geodesic acceleration).
-func (m *marquardt) acceleration(theta, v []float64) []float64 {
-	const h = 0.1
-	ahead, behind := along(theta, h, v), along(theta, -h, v)
-	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
-		b := m.blocks[index]
-		var room [3 * graph.Block]float64
-		curvature := room[:copy(room[:], machine.Values(ahead, b.hoisted))]
-		floats.Add(curvature, machine.Values(behind, b.hoisted))
-		floats.AddScaled(curvature, -2, machine.Values(theta, b.hoisted))
-		for k, lambda := range m.lambda[b.first:b.last] {
-			floats.Scale(lambda/(h*h), curvature[k*graph.Block:][:graph.Block])
-		}
-		machine.Pullback(theta, b.hoisted, curvature, c.gradient)
-	})
-	g := make([]float64, graph.Padded(m.size))
-	m.sumGradients(g)
-	return m.descent(g)
-}
-
-// step returns a better θ, its loss and the next damping μ; or θ itself, if no damping gives a better one.
-func (m *marquardt) step(theta []float64, damping float64) ([]float64, float64, float64) {
+// step returns a better θ and the next damping μ; or θ itself, if no damping gives a better one.
+func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
 	m.linearise(theta)
-	loss, g := m.lossGradient(theta)
-	for range 30 {
+	here, g := m.probe(theta, make([]float64, m.size))
+	for range mostRetries {
+		Factors++
 		if m.normal.Factor(slices.Repeat([]float64{damping}, m.size)) {
-			if trial, next, ok := m.try(theta, loss, g); ok {
-				return trial, next, damping / recipe.Knob("DOWN", 3)
+			delta := m.descent(g)
+			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
+			best := m.geodesic(theta, delta, damping, here.loss-recipe.Knob("ENOUGH", 0.9)*promised, promised)
+			switch gain := (here.loss - best.loss) / promised; {
+			case gain > recipe.Knob("HI", 0.75):
+				return best, damping / recipe.Knob("DOWN", 4)
+			case gain > recipe.Knob("LO", 0.4):
+				return best, damping / recipe.Knob("MID", 1.5)
+			case gain > 0:
+				return best, damping * recipe.Knob("LOW", 1.5)
 			}
 		}
-		damping *= recipe.Knob("UP", 2)
+		damping *= recipe.Knob("UP", 3)
 	}
-	return theta, loss, damping
+	return here, damping
 }
 
-func (m *marquardt) try(theta []float64, loss float64, g []float64) ([]float64, float64, bool) {
-	v := m.descent(g)
-	a := m.acceleration(theta, v)
-	if !(floats.Norm(a, 2) <= 1.5*floats.Norm(v, 2)) {
-		return nil, 0, false
+// geodesic bends the step δ along the curved valley of the loss, by solving
+// J(θ)ᵀ r(θ + δ) + μδ = 0 with the factor at hand. The first correction is
+// Transtrum and Sethna's geodesic acceleration. Further ones cost far less than
+// a new JᵀJ, and allow much less damping.
+func (m *marquardt) geodesic(theta, delta []float64, damping, enough, promised float64) trial {
+	best := trial{loss: math.Inf(1)}
+	var mixer anderson
+	idle := 0
+	for range int(recipe.Knob("CHORD", mostCorrections)) {
+		next, g := m.probe(theta, delta)
+		if idle++; next.loss < best.loss-recipe.Knob("GAIN", 0.02)*promised {
+			idle = 0
+		}
+		if next.loss < best.loss {
+			best = next
+		}
+		if idle >= int(recipe.Knob("IDLE", 1)) || best.loss < enough && best.loss < 2*(enough-0.1*promised) && recipe.Knob("EARLY", 0) > 0 {
+			break
+		}
+		delta = mixer.next(m.pool, delta, m.descent(plus(g, damping, delta)))
 	}
-	trial := along(along(theta, 1, v), 0.5, a)
-	next := m.loss(trial)
-	return trial, next, next < loss
+	return best
+}
+
+// plus is x + t v.
+func plus(x []float64, t float64, v []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(x)), x, t, v)
 }

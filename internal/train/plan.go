@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"fmt"
+"math"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/network"
@@ -34,11 +35,9 @@ func planFor(p *problem.Problem, m config.Method, tolerance float64) plan {
 		hidden, gammas, epochs = []int{40, 40, 40, 40}, 20, 30_000
 	}
 	if m.System == config.Balanced {
-		width := int(recipe.Knob("WIDTH", 12))
-		hidden, points, epochs, steps, precision = []int{width, width}, int(recipe.Knob("POINTS", 2048)), int(recipe.Knob("EPOCHS", 50)), 100, config.Float64
-		if p.Family() {
-			hidden, points = []int{width, width, width}, 2*points*p.Dimension()
-		}
+		width := firstWidth(p)
+		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, config.Float64
+		points = (1 + p.Dimension()) * 128 * width
 		if tolerance > 0 {
 			steps = unlimited
 		}
@@ -69,6 +68,17 @@ func planFor(p *problem.Problem, m config.Method, tolerance float64) plan {
 		all.Hidden = hidden
 	}
 	return all
+}
+
+// firstWidth grows with the number of layer widths that fit in the domain. A
+// network that starts wide enough needs fewer steps than one that is widened later.
+func firstWidth(p *problem.Problem) int {
+	w := recipe.LayerWidth(p.Gamma.Low, p.Domain)
+	width := max(6.3+1.65*math.Log2(p.Domain.Area()/(w*w)), 12) + 4*float64(p.Dimension())
+	if p.Bounded() {
+		width += 2
+	}
+	return int(recipe.Knob("WIDTH", min(width, 32)))
 }
 
 func given(value, automatic int) int {

@@ -11,6 +11,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/config"
 	"pinnoc/weights"
+"pinnoc/internal/recipe"
 )
 
 // A run is a job under way.
@@ -100,7 +101,7 @@ func (r *run) begin() (err error) {
 		}
 	}
 	s.Best = s.model()
-	for _, g := range collocate(r.Problem, r.plan, r.parts, 1, random(0, 0, 0)) {
+	for _, g := range collocate(r.Problem, r.plan, r.parts, 1, nil, random(0, 0, 0)) {
 		s.Terms = append(s.Terms, g.terms...)
 	}
 	s.Weights = weights.Start(len(s.Terms))
@@ -146,5 +147,22 @@ func (r *run) resume() (err error) {
 
 // groups are this round's points.
 func (r *run) groups(stream int) []group {
-	return collocate(r.Problem, r.plan, r.parts, r.state.Points, random(r.plan.Seed, stream, r.state.Round.Draw))
+	return collocate(r.Problem, r.plan, r.parts, r.state.Points, r.guide(), random(r.plan.Seed, stream, r.state.Round.Draw))
+}
+
+// guide is the size of the residuals when this round began. The first round has none.
+func (r *run) guide() guide {
+	theta := r.state.Round.Start
+	if theta == nil || recipe.Knob("HEAT", 1) == 0 {
+		return nil
+	}
+	return func(at graph.Points) []float64 {
+		sizes := make([]float64, at.Len())
+		for _, residual := range r.parts[0].program.Evaluate(r.Pool, at, r.state.Hidden, theta) {
+			for i, v := range residual {
+				sizes[i] = math.Hypot(sizes[i], v/math.Sqrt(at.Weight[i]))
+			}
+		}
+		return sizes
+	}
 }
