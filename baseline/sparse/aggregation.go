@@ -8,9 +8,10 @@ import (
 // aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the K block.
 // It needs no hierarchy of meshes, so any mesh will do.
 func aggregation(m *Matrix) *Prolongation {
-	const damping = 4.0 / 3
+	const damping, usualLength = 4.0 / 3, 3
 	group, groups := aggregates(m)
 	p := &Prolongation{Start: make([]int32, 1, m.Rows()+1), Columns: groups}
+	p.Column, p.Weight = make([]int32, 0, usualLength*m.Rows()), make([]float64, 0, usualLength*m.Rows())
 	row := accumulator{slot: make([]int32, groups)}
 	for i := range m.Rows() {
 		// One Jacobi step on the aggregates' indicator functions, scaled by the row's 1-norm.
@@ -40,8 +41,11 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 	group = slices.Repeat([]int32{none}, m.Rows())
 	var ties []int32
 	for i := range group {
+		if group[i] != none {
+			continue
+		}
 		ties = m.strongTies(ties[:0], i)
-		if group[i] == none && !slices.ContainsFunc(ties, func(e int32) bool { return group[m.column[e]] != none }) {
+		if !slices.ContainsFunc(ties, func(e int32) bool { return group[m.column[e]] != none }) {
 			group[i] = int32(groups)
 			for _, e := range ties {
 				group[m.column[e]] = group[i]
@@ -55,7 +59,8 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 			continue
 		}
 		strongest := 0.0
-		for _, e := range m.strongTies(ties[:0], i) {
+		ties = m.strongTies(ties[:0], i)
+		for _, e := range ties {
 			if tie := math.Abs(m.blocks[e].k); seeded[m.column[e]] != none && tie > strongest {
 				group[i], strongest = seeded[m.column[e]], tie
 			}

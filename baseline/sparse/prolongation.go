@@ -86,8 +86,12 @@ func (a *accumulator) reset() {
 func galerkin(down *Prolongation, m *Matrix, up *Prolongation) *Matrix {
 	const usualLength = 8
 	lists := make([]rowList, bandCount(up.Columns))
+	slots := make([][]int32, m.pool.Workers())
 	eachBand(m.pool, up.Columns, func(b band) {
-		fine, coarse := accumulator{slot: Large[int32](m.Rows())}, accumulator{slot: make([]int32, up.Columns)}
+		if slots[b.worker] == nil {
+			slots[b.worker] = Large[int32](m.Rows() + up.Columns)
+		}
+		fine, coarse := accumulator{slot: slots[b.worker][:m.Rows()]}, accumulator{slot: slots[b.worker][m.Rows():]}
 		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: Large[block](usualLength * (b.to - b.from))[:0]}
 		for row := b.from; row < b.to; row++ {
 			for d := down.Start[row]; d < down.Start[row+1]; d++ {

@@ -9,6 +9,9 @@ type smoother struct {
 	borders  [][]border // for each band
 }
 
+// relaxation shortens each correction a little, which saves elements of order 2 an iteration.
+const relaxation = 0.93
+
 // split gives the positions at which a row's entries enter its band, meet the diagonal, and leave the band.
 type split struct{ enter, diagonal, leave int32 }
 
@@ -30,7 +33,7 @@ func newSmoother(m *Matrix) smoother {
 				return at
 			}
 			split := split{first(b.from), first(i), first(b.to)}
-			s.splits[i], s.inverses[i] = split, m.blocks[split.diagonal].inverse()
+			s.splits[i], s.inverses[i] = split, block{}.plus(relaxation, m.blocks[split.diagonal].inverse())
 			if split.enter > m.start[i] || split.leave < end {
 				s.borders[b.index] = append(s.borders[b.index], border{row: i})
 			}
@@ -53,13 +56,14 @@ func (s *smoother) forward(x, defect, b []Pair) {
 	eachBand(s.pool, s.Rows(), func(rows band) {
 		for i := rows.from; i < rows.to; i++ {
 			split := &s.splits[i]
-			x[i] = s.inverses[i].times(b[i].Plus(-1, s.product(split.enter, split.diagonal, x)))
+			before := b[i].Plus(-1, s.product(split.enter, split.diagonal, x))
+			x[i] = s.inverses[i].times(before)
 			// By symmetry, the same entries carry x[i] into the defects of the earlier rows.
 			v, blocks := x[i], s.blocks[split.enter:split.diagonal]
 			for e, j := range s.column[split.enter:split.diagonal] {
 				defect[j] = defect[j].Plus(-1, blocks[e].times(v))
 			}
-			defect[i] = Pair{}
+			defect[i] = before.Times(1 - relaxation)
 		}
 	})
 	s.multiplyBorders(x)
