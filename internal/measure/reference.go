@@ -52,7 +52,7 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 		r.Estimate = 2 * max(spurious, misfit/r.scale.State.L2)
 		r.scale.Control, r.scale.Adjoint = Norms{}, Norms{}
 	}
-	if r.scale.Control.L2 == 0 {
+	if r.scale.Control.L2 <= 1e3*rounding*control {
 		r.vanishes("control", &r.scale.Control, control)
 	}
 	if r.scale.Adjoint.L2 == 0 {

@@ -20,6 +20,7 @@ type Pool struct {
 	items      int
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
+	panicked   atomic.Pointer[any]
 }
 
 // NewPool returns a pool of that many workers, and at least one.
@@ -40,7 +41,8 @@ func (p *Pool) Workers() int { return len(p.waiters) }
 
 // For calls body once for each i in [0, n), and returns when all calls have.
 // Items are handed out in ascending order to whichever worker is free. For must
-// not be called from body, nor from two goroutines at once.
+// not be called from body, nor from two goroutines at once. A panic in body is
+// raised again in the caller, who can recover from it.
 func (p *Pool) For(n int, body func(worker, i int)) {
 	helpers := min(n, p.Workers()) - 1
 	if helpers <= 0 {
@@ -58,6 +60,9 @@ func (p *Pool) For(n int, body func(worker, i int)) {
 	p.work(0)
 	p.waiters[0].await(func() bool { return p.unfinished.Load() == 0 })
 	p.body = nil
+	if cause := p.panicked.Swap(nil); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Close stops the workers. After it, For runs every item on the caller.
@@ -82,9 +87,19 @@ func (p *Pool) work(worker int) {
 		if !p.unclaimed.CompareAndSwap(left, left-1) {
 			continue
 		}
-		p.body(worker, p.items-int(left))
+		p.call(worker, p.items-int(left))
 		if p.unfinished.Add(-1) == 0 {
 			p.waiters[0].wake()
 		}
 	}
+}
+
+func (p *Pool) call(worker, i int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			kept := cause // so that only a panic allocates
+			p.panicked.Store(&kept)
+		}
+	}()
+	p.body(worker, i)
 }

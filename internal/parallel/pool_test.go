@@ -78,3 +78,14 @@ func BenchmarkFor(b *testing.B) {
 		p.For(16, func(_, _ int) {})
 	}
 }
+
+func TestPanicOnAnyWorkerReachesTheCaller(t *testing.T) {
+	pool := NewPool(3)
+	defer pool.Close()
+	defer func() {
+		if cause := recover(); cause != "boom" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	pool.For(100, func(int, int) { panic("boom") })
+}

@@ -9,8 +9,8 @@ import (
 // reaches a bound: there Δy has a kink, as the Laplacian of |p/γ − bound|³ has.
 // They are made of the model's own p, so they move with the active set, and they
 // vanish on the boundary with it. A bound that is not smooth itself has none.
-func (o outline) freeBoundaries(s scales) (shapes []func(p *graph.Expr) *graph.Expr) {
-	size := s.adjoint.Div(o.Gamma().Sqrt()).Times(Knob("FREE", 1))
+// size is that of p/γ.
+func (o outline) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
 	var bounds []*graph.Expr
 	for _, f := range []*formula.Expr{o.Problem.Lower, o.Problem.Upper} {
 		if f == nil || len(f.Interfaces()) > 0 {
@@ -26,7 +26,7 @@ func (o outline) freeBoundaries(s scales) (shapes []func(p *graph.Expr) *graph.E
 			return kink(p.Div(o.Gamma().Mul(size))).Sub(kink(o.Constant(0)))
 		})
 	}
-	if len(shapes) == 2 && Knob("DIFF", 1) > 0 {
+	if len(shapes) == 2 {
 		// As the control nears bang-bang the two shapes become alike, and it is their difference that the state needs.
 		lower, upper := shapes[0], shapes[1]
 		gain := bounds[1].Sub(bounds[0]).Square().Plus(1e-12).Inverse().Plus(1).Sqrt()

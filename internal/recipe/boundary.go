@@ -11,11 +11,10 @@ import (
 	"pinnoc/internal/parallel"
 )
 
-// A singularity is a function whose vanishing part behaves, at its centres, as the solution does there.
+// A singularity is a function whose vanishing part behaves as the solution does at some points of the boundary.
 type singularity struct {
-	seed    *graph.Expr
-	centres []geometry.Point
-	order   float64 // the seed grows as rᵒʳᵈᵉʳ
+	seed  *graph.Expr
+	order float64 // the seed grows as rᵒʳᵈᵉʳ
 }
 
 // boundaryFunctions vanish on the boundary. The first is the distance function, and the others are singular.
@@ -24,11 +23,9 @@ func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []
 	var marks []harmonic.Mark
 	if !without.Singular {
 		singular = o.cornerSingularities()
-		if ends := o.jumpEnds(); len(ends.centres) > 0 {
+		var ends singularity
+		if ends, marks = o.jumpEnds(); len(marks) > 0 {
 			singular = append(singular, ends)
-			for _, at := range ends.centres {
-				marks = append(marks, harmonic.Mark{At: at})
-			}
 		}
 	}
 	var seeds []*graph.Expr
@@ -47,18 +44,11 @@ func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []
 		distance = o.Distance(pool)
 	case !explicit:
 		distance = seeds[len(singular)]
-		if k := Knob("SAT", 0); k > 0 {
-			distance = distance.Mul(o.width.Inverse().Times(o.domain.Inradius() * k)).Tanh()
-		}
 	}
 	functions := []*graph.Expr{distance}
 	for k, s := range singular {
-		growth := o.width.Inverse().Times(o.typical).Pow(s.order)
-		b := seeds[k].Mul(growth).Times(Knob("SB", 1))
-		if e := Knob("ENV", 0); e > 0 {
-			b = b.Mul(o.bumps(s.centres, o.width.Times(e)))
-		}
-		functions = append(functions, b)
+		// One fit serves a family, rescaled to each γ's layer width.
+		functions = append(functions, seeds[k].Mul(o.width.Inverse().Times(o.typical).Pow(s.order)))
 	}
 	return functions
 }
@@ -84,10 +74,10 @@ func obtuse(c geometry.Corner) bool    { return c.Angle > math.Pi/2+1e-6 }
 func reentrant(c geometry.Corner) bool { return c.Angle > math.Pi }
 
 // bumps is a Gaussian of the given width at each centre.
-func (o outline) bumps(centres []geometry.Point, width *graph.Expr) *graph.Expr {
+func (o outline) bumps(centres []geometry.Point, width float64) *graph.Expr {
 	sum := o.Constant(0)
 	for _, c := range centres {
-		sum = sum.Add(o.SquaredDistance(c).Div(width.Square().Times(-2)).Exp())
+		sum = sum.Add(o.SquaredDistance(c).Times(-0.5 / (width * width)).Exp())
 	}
 	return sum
 }
@@ -95,11 +85,11 @@ func (o outline) bumps(centres []geometry.Point, width *graph.Expr) *graph.Expr 
 // cornerSingularities are the response to a source at the corners, which is r² log r at a
 // right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
 func (o outline) cornerSingularities() (all []singularity) {
-	corners, width := o.domain.Corners(), o.Constant(o.typical*Knob("BW", 1.25))
+	corners, width := o.domain.Corners(), 1.25*o.typical
 	if len(corners) == 0 {
 		return nil
 	}
-	all = append(all, singularity{o.bumps(tips(corners), width).Times(2), tips(corners), 2})
+	all = append(all, singularity{o.bumps(tips(corners), width).Times(2), 2})
 	for mode, singular := range []func(geometry.Corner) bool{obtuse, reentrant} {
 		corners = slices.DeleteFunc(slices.Clone(corners), func(c geometry.Corner) bool { return !singular(c) })
 		if len(corners) == 0 {
@@ -107,9 +97,9 @@ func (o outline) cornerSingularities() (all []singularity) {
 		}
 		modes, seed := o.Harmonic(harmonic.CornerModes(o.domain, corners, o.typical)), o.Constant(0)
 		for i, tip := range tips(corners) {
-			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, width.Times(Knob("MW", 2)))))
+			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, 2*width)))
 		}
-		all = append(all, singularity{seed.Times(2), tips(corners), float64(mode + 1)})
+		all = append(all, singularity{seed.Times(2), float64(mode + 1)})
 	}
 	return all
 }
@@ -123,8 +113,8 @@ func tips(corners []geometry.Corner) (at []geometry.Point) {
 
 // jumpEnds is the response to a source that jumps where the data do, at the
 // walls that such a jump meets. A jump that moves within a family has none.
-func (o outline) jumpEnds() singularity {
-	s := singularity{seed: o.Constant(0), order: 2}
+func (o outline) jumpEnds() (s singularity, marks []harmonic.Mark) {
+	s = singularity{seed: o.Constant(0), order: 2}
 	for _, c := range o.interfaces {
 		psi := o.curve(c.Level, o.Problem.Middle())
 		if !c.Jump || o.moves(c) {
@@ -132,11 +122,13 @@ func (o outline) jumpEnds() singularity {
 		}
 		// The lines through a box's sides also meet the walls, where nothing jumps.
 		ends := slices.DeleteFunc(o.domain.Crossings(psi.level), func(x geometry.Point) bool { return !o.jumps(x, unit(psi.normal(x)), geometry.Point{}) })
-		width := o.Constant(o.typical)
-		t := o.side(c, width)
-		s.seed, s.centres = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, width.Times(Knob("JW", 1.5))))), append(s.centres, ends...)
+		t := o.side(c, o.Constant(o.typical))
+		s.seed = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, 1.5*o.typical)))
+		for _, at := range ends {
+			marks = append(marks, harmonic.Mark{At: at})
+		}
 	}
-	return s
+	return s, marks
 }
 
 func (o outline) moves(c crossing) bool {
@@ -146,4 +138,3 @@ func (o outline) moves(c crossing) bool {
 	}
 	return moves
 }
-

@@ -19,7 +19,6 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 		}
 	}
 	corners := d.Corners()
-	kc, kr := Knob("DC", 4), Knob("DR", 1)
 	return func(x geometry.Point, radius float64) float64 {
 		gap := math.Abs(d.Distance(x))
 		for _, i := range in.Interfaces {
@@ -29,9 +28,9 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 		for _, c := range corners {
 			r := (x.Sub(c.At).Norm() + radius/2) / w
 			if reentrant(c) {
-				density += kr * 2 * math.Pow(r, -1.5) / (1 + r*r)
+				density += 2 * math.Pow(r, -1.5) / (1 + r*r)
 			} else {
-				density += kc / r / (1 + r*r)
+				density += 4 / r / (1 + r*r)
 			}
 		}
 		for _, s := range spots {

@@ -32,7 +32,9 @@ func (o outline) curve(level *formula.Expr, c problem.Case) curve {
 	f, f1, f2 := level.Func(), level.Derivative("x1").Func(), level.Derivative("x2").Func()
 	return curve{
 		func(x geometry.Point) float64 { return f(x.X1, x.X2, 0) },
-		func(x geometry.Point) geometry.Point { return geometry.Point{X1: f1(x.X1, x.X2, 0), X2: f2(x.X1, x.X2, 0)} },
+		func(x geometry.Point) geometry.Point {
+			return geometry.Point{X1: f1(x.X1, x.X2, 0), X2: f2(x.X1, x.X2, 0)}
+		},
 	}
 }
 

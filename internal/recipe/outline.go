@@ -41,9 +41,9 @@ func outlineOf(d graph.Data) outline {
 	return o
 }
 
-// layerWidth is w ≈ 3γ^¼, but at most the domain's inradius.
+// layerWidth is w ≈ 3.5 γ^¼, but at most the domain's inradius.
 func layerWidth(gamma *graph.Expr, d *geometry.Domain) *graph.Expr {
-	return gamma.Times(math.Pow(Knob("W", 3.5), 4)).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
+	return gamma.Times(math.Pow(3.5, 4)).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
 }
 
 // LayerWidth is the width of the solution's layers along walls and jumps.

@@ -14,7 +14,8 @@ import (
 //	y = G + S_y Σₖ Bₖ Nₖ,  q = S_q Σₖ Bₖ Mₖ,  p = √γ q,  u = clip(p/γ),
 //
 // where G extends the boundary values, every Bₖ vanishes on the boundary, and N
-// and M are outputs of the network. An ablation leaves out the cures in without.
+// and M are outputs of the network. Control bounds add terms to y.
+// An ablation leaves out the cures in without.
 func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Solution {
 	o := outlineOf(d)
 	inputs := d.PlainInputs()
@@ -27,21 +28,21 @@ func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Sol
 		inputs = append(inputs, o.junctionInputs()...)
 	}
 	boundary := o.boundaryFunctions(pool, without)
-	scale := scalesOf(d, o.probes)
+	stateScale, adjointScale := o.scales().outputs()
 	if without.Scale {
-		scale = scales{state: d.Constant(1), adjoint: d.Gamma().Sqrt().Inverse()}
+		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
-	kinked := o.freeBoundaries(scale)
+	kinked := o.freeBoundaries(adjointScale.Div(d.Gamma().Sqrt()))
 	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
 
 	y, q := d.Constant(0), d.Constant(0)
 	for k, b := range boundary {
-		y = y.Add(b.Mul(scale.state).Mul(outputs[2*k]))
-		q = q.Add(b.Mul(scale.adjoint).Mul(outputs[2*k+1]))
+		y = y.Add(b.Mul(stateScale).Mul(outputs[2*k]))
+		q = q.Add(b.Mul(adjointScale).Mul(outputs[2*k+1]))
 	}
 	p := d.Gamma().Sqrt().Mul(q)
 	for k, shape := range kinked {
-		y = y.Add(shape(p).Mul(outputs[2*len(boundary)+k].Mul(scale.state)))
+		y = y.Add(shape(p).Mul(outputs[2*len(boundary)+k].Mul(stateScale)))
 	}
 	return graph.Solution{State: d.Extension(pool).Add(y), Control: d.Control(p), Adjoint: p}
 }

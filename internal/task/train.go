@@ -102,7 +102,7 @@ func (r *run) train(ctx context.Context) error {
 
 	started := time.Now()
 	state, err := train.Run(ctx, r.job, r.State)
-	if errors.Is(err, train.ErrStart) {
+	if errors.Is(err, train.ErrRefused) {
 		return Refusal{err}
 	} else if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"pinnoc/losses"
 )
 
-const boundPoints = 16384
+const boundPoints = 8192
 
 // Bound is an upper bound, found without a mesh, on the model's error in the
 // norm (‖y‖² + γ‖u‖²)^½, relative to its own size in that norm, with y less the
@@ -22,20 +22,28 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m grap
 	if !p.Linear() || system == config.Full {
 		return 0, false, nil
 	}
-	d, in := graph.For(p), p.At(c)
+	d, in, rng := graph.For(p), p.At(c), random(0, boundStream, 0)
 	excess, size := losses.ErrorBound(d, m.Ansatz.Declare(d.Graph), p.Domain.EigenvalueBound(), in.BoundaryMean())
 	program, err := graph.Compile(excess, size)
 	if err != nil {
 		return 0, false, err
 	}
 	at := graded(caseBox{problem: p, only: &c}, boundPoints, func(at graph.Points) []float64 {
-		density := program.Evaluate(pool, at, m.Hidden, m.Theta)[0]
-		for i, v := range density {
-			density[i] = math.Sqrt(v)
-		}
-		return density
-	}, random(0, boundStream, 0))
+		return program.Evaluate(pool, at, m.Hidden, m.Theta)[0]
+	}, rng)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	bound = math.Sqrt(floats.Dot(values[0], at.Weight) / floats.Dot(values[1], at.Weight))
-	return bound, !notFinite(bound), nil
+	largest := floats.Dot(values[0], at.Weight)
+	bound = math.Sqrt(largest / floats.Dot(values[1], at.Weight))
+
+	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
+	edge := onBoundary(p.Domain, boundPoints/16, rng)
+	fields, err := m.Evaluate(pool, graph.PointsAt(edge, c))
+	if err != nil {
+		return 0, false, err
+	}
+	missed := 0.0
+	for i, x := range edge {
+		missed += (math.Pow(fields.State[i]-in.Boundary(x.X1, x.X2), 2) + math.Pow(fields.Adjoint[i], 2)/c.Gamma) / float64(len(edge))
+	}
+	return bound, !notFinite(bound) && missed <= largest/1e4, nil
 }

@@ -15,8 +15,8 @@ const gammaMargin = 1.5
 type caseBox struct {
 	problem   *problem.Problem
 	low, high []float64
-	gamma     float64 // if positive, the γ of every case
-	only *problem.Case // if set, the one case, and the box has no extent
+	gamma     float64       // if positive, the γ of every case
+	only      *problem.Case // if set, the one case, and the box has no extent
 }
 
 func allCases(p *problem.Problem) caseBox {

@@ -80,10 +80,7 @@ func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals gui
 
 // onBoundary draws n independent points, uniformly by length.
 func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
-	walls, perimeter := d.Walls(), 0.0
-	for _, w := range walls {
-		perimeter += w.Length()
-	}
+	walls, perimeter := d.Walls(), d.Perimeter()
 	at := make([]geometry.Point, n)
 	for i := range at {
 		s, w := rng.Float64()*perimeter, 0
@@ -93,4 +90,26 @@ func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
 		at[i] = walls[w].At(math.Min(s/walls[w].Length(), 1))
 	}
 	return at
+}
+
+// groups are this round's points.
+func (r *run) groups(stream int) []group {
+	return collocate(r.Problem, r.plan, r.parts, r.state.Points, r.guide(), random(r.plan.Seed, stream, r.state.Round.Draw))
+}
+
+// guide is the squared residuals when this round began. The first round has none.
+func (r *run) guide() guide {
+	theta := r.state.Round.Start
+	if theta == nil {
+		return nil
+	}
+	return func(at graph.Points) []float64 {
+		sizes := make([]float64, at.Len())
+		for _, residual := range r.parts[0].program.Evaluate(r.Pool, at, r.state.Hidden, theta) {
+			for i, v := range residual {
+				sizes[i] += v * v / at.Weight[i]
+			}
+		}
+		return sizes
+	}
 }

@@ -11,7 +11,9 @@ import (
 	"pinnoc/internal/recipe"
 )
 
-// A guide gives the size of a model's residuals at some points.
+const mostStrata = 16
+
+// A guide gives the sum of a model's squared residuals at some points.
 type guide func(graph.Points) []float64
 
 // graded draws n points, one in each of n cells, and weights them by their
@@ -20,11 +22,11 @@ type guide func(graph.Points) []float64
 // of cases has its own cells, and each point its own case.
 func graded(cases caseBox, n int, residuals guide, rng *rand.Rand) graph.Points {
 	c := cover{domain: cases.problem.Domain, rng: rng}
-	for _, box := range cases.strata(min(int(recipe.Knob("STRATA", 16)), n/128)) {
+	for _, box := range cases.strata(min(mostStrata, n/128)) {
 		c.start(&stratum{box, recipe.Density(box.problem.At(box.middle()))})
 	}
 	if residuals != nil {
-		for _, fraction := range [...]float64{recipe.Knob("F1", 0.4), recipe.Knob("F2", 0.65)} {
+		for _, fraction := range [...]float64{0.4, 0.65} {
 			c.refine(int(fraction * float64(n)))
 			c.heat(residuals(c.points()))
 		}
@@ -33,18 +35,17 @@ func graded(cases caseBox, n int, residuals guide, rng *rand.Rand) graph.Points 
 	return c.points()
 }
 
-// heat adds to each cell's density in proportion to its residual.
+// heat adds to each cell's density in proportion to its squared residual, as much again in all.
 func (c *cover) heat(residuals []float64) {
 	density, total := 0.0, 0.0
 	for i, cell := range c.cells {
-		residuals[i] = math.Pow(residuals[i], recipe.Knob("HP", 2))
 		density, total = density+cell.area*cell.density, total+cell.area*residuals[i]
 	}
 	if !(total > 0) || math.IsInf(total, 0) {
 		return
 	}
 	for i := range c.cells {
-		c.cells[i].heat = (c.cells[i].heat + recipe.Knob("HEAT", 2)*residuals[i]*density/total) / 2
+		c.cells[i].heat = c.cells[i].heat/2 + residuals[i]*density/total
 	}
 	heap.Init(&c.cells)
 }

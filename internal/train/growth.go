@@ -1,9 +1,5 @@
 package train
 
-import (
-	"pinnoc/internal/recipe"
-)
-
 const (
 	mostGrownParameters = 4000
 	mostGrownPoints     = 1 << 18
@@ -12,8 +8,8 @@ const (
 
 // A Round is a stretch of Gauss–Newton steps on the same points and network.
 type Round struct {
-	Draw     int // which random points it uses
-	Start []float64 // θ when it began, whose residuals guide those points
+	Draw     int       // which random points it uses
+	Start    []float64 // θ when it began, whose residuals guide those points
 	Damping  float64
 	Losses   []float64 // after each of its steps
 	Widened  float64   // the loss when the network was last widened
@@ -21,7 +17,7 @@ type Round struct {
 }
 
 // pointsFor is the least number of points on which to fit so many parameters.
-func pointsFor(parameters int) int { return int(recipe.Knob("PP", 3) * float64(parameters)) }
+func pointsFor(parameters int) int { return 3 * parameters }
 
 // slowed reports whether the last steps have lowered the loss by less than a factor.
 func (r Round) slowed(steps int, factor float64) bool {
@@ -34,11 +30,11 @@ func (r *run) review(heldOut float64) (changed, stuck bool) {
 	s := r.state
 	loss := s.Round.Losses[len(s.Round.Losses)-1]
 	switch {
-	case len(s.Round.Losses) >= 2 && !(heldOut <= recipe.Knob("OVER", 2)*loss) && r.addPoints():
-	case !s.Round.slowed(int(recipe.Knob("WIN", 6)), recipe.Knob("SLOW", 2)):
+	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*loss) && r.addPoints():
+	case !s.Round.slowed(6, 2):
 		return false, false
 	// Where width did not help, the data are rougher than any network, and more points average that out.
-	case s.Round.Widened > 0 && loss > s.Round.Widened/recipe.Knob("HELP", 2) && r.addPoints():
+	case s.Round.Widened > 0 && loss > s.Round.Widened/2 && r.addPoints():
 		s.Round.Widened = 0
 	case r.widen():
 		s.Round.Widened = loss
@@ -52,22 +48,17 @@ func (r *run) review(heldOut float64) (changed, stuck bool) {
 	return true, false
 }
 
-func (r *run) addPoints() bool {
-	return r.growPoints(int(float64(r.state.Points) * recipe.Knob("MORE", 1.6)))
-}
+func (r *run) addPoints() bool { return r.growPoints(r.state.Points * 8 / 5) }
 
 func (r *run) growPoints(n int) bool {
 	s := r.state
-	n = min(n, min(mostGrownPoints, r.affordablePoints()/2)/max(r.plan.GammaSamples, 1))
+	n = min(n, min(mostGrownPoints, r.mostPoints())/r.plan.groups())
 	if !r.plan.growPoints || n <= s.Points {
 		return false
 	}
 	s.Points = n
 	return true
 }
-
-// affordablePoints is how many points' hoisted values fit in the memory set aside for them.
-func (r *run) affordablePoints() int { return maxHoistedBytes / (8 * max(r.parts[0].program.Hoists(), 1)) }
 
 // widen adds units that leave the model's values as they are.
 func (r *run) widen() bool {
@@ -76,13 +67,13 @@ func (r *run) widen() bool {
 	wide := narrow
 	wide.Hidden = nil
 	for _, w := range s.Hidden {
-		wide.Hidden = append(wide.Hidden, int(float64(w)*recipe.Knob("WIDER", 1.35))+1)
+		wide.Hidden = append(wide.Hidden, w*4/3+1)
 	}
-	if !r.plan.growWidth || wide.Size() > mostGrownParameters || !r.plan.growPoints && wide.Size() > s.Points*max(r.plan.GammaSamples, 1) {
+	if !r.plan.growWidth || wide.Size() > mostGrownParameters || !r.plan.growPoints && wide.Size() > s.Points*r.plan.groups() {
 		return false
 	}
 	s.Hidden, s.Theta = wide.Hidden, narrow.Widen(s.Theta, wide.Hidden, random(r.plan.Seed, weightStream, s.Round.Draw+1))
-	r.growPoints(max(pointsFor(wide.Size())/max(r.plan.GammaSamples, 1), int(float64(s.Points)*recipe.Knob("WP", 1.3))))
+	r.growPoints(max(pointsFor(wide.Size())/r.plan.groups(), s.Points*4/3))
 	return true
 }
 
@@ -93,6 +84,6 @@ func (r *run) restart() bool {
 		return false
 	}
 	s.Theta = s.model().Shape().Glorot(random(r.plan.Seed, weightStream, s.Round.Draw+1))
-	s.Round.Damping, s.Round.Widened, s.Round.Restarts = firstDamping, 0, s.Round.Restarts+1
+	s.Round.Damping, s.Round.Widened, s.Round.Restarts = 0, 0, s.Round.Restarts+1
 	return true
 }

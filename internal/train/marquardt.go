@@ -8,15 +8,12 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/dense"
-	"pinnoc/internal/recipe"
 )
 
 const (
 	mostCorrections = 16
 	mostRetries     = 20
 )
-
-var Passes, Factors int
 
 // A marquardt takes Levenberg–Marquardt steps on an objective with fixed weights.
 type marquardt struct {
@@ -49,7 +46,6 @@ type trial struct {
 
 // probe evaluates θ + δ, and returns J(θ)ᵀ r(θ + δ) as well.
 func (m *marquardt) probe(theta, delta []float64) (trial, []float64) {
-	Passes++
 	moved := plus(theta, 1, delta)
 	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
 		b := m.blocks[index]
@@ -73,47 +69,47 @@ func (m *marquardt) descent(g []float64) []float64 {
 	return v
 }
 
-// step returns a better θ and the next damping μ; or θ itself, if no damping gives a better one.
+// step returns a better θ and the next damping μ; or θ itself, if no damping
+// gives a better one. A damping of 0 is chosen afresh, in proportion to the loss.
 func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
 	m.linearise(theta)
 	here, g := m.probe(theta, make([]float64, m.size))
+	if damping == 0 {
+		damping = here.loss / 8
+	}
 	for range mostRetries {
-		Factors++
 		if m.normal.Factor(slices.Repeat([]float64{damping}, m.size)) {
 			delta := m.descent(g)
 			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
-			best := m.geodesic(theta, delta, damping, here.loss-recipe.Knob("ENOUGH", 0.9)*promised, promised)
+			best := m.geodesic(theta, delta, damping, promised/50)
 			switch gain := (here.loss - best.loss) / promised; {
-			case gain > recipe.Knob("HI", 0.75):
-				return best, damping / recipe.Knob("DOWN", 4)
-			case gain > recipe.Knob("LO", 0.4):
-				return best, damping / recipe.Knob("MID", 1.5)
+			case gain > 0.75:
+				return best, damping / 4
+			case gain > 0.4:
+				return best, damping / 1.5
 			case gain > 0:
-				return best, damping * recipe.Knob("LOW", 1.5)
+				return best, damping * 1.5
 			}
 		}
-		damping *= recipe.Knob("UP", 3)
+		damping *= 3
 	}
-	return here, damping
+	return here, 0
 }
 
 // geodesic bends the step δ along the curved valley of the loss, by solving
-// J(θ)ᵀ r(θ + δ) + μδ = 0 with the factor at hand. The first correction is
-// Transtrum and Sethna's geodesic acceleration. Further ones cost far less than
-// a new JᵀJ, and allow much less damping.
-func (m *marquardt) geodesic(theta, delta []float64, damping, enough, promised float64) trial {
+// J(θ)ᵀ r(θ + δ) + μδ = 0 with the factor at hand, for as long as that gains
+// something. The first correction is Transtrum and Sethna's geodesic acceleration.
+// Further ones cost far less than a new JᵀJ, and allow much less damping.
+func (m *marquardt) geodesic(theta, delta []float64, damping, worthwhile float64) trial {
 	best := trial{loss: math.Inf(1)}
 	var mixer anderson
-	idle := 0
-	for range int(recipe.Knob("CHORD", mostCorrections)) {
+	for range mostCorrections {
 		next, g := m.probe(theta, delta)
-		if idle++; next.loss < best.loss-recipe.Knob("GAIN", 0.02)*promised {
-			idle = 0
-		}
-		if next.loss < best.loss {
+		gain := best.loss - next.loss
+		if gain > 0 {
 			best = next
 		}
-		if idle >= int(recipe.Knob("IDLE", 1)) || best.loss < enough && best.loss < 2*(enough-0.1*promised) && recipe.Knob("EARLY", 0) > 0 {
+		if !(gain > worthwhile) {
 			break
 		}
 		delta = mixer.next(m.pool, delta, m.descent(plus(g, damping, delta)))

@@ -44,7 +44,7 @@ func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []gr
 	for _, g := range groups {
 		total += g.points.Blocks()
 	}
-	length := int(math.Ceil(math.Sqrt(float64(total)) / 4))
+	length := max(int(math.Ceil(math.Sqrt(float64(total))/4)), 8*total*o.size/maxChunkBytes)
 	for _, g := range groups {
 		start, first := len(o.blocks), len(o.counts)
 		o.counts = append(o.counts, slices.Repeat([]int{g.points.Len()}, len(g.terms))...)

@@ -2,21 +2,12 @@ package train
 
 import (
 	"cmp"
-	"fmt"
-"math"
+	"math"
 
 	"pinnoc/internal/config"
-	"pinnoc/internal/network"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/recipe"
 	"pinnoc/weights"
-)
-
-// Limits that keep a run within 2 GB.
-const (
-	maxNewtonParameters = 6000
-	maxAllPoints        = 4 << 20 // over all values of γ
-	maxHoistedBytes     = 1 << 30
 )
 
 // unlimited stands for epochs or steps that go on until the tolerance is met.
@@ -28,7 +19,11 @@ type plan struct {
 	growWidth, growPoints bool
 }
 
-func planFor(p *problem.Problem, m config.Method, tolerance float64) plan {
+// groups is the number of sets of interior points.
+func (p plan) groups() int { return max(p.GammaSamples, 1) }
+
+func planFor(job Job) plan {
+	p, m, tolerance := job.Problem, job.Method, job.Tolerance
 	// The paper's choices, from its table 3.1.
 	hidden, points, gammas, epochs, steps, precision := []int{40, 40, 20}, 1000, 1, 10_000, 0, config.Float32
 	if !p.Gamma.Fixed() {
@@ -53,6 +48,8 @@ func planFor(p *problem.Problem, m config.Method, tolerance float64) plan {
 	all := plan{Method: m, growWidth: m.Hidden == nil && m.System == config.Balanced, growPoints: m.Points == config.Automatic && m.System == config.Balanced}
 	all.NewtonSteps = given(m.NewtonSteps, steps)
 	switch {
+	case all.NewtonSteps > 0 && job.Start != nil:
+		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
 	case all.NewtonSteps > 0:
 	case tolerance > 0:
 		epochs = unlimited
@@ -78,7 +75,7 @@ func firstWidth(p *problem.Problem) int {
 	if p.Bounded() {
 		width += 2
 	}
-	return int(recipe.Knob("WIDTH", min(width, 32)))
+	return int(min(width, 32))
 }
 
 func given(value, automatic int) int {
@@ -86,16 +83,4 @@ func given(value, automatic int) int {
 		return automatic
 	}
 	return value
-}
-
-// Check refuses a method that cannot be trained, before any work.
-func Check(p *problem.Problem, m config.Method) error {
-	all := planFor(p, m, 0)
-	if n := all.Points * max(all.GammaSamples, 1); n > maxAllPoints {
-		return fmt.Errorf("PINN_POINTS times PINN_GAMMA_SAMPLES is %d, and the limit is %d: lower one of them", n, maxAllPoints)
-	}
-	if n := (network.Shape{Inputs: 2, Hidden: all.Hidden, Outputs: 2}).Size(); all.NewtonSteps > 0 && n > maxNewtonParameters {
-		return fmt.Errorf("PINN_HIDDEN gives over %d parameters, and Gauss–Newton steps take at most %d: choose narrower layers, or set PINN_NEWTON_STEPS=0", n-1, maxNewtonParameters)
-	}
-	return nil
 }

@@ -1,0 +1,59 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -X main.version=$(VERSION)"
+EXPERIMENTS = $(addprefix experiment-,all quick 1 2 3 4 5)
+PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
+GENERATOR = internal/kernel/generate
+SEED ?= 1
+
+.PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep bench dist experiment-slurm $(EXPERIMENTS)
+
+build:
+	$(BUILD) -o pinnoc .
+
+test:
+	go test ./...
+
+# The packages that share memory between goroutines.
+race:
+	go test -race -short ./graph ./internal/parallel ./internal/train ./internal/task ./internal/table ./internal/progress
+
+lint:
+	golangci-lint run ./...
+	cd $(GENERATOR) && golangci-lint run ./...
+
+generate:
+	cd $(GENERATOR) && go run .
+
+# Needs qemu-user.
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/network ./internal/dense
+
+fuzz:
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | sed 's|/[^/]*:func||' | \
+		while read package target; do go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime 20s || exit; done
+
+$(EXPERIMENTS): experiment-%:
+	PINN_TASK=experiment PINN_EXPERIMENT=$* go run .
+
+experiment-slurm:
+	internal/experiment/slurm.sh
+
+accuracy problems: build
+	go run ./internal/trials $@
+
+sweep: build
+	go run ./internal/trials sweep $(SEED)
+
+# PYTHON must have the peers' packages: see docs/performance.md. ONLY=word picks rows.
+bench: build
+	go run ./internal/trials bench $(ONLY)
+	$(if $(ONLY),,go test -run '^$$' -cpu 1 -bench 'Peak|Normal|StockGradient' ./internal/kernel ./internal/dense ./graph)
+
+dist: $(addprefix dist/pinnoc-$(VERSION)-,$(PLATFORMS))
+
+dist/pinnoc-$(VERSION)-%:
+	mkdir -p $@
+	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -o $@/ .
+	cp -r LICENSE README.md CHANGELOG.md CITATION.cff docs $@
+	cd dist && $(if $(findstring windows,$*),zip -qr $(@F).zip,tar -czf $(@F).tar.gz) $(@F)
+	rm -r $@

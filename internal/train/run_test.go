@@ -1,0 +1,183 @@
+package train
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/graph"
+	"pinnoc/internal/config"
+	"pinnoc/internal/exact"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+)
+
+func jobFor(t testing.TB, s config.Settings) Job {
+	p, err := problem.New(s.Problem)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Job{Problem: p, Method: s.Method, TimeLimit: time.Hour, Pool: parallel.NewPool(1), Judge: func(graph.Model) (Verdict, error) { return Verdict{}, nil }}
+}
+
+func presetJob(t *testing.T, id string) Job {
+	s, err := config.Preset(id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return jobFor(t, s)
+}
+
+func mustRun(t testing.TB, job Job, resume *State) *State {
+	t.Helper()
+	s, err := Run(context.Background(), job, resume)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// seriesJudge judges by the exact solution of the paper's problem.
+func seriesJudge(job Job, tolerance float64) func(graph.Model) (Verdict, error) {
+	ticks := floats.Span(make([]float64, 60), -1+1.0/60, 1-1.0/60)
+	var at []geometry.Point
+	for i := range len(ticks) * len(ticks) {
+		at = append(at, geometry.Point{X1: ticks[i/len(ticks)], X2: ticks[i%len(ticks)]})
+	}
+	state, control := exact.Paper(job.Problem.Gamma.Low, ticks, ticks)
+	probe := graph.NewProbe(job.Pool, graph.PointsAt(at, job.Problem.Middle()))
+	return func(m graph.Model) (v Verdict, err error) {
+		f, err := probe.Fields(m)
+		v.State, v.Control = floats.Distance(f.State, state, 2)/floats.Norm(state, 2), floats.Distance(f.Control, control, 2)/floats.Norm(control, 2)
+		v.Met = max(v.State, v.Control) < tolerance
+		return v, err
+	}
+}
+
+func TestPresetsFailAndSucceedAsInThePaper(t *testing.T) {
+	if testing.Short() {
+		t.Skip("40 000 epochs")
+	}
+	for id, succeeds := range map[string]bool{"1a": false, "1c": false, "1d": true, "3b": true} {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			job := presetJob(t, id)
+			v, err := seriesJudge(job, 0)(mustRun(t, job, nil).Best)
+			t.Logf("state %.3f, control %.3f", v.State, v.Control)
+			if err != nil || succeeds && !(v.State < 0.03 && v.Control < 0.06) || !succeeds && !(v.State > 0.1) {
+				t.Errorf("unlike the paper (error: %v)", err)
+			}
+		})
+	}
+}
+
+func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
+	job := jobFor(t, config.Default())
+	job.Tolerance, job.Judge, job.Method.NewtonSteps = 1e-5, seriesJudge(job, 1e-5), 60
+	s := mustRun(t, job, nil)
+	if s.Status != Converged {
+		t.Fatalf("%s at %.1e", s.Status, s.BestError)
+	}
+	// The error in the bound's norm lies between the state's and the control's.
+	last := s.History[len(s.History)-1]
+	bound, ok, err := Bound(job.Pool, job.Problem, config.Balanced, s.Best, job.Problem.Middle())
+	if err != nil || !ok || bound < max(last.State, last.Control) || bound > 50*max(last.State, last.Control) {
+		t.Errorf("bound %.1e (%t, %v) for errors of %.1e and %.1e", bound, ok, err, last.State, last.Control)
+	}
+}
+
+// growing is a cheap run of the default solver that adds both points and width.
+func growing(t *testing.T) Job {
+	s := config.Default()
+	s.Problem.Gamma, s.Problem.Upper, s.Method.Epochs, s.Method.NewtonSteps = "0.1", "1", 5, 36
+	return jobFor(t, s)
+}
+
+func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
+	jobs := map[string]Job{}
+	if !testing.Short() {
+		jobs["growing"] = growing(t)
+	}
+	for _, id := range []string{"1b", "3a", "3b", "4c"} {
+		job := presetJob(t, id)
+		job.Method.Hidden, job.Method.Points, job.Method.Epochs, job.Method.NewtonSteps = []int{7, 5}, 150, 25, 3
+		job.Method.GammaSamples, job.Method.Weights.Interval = 3, 7
+		jobs[id] = job
+	}
+	for name, job := range jobs {
+		straight := mustRun(t, job, nil)
+		if name == "growing" && straight.Round.Draw == 0 {
+			t.Error("the run never grew")
+		}
+		job.Pool = parallel.NewPool(3)
+		var s *State
+		for s == nil || s.Status == Interrupted {
+			ctx, cancel := context.WithCancel(t.Context())
+			ticks := 0
+			job.Progress = func(Progress) {
+				if ticks++; ticks == 7 {
+					cancel()
+				}
+			}
+			next, err := Run(ctx, job, s)
+			cancel()
+			stored, storeErr := json.Marshal(next)
+			s = new(State)
+			if err := errors.Join(err, storeErr, json.Unmarshal(stored, s)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		job.Pool.Close()
+		if !slices.Equal(s.Theta, straight.Theta) || len(s.History) != len(straight.History) {
+			t.Errorf("%s: another result", name)
+		}
+	}
+}
+
+func TestDivergenceStopsAtOnceAndNamesTheTerm(t *testing.T) {
+	job := presetJob(t, "1c")
+	job.Method.LearningRate = 1e30
+	s := mustRun(t, job, nil)
+	if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs > 2 || !strings.Contains(s.Reason, `"state"`) {
+		t.Errorf("%s after %d epochs: %s (%v)", s.Status, s.Epochs, s.Reason, err)
+	}
+}
+
+func TestNetworkThatCannotGrowRestartsAndThenGivesUp(t *testing.T) {
+	job := jobFor(t, config.Default())
+	job.Tolerance, job.Method.Hidden, job.Method.Points = 1e-6, []int{1}, 128
+	if s := mustRun(t, job, nil); s.Status != Missed || s.Round.Restarts != mostRestarts || len(s.Hidden) != 1 || s.Hidden[0] != 1 || s.Points != 128 {
+		t.Errorf("%s after %d restarts, with %v on %d points", s.Status, s.Round.Restarts, s.Hidden, s.Points)
+	}
+}
+
+func TestGradedPointsIntegrate(t *testing.T) {
+	s := config.Default()
+	s.Problem.Domain, s.Problem.Gamma = "disc(0,0,2) - disc(0,0,1)", "1e-5"
+	p := jobFor(t, s).Problem
+	// The guide is large on one side, which must move points there and leave the integral alone.
+	points := graded(allCases(p), 4000, func(at graph.Points) (sizes []float64) {
+		for _, x := range at.X2 {
+			sizes = append(sizes, math.Exp(3*x))
+		}
+		return sizes
+	}, random(1, 0, 0))
+	mean, above := 0.0, 0
+	for i, w := range points.Weight {
+		mean += w * (points.X1[i]*points.X1[i] + points.X2[i]*points.X2[i] + points.X2[i])
+		if points.X2[i] > 0 {
+			above++
+		}
+	}
+	if math.Abs(mean-2.5) > 0.02 || above < 2400 || points.Len() > 4001 {
+		t.Errorf("the mean of r² + x₂ is %v, want 2.5; %d of %d points are above", mean, above, points.Len())
+	}
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/store"
+	"pinnoc/internal/table"
+)
+
+// program is where `make build` puts it.
+const program = "./pinnoc"
+
+// A lab runs the program, with its files in a scratch folder.
+type lab struct{ scratch string }
+
+// settings are environment variables. The names of the program's own lack their PINN_ and are in lower case.
+type settings map[string]string
+
+func (s settings) with(more settings) settings {
+	all := maps.Clone(s)
+	maps.Copy(all, more)
+	return all
+}
+
+func (s settings) environment() (all []string) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if name == strings.ToLower(name) {
+			all = append(all, "PINN_"+strings.ToUpper(name)+"="+s[name])
+		} else {
+			all = append(all, name+"="+s[name])
+		}
+	}
+	return all
+}
+
+// A result is what one run left behind.
+type result struct {
+	store.Report
+	dir                  string
+	wall, cpu, megabytes float64
+}
+
+// run starts the program, after the words of a wrapper such as taskset. A missed tolerance is a result.
+func (l lab) run(s settings, wrapper ...string) (result, error) {
+	r := result{dir: must(os.MkdirTemp(l.scratch, "run"))}
+	words := append(wrapper, program)
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Env = append(os.Environ(), s.with(settings{"out": r.dir}).environment()...)
+	started := time.Now()
+	output, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil || err != nil && cmd.ProcessState.ExitCode() != 3 {
+		return r, fmt.Errorf("%v: %w\n%s", s.environment(), err, output)
+	}
+	r.wall, r.megabytes = time.Since(started).Seconds(), peakMegabytes(cmd.ProcessState)
+	r.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+	return r, json.Unmarshal(must(os.ReadFile(filepath.Join(r.dir, store.ReportFile))), &r.Report)
+}
+
+// fields are the state and the control at the points of PINN_AT.
+func (r result) fields() (state, control []float64) {
+	t := must(table.Read(filepath.Join(r.dir, store.ValuesFile)))
+	return must(t.Numbers("state")), must(t.Numbers("control"))
+}
+
+// csv writes columns to a new file, and returns its path.
+func (l lab) csv(names []string, columns ...[]float64) string {
+	path := filepath.Join(must(os.MkdirTemp(l.scratch, "csv")), "points.csv")
+	if err := store.WriteFile(path, func(w io.Writer) error { return table.Write(w, names, columns) }); err != nil {
+		panic(err)
+	}
+	return path
+}
+
+// onOneCore suits runs that each shares out: side by side, they keep the cores fuller than one run does.
+var onOneCore = settings{"GOMAXPROCS": "1"}
+
+// each calls job for every i below n, one call on each core.
+func each(n int, job func(i int)) {
+	pool := parallel.NewPool(runtime.NumCPU())
+	defer pool.Close()
+	pool.For(n, func(_, i int) { job(i) })
+}
+
+// relative is the error of values, relative to truth less an offset.
+func relative(values, truth []float64, offset float64) float64 {
+	size := floats.Distance(truth, slices.Repeat([]float64{offset}, len(truth)), 2)
+	return floats.Distance(values, truth, 2) / math.Max(size, math.SmallestNonzeroFloat64)
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// must is for what can only fail if the scratch folder or this tool is broken.
+func must[V any](v V, err error) V {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -1,0 +1,42 @@
+// Trials measures the built program as users call it: its accuracy on many
+// seeds and problems, and its speed beside its peers. The Makefile runs it.
+//
+//	trials accuracy | problems | sweep [seed] | bench [word]
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+)
+
+func main() {
+	if err := run(append(os.Args[1:], "", "")); err != nil {
+		fmt.Fprintln(os.Stderr, "trials:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	scratch, err := os.MkdirTemp("", "pinnoc-trials")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	l := lab{scratch}
+	switch args[0] {
+	case "accuracy":
+		return l.accuracy()
+	case "problems":
+		return l.problems()
+	case "sweep":
+		seed, err := strconv.ParseUint(args[1], 10, 64)
+		if err != nil {
+			return fmt.Errorf("the sweep needs a seed: %w", err)
+		}
+		return l.sweep(seed)
+	case "bench":
+		return l.bench(args[1])
+	}
+	return fmt.Errorf("unknown trial %q: choose accuracy, problems, sweep or bench", args[0])
+}

@@ -1,0 +1,10 @@
+//go:build !linux
+
+package main
+
+import (
+	"math"
+	"os"
+)
+
+func peakMegabytes(*os.ProcessState) float64 { return math.NaN() }

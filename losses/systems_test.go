@@ -1,0 +1,71 @@
+package losses
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pinnoc/graph"
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+)
+
+var sines = strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
+
+func dataOf(t *testing.T, s problem.Statement) (graph.Data, func(string) *graph.Expr) {
+	p, err := problem.New(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := graph.For(p)
+	return d, func(text string) *graph.Expr {
+		f, err := formula.Parse(sines(text), "x1", "x2", "gamma")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d.Formula(f)
+	}
+}
+
+func valuesAt(t *testing.T, d graph.Data, x geometry.Point, terms []Term) (values []float64) {
+	for _, term := range terms {
+		program, err := graph.Compile(term.Residual)
+		if err != nil {
+			t.Fatal(err)
+		}
+		values = append(values, program.Evaluate(parallel.NewPool(1), graph.PointsAt([]geometry.Point{x}, d.Problem.Middle()), nil, nil)[0][0])
+	}
+	return values
+}
+
+func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 }
+
+func TestAManufacturedSolutionLeavesNoResidual(t *testing.T) {
+	d, declare := dataOf(t, problem.Statement{
+		Domain: "rect(0,1,0,1)", Gamma: "0.01", Reaction: "y^3", Lower: "0", Upper: "3", Boundary: "0",
+		Source: sines("2*pi^2*S + S^3 - min(3, 2*pi^2*S)"), Target: sines("(1+4*gamma*pi^4)*S + 6*gamma*pi^2*S^3"),
+	})
+	s := graph.Solution{State: declare("S"), Control: declare("min(3, 2*pi^2*S)"), Adjoint: declare("2*pi^2*gamma*S")}
+	terms := slices.Concat(Full(d, s).Interior, Reduced(d, s).Interior, Balanced(d, s).Interior)
+	for _, x := range []geometry.Point{{X1: 0.1, X2: 0.05}, {X1: 0.4, X2: 0.7}} { // the bound is active at the second
+		if got := valuesAt(t, d, x, terms); !slices.EqualFunc(got, make([]float64, 7), near) {
+			t.Errorf("at %v: %v", x, got)
+		}
+	}
+}
+
+func TestResidualsOfAWrongGuess(t *testing.T) {
+	paper := problem.Paper()
+	paper.Gamma = "0.04"
+	d, declare := dataOf(t, paper)
+	// At (1, 2): y = 1, Δy = 2, u = 5, p = 8, Δp = 12, y_d = 3.
+	s, x := graph.Solution{State: declare("x1^2"), Control: declare("5"), Adjoint: declare("x2^3")}, geometry.Point{X1: 1, X2: 2}
+	full := Full(d, s)
+	got := valuesAt(t, d, x, slices.Concat(full.Interior, full.Boundary, Balanced(d, s).Interior))
+	if want := []float64{-7, 0.2 - 8, -14, 1, 8, -1.4, -14}; !slices.EqualFunc(got, want, near) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
