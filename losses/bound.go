@@ -1,18 +1,67 @@
 package losses
 
-import "pinnoc/graph"
+import (
+	"math"
 
-// ErrorBound returns two densities. The integral of the first bounds
-// ‖e_y‖² + γ‖e_u‖² from above, where e is the model's error; that of the second
-// is ‖y − ȳ‖² + γ‖u‖², for an offset ȳ. It holds for c = 0 and exact boundary
-// values, given a lower bound on the domain's first Dirichlet eigenvalue λ₁.
-func ErrorBound(d graph.Data, s graph.Solution, eigenvalue, offset float64) (bound, size *graph.Expr) {
-	terms := Balanced(d, s).Interior
-	r1, r2 := terms[0].Residual.Square(), terms[1].Residual.Square()
-	stiffness := d.Gamma().Times(eigenvalue * eigenvalue)
-	size = s.State.Plus(-offset).Square().Add(d.Gamma().Mul(s.Control.Square()))
-	if d.Problem.Bounded() {
-		return r1.Div(stiffness).Add(r2), size
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/graph"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem"
+)
+
+// modes is the number of sines along each axis that the bound tells apart.
+const modes = 10
+
+// ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area,
+// where e is the error of a model with the balanced residuals r₁ and r₂ at the
+// points of a quadrature rule. It holds for c = 0 and exact boundary values.
+func ErrorBound(p *problem.Problem, gamma float64, at graph.Points, r1, r2 []float64) float64 {
+	lambda := p.Domain.EigenvalueBound()
+	stiffness := gamma * lambda * lambda
+	if p.Bounded() {
+		return meanSquare(at, r1)/stiffness + meanSquare(at, r2)
 	}
-	return r1.Add(r2).Div(stiffness.Plus(1)), size
+	// In the domain's eigenfunctions E² = Σ (r₁ₖ² + r₂ₖ²)/(1 + γλₖ²), and 1/(1 + γλ²) ≤ c/λ for all λ ≥ λ₁.
+	peak := max(lambda, 1/math.Sqrt(gamma))
+	c := peak / (1 + gamma*peak*peak)
+	return min((meanSquare(at, r1)+meanSquare(at, r2))/(1+stiffness), c*(weakSquare(p.Domain, at, r1)+weakSquare(p.Domain, at, r2)))
+}
+
+func meanSquare(at graph.Points, r []float64) float64 {
+	return floats.Dot(at.Weight, floats.MulTo(make([]float64, len(r)), r, r))
+}
+
+// weakSquare bounds Σ rₖ²/λₖ, the square of r's H⁻¹ norm, which is small for the
+// oscillating residuals that training leaves. That norm only grows if r is extended
+// by zero to the bounding box, whose eigenfunctions are products of sines.
+func weakSquare(d *geometry.Domain, at graph.Points, r []float64) float64 {
+	box := d.Bounds()
+	k1, k2 := math.Pi/box.Size().X1, math.Pi/box.Size().X2
+	var coefficients [modes][modes]float64
+	for i, weight := range at.Weight {
+		along1, along2 := sines(k1*(at.X1[i]-box.Min.X1)), sines(k2*(at.X2[i]-box.Min.X2))
+		for m, s := range along1 {
+			floats.AddScaled(coefficients[m][:], weight*r[i]*s, along2[:])
+		}
+	}
+	eigenvalue := func(m, n int) float64 { return math.Pow(float64(m+1)*k1, 2) + math.Pow(float64(n+1)*k2, 2) }
+	beyond := min(eigenvalue(modes, 0), eigenvalue(0, modes))
+	sum, normalised := meanSquare(at, r)/beyond, 4*d.Area()/(box.Size().X1*box.Size().X2)
+	for m := range modes {
+		for n, c := range coefficients[m] {
+			sum += normalised * c * c * max(1/eigenvalue(m, n)-1/beyond, 0)
+		}
+	}
+	return sum
+}
+
+// sines are sin t, sin 2t, …, by Chebyshev's recurrence.
+func sines(t float64) (s [modes]float64) {
+	sin, cos := math.Sincos(t)
+	s[0], s[1] = sin, 2*cos*sin
+	for m := 2; m < modes; m++ {
+		s[m] = 2*cos*s[m-1] - s[m-2]
+	}
+	return s
 }

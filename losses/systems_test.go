@@ -13,7 +13,7 @@ import (
 	"pinnoc/internal/problem"
 )
 
-var sines = strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
+var expand = strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
 
 func dataOf(t *testing.T, s problem.Statement) (graph.Data, func(string) *graph.Expr) {
 	p, err := problem.New(s)
@@ -22,7 +22,7 @@ func dataOf(t *testing.T, s problem.Statement) (graph.Data, func(string) *graph.
 	}
 	d := graph.For(p)
 	return d, func(text string) *graph.Expr {
-		f, err := formula.Parse(sines(text), "x1", "x2", "gamma")
+		f, err := formula.Parse(expand(text), "x1", "x2", "gamma")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,7 +46,7 @@ func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 }
 func TestAManufacturedSolutionLeavesNoResidual(t *testing.T) {
 	d, declare := dataOf(t, problem.Statement{
 		Domain: "rect(0,1,0,1)", Gamma: "0.01", Reaction: "y^3", Lower: "0", Upper: "3", Boundary: "0",
-		Source: sines("2*pi^2*S + S^3 - min(3, 2*pi^2*S)"), Target: sines("(1+4*gamma*pi^4)*S + 6*gamma*pi^2*S^3"),
+		Source: expand("2*pi^2*S + S^3 - min(3, 2*pi^2*S)"), Target: expand("(1+4*gamma*pi^4)*S + 6*gamma*pi^2*S^3"),
 	})
 	s := graph.Solution{State: declare("S"), Control: declare("min(3, 2*pi^2*S)"), Adjoint: declare("2*pi^2*gamma*S")}
 	terms := slices.Concat(Full(d, s).Interior, Reduced(d, s).Interior, Balanced(d, s).Interior)

@@ -23,17 +23,20 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m grap
 		return 0, false, nil
 	}
 	d, in, rng := graph.For(p), p.At(c), random(0, boundStream, 0)
-	excess, size := losses.ErrorBound(d, m.Ansatz.Declare(d.Graph), p.Domain.EigenvalueBound(), in.BoundaryMean())
-	program, err := graph.Compile(excess, size)
+	s := m.Ansatz.Declare(d.Graph)
+	terms := losses.Balanced(d, s).Interior
+	r1, r2 := terms[0].Residual, terms[1].Residual
+	size := s.State.Plus(-in.BoundaryMean()).Square().Add(d.Gamma().Mul(s.Control.Square()))
+	program, err := graph.Compile(r1, r2, size, r1.Square().Add(r2.Square()))
 	if err != nil {
 		return 0, false, err
 	}
 	at := graded(caseBox{problem: p, only: &c}, boundPoints, func(at graph.Points) []float64 {
-		return program.Evaluate(pool, at, m.Hidden, m.Theta)[0]
+		return program.Evaluate(pool, at, m.Hidden, m.Theta)[3]
 	}, rng)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	largest := floats.Dot(values[0], at.Weight)
-	bound = math.Sqrt(largest / floats.Dot(values[1], at.Weight))
+	largest := losses.ErrorBound(p, c.Gamma, at, values[0], values[1])
+	bound = math.Sqrt(largest / floats.Dot(values[2], at.Weight))
 
 	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
 	edge := onBoundary(p.Domain, boundPoints/16, rng)

@@ -1,0 +1,34 @@
+package losses
+
+import (
+	"math"
+	"testing"
+
+	"pinnoc/graph"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem"
+)
+
+// If the residual is one eigenfunction, the error is known: E² = ‖r‖²/(1 + γλ²).
+func TestBoundOnEigenfunctions(t *testing.T) {
+	const n = 64
+	s := problem.Paper()
+	s.Domain = "rect(1,3,0,1)"
+	d, _ := dataOf(t, s)
+	for _, c := range []struct{ m, n, gamma, slack float64 }{
+		{1, 1, 1e-3, 1}, {1, 1, 1, 1}, {5, 3, 1, 13}, {2, 2, 1e-6, 1.01}, {12, 1, 1, 40},
+	} {
+		var at graph.Points
+		var r []float64
+		for i := range n * n {
+			a, b := (float64(i/n)+0.5)/n, (float64(i%n)+0.5)/n
+			at.Append(geometry.Point{X1: 1 + 2*a, X2: b}, problem.Case{}, 1.0/(n*n))
+			r = append(r, math.Sin(c.m*math.Pi*a)*math.Sin(c.n*math.Pi*b))
+		}
+		lambda := math.Pi * math.Pi * (c.m*c.m/4 + c.n*c.n)
+		truth := 0.25 / (1 + c.gamma*lambda*lambda)
+		if ratio := ErrorBound(d.Problem, c.gamma, at, r, make([]float64, n*n)) / truth; ratio < 1-1e-9 || ratio > c.slack+1e-9 {
+			t.Errorf("%+v: the bound is %v times E²", c, ratio)
+		}
+	}
+}
