@@ -60,14 +60,14 @@ func (a *adaptation) best() result {
 	return result{a.high, estimate, a.low}
 }
 
-// reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved.
+// reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved or cannot help.
 func (a *adaptation) reach(tolerance float64) error {
 	if a.high == nil {
 		if err := a.start(tolerance); err != nil {
 			return err
 		}
 	}
-	for a.best().estimate > tolerance && a.rounds < maxRounds {
+	for a.best().estimate > tolerance && a.rounds < maxRounds && !a.controlVanishes() {
 		m := a.refined(tolerance)
 		if m == nil {
 			break
@@ -79,6 +79,13 @@ func (a *adaptation) reach(tolerance float64) error {
 		}
 	}
 	return nil
+}
+
+// controlVanishes reports whether all that is left of the control is discretisation
+// error, whose relative error stays near 1 on every mesh.
+func (a *adaptation) controlVanishes() bool {
+	const unresolved = 0.1
+	return a.comparison.distance > unresolved && a.objective(a.high).vanishes()
 }
 
 // start does the first round. An order that is left to choose is the highest that the domain's mesh affords.

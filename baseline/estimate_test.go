@@ -121,3 +121,17 @@ func TestZeroSolutionHasNoError(t *testing.T) {
 		}
 	}
 }
+
+// A harmonic target with its own boundary values needs no control. A small change to it needs a small one.
+func TestOnlyAControlThatVanishesEndsAdaptationEarly(t *testing.T) {
+	const harmonic = "exp(x1)*cos(x2)"
+	on := func(target string) *Solution {
+		return solve(t, statement{Domain: "disc(0,0,1)", Boundary: harmonic, Target: target}, Options{Tolerance: 1e-2})
+	}
+	if s := on(harmonic); s.Unknowns > maxAdapted/10 || s.Estimate < 1 || !(s.Objective <= s.ObjectiveEstimate && s.ObjectiveEstimate < 1e-12) {
+		t.Errorf("%d unknowns, estimate %.1e, J = %.1e ± %.1e", s.Unknowns, s.Estimate, s.Objective, s.ObjectiveEstimate)
+	}
+	if s := on(harmonic + " + 1e-7"); s.Estimate > 1e-2 {
+		t.Errorf("a small control has the estimate %.1e", s.Estimate)
+	}
+}

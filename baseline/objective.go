@@ -7,6 +7,12 @@ type objective struct{ misfit, control, state float64 }
 
 func (o objective) value() float64 { return (o.misfit + o.control) / 2 }
 
+// negligible is about the relative accuracy of the linear solver.
+const negligible = 1e-10
+
+// vanishes reports whether the state meets the target at no cost, as far as that can tell.
+func (o objective) vanishes() bool { return o.misfit+o.control < negligible*negligible*o.state }
+
 func (s *solver) objective(f *field) (sum objective) {
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
 		c.Use(s.roughRule(c, c.levels))
@@ -29,5 +35,8 @@ func (s *solver) objective(f *field) (sum objective) {
 // fields' relative error. The two may agree by chance, so the part that is of second
 // order in the fields' error, and rounding, are added.
 func (o objective) errorBound(other objective, estimate float64) float64 {
+	if o.vanishes() {
+		estimate = negligible // the state's error is the misfit, and the control's relative error means nothing
+	}
 	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+o.control) + roundoff*o.value()
 }
