@@ -68,7 +68,7 @@ func reportFamilies(s *sheet) {
 func (s *sheet) familyChart(f family, fields ...errorMeasure) figure.Chart {
 	kept := s.result(f.whole)
 	chart := figure.Chart{Title: f.whole.name + ", " + fields[0].norm, XLabel: "γ", YLabel: "relative error", LogX: true, LogY: true,
-		Verticals: collect(kept.TrainingGammas, func(gamma float64) figure.Guide { return figure.Guide{At: gamma} })}
+		Verticals: kept.TrainingGammas}
 	for _, m := range fields {
 		name := fieldNames[m.field]
 		chart.Curves = append(chart.Curves,

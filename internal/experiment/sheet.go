@@ -114,8 +114,8 @@ func (s *sheet) charts(name, caption, x, y string, g figure.Charts) {
 				numbers = append(numbers, row)
 			}
 		}
-		for _, guide := range chart.Verticals {
-			numbers = append(numbers, []string{chart.Title, "dotted line", digits(guide.At), "", ""})
+		for _, x := range chart.Verticals {
+			numbers = append(numbers, []string{chart.Title, "dotted line", digits(x), "", ""})
 		}
 	}
 	s.figure(name, caption, g.Draw, numbers)

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -14,15 +15,20 @@ import (
 type Chart struct {
 	Title, XLabel, YLabel string
 	LogX, LogY            bool
+	// CountX labels whole numbers only.
+	CountX bool
+	// Breadth is the panel's width relative to the others of its row; 0 counts as 1.
+	Breadth float64
 	// Categories, if given, name the positions x = 0, 1, ….
 	Categories []string
 	Curves     []Curve
 	// Verticals and Levels are dotted guides across the panel.
-	Verticals, Levels []Guide
+	Verticals []float64
+	Levels    []Level
 }
 
-// Guide marks a value on an axis, with a name beside it if it has one.
-type Guide struct {
+// Level marks a value on the vertical axis, with a name above it if it has one.
+type Level struct {
 	Name string
 	At   float64
 }
@@ -50,8 +56,8 @@ func (c Chart) extend(xs, ys *span) {
 			}
 		}
 	}
-	for _, g := range c.Verticals {
-		xs.add(position(g.At, c.LogX))
+	for _, x := range c.Verticals {
+		xs.add(position(x, c.LogX))
 	}
 	for _, g := range c.Levels {
 		at := position(g.At, c.LogY)
@@ -82,7 +88,7 @@ func (c Chart) xAxis(data span, pixels int) axis {
 	case c.LogX:
 		a.ticks = decadeTicks(a.span, float64(pixels)/55)
 	default:
-		a.ticks = levelTicks(a.span, pixels)
+		a.ticks = slices.DeleteFunc(levelTicks(a.span, pixels), func(t plot.Tick) bool { return c.CountX && t.Value != math.Round(t.Value) })
 	}
 	return a
 }
@@ -113,12 +119,10 @@ func (p page) chart(r image.Rectangle, c Chart, x, y axis) {
 	}
 
 	dotted := vgdraw.LineStyle{Color: tint(black, 0.6), Width: 1, Dashes: []vg.Length{3, 4}}
-	for _, g := range c.Verticals {
-		if v := position(g.At, c.LogX); finite(v) {
+	for _, value := range c.Verticals {
+		if v := position(value, c.LogX); finite(v) {
 			at := float64(column(v)) + 0.5
 			p.canvas.StrokeLines(dotted, []vg.Point{p.point(at, float64(r.Min.Y)), p.point(at, float64(r.Max.Y))})
-			before := math.Round(x.share(v)) // the name goes on the roomier side
-			p.write(g.Name, tickSize, at+6-12*before, float64(r.Min.Y+tickSize+2), before, false)
 		}
 	}
 	for _, g := range c.Levels {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"image"
 	"io"
 	"slices"
@@ -13,23 +14,20 @@ type Charts struct {
 	Rows  [][]Chart
 	// Width is the page's and Height one chart's, in pixels; 0 for the usual.
 	Width, Height int
-	// ShareX and ShareY give all charts one range on that axis.
-	ShareX, ShareY bool
+	// ShareY gives all charts one vertical range, and ShareRowY those of each row.
+	ShareY, ShareRowY bool
 }
 
 // Draw writes the figure as PNG.
 func (g Charts) Draw(w io.Writer) error {
-	if g.Width == 0 {
-		g.Width = 1400
-	}
-	if g.Height == 0 {
-		g.Height = 400
-	}
+	g.Width, g.Height = cmp.Or(g.Width, 1400), cmp.Or(g.Height, 400)
 	// All panels leave the same room for their axis, so that they line up.
 	room := 0
-	for _, chart := range slices.Concat(g.Rows...) {
-		_, ys := g.spans(chart)
-		room = max(room, chart.yAxis(ys, g.Height).room())
+	for _, row := range g.Rows {
+		for _, chart := range row {
+			_, ys := g.spans(chart, row)
+			room = max(room, chart.yAxis(ys, g.Height).room())
+		}
 	}
 
 	places, height := g.arrange()
@@ -37,12 +35,16 @@ func (g Charts) Draw(w io.Writer) error {
 	p.title(g.Title)
 	for i, row := range g.Rows {
 		p.legend(places[i].legend, places[i].legendTop)
-		for j, chart := range row {
-			pitch := (g.Width - 2*margin) / len(row)
-			left, top := margin+j*pitch, places[i].chartTop
+		left, top, breadth := margin, places[i].chartTop, 0.0
+		for _, chart := range row {
+			breadth += cmp.Or(chart.Breadth, 1)
+		}
+		for _, chart := range row {
+			pitch := int(float64(g.Width-2*margin) * cmp.Or(chart.Breadth, 1) / breadth)
 			r := image.Rect(left+room, top, left+pitch-margin, top+g.Height)
-			xs, ys := g.spans(chart)
+			xs, ys := g.spans(chart, row)
 			p.chart(r, chart, chart.xAxis(xs, r.Dx()), chart.yAxis(ys, g.Height))
+			left += pitch
 		}
 	}
 	return p.encode(w, chartPalette())
@@ -77,19 +79,18 @@ func (g Charts) arrange() (places []place, height int) {
 	return places, y + margin/2
 }
 
-// spans returns the ranges that a chart's axes must hold.
-func (g Charts) spans(c Chart) (xs, ys span) {
+// spans returns the ranges that the axes of a row's chart must hold.
+func (g Charts) spans(c Chart, row []Chart) (xs, ys span) {
 	xs, ys = emptySpan(), emptySpan()
-	allX, allY := xs, ys
-	c.extend(&xs, &ys)
-	for _, other := range slices.Concat(g.Rows...) {
-		other.extend(&allX, &allY)
-	}
-	if g.ShareX {
-		xs = allX
-	}
+	peers := []Chart{c}
 	if g.ShareY {
-		ys = allY
+		peers = slices.Concat(g.Rows...)
+	} else if g.ShareRowY {
+		peers = row
 	}
+	for _, peer := range peers {
+		peer.extend(new(span), &ys)
+	}
+	c.extend(&xs, new(span))
 	return xs, ys
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -154,8 +155,9 @@ func TestExamplesLeaveTheirEdgesBlank(t *testing.T) {
 	misfit, norm := []float64{1.5, 2, 2.7, 3.8, 4.2}, []float64{80, 36, 17, 4.5, 0.5}
 	figures := map[string]func(io.Writer) error{
 		"training": exampleTraining(2, 100).Draw, "terms": exampleTraining(40, 300).Draw, "architecture": Architecture,
-		"tradeoff": Tradeoff{gamma, misfit, norm, gamma, misfit, norm}.Draw,
-		"errors":   Errors{"γ", true, []Series{{"state", gamma, misfit}, {"control", gamma, norm}}, 100}.Draw,
+		"tradeoff":          Tradeoff{gamma, misfit, norm, gamma, misfit, norm}.Draw,
+		"baseline-tradeoff": Tradeoff{nil, nil, nil, gamma, misfit, norm}.Draw,
+		"errors":            Errors{"γ", true, []Series{{"state", gamma, misfit}, {"control", gamma, norm}}, 100}.Draw,
 	}
 	for i, domain := range []string{"rect(-1,1,-1,1)", "rect(0,0.003,0,0.001) - disc(0.001,0.0005,0.0002)",
 		"polygon(100000,0, 100001,0, 100001,1, 100000.5,1, 100000.5,4, 100000,4)", "rect(0,500,0,1)", "rect(0,1,0,500)"} {
@@ -204,5 +206,18 @@ func BenchmarkRunPlots(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestEachPhaseCountsFromItsOwnStart(t *testing.T) {
+	history := []Series{{"loss", []float64{0, 100, 101, 102}, []float64{4, 3, 2, 1}}}
+	for from, want := range map[float64][][]float64{-1: {{0, 100, 101, 102}}, 0: {{0, 100, 101, 102}}, 100: {{0, 100}, {0, 1, 2}}} {
+		var got [][]float64
+		for _, p := range (Training{NewtonFrom: from}).phases() {
+			got = append(got, p.cut(history)[0].X)
+		}
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("with Gauss–Newton from %g the panels show %v, want %v", from, got, want)
+		}
 	}
 }
