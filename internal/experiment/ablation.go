@@ -14,11 +14,14 @@ import (
 var ablatedGammas = []float64{criticalGamma, 1e-5}
 
 // ablation is the default method on a fixed budget: whole, then without each cure.
+// Network and points are fixed too, since a variant that stalls would grow both to their limits.
 func (z size) ablation(gamma float64) []run {
+	const width, points = 16, 3072
 	without := func(name string, cures config.Cures) run {
 		r := z.solved(0).at(gamma).named(name)
 		m := &r.settings.Method
 		m.Without, m.NewtonSteps = cures, z.steps
+		m.Hidden, m.Points = slices.Repeat([]int{width / z.narrower}, 3), points/z.fewerPoints
 		if cures.Newton { // Adam alone gets the paper's budget
 			m.NewtonSteps, m.Epochs = 0, z.row("1d").settings.Method.Epochs
 		}
@@ -28,7 +31,7 @@ func (z size) ablation(gamma float64) []run {
 		without("whole method", config.Cures{}),
 		without("no scaling", config.Cures{Scale: true}),
 		without("no Gauss–Newton", config.Cures{Newton: true}),
-		without("no layer inputs", config.Cures{Layers: true}),
+		without("no layers", config.Cures{Layers: true}),
 		without("no jump inputs", config.Cures{JumpInputs: true}),
 		without("no singular terms", config.Cures{Singular: true}),
 	}
@@ -54,8 +57,11 @@ func (s *sheet) reportAblation() {
 			worst[i] = max(worst[i], worse(e)/worse(errors[0]))
 		}
 	}
-	s.charts("5.4-ablation", fmt.Sprintf("The default method with one cure taken away, after %d Gauss–Newton steps; without those, after %d epochs of Adam.",
-		s.steps, s.row("1d").settings.Method.Epochs), "variant", "error", figure.Charts{Rows: [][]figure.Chart{{chart}}})
+	whole := runs[0].settings.Method
+	s.charts("5.4-ablation", fmt.Sprintf("The default method with one cure taken away, on widths %s and %d points that may not grow, after "+
+		"%d Gauss–Newton steps; without those, after %d epochs of Adam. \"No layers\" has the paper's distance function and uniform points, "+
+		"and no inputs for the walls.", widths(whole.Hidden), whole.Points, s.steps, s.row("1d").settings.Method.Epochs),
+		"variant", "error", figure.Charts{Rows: [][]figure.Chart{{chart}}})
 
 	const matters = 2
 	var factors []string

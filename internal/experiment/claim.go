@@ -31,7 +31,7 @@ const (
 )
 
 var vocabulary = fmt.Sprintf("Errors are relative L² errors, written state / control. A model *works* if both are below %g, "+
-	"and *fails* otherwise. An error is *comparable* to another if it is at most %d times as large.", acceptable, comparable)
+	"and *fails* otherwise. Its *worse* error is the larger of the two. An error is *comparable* to another if it is at most %d times as large.", acceptable, comparable)
 
 // worse is the error that a tolerance limits.
 func worse(e measure.Errors) float64 { return max(e.State.L2, e.Control.L2) }

@@ -65,7 +65,7 @@ func costText(plan []run, results map[string]result) string {
 		w := shapes[shape]
 		t = append(t, append(shape[:], strconv.Itoa(w.runs), strconv.Itoa(w.epochs), fmt.Sprintf("%.0f", w.seconds)))
 	}
-	return fmt.Sprintf("The %d runs of the last whole study took **%v** of wall time on %s. The seconds below are the sums of the runs' "+
+	return fmt.Sprintf("The %d runs of the last whole study took **%v** of wall time on %s, with their judging and without drawing. The seconds below are the sums of the runs' "+
 		"own training times: on one thread each, or on all for the timed runs of Experiment 5.\n\n%s",
 		len(plan), wallTime(slices.Collect(maps.Values(results))).Round(time.Second),
 		strings.Join(slices.Sorted(maps.Keys(machines)), " and "), t.markdown())

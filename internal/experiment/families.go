@@ -24,7 +24,7 @@ func (z size) familyRuns() (runs []run) {
 	for _, f := range z.families() {
 		runs = slices.Concat(runs, []run{f.whole}, collect(fixedGammas, f.fixed.at))
 	}
-	return append(runs, z.overflowRuns()...)
+	return slices.Concat(runs, z.overflowRuns(), []run{z.spared()})
 }
 
 func reportFamilies(s *sheet) {
@@ -36,32 +36,31 @@ func reportFamilies(s *sheet) {
 		"Dotted lines mark the values of γ in training. The adjoint's relative error is the control's.", "gamma", "error", grid)
 
 	dirichlet, ntk := s.families()[0], s.families()[1]
-	whole := func(f family, gamma float64) float64 { return s.result(f.whole).errorsAt(gamma).State.L2 }
-	s.claim("§3.4", "A family's errors grow as γ falls.", "Both families have a larger state error at γ = 1e-4 than at 1e-2.",
+	whole := func(f family, gamma float64) float64 { return worse(s.result(f.whole).errorsAt(gamma)) }
+	s.claim("§3.4", "A family's errors grow as γ falls.", "In both families the worse error is larger at γ = 1e-4 than at 1e-2.",
 		each(s.families(), func(f family) string {
 			return fmt.Sprintf("%s: %s and %s", f.whole.name, brief(whole(f, 1e-4)), brief(whole(f, 1e-2)))
 		}), every(s.families(), func(f family) bool { return whole(f, 1e-4) > whole(f, 1e-2) }))
 
 	compare := func(f family, says, criterion string, gammas []float64, wantComparable bool) {
-		ratio := func(gamma float64) float64 { return whole(f, gamma) / s.errors(f.fixed.at(gamma)).State.L2 }
+		ratio := func(gamma float64) float64 { return whole(f, gamma) / worse(s.errors(f.fixed.at(gamma))) }
 		s.claim("§3.4", says, criterion,
 			"family over fixed, at "+each(gammas, func(g float64) string { return brief(g) + ": " + brief(ratio(g)) }),
 			every(gammas, func(g float64) bool { return ratio(g) <= comparable == wantComparable }))
 	}
 	compare(dirichlet, "The inverse Dirichlet family is as accurate as fixed models for γ from 1e-3 to 1.",
-		"Its state error is comparable to theirs at each power of ten.", decades(-3, 0), true)
+		"Its worse error is comparable to theirs at each power of ten.", decades(-3, 0), true)
 	compare(ntk, "The NTK family is as accurate as fixed models for small γ.",
-		"Its state error is comparable to theirs at 1e-4 and 1e-3.", decades(-4, -3), true)
+		"Its worse error is comparable to theirs at 1e-4 and 1e-3.", decades(-4, -3), true)
 	compare(ntk, "The NTK family is much worse than fixed models from γ = 0.1 up.",
-		"Its state error is not comparable to theirs at 0.1, nor at 1.", decades(-1, 0), false)
+		"Its worse error is not comparable to theirs at 0.1, nor at 1.", decades(-1, 0), false)
 
 	overall := func(f family) float64 {
 		return geometricMean(collect(s.familyGammas(), func(g float64) float64 { return whole(f, g) }))
 	}
-	s.claim("§3.4", "The NTK family is worse overall than the inverse Dirichlet one.", "The geometric mean of its state error over γ is larger.",
+	s.claim("§3.4", "The NTK family is worse overall than the inverse Dirichlet one.", "The geometric mean of its worse error over γ is larger.",
 		brief(overall(ntk))+" against "+brief(overall(dirichlet)), overall(ntk) > overall(dirichlet))
-	s.say("Both families are judged relative to a state whose size falls as γ grows, while one network with unscaled outputs must serve "+
-		"all γ. An error of the same absolute size therefore weighs %s times as much at γ = 1 as at 0.01.", brief(stateSize(0.01)/stateSize(1)))
+	s.explainFamilies()
 	s.reportOverflow()
 }
 

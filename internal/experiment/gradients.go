@@ -9,17 +9,23 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/internal/figure"
+	"pinnoc/internal/train"
 )
 
-// histograms is one panel of figure 3.4.
-func (s *sheet) histograms(gamma float64) figure.Chart {
-	const bins = 41 // odd, so that zero is in the middle of one
-	var entries [2][]float64
+// pooled returns the entries of each term's last gradient, over all seeds.
+func (s *sheet) pooled(gamma float64) (entries [2][]float64) {
 	for _, r := range s.survivors(s.unweighted(gamma)) {
 		for term, gradient := range s.result(r).Gradients {
 			entries[term] = append(entries[term], gradient...)
 		}
 	}
+	return entries
+}
+
+// histograms is one panel of figure 3.4.
+func (s *sheet) histograms(gamma float64) figure.Chart {
+	const bins = 41 // odd, so that zero is in the middle of one
+	entries := s.pooled(gamma)
 	chart := figure.Chart{Title: "γ = " + figure.Number(gamma), XLabel: "∂L/∂θ", YLabel: "count", LogY: true}
 	reach := floats.Norm(slices.Concat(entries[:]...), math.Inf(1))
 	if reach == 0 {
@@ -36,15 +42,21 @@ func (s *sheet) histograms(gamma float64) figure.Chart {
 	return chart
 }
 
-// quotient is Var ∇L_state / Var ∇L_adjoint over training, as a geometric mean over seeds.
+// records are those of all seeds of row 2 at one γ.
+func (s *sheet) records(gamma float64) []train.Record {
+	return slices.Concat(collect(s.survivors(s.unweighted(gamma)), func(r run) []train.Record { return s.result(r).History })...)
+}
+
+// varianceQuotient is Var ∇L_state / Var ∇L_adjoint.
+func varianceQuotient(r train.Record) float64 {
+	return r.Variances[stateTerm] / r.Variances[adjointTerm]
+}
+
+// quotient is the variances' quotient over training, as a geometric mean over seeds.
 func (s *sheet) quotient(gamma float64) figure.Series {
 	byEpoch := map[int][]float64{}
-	for _, r := range s.survivors(s.unweighted(gamma)) {
-		for _, record := range s.result(r).History {
-			if v := record.Variances; len(v) > 0 {
-				byEpoch[record.Epoch] = append(byEpoch[record.Epoch], v[stateTerm]/v[adjointTerm])
-			}
-		}
+	for _, record := range s.records(gamma) {
+		byEpoch[record.Epoch] = append(byEpoch[record.Epoch], varianceQuotient(record))
 	}
 	series := figure.Series{Name: "γ = " + figure.Number(gamma)}
 	for _, epoch := range slices.Sorted(maps.Keys(byEpoch)) {
@@ -60,14 +72,4 @@ func (s *sheet) alignment(gamma float64) float64 {
 		g := s.result(r).Gradients
 		return floats.Dot(g[stateTerm], g[adjointTerm]) / (floats.Norm(g[stateTerm], 2) * floats.Norm(g[adjointTerm], 2))
 	}), nil)
-}
-
-// favour is the adjoint term's weight over the state term's, as a geometric mean
-// over training.
-func (s *sheet) favour(r run) float64 {
-	var ratios []float64
-	for _, record := range s.result(r).History {
-		ratios = append(ratios, record.Weights[adjointTerm]/record.Weights[stateTerm])
-	}
-	return geometricMean(ratios)
 }

@@ -40,7 +40,7 @@ func (a atlas) baselines() {
 		}),
 	}
 	a.maps("3.1-baseline-over-gamma", "Finite element solutions",
-		"The state stays near the target's range while the control grows as γ falls. The last row shows each control again on its own scale.", rows, 2)
+		"Order 2 on the paper's mesh. The states share one scale, and so do the controls; the last row shows each control again on its own scale.", rows, 2)
 }
 
 func (s *sheet) reportGroundTruth() {

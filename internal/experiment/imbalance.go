@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"pinnoc/internal/figure"
 	"pinnoc/internal/measure"
 )
@@ -38,7 +36,7 @@ func reportImbalance(s *sheet) {
 			"their bins; each panel has its own range.", s.repetitions), "partial_derivative", "count",
 		figure.Charts{Rows: slices.Collect(slices.Chunk(histograms, 3)), Height: 280, ShareY: true})
 
-	quotients := figure.Chart{XLabel: "epoch", YLabel: "state's variance / adjoint's variance", LogY: true}
+	quotients := figure.Chart{XLabel: "epoch", YLabel: "state's variance / adjoint's variance", LogY: true, Levels: []figure.Level{{At: 1}}}
 	for i, gamma := range sweptGammas {
 		quotients.Curves = append(quotients.Curves, figure.Curve{Series: s.quotient(gamma), Style: figure.Line, Ink: i})
 	}
@@ -46,20 +44,7 @@ func reportImbalance(s *sheet) {
 		fmt.Sprintf("The quotient of the two terms' gradient variances over training: geometric mean over %d seeds.", s.repetitions),
 		"epoch", "quotient", figure.Charts{Rows: [][]figure.Chart{{quotients}}, Height: 480})
 
-	s.say("The state residual holds p/γ, so at first the quotient grows like 1/γ⁴. It need not stay there: wherever training comes to " +
-		"rest, the two gradients cancel. Their cosine is then −1 and the quotient is 1, whatever γ and however wrong the model. " +
-		"Adam's oscillation about such a point drives the quotient away from 1 again, by fits and starts.")
-	t := table{{"γ", "first quotient", "10th to 90th percentile", "last cosine", "mean errors"}}
-	for i, gamma := range sweptGammas {
-		if q := quotients.Curves[i].Y; len(q) > 0 {
-			percentile := func(p float64) string {
-				return brief(stat.Quantile(p, stat.Empirical, slices.Sorted(slices.Values(q)), nil))
-			}
-			t = append(t, []string{brief(gamma), brief(q[0]), percentile(0.1) + " to " + percentile(0.9),
-				brief(s.alignment(gamma)), pair(s.mean(s.unweighted(gamma)))})
-		}
-	}
-	s.show("table-gradient-balance", t)
+	s.reportBalance()
 	s.imbalanceClaims()
 }
 
@@ -74,13 +59,13 @@ func (s *sheet) imbalanceClaims() {
 
 	const similar, muchLarger = 10, 100
 	alike := func(ratio float64) bool { return max(ratio, 1/ratio) < similar }
-	typical := func(gamma float64) float64 { return geometricMean(s.quotient(gamma).Y) }
+	typical := func(gamma float64) float64 { return s.balance(gamma).typical }
 	s.claim("§3.2", "The terms' gradients are alike at γ = 1.",
 		fmt.Sprintf("Their variances' quotient, as a geometric mean over training, is within a factor %d of 1.", similar),
-		brief(typical(1)), alike(typical(1)))
+		fmt.Sprintf("%s (at epoch 0: %s)", brief(typical(1)), brief(s.balance(1).first)), alike(typical(1)))
 	s.claim("§3.2", "At γ = 1e-3 the state term's gradient has a much larger variance.",
 		fmt.Sprintf("That quotient is above %d there.", muchLarger),
-		byGamma(func(g float64) string { return brief(typical(g)) }), typical(criticalGamma) > muchLarger)
+		fmt.Sprintf("%s (at epoch 0: %s)", brief(typical(criticalGamma)), brief(s.balance(criticalGamma).first)), typical(criticalGamma) > muchLarger)
 
 	trend := func(gamma float64) float64 {
 		q := s.quotient(gamma).Y

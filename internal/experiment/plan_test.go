@@ -149,3 +149,13 @@ func TestBrief(t *testing.T) {
 		}
 	}
 }
+
+// With no tolerance there is no time limit, so a run that may grow has no bound on its cost.
+func TestEveryTrainingIsBounded(t *testing.T) {
+	for _, r := range (study{size: paperSize(1), experiments: experiments}).plan() {
+		m := r.settings.Method
+		if r.settings.Task != config.Baseline && r.settings.Tolerance == 0 && (m.Hidden == nil || m.Points == config.Automatic) {
+			t.Errorf("%q may grow its network or its points", r.name)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,9 +12,10 @@ import (
 // racedOrders are the element orders in the race against time.
 var racedOrders = []int{1, 2, 4}
 
-// refinements are finite elements of one order on ever finer meshes, timed.
+// refinements are finite elements of one order on ever finer meshes, timed. Higher
+// orders stop sooner, before their error falls to that of the series.
 func (z size) refinements(order int) (runs []run) {
-	for cells := 8; cells*order <= 8*paperCells && cells <= 4*paperCells; cells *= 2 {
+	for cells := 8; cells*max(order*order, 4) <= 16*paperCells; cells *= 2 {
 		r := z.elements(order, cells, criticalGamma)
 		r.timed = true
 		runs = append(runs, r.named(fmt.Sprintf("order %d, %d cells", order, r.settings.Mesh)))
@@ -55,4 +57,18 @@ func (s *sheet) reportRace() {
 	})
 	s.charts("5.2-error-against-time", "Error against time at γ = 1e-3. The networks' errors over training are against their baselines. "+
 		"Each marker of the finite elements halves the mesh width; solves under 0.1 s are the fastest of five.", "seconds", "error", figure.Charts{Rows: [][]figure.Chart{row}, ShareY: true})
+	s.reportFastestElements()
+}
+
+// reportFastestElements sets the default solver against the elements that match its accuracy soonest.
+func (s *sheet) reportFastestElements() {
+	own := s.solvedAt(criticalGamma)
+	reached := worse(s.exactErrors(own, criticalGamma))
+	matches := slices.DeleteFunc(slices.Concat(collect(racedOrders, s.refinements)...), func(r run) bool { return worse(s.result(r).Series) > reached })
+	rival := "None of these meshes is as accurate."
+	if len(matches) > 0 {
+		r := slices.MinFunc(matches, func(a, b run) int { return cmp.Compare(s.result(a).Seconds, s.result(b).Seconds) })
+		rival = fmt.Sprintf("The fastest of these meshes that is as accurate (%s) takes %s s.", r.name, brief(s.result(r).Seconds))
+	}
+	s.say("The default solver takes %s s to bring both errors to %s. %s", brief(s.result(own).Seconds), brief(reached), rival)
 }

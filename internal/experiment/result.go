@@ -52,11 +52,13 @@ var hopeless = func() measure.Errors {
 }()
 
 // errorsAt returns the errors at one of the values of γ at which the run was judged.
+// A report leaves out those at which the model is not finite.
 func (r result) errorsAt(gamma float64) measure.Errors {
-	if r.diverged() {
+	i := slices.IndexFunc(r.Cases, func(c judged) bool { return c.Gamma == gamma })
+	if r.diverged() || i < 0 {
 		return hopeless
 	}
-	return r.Cases[slices.IndexFunc(r.Cases, func(c judged) bool { return c.Gamma == gamma })].Errors
+	return r.Cases[i].Errors
 }
 
 const resultFile, resultKind = "result.json", "study result"

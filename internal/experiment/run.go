@@ -34,8 +34,9 @@ func (r run) gamma() float64 {
 	return gamma
 }
 
-// keptFormat is raised whenever what a result holds, or how it is measured, changes.
-const keptFormat = 1
+// keptFormat is raised whenever what a result holds, how it is measured, or the
+// baseline's numerics change. train.Numerics does the same for training.
+const keptFormat = 2
 
 // key names the run's folder. It covers all that can change the result, so a
 // result from other settings or other numerics is never found.
@@ -55,12 +56,14 @@ func (r run) cost() float64 {
 	switch {
 	case r.settings.Task == config.Baseline:
 		return 0.05 + 1e-5*float64(r.settings.Mesh*r.settings.Mesh*r.settings.Order*r.settings.Order)
-	case m.System != config.Balanced:
-		parameters := network.Shape{Inputs: 2, Hidden: m.Hidden, Outputs: 2}.Size()
-		points := (m.Points + max(m.BoundaryPoints, 0)) * max(m.GammaSamples, 1)
-		return 0.05 + 3.4e-10*float64(parameters)*float64(points)*float64(m.Epochs)
 	case r.settings.Tolerance == 0:
-		return 0.05 + 0.03*float64(max(m.NewtonSteps, 0)) + 5e-4*float64(max(m.Epochs, 0))
+		parameters := float64(network.Shape{Inputs: 2, Hidden: m.Hidden, Outputs: 2}.Size())
+		points := float64((m.Points + max(m.BoundaryPoints, 0)) * max(m.GammaSamples, 1))
+		epoch, step := 3.4e-10*parameters*points, 2e-10*parameters*parameters*points
+		if m.System == config.Balanced {
+			epoch *= 4 // in float64, with more inputs and outputs
+		}
+		return 0.05 + epoch*float64(max(m.Epochs, 0)) + step*float64(m.NewtonSteps)
 	}
 	fixed := 0.2 * math.Pow(r.settings.Tolerance, -0.3)
 	if r.gamma() == 0 {

@@ -61,11 +61,7 @@ func reportSchemes(s *sheet) {
 		}))
 	s.mentionedClaims()
 
-	s.say("The schemes differ in how much they favour the adjoint term. Its weight over the state term's, as a geometric mean over "+
-		"seed 1's training, is: %s. ReLoBRaLo sees only each loss's ratio to its own past, which is blind to the terms' scales.",
-		each(runs[1:], func(r run) string { return r.name + " " + brief(s.favour(r)) }))
-	s.say("A ground truth with the target interpolated is itself off by %s at γ = 1e-3. Against it, even the exact solution would show errors of that size.",
-		pair(s.errors(s.groundTruths(criticalGamma)[0])))
+	s.explainSchemes()
 }
 
 // mentionedClaims are those for which the paper shows no result.
@@ -76,8 +72,7 @@ func (s *sheet) mentionedClaims() {
 		every(tweaks(ntk), func(r run) bool { return !halves(s.errors(r), s.errors(ntk)) }))
 	small, smallest := s.schemes(1e-4)[2:], s.schemes(1e-5)[1:]
 	s.claim("§3.3", "NTK and inverse Dirichlet weights still give reasonable accuracy at γ = 1e-4.",
-		fmt.Sprintf("Each has a state error below %g.", acceptable), s.pairs(small...),
-		every(small, func(r run) bool { return s.errors(r).State.L2 < acceptable }))
+		"Each works.", s.pairs(small...), every(small, s.works))
 	s.claim("§3.3", "No scheme converges to a good solution at γ = 1e-5.", "Each fails.", s.pairs(smallest...), every(smallest, s.fails))
 	constant := s.constantTarget()
 	s.claim("§3.3", "With the target 3 everywhere, ReLoBRaLo does help.", "It at least halves both errors (a smaller gain could be the luck of one seed).",

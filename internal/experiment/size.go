@@ -25,7 +25,7 @@ type size struct {
 
 func paperSize(repetitions int) size {
 	return size{repetitions: repetitions, fewerEpochs: 1, fewerPoints: 1, narrower: 1, fewerGammas: 1, coarser: 1,
-		perDecade: 8, steps: 60}
+		perDecade: 8, steps: 40}
 }
 
 func quickSize(repetitions int) size {

@@ -44,7 +44,7 @@ func (z size) solvedAt(gamma float64) run {
 }
 
 func (z size) solvedFamily() run {
-	r := z.solved(1e-3)
+	r := z.solved(1e-4)
 	r.settings.Problem.Gamma = z.row("4a").settings.Problem.Gamma
 	return r
 }

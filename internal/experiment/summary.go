@@ -73,7 +73,7 @@ func (sum summary) tally() string {
 func (sum summary) readme(z size) string {
 	parts := []string{"# The study",
 		"Experiments 1 to 4 repeat those of J. Wagner, E. Herberg and R. Herzog, *Experiences with Physics-Informed Neural " +
-			"Networks for Optimal Control Problems*, GAMM Archive for Students, 2025, and their figures have the paper's numbers. " +
+			"Networks for Optimal Control Problems*, GAMM Archive for Students, 2025, and their figures are numbered as there. " +
 			"Experiment 5 tests pinnoc's default solver on the same problem. `make experiment-all` writes this page and all files " +
 			"beside it; `docs/experiments.md` says how."}
 	if z.fewerEpochs > 1 {
@@ -90,7 +90,8 @@ func (sum summary) readme(z size) string {
 		}
 	}
 	parts = append(parts, "## Claims", sum.tally()+" The criteria are ours, since the paper argues from pictures; each verdict is computed from its criterion. "+
-		vocabulary+" Results are of seed 1 unless they are called means.", claims.markdown())
+		vocabulary+" Results are of seed 1 unless they are called means, which leave out any seed that diverged. "+
+		"Each experiment's section has the measurements that bear on a difference from the paper.", claims.markdown())
 	for _, number := range sum.numbers() {
 		section := sum.Sections[number]
 		parts = append(parts, fmt.Sprintf("## Experiment %d\n\n**%s.**", number, section.Title), strings.TrimSpace(section.Text))
