@@ -58,8 +58,8 @@ func (m *Matrix) product(from, to int32, x []Pair) (sum Pair) {
 	return sum
 }
 
-// Multiply sets dst to m·x.
-func (m *Matrix) Multiply(dst, x []Pair) {
+// multiply sets dst to m·x.
+func (m *Matrix) multiply(dst, x []Pair) {
 	eachBand(m.pool, m.Rows(), func(b band) {
 		for i := b.from; i < b.to; i++ {
 			dst[i] = m.product(m.start[i], m.start[i+1], x)

@@ -83,12 +83,3 @@ func (m *Normal) addTile(i, j int, depth kernel.Depth, panels []float64) {
 		m.kernels.AddDots(end, end-c, depth, a, block, b[c*block:], block, tile[c:], ld)
 	}
 }
-
-// Diagonal returns the diagonal of JᵀJ.
-func (m *Normal) Diagonal() []float64 {
-	diagonal := make([]float64, m.n)
-	for i := range diagonal {
-		diagonal[i] = m.gram[i/side][i*ld+i%side]
-	}
-	return diagonal
-}

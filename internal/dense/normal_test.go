@@ -76,7 +76,7 @@ func TestNormalAgainstGonum(t *testing.T) {
 				}
 				x := slices.Clone(b)
 				m.Solve(x)
-				checkClose(t, "diagonal", m.Diagonal(), diagonal, 1e-14)
+				checkClose(t, "diagonal", m.diagonal(), diagonal, 1e-14)
 				checkClose(t, "solution", x, want.RawVector().Data, 1e-12)
 			})
 		}
@@ -88,7 +88,7 @@ func TestFactorRefuses(t *testing.T) {
 	m := NewNormal(newPool(t, 2), n)
 	build(m, randomMatrix(n, 4*kernel.Block), 2)
 	for _, i := range []int{0, 70, n - 1} {
-		for _, bad := range []float64{-m.Diagonal()[i], math.NaN(), math.Inf(1)} {
+		for _, bad := range []float64{-m.diagonal()[i], math.NaN(), math.Inf(1)} {
 			shift := make([]float64, n)
 			if shift[i] = bad; m.Factor(shift) {
 				t.Errorf("factored with a shift of %v at %d", bad, i)
@@ -102,7 +102,7 @@ func TestSingularMatrixWithTinyShift(t *testing.T) {
 	m, jt := NewNormal(newPool(t, 2), n), mat.NewDense(n, 4*kernel.Block, nil)
 	jt.Apply(func(i, p int, _ float64) float64 { return math.Tanh(float64(i-p) / 100) }, jt)
 	build(m, jt, 1)
-	shift := floats.ScaleTo(make([]float64, n), 1e-13, m.Diagonal())
+	shift := floats.ScaleTo(make([]float64, n), 1e-13, m.diagonal())
 	if !m.Factor(shift) {
 		t.Fatal("not positive definite")
 	}
@@ -114,7 +114,7 @@ func TestSingularMatrixWithTinyShift(t *testing.T) {
 	floats.Mul(shift, x)
 	floats.Add(ax.RawVector().Data, shift)
 	residual := floats.Distance(ax.RawVector().Data, mat.Col(nil, 9, jt), 2)
-	if backward := residual / (floats.Sum(m.Diagonal()) * floats.Norm(x, 2)); !(backward <= 0x1p-52) {
+	if backward := residual / (floats.Sum(m.diagonal()) * floats.Norm(x, 2)); !(backward <= 0x1p-52) {
 		t.Errorf("the backward error is %.2g, more than rounding", backward)
 	}
 }
@@ -137,4 +137,13 @@ func TestNormalIgnoresWorkers(t *testing.T) {
 			t.Errorf("%d workers give other bits than one", workers)
 		}
 	}
+}
+
+// diagonal returns the diagonal of JᵀJ.
+func (m *Normal) diagonal() []float64 {
+	diagonal := make([]float64, m.n)
+	for i := range diagonal {
+		diagonal[i] = m.gram[i/side][i*ld+i%side]
+	}
+	return diagonal
 }

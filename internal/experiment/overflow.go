@@ -25,8 +25,9 @@ func (z size) overflowRuns() []run {
 func (z size) spared() run { return z.row("3a").weighted(weights.ReLoBRaLo) }
 
 // largestRise is the paper's μ at its largest, up to an epoch: the ratio of a loss to
-// its value at the update before.
-func (r result) largestRise(epochs int) (mu float64) {
+// its value at the update before, which is 1 at the first.
+func (r result) largestRise(epochs int) float64 {
+	mu := 1.0
 	for i := 1; i < len(r.History) && r.History[i].Epoch <= epochs; i++ {
 		for k, loss := range r.History[i].Losses {
 			mu = max(mu, loss/r.History[i-1].Losses[k])
@@ -50,8 +51,8 @@ func (s *sheet) reportOverflow() {
 		each(runs[1:], outcome), printed.diverged() && !corrected.diverged())
 	muFamily, muFixed := usual.largestRise(usual.Epochs), fixed.largestRise(usual.Epochs)
 	s.claim(ours, "The printed shift can strike the family and spare row 3a, as the authors saw.",
-		"Over the same epochs the family has the larger μ, so that some τ overflow on it alone.",
-		fmt.Sprintf("μ = %s against %s", brief(muFamily), brief(muFixed)), muFamily > muFixed)
+		"Over the same epochs the family's largest μ is at least twice row 3a's, so that a range of τ overflows on it alone.",
+		fmt.Sprintf("μ = %s against %s", brief(muFamily), brief(muFixed)), muFamily >= 2*muFixed)
 
 	s.say("**ReLoBRaLo's overflow.** The paper subtracts μ, the largest ratio of a loss to its earlier value, from exponents that are those " +
 		"ratios over τ. That leaves μ (1/τ − 1), where subtracting the largest exponent leaves 0. At the default τ = 1 the two agree, and " +

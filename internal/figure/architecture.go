@@ -24,7 +24,7 @@ func Architecture(w io.Writer) error {
 	p := newPage(1400, 560)
 	p.title(title)
 
-	layers := [][]node{{{60, 220, nodeHeight, "x₁", Black}, {60, 340, nodeHeight, "x₂", Black}}}
+	layers := [][]node{{{60, 220, nodeHeight, "x₁", blackInk}, {60, 340, nodeHeight, "x₂", blackInk}}}
 	for i, units := range []int{5, 5, 3} {
 		var layer []node
 		for k := range units {

@@ -20,6 +20,8 @@ var inks = []color.RGBA{
 	{230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
 }
 
+const blackInk = 6
+
 var (
 	black     = color.RGBA{A: 255}
 	undefined = color.RGBA{102, 102, 102, 255} // a value that is not finite

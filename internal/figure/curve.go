@@ -37,9 +37,6 @@ type Curve struct {
 	Spread []float64
 }
 
-// Black is the Ink for references.
-const Black = 6
-
 func (c Curve) colour() color.RGBA { return inks[c.Ink%len(inks)] }
 
 func (c Curve) line() draw.LineStyle {
