@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	maxBoundaryModes = 24
-	negligibleMode   = 1e-7 // of the first; smaller ones are mostly rounding
+	maxBoundaryModes  = 24
+	negligibleMode    = 1e-7 // of the first; smaller ones are mostly rounding
+	poorInterpolation = 1e-2 // of the first mode, left out after the last
 )
 
 // Extension is the harmonic function G with the boundary values g. In a family,
@@ -24,6 +26,9 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 	p := d.Problem
 	valueAt := func(a geometry.Point) *Expr { return d.formula(p.Boundary, d.Constant(a.X1), d.Constant(a.X2), nil) }
 	b := findBoundaryModes(p)
+	if b.leftOut > poorInterpolation {
+		return d.fail(errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS"))
+	}
 	base := valueAt(b.origin)
 	if len(b.modes) == 0 {
 		return base
@@ -48,8 +53,9 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 
 // boundaryModes span g − g(origin) over a family; with the offset split off, it costs the fit no digits.
 type boundaryModes struct {
-	origin geometry.Point
-	modes  []boundaryMode
+	origin  geometry.Point
+	modes   []boundaryMode
+	leftOut float64 // relative to the first mode
 }
 
 // A boundaryMode is one case's g less its share of the earlier modes, scaled to 1 at the anchor.
@@ -85,11 +91,15 @@ func findBoundaryModes(p *problem.Problem) boundaryModes {
 		rests[c] = b.variation(cases[c].g, at)
 		rounding = max(rounding, 1e-13*math.Abs(cases[c].g(b.origin.X1, b.origin.X2)))
 	}
-	for len(b.modes) < maxBoundaryModes {
+	for {
 		worst, where := largest(rests)
 		mode := cases[worst]
 		mode.anchor, mode.size = at[where], rests[worst][where]
 		if math.Abs(mode.size) <= rounding {
+			break
+		}
+		if len(b.modes) == maxBoundaryModes {
+			b.leftOut = math.Abs(mode.size / b.modes[0].size)
 			break
 		}
 		b.modes, rounding = append(b.modes, mode), max(rounding, negligibleMode*math.Abs(mode.size))

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -25,13 +26,13 @@ func BenchmarkNormal(b *testing.B) {
 		fill := func(_, _ int, dst []float64) { copy(dst, block) }
 		factored := func(b *testing.B) *Normal {
 			m := NewNormal(newPool(b, runtime.GOMAXPROCS(0)), n)
-			m.Build(batchBlocks, panels, fill)
+			m.Build(context.Background(), batchBlocks, panels, fill)
 			m.Factor(shift)
 			return m
 		}
 		b.Run(fmt.Sprint("Build/", n), func(b *testing.B) {
 			m := factored(b)
-			reportFlops(b, n*(n+1)*blocks*panels*kernel.Block, func() { m.Build(blocks, panels, fill) })
+			reportFlops(b, n*(n+1)*blocks*panels*kernel.Block, func() { m.Build(context.Background(), blocks, panels, fill) })
 		})
 		b.Run(fmt.Sprint("Factor/", n), func(b *testing.B) {
 			m := factored(b)

@@ -1,6 +1,8 @@
 package dense
 
 import (
+	"context"
+
 	"pinnoc/internal/kernel"
 	"pinnoc/internal/parallel"
 )
@@ -40,8 +42,9 @@ func NewNormal(pool *parallel.Pool, n int) *Normal {
 }
 
 // Build computes JᵀJ. For each block, fill must write all of dst: that many
-// consecutive panels [n][kernel.Block] of Jᵀ. It is called in parallel.
-func (m *Normal) Build(blocks, panels int, fill func(worker, block int, dst []float64)) {
+// consecutive panels [n][kernel.Block] of Jᵀ. It is called in parallel. If ctx
+// is cancelled, Build returns soon and leaves JᵀJ incomplete.
+func (m *Normal) Build(ctx context.Context, blocks, panels int, fill func(worker, block int, dst []float64)) {
 	// A batch is a whole number of sums, so its size has no effect on rounding.
 	perBatch := pieces(m.pool.Workers(), batchBlocks) * batchBlocks
 	blockSize := panels * m.n * kernel.Block
@@ -53,7 +56,7 @@ func (m *Normal) Build(blocks, panels int, fill func(worker, block int, dst []fl
 	var first, count int
 	fillBlock := func(worker, i int) { fill(worker, first+i, m.batch[i*blockSize:(i+1)*blockSize]) }
 	addStrip := func(_, i int) { m.addPanels(m.strips[i], count*panels) }
-	for ; first < blocks; first += perBatch {
+	for ; first < blocks && ctx.Err() == nil; first += perBatch {
 		count = min(perBatch, blocks-first)
 		m.pool.For(count, fillBlock)
 		m.pool.For(len(m.strips), addStrip)

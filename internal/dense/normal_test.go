@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -39,7 +40,7 @@ func checkClose(t *testing.T, what string, got, want []float64, tolerance float6
 // build gives m the Jacobian whose transpose is jt.
 func build(m *Normal, jt *mat.Dense, panels int) {
 	n, points := jt.Dims()
-	m.Build(points/(panels*kernel.Block), panels, func(_, block int, dst []float64) {
+	m.Build(context.Background(), points/(panels*kernel.Block), panels, func(_, block int, dst []float64) {
 		for row := range panels * n {
 			copy(dst[row*kernel.Block:][:kernel.Block], jt.RawRowView(row % n)[(block*panels+row/n)*kernel.Block:])
 		}
@@ -66,7 +67,7 @@ func TestNormalAgainstGonum(t *testing.T) {
 				defer kernel.Use(name)()
 				m := NewNormal(newPool(t, 2), n)
 				// Neither an earlier matrix nor a failed factor may leave a trace.
-				m.Build(1, 1, func(_, _ int, dst []float64) { floats.AddConst(math.NaN(), dst) })
+				m.Build(context.Background(), 1, 1, func(_, _ int, dst []float64) { floats.AddConst(math.NaN(), dst) })
 				if m.Factor(shift) {
 					t.Error("factored a matrix of NaNs")
 				}

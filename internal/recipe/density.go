@@ -11,7 +11,7 @@ import (
 // radius around x: more closely in the layers, and more still towards corners and narrow features of the data.
 func Density(in *problem.Instance) func(x geometry.Point, radius float64) float64 {
 	d := in.Domain
-	w, inradius, area := LayerWidth(in.Gamma, d), d.Inradius(), d.Area()
+	w, inradius, area := LayerWidth(in), d.Inradius(), d.Area()
 	spots := in.Spots()
 	for _, wall := range d.Walls() {
 		if wall.Hole && wall.Radius > 0 && wall.Radius < w/2 {

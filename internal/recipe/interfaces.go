@@ -115,7 +115,9 @@ func (o outline) jumps(x, plus, minus geometry.Point) bool {
 	in := o.probes[0]
 	data := []problem.Func{in.Target, in.Source, in.Lower, in.Upper}
 	if in.Reaction != nil {
-		data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, 1+math.Abs(in.BoundaryMean())) })
+		for _, y := range [...]float64{in.BoundaryMean(), in.Target(x.X1, x.X2)} {
+			data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, y) })
+		}
 	}
 	return slices.ContainsFunc(data, func(f problem.Func) bool {
 		difference := func(distance float64) float64 {

@@ -29,10 +29,9 @@ type probe struct {
 
 func outlineOf(d graph.Data) outline {
 	p := d.Problem
-	o := outline{
-		Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p),
-		width: layerWidth(d.Gamma(), p.Domain), typical: LayerWidth(p.Middle().Gamma, p.Domain),
-	}
+	o := outline{Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p)}
+	middle := o.probes[0].Instance
+	o.width, o.typical = layerWidth(d.Gamma(), middle), LayerWidth(middle)
 	o.interfaces = o.crossings()
 	for _, c := range o.interfaces {
 		// These points just short of each curve show the size of data that live on a thin strip.
@@ -41,14 +40,24 @@ func outlineOf(d graph.Data) outline {
 	return o
 }
 
-// layerWidth is w ≈ 3.5 γ^¼, but at most the domain's inradius.
-func layerWidth(gamma *graph.Expr, d *geometry.Domain) *graph.Expr {
-	return gamma.Times(math.Pow(3.5, 4)).Inverse().Plus(math.Pow(d.Inradius(), -4)).Sqrt().Sqrt().Inverse()
+// stiffness is a typical c_y, if that is positive. A reaction adds it to the Laplacian's eigenvalues.
+func stiffness(in *problem.Instance) float64 {
+	if in.Reaction == nil {
+		return 0
+	}
+	x := in.Domain.Incentre()
+	return max(in.ReactionY(x.X1, x.X2, in.BoundaryMean()), 0)
+}
+
+// layerWidth is w ≈ 3.5 γ^¼, but at most the domain's inradius, and 3/√c_y.
+func layerWidth(gamma *graph.Expr, in *problem.Instance) *graph.Expr {
+	limit := math.Pow(in.Domain.Inradius(), -4) + math.Pow(stiffness(in)/9, 2)
+	return gamma.Times(math.Pow(3.5, 4)).Inverse().Plus(limit).Sqrt().Sqrt().Inverse()
 }
 
 // LayerWidth is the width of the solution's layers along walls and jumps.
-func LayerWidth(gamma float64, d *geometry.Domain) float64 {
-	w, _ := layerWidth(graph.New().Constant(gamma), d).Constant()
+func LayerWidth(in *problem.Instance) float64 {
+	w, _ := layerWidth(graph.New().Constant(in.Gamma), in).Constant()
 	return w
 }
 

@@ -19,7 +19,7 @@ type scales struct {
 // scales solves the problem as if −Δ were multiplication by its first eigenvalue
 // λ. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
 func (o outline) scales() scales {
-	gamma, lambda := o.Gamma(), o.domain.Eigenvalue()
+	gamma, lambda := o.Gamma(), o.domain.Eigenvalue()+stiffness(o.probes[0].Instance)
 	target, source, denied := o.sizes(lambda)
 	damping := gamma.Times(lambda * lambda).Plus(1)
 	return scales{

@@ -24,11 +24,16 @@ func adam[T kernel.Float](r *run) error {
 		return err
 	}
 	now := terms[T]{o, solver.Theta}
-	r.sync = func() {
-		s.Theta, s.Moments = make([]float64, o.size), solver.Moments()
-		graph.Convert(s.Theta, solver.Theta)
+	r.sync = func() error {
+		theta, moments := make([]float64, o.size), solver.Moments()
+		graph.Convert(theta, solver.Theta)
+		if !finite(theta) || !finite(moments.Second) {
+			return r.diverged("squared gradient", floats.MaxIdx(o.losses), math.Inf(1))
+		}
+		s.Theta, s.Moments = theta, moments
+		return nil
 	}
-	defer func() { r.sync = func() {} }()
+	defer func() { r.sync = inSync }()
 	observe := func() error {
 		record := Record{Losses: now.Losses()}
 		if r.Diagnose {

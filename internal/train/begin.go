@@ -16,7 +16,7 @@ func (r *run) begin() (err error) {
 	if r.Start != nil && r.SameProblem {
 		s.Best.Ansatz = r.Start.Ansatz
 	} else if s.Best.Ansatz, err = deriveAnsatz(r.Pool, r.Problem, r.Method); err != nil {
-		return err
+		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	if r.parts, err = compileSystem(r.Problem, r.Method, s.Best.Ansatz); err != nil {
 		return err

@@ -31,7 +31,8 @@ func (r *run) review(heldOut float64) (changed, stuck bool) {
 	loss := s.Round.Losses[len(s.Round.Losses)-1]
 	switch {
 	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*loss) && r.addPoints():
-	case !s.Round.slowed(6, 2):
+	// Without a tolerance there is no time limit either, so the steps must not become dearer and dearer.
+	case !s.Round.slowed(6, 2) || r.Tolerance == 0:
 		return false, false
 	// Where width did not help, the data are rougher than any network, and more points average that out.
 	case s.Round.Widened > 0 && loss > s.Round.Widened/2 && r.addPoints():
@@ -39,7 +40,7 @@ func (r *run) review(heldOut float64) (changed, stuck bool) {
 	case r.widen():
 		s.Round.Widened = loss
 	case r.addPoints():
-	case !s.Round.slowed(40, 1.02) || r.Tolerance == 0:
+	case !s.Round.slowed(40, 1.02):
 		return false, false
 	case !r.restart():
 		return false, true

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -18,6 +19,7 @@ const (
 // A marquardt takes Levenberg–Marquardt steps on an objective with fixed weights.
 type marquardt struct {
 	*objective[float64]
+	ctx    context.Context // cuts a step short, whose result is then of no use
 	lambda []float64
 	normal *dense.Normal
 }
@@ -25,7 +27,7 @@ type marquardt struct {
 // linearise forms JᵀJ at θ, a few blocks of J at a time.
 func (m *marquardt) linearise(theta []float64) {
 	panel := m.size * graph.Block
-	m.normal.Build(len(m.blocks), m.residuals(), func(worker, index int, dst []float64) {
+	m.normal.Build(m.ctx, len(m.blocks), m.residuals(), func(worker, index int, dst []float64) {
 		b := m.blocks[index]
 		used := (b.last - b.first) * panel
 		m.machines[b.part][worker].Rows(theta, b.hoisted, dst[:used])
@@ -77,7 +79,7 @@ func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
 	if damping == 0 {
 		damping = here.loss / 8
 	}
-	for range mostRetries {
+	for try := 0; try < mostRetries && m.ctx.Err() == nil; try++ {
 		if m.normal.Factor(slices.Repeat([]float64{damping}, m.size)) {
 			delta := m.descent(g)
 			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
@@ -109,7 +111,7 @@ func (m *marquardt) geodesic(theta, delta []float64, damping, worthwhile float64
 		if gain > 0 {
 			best = next
 		}
-		if !(gain > worthwhile) {
+		if !(gain > worthwhile) || m.ctx.Err() != nil {
 			break
 		}
 		delta = mixer.next(m.pool, delta, m.descent(plus(g, damping, delta)))

@@ -16,10 +16,13 @@ func (r *run) newton() error {
 	for s.NewtonSteps < r.plan.NewtonSteps {
 		if m == nil {
 			o := newObjective[float64](r.Pool, r.parts, r.groups(pointStream), s.Hidden)
-			m = &marquardt{o, s.Weights.Weights, dense.NewNormal(r.Pool, o.size)}
+			m = &marquardt{o, r.ctx, s.Weights.Weights, dense.NewNormal(r.Pool, o.size)}
 			heldOut = newObjective[float64](r.Pool, r.parts, r.groups(heldOutStream), s.Hidden)
 		}
 		next, damping := m.step(s.Theta, s.Round.Damping)
+		if r.ctx.Err() != nil {
+			return stop{status: Interrupted}
+		}
 		s.Theta, s.Round.Damping, s.Round.Losses = next.theta, damping, append(slices.Clip(s.Round.Losses), storable(next.loss))
 		s.NewtonSteps++
 		// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
@@ -31,7 +34,7 @@ func (r *run) newton() error {
 		if end != nil {
 			return end
 		}
-		if stuck && r.Tolerance > 0 {
+		if stuck {
 			return stop{Missed, "training stopped improving: leave PINN_HIDDEN and PINN_POINTS unset or raise them, try another PINN_SEED, or loosen PINN_TOLERANCE"}
 		}
 		if err := r.tick("Gauss–Newton", s.NewtonSteps, r.plan.NewtonSteps, next.loss); err != nil {

@@ -70,7 +70,7 @@ func planFor(job Job) plan {
 // firstWidth grows with the number of layer widths that fit in the domain. A
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
-	w := recipe.LayerWidth(p.Gamma.Low, p.Domain)
+	w := recipe.LayerWidth(p.At(p.CaseAt(make([]float64, p.Dimension()))))
 	width := max(6.3+1.65*math.Log2(p.Domain.Area()/(w*w)), 12) + 4*float64(p.Dimension())
 	if p.Bounded() {
 		width += 2

@@ -16,10 +16,12 @@ type run struct {
 	parts []part
 	state *State
 	// sync brings the state up to date with an optimiser that keeps θ elsewhere.
-	sync                    func()
+	sync                    func() error
 	verdict                 Verdict
 	started, lapped, stored time.Time
 }
+
+func inSync() error { return nil }
 
 // A stop ends training for a reason that is no error.
 type stop struct {
@@ -36,7 +38,7 @@ func Run(ctx context.Context, job Job, resume *State) (*State, error) {
 		return resume, nil
 	}
 	now := time.Now()
-	r := &run{Job: job, ctx: ctx, plan: planFor(job), state: resume, sync: func() {}, started: now, lapped: now, stored: now}
+	r := &run{Job: job, ctx: ctx, plan: planFor(job), state: resume, sync: inSync, started: now, lapped: now, stored: now}
 	var end stop
 	if err := r.train(); !errors.As(err, &end) {
 		return nil, err

@@ -97,8 +97,10 @@ func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
 // growing is a cheap run of the default solver that adds both points and width.
 func growing(t *testing.T) Job {
 	s := config.Default()
-	s.Problem.Gamma, s.Problem.Upper, s.Method.Epochs, s.Method.NewtonSteps = "0.1", "1", 5, 36
-	return jobFor(t, s)
+	s.Problem.Gamma, s.Problem.Target, s.Method.Epochs, s.Method.NewtonSteps = "0.1", "sin(60*x1*x2)", 5, 17
+	job := jobFor(t, s)
+	job.Tolerance = 1e-9
+	return job
 }
 
 func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
@@ -114,7 +116,7 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 	}
 	for name, job := range jobs {
 		straight := mustRun(t, job, nil)
-		if name == "growing" && straight.Round.Draw == 0 {
+		if name == "growing" && (straight.Round.Draw < 2 || straight.Hidden[0] == straight.Best.Hidden[0]) {
 			t.Error("the run never grew")
 		}
 		job.Pool = parallel.NewPool(3)
@@ -143,11 +145,16 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 }
 
 func TestDivergenceStopsAtOnceAndNamesTheTerm(t *testing.T) {
-	job := presetJob(t, "1c")
-	job.Method.LearningRate = 1e30
-	s := mustRun(t, job, nil)
-	if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs > 2 || !strings.Contains(s.Reason, `"state"`) {
-		t.Errorf("%s after %d epochs: %s (%v)", s.Status, s.Epochs, s.Reason, err)
+	for name, spoil := range map[string]func(*config.Settings){
+		"loss":    func(s *config.Settings) { s.Method.LearningRate = 1e30 },
+		"moments": func(s *config.Settings) { s.Problem.Domain, s.Problem.Target = "rect(-1e-5,1e-5,-1e-5,1e-5)", "1" },
+	} {
+		settings, _ := config.Preset("1c")
+		spoil(&settings)
+		s := mustRun(t, jobFor(t, settings), nil)
+		if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs > 100 || !strings.Contains(s.Reason, "of the term \"") {
+			t.Errorf("%s: %s after %d epochs: %s (%v)", name, s.Status, s.Epochs, s.Reason, err)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -30,7 +31,9 @@ func (r *run) observe(record Record) (err error) {
 	if err := r.requireFinite("gradient", record.Variances); err != nil {
 		return err
 	}
-	r.sync()
+	if err := r.sync(); err != nil {
+		return err
+	}
 	r.lap(&s.Seconds)
 	model := s.model()
 	if r.verdict, err = r.Judge(model); err != nil {
@@ -59,16 +62,20 @@ func (r *run) tick(phase string, done, total int, loss float64) error {
 	}
 	switch {
 	case r.ctx.Err() != nil:
-		r.sync()
-		return stop{status: Interrupted}
+		return cmp.Or(r.sync(), error(stop{status: Interrupted}))
 	case r.Tolerance > 0 && r.lapped.Sub(r.started) > r.TimeLimit:
-		r.sync()
-		return stop{Missed, "the time ran out: run the same command again to go on, raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"}
+		return cmp.Or(r.sync(), error(stop{Missed, "the time ran out: run the same command again to go on, raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"}))
 	case r.lapped.Sub(r.stored) > checkpointEvery:
-		r.sync()
-		return r.save()
+		return r.checkpoint()
 	}
 	return nil
+}
+
+func (r *run) checkpoint() error {
+	if err := r.sync(); err != nil {
+		return err
+	}
+	return r.save()
 }
 
 func (r *run) save() (err error) {
@@ -86,8 +93,12 @@ func (r *run) requireFinite(what string, values []float64) error {
 	if k < 0 {
 		return nil
 	}
+	return r.diverged(what, k, values[k])
+}
+
+func (r *run) diverged(what string, term int, value float64) error {
 	return stop{Diverged, fmt.Sprintf("the %s of the term %q became %v after %d epochs: try a smaller PINN_LEARNING_RATE, PINN_PRECISION=float64 or other PINN_WEIGHTS",
-		what, r.state.Terms[k], values[k], r.state.Epochs)}
+		what, r.state.Terms[term], value, r.state.Epochs)}
 }
 
 func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
