@@ -139,6 +139,16 @@ func (u user) report(dir string) (r store.Report) {
 	return r
 }
 
+// estimate is the error that the task baseline gives for its first case.
+func (u user) estimate(dir string) float64 {
+	u.Helper()
+	var r store.BaselineReport
+	if err := json.Unmarshal([]byte(u.read(dir+"/report.json")), &r); err != nil {
+		u.Fatal(err)
+	}
+	return *r.Cases[0].Estimate
+}
+
 func (u user) column(file, name string) []float64 {
 	u.Helper()
 	t, err := table.Read(u.path(file))

@@ -16,8 +16,6 @@ import (
 	"pinnoc/internal/config"
 	"pinnoc/internal/experiment"
 	"pinnoc/internal/kernel"
-	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/task"
 	"pinnoc/internal/train"
 )
@@ -55,20 +53,17 @@ func run(ctx context.Context, args []string) (train.Status, error) {
 	if len(args) > 0 {
 		return "", explain(args[0])
 	}
-	s, err := config.Load(func(path string) (problem.Statement, config.System, error) {
-		m, _, err := store.LoadModel(path)
-		return m.Problem, m.System, err
-	})
+	s, err := task.ReadRequest()
 	if err != nil {
-		return "", task.Refusal{Cause: err}
+		return "", err
 	}
 	switch s.Task {
 	case config.Baseline:
-		return task.Baseline(ctx, s, os.Stdout, os.Stderr)
+		return task.Baseline(ctx, s.Settings, os.Stdout, os.Stderr)
 	case config.Evaluate:
 		return "", task.Evaluate(ctx, s, os.Stdout)
 	case config.Experiment:
-		return "", experiment.Run(ctx, s, os.Stdout, os.Stderr)
+		return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr)
 	}
 	return task.Solve(ctx, s, os.Stdout, os.Stderr)
 }

@@ -64,7 +64,7 @@ func (u user) checkPictures(dir string, names ...string) {
 func TestDefaultRunMeetsItsToleranceAndGoesOnToATighterOne(t *testing.T) {
 	u := newUser(t)
 	u.writeGrid(1e-3)
-	u.run(0, "PINN_AT=at.csv", "converged", "γλ₁² = 0.024")
+	u.run(0, "PINN_AT=at.csv", "converged", "y_d = 3*(x1>=0)", "γλ₁² = 0.024")
 	u.checkGrid("out", 1e-3, 1e-3)
 	u.checkPictures("out", "solution.png", "training.png")
 	first := u.report("out")
@@ -123,6 +123,7 @@ func TestSolutionsThatVanishConverge(t *testing.T) {
 		"all zero":        "PINN_TARGET=0",
 		"all constant":    "PINN_TARGET=293 PINN_BOUNDARY=293",
 		"held by a bound": "PINN_TARGET=-1 PINN_LOWER=0 PINN_GAMMA=0.1",
+		"no room for it":  "PINN_LOWER=0 PINN_UPPER=0 PINN_GAMMA=0.1",
 		"no need for it":  "PINN_TARGET=cos(pi*x1/2)*cos(pi*x2/2) PINN_SOURCE=pi^2/2*cos(pi*x1/2)*cos(pi*x2/2)",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -131,6 +132,10 @@ func TestSolutionsThatVanishConverge(t *testing.T) {
 			u.run(0, settings+" PINN_AT=at.csv PINN_TIME_LIMIT=1m", "converged", "size of the data")
 			if control := u.column("out/values.csv", "control")[0]; math.Abs(control) > 2e-2 {
 				t.Errorf("control %v", control)
+			}
+			u.run(0, settings+" PINN_TASK=baseline PINN_MESH=8 PINN_OUT=elements")
+			if e := u.estimate("elements"); !(e < 1e-4) {
+				t.Errorf("the baseline estimates its error at %v", e)
 			}
 		})
 	}
@@ -161,6 +166,16 @@ func TestMissedAndDivergedRunsSaySo(t *testing.T) {
 			t.Errorf("%s: %s", c.settings, u.read("out/report.json"))
 		}
 	}
+}
+
+func TestMissByTheMarginAloneSaysSo(t *testing.T) {
+	u := newUser(t)
+	const settings = "PINN_GAMMA=0.1 PINN_NEWTON_STEPS=2 PINN_MESH=16 PINN_ORDER=4 "
+	if output := u.run(3, settings+"PINN_TOLERANCE=1e-4"); strings.Contains(output, "margin") {
+		t.Errorf("a wide miss is called narrow:\n%s", output)
+	}
+	e := u.report("out").Cases[0].Errors
+	u.run(3, settings+fmt.Sprintf("PINN_TOLERANCE=%v", 1.05*max(e.State.L2, e.Control.L2)), "not by the margin", "PINN_NEWTON_STEPS")
 }
 
 func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {

@@ -56,6 +56,17 @@ func TestStoppedRunEndsWithTheBitsOfAStraightOne(t *testing.T) {
 	}
 }
 
+func TestSignalEndsASlowBaseline(t *testing.T) {
+	u := newUser(t)
+	kinks := strings.Repeat("abs(", 95) + "x1" + strings.Repeat("-.01*x2-.001)", 95) // minutes of quadrature
+	p := u.start("PINN_TASK=baseline PINN_MESH=4 PINN_ORDER=1 PINN_TARGET=" + kinks)
+	defer time.AfterFunc(time.Minute, func() { _ = p.Process.Kill() }).Stop()
+	u.await("the baseline", func() bool { return strings.Contains(p.output(), "finite elements") })
+	time.Sleep(time.Second) // into the assembly
+	u.signal(p, syscall.SIGTERM)
+	u.wait(p, 130)
+}
+
 func TestWriteThatFailsIsAnErrorAndLeavesNoPartOfTheFile(t *testing.T) {
 	u := newUser(t)
 	limited := exec.Command("sh", "-c", `ulimit -f 8 && exec "$0"`, binary) // to the program, a full disk

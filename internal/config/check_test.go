@@ -57,7 +57,7 @@ func TestEverySettingWithOddValues(t *testing.T) {
 	odd := []string{"-1", "0", "1e300", "1e999", "NaN", "Inf", "ntkk", "1,5,"}
 	valid := map[string][]string{
 		"PINN_TARGET": {"-1", "0"}, "PINN_SOURCE": {"-1", "0"}, "PINN_BOUNDARY": {"-1", "0"},
-		"PINN_LOWER": {"-1", "0"}, "PINN_UPPER": {"-1", "0"}, "PINN_REACTION": {"-1", "0"},
+		"PINN_LOWER": {"-1", "0"}, "PINN_UPPER": {"Inf", "-1", "0"}, "PINN_REACTION": {"-1", "0"},
 		"PINN_TOLERANCE": {"0"}, "PINN_NEWTON_STEPS": {"0"}, "PINN_SEED": {"0"}, "PINN_HIDDEN": {"1,5,"},
 		"PINN_LEARNING_RATE": {"1e300"}, "PINN_WEIGHTS_TAU": {"1e300"},
 		"PINN_WEIGHTS_ALPHA": {"0"}, "PINN_WEIGHTS_EPSILON": {"0"}, "PINN_WEIGHTS_RHO": {"0"},

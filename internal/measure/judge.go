@@ -70,7 +70,7 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	var screened train.Verdict
 	passes, from := j.tolerance > 0, 0
 	for i, r := range j.references {
-		e := j.screens[i].errors(fields, from, r.scale)
+		e := j.screens[i].errors(fields, from, r.size)
 		from += len(j.screens[i].points)
 		screened.State, screened.Control = max(screened.State, e.State.L2), max(screened.Control, e.Control.L2)
 		passes = passes && max(e.State.L2, e.Control.L2) <= r.goal(j.tolerance)

@@ -96,7 +96,7 @@ func TestWallTemperatureDoesNotFlatterTheState(t *testing.T) {
 	scale := func(target, boundary string) Errors {
 		p := newProblem(t, func(s *problem.Statement) { s.Target, s.Boundary = target, boundary })
 		in := p.At(p.Middle())
-		return NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 2}))).scale
+		return NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 2}))).size
 	}
 	if cold, warm := scale("x1", "0"), scale("293+x1", "293"); math.Abs(warm.State.L2/cold.State.L2-1) > 1e-9 {
 		t.Errorf("errors are relative to %v, and with 293 added to %v", cold.State, warm.State)

@@ -38,13 +38,16 @@ func (p *Problem) Describe() []string {
 	add(p.Lower != nil, "a", brief(s.Lower))
 	add(p.Upper != nil, "b", brief(s.Upper))
 	for _, param := range p.Params {
-		add(true, param.Name, param.text("%g"))
+		add(true, param.Name, param.Range.String())
 	}
 	eigenvalue := p.Domain.Eigenvalue()
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
-	add(true, "γ", fmt.Sprintf("%s, so γλ₁² ≈ %s (the state follows the target where this is well below 1)", p.Gamma.text("%g"), size.text("%.3g")))
+	add(true, "γ", fmt.Sprintf("%s, so γλ₁² = %s (the state follows the target only if this is well below 1)", p.Gamma, size.text("%.2g")))
 	return lines
 }
+
+// String writes the range as a setting takes it.
+func (r Range) String() string { return r.text("%g") }
 
 func (r Range) text(verb string) string {
 	if r.Fixed() {
@@ -57,11 +60,8 @@ func (f Field) describe(typed string) string {
 	if f.Samples == nil {
 		return brief(typed)
 	}
-	data, values := f.Samples.Data(), noValues
-	for _, v := range data.Values {
-		values = values.with(v)
-	}
-	return fmt.Sprintf("%s (%d samples, values %s)", brief(typed), len(data.Values), values.text("%.4g"))
+	values := f.Samples.Data().Values
+	return fmt.Sprintf("%s (%d samples, values %s)", brief(typed), len(values), rangeOf(values).text("%.4g"))
 }
 
 // brief puts typed text on one line, and cuts it if it is very long.

@@ -3,7 +3,6 @@ package problem
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
@@ -30,10 +29,11 @@ func New(s Statement) (*Problem, error) {
 		{"PINN_TARGET", func() (err error) { p.Target, err = p.readField(s.Target, s.TargetSamples); return err }},
 		{"PINN_SOURCE", func() (err error) { p.Source, err = p.readField(s.Source, s.SourceSamples); return err }},
 		{"PINN_BOUNDARY", func() (err error) { p.Boundary, err = p.region().boundary().read(s.Boundary); return err }},
-		{"PINN_LOWER", func() (err error) { p.Lower, err = p.readBound(s.Lower); return err }},
-		{"PINN_UPPER", func() (err error) { p.Upper, err = p.readBound(s.Upper); return err }},
+		{"PINN_LOWER", func() (err error) { p.Lower, err = p.readBound(s.Lower, "-"); return err }},
+		{"PINN_UPPER", func() (err error) { p.Upper, err = p.readBound(s.Upper, "+"); return err }},
 		{"PINN_LOWER and PINN_UPPER", p.checkBounds},
 		{"PINN_REACTION", p.readReaction},
+		{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize},
 		{"PINN_PARAMS", p.checkParamsUsed},
 	} {
 		if err := stage.run(); err != nil {
@@ -76,37 +76,6 @@ func (p *Problem) readField(text string, data *samples.Data) (Field, error) {
 		return Field{}, fmt.Errorf("%s: %w", text, err)
 	}
 	return Field{Samples: field}, nil
-}
-
-// readBound returns nil for a bound that is not given.
-func (p *Problem) readBound(text string) (*formula.Expr, error) {
-	if word := strings.TrimSpace(text); word == "" || strings.EqualFold(word, "none") {
-		return nil, nil
-	}
-	return p.region().read(text)
-}
-
-// checkBounds looks for a place where the lower bound is above the upper by more than rounding.
-func (p *Problem) checkBounds() error {
-	if p.Lower == nil || p.Upper == nil {
-		return nil
-	}
-	r := p.region()
-	lower, upper := r.compile(p.Lower), r.compile(p.Upper)
-	rounding := 1e-12 * max(r.sample(lower.At).magnitude(), r.sample(upper.At).magnitude())
-	s := r.search(p.Lower, p.Upper)
-	s.suspect = func(box []formula.Interval) bool {
-		return lower.Enclose(box...).High-upper.Enclose(box...).Low > rounding
-	}
-	s.examine = func(at []float64) (float64, bool) {
-		excess := lower.At(at...) - upper.At(at...)
-		return excess, excess > rounding
-	}
-	if at, _ := s.run(); at != nil {
-		return fmt.Errorf("the lower bound %.8g is above the upper bound %.8g%s, so no control is admissible; lower the one or raise the other",
-			lower.At(at...), upper.At(at...), s.where(at))
-	}
-	return nil
 }
 
 func (p *Problem) checkParamsUsed() error {

@@ -45,25 +45,29 @@ func grid(n int, reach float64, f Func) *samples.Data {
 
 func TestWrongProblemsAreRefused(t *testing.T) {
 	for changes, want := range map[string]string{
-		"Domain=disc(0,0)":  "PINN_DOMAIN|3 numbers",
-		"Gamma=0":           "PINN_GAMMA|positive",
-		"Gamma=-1..1":       "PINN_GAMMA|positive",
-		"Gamma=NaN":         "PINN_GAMMA|number",
-		"Gamma=1/0":         "PINN_GAMMA|finite",
-		"Gamma=":            "PINN_GAMMA|nothing is given",
-		"Gamma=1e300":       "PINN_GAMMA|proportion",
-		"Gamma=1..1e-4":     "PINN_GAMMA|write 0.0001..1",
-		"Gamma=1...5":       "PINN_GAMMA|two points",
-		"Gamma=1..":         "PINN_GAMMA|upper end",
-		"Params=mu":         "PINN_PARAMS|no =",
-		"Params=2a=1":       "PINN_PARAMS|not a name",
-		"Params=sin=1":      "PINN_PARAMS|another name",
-		"Params=in=1":       "PINN_PARAMS|another name",
-		"Params=Y=1":        "PINN_PARAMS|another name",
-		"Params=gamma=1..2": "PINN_PARAMS|PINN_GAMMA",
-		"Params=a=1,A=2":    "PINN_PARAMS|twice",
-		"Params=a=2..1":     "PINN_PARAMS|a: |reversed",
-		"Params=a=1..2":     "PINN_PARAMS|no formula depends on a",
+		"Domain=disc(0,0)":        "PINN_DOMAIN|3 numbers",
+		"Target=1e-90*(x1>0)":     "PINN_TARGET|smaller units",
+		"Target=0; Source=1e-200": "PINN_SOURCE|smaller units",
+		"Lower=inf":               "PINN_LOWER|inf",
+		"Upper=-inf":              "PINN_UPPER|inf",
+		"Gamma=0":                 "PINN_GAMMA|positive",
+		"Gamma=-1..1":             "PINN_GAMMA|positive",
+		"Gamma=NaN":               "PINN_GAMMA|number",
+		"Gamma=1/0":               "PINN_GAMMA|finite",
+		"Gamma=":                  "PINN_GAMMA|nothing is given",
+		"Gamma=1e300":             "PINN_GAMMA|proportion",
+		"Gamma=1..1e-4":           "PINN_GAMMA|write 0.0001..1",
+		"Gamma=1...5":             "PINN_GAMMA|two points",
+		"Gamma=1..":               "PINN_GAMMA|upper end",
+		"Params=mu":               "PINN_PARAMS|no =",
+		"Params=2a=1":             "PINN_PARAMS|not a name",
+		"Params=sin=1":            "PINN_PARAMS|another name",
+		"Params=in=1":             "PINN_PARAMS|another name",
+		"Params=Y=1":              "PINN_PARAMS|another name",
+		"Params=gamma=1..2":       "PINN_PARAMS|PINN_GAMMA",
+		"Params=a=1,A=2":          "PINN_PARAMS|twice",
+		"Params=a=2..1":           "PINN_PARAMS|a: |reversed",
+		"Params=a=1..2":           "PINN_PARAMS|no formula depends on a",
 
 		"Params=a=1,b=1,c=1,d=1,f=1,g=1,h=1": "PINN_PARAMS|limit is 6",
 
@@ -136,6 +140,20 @@ func TestSoundProblemsAreAccepted(t *testing.T) {
 		if _, err := New(stated(changes)); err != nil {
 			t.Errorf("%s: %v", changes, err)
 		}
+	}
+}
+
+func TestInfiniteBoundsAreNone(t *testing.T) {
+	for _, changes := range []string{"Lower=-inf; Upper=inf", "Lower=-Infinity; Upper=+Inf", "Lower=none; Upper=None"} {
+		if mustNew(t, stated(changes)).Bounded() {
+			t.Errorf("%s bounds the control", changes)
+		}
+	}
+}
+
+func TestSmallDataAreAcceptedBesideLargeOnes(t *testing.T) {
+	for _, changes := range []string{"Target=0", "Target=1e-25", "Source=1e-200", "Target=exp(-1e5*((x1-0.3)^2+x2^2))"} {
+		mustNew(t, stated(changes))
 	}
 }
 

@@ -28,18 +28,24 @@ func ModelPath(path string) string {
 	return path
 }
 
-// LoadModel reads and checks a model, and returns it with the problem that it solves.
-func LoadModel(path string) (Model, *problem.Problem, error) {
+// Saved is a model that has been read and checked.
+type Saved struct {
+	Model
+	Solves *problem.Problem
+}
+
+// LoadModel reads a model from its file or its run's folder.
+func LoadModel(path string) (*Saved, error) {
 	path = ModelPath(path)
 	m, err := Load[Model](path, "model")
 	if err != nil {
-		return Model{}, nil, err
+		return nil, err
 	}
 	p, err := m.check()
 	if err != nil {
-		return Model{}, nil, fmt.Errorf("%s holds an invalid model: %w", path, err)
+		return nil, fmt.Errorf("%s holds an invalid model: %w", path, err)
 	}
-	return m, p, nil
+	return &Saved{m, p}, nil
 }
 
 func (m Model) check() (*problem.Problem, error) {

@@ -41,10 +41,11 @@ func TestModelIsFoundInItsFolderWithTheSameValues(t *testing.T) {
 	if err := want.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	got, p, err := LoadModel(dir)
+	saved, err := LoadModel(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
+	got, p := saved.Model, saved.Solves
 	before, _ := values(want, p)
 	if after, err := values(got, p); err != nil || !reflect.DeepEqual(before, after) || after.State[0] == 0 {
 		t.Fatalf("got %v, %v; want %v", after, err, before)
@@ -54,7 +55,7 @@ func TestModelIsFoundInItsFolderWithTheSameValues(t *testing.T) {
 	if err := want.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := LoadModel(dir); err == nil || !strings.Contains(err.Error(), path) {
+	if _, err := LoadModel(dir); err == nil || !strings.Contains(err.Error(), path) {
 		t.Fatalf("a model with a good checksum and too few parameters: got %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pinnoc/internal/measure"
 	"pinnoc/internal/parallel"
@@ -59,17 +60,22 @@ func (r *run) assess(ctx context.Context) (report store.Report, failed []problem
 	if reason := r.objection(results); reason != "" && report.Status == string(train.Converged) {
 		report.Status, report.Reason = string(train.Missed), reason
 	}
+	if report.Status == string(train.Missed) && narrowly(results, r.settings.Tolerance) {
+		report.Reason = "the reported errors are under the tolerance, but not by the margin that the baseline's own error and unchecked points need; " + report.Reason
+	}
 	return report, failed, nil
+}
+
+// narrowly reports whether all the reported errors are under the tolerance, by a baseline fine enough to tell.
+func narrowly(results []assessment, tolerance float64) bool {
+	return !slices.ContainsFunc(results, func(a assessment) bool {
+		return a.coarse || notAMinimum(a.Baseline) != "" || !(max(a.Errors.State.L2, a.Errors.Control.L2) <= tolerance)
+	})
 }
 
 // judged reports whether the case has been added to the stopping cases already, so that the rounds end.
 func (r *run) judged(c problem.Case) bool {
-	for _, added := range r.Added {
-		if measure.CompareCases(added, c) == 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Added, func(added problem.Case) bool { return measure.CompareCases(added, c) == 0 })
 }
 
 func (r *run) assessCase(ctx context.Context, s solved) (assessment, error) {

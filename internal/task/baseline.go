@@ -59,7 +59,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		values = graph.Fields{State: make([]float64, n), Control: make([]float64, n), Adjoint: make([]float64, n)}
 	}
 	err = fem.each(ctx, cases, func(i int, one solved) error {
-		report.Cases[i] = fem.describe(ctx, one, one.solution.Estimate)
+		report.Cases[i] = fem.describe(ctx, one, measure.NewScale(one.instance, one.solution).Estimate)
 		for _, row := range rows[i] {
 			values.State[row], values.Control[row], values.Adjoint[row] = one.solution.At(q.point(row))
 		}

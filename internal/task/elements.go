@@ -85,11 +85,13 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 }
 
 func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *baseline.Solution, err error) {
+	// With costly data, the baseline may take long to notice a cancellation.
+	solve := func() (*baseline.Solution, error) { return baseline.Solve(ctx, s.instance, o) }
 	if !e.shows(s.Case) {
-		return baseline.Solve(ctx, s.instance, o)
+		return promptly(ctx, solve)
 	}
 	if e.shown == nil {
-		e.shown, err = baseline.Solve(ctx, s.instance, o)
+		e.shown, err = promptly(ctx, solve)
 	}
 	return e.shown, err
 }
@@ -107,7 +109,7 @@ func (e *elements) describe(ctx context.Context, s solved, estimate float64) sto
 		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(estimate*stateNorm)
 	}
 	if !e.problem.Linear() && ctx.Err() == nil {
-		if minimum, err := f.LocalMinimum(); err == nil { // else the summary says that it is not known
+		if minimum, err := promptly(ctx, f.LocalMinimum); err == nil { // else the summary says that it is not known
 			c.LocalMinimum = &minimum
 		}
 	}

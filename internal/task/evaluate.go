@@ -14,19 +14,16 @@ import (
 )
 
 // Evaluate answers PINN_AT from the saved PINN_MODEL, with no training and no baseline. Both must be set.
-func Evaluate(ctx context.Context, s config.Settings, stdout io.Writer) error {
+func Evaluate(ctx context.Context, s Request, stdout io.Writer) error {
 	started := time.Now()
-	model, p, err := store.LoadModel(s.Model)
-	if err != nil {
-		return refuse("PINN_MODEL: %w", err)
-	}
+	model, p := s.Saved, s.Saved.Solves
 	q, err := readQuery(s.At, p)
 	if err != nil {
 		return err
 	}
 	owner := store.Owner{Task: string(config.Evaluate), Identity: hash(model.Network)}
 	ownFolder := false
-	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner, filepath.Clean(s.At)), s, func(f *store.Folder) error {
+	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner, filepath.Clean(s.At)), s.Settings, func(f *store.Folder) error {
 		if ownFolder = f.Result(store.ModelPath(s.Model)) == store.ModelFile; ownFolder {
 			return nil
 		}

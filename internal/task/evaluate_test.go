@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/store"
 	"pinnoc/internal/table"
 )
 
@@ -30,7 +31,9 @@ func BenchmarkEvaluate(b *testing.B) {
 
 	b.Run("evaluate", func(b *testing.B) {
 		for b.Loop() {
-			check(Evaluate(b.Context(), s, io.Discard))
+			saved, err := store.LoadModel(s.Model)
+			check(err)
+			check(Evaluate(b.Context(), Request{s, saved}, io.Discard))
 		}
 	})
 	b.Run("files", func(b *testing.B) {

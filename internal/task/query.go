@@ -15,9 +15,6 @@ import (
 	"pinnoc/internal/table"
 )
 
-// slack lets in an end of a range that was computed, such as 10**-4 = 9.999999999999999e-05.
-const slack = 1e-12
-
 // A query is the rows of PINN_AT, each one within the domain and the problem's ranges.
 type query struct {
 	graph.Points
@@ -60,8 +57,8 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 	}
 	for i := range q.X1 {
 		if x := q.point(i); !p.Domain.Contains(x) {
-			return nil, fmt.Errorf("%s: the point (%v, %v) lies %.3g outside the domain %s: move or remove it",
-				rows.name(i), x.X1, x.X2, math.Abs(p.Domain.Distance(x)), shorten(p.Domain.String()))
+			return nil, fmt.Errorf("%s: the point (%v, %v) lies %.3g outside the domain %.160s: move or remove it",
+				rows.name(i), x.X1, x.X2, math.Abs(p.Domain.Distance(x)), p.Domain)
 		}
 	}
 	return q, nil
@@ -81,10 +78,9 @@ func (f queryFile) within(name string, allowed problem.Range) ([]float64, error)
 	if err != nil {
 		return nil, err
 	}
-	low, high := allowed.Low-slack*math.Abs(allowed.Low), allowed.High+slack*math.Abs(allowed.High)
-	if i := slices.IndexFunc(values, func(v float64) bool { return v < low || v > high }); i >= 0 {
+	if i := slices.IndexFunc(values, func(v float64) bool { return !allowed.Contains(v) }); i >= 0 {
 		return nil, fmt.Errorf("%s: %s = %v is outside what the problem is solved for, %s = %s: remove the row, or solve for a range that holds it",
-			f.name(i), name, values[i], name, describeRange(allowed))
+			f.name(i), name, values[i], name, allowed)
 	}
 	return values, nil
 }

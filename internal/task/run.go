@@ -67,7 +67,8 @@ func checkedProblem(s config.Settings) (*problem.Problem, error) {
 }
 
 // openRun checks all the input, and only then takes the folder: dir, or the default if that is "".
-func openRun(s config.Settings, dir string, o Options) (*run, error) {
+func openRun(request Request, dir string, o Options) (*run, error) {
+	s := request.Settings
 	r := &run{settings: s, options: o, started: time.Now()}
 	var err error
 	if r.problem, err = checkedProblem(s); err != nil {
@@ -82,13 +83,9 @@ func openRun(s config.Settings, dir string, o Options) (*run, error) {
 	r.job = train.Job{Problem: r.problem, Method: s.Method, Tolerance: s.Tolerance, TimeLimit: s.TimeLimit,
 		Progress: o.Progress, Save: r.saveState, Diagnose: o.Diagnose}
 	owner := store.Owner{Task: string(config.Solve), Identity: identity(r.problem, s.Method)}
-	if s.Model != "" {
-		start, p, err := store.LoadModel(s.Model)
-		if err != nil {
-			return nil, refuse("PINN_MODEL: %w", err)
-		}
+	if start := request.Saved; start != nil {
 		r.job.Start, owner.Start = &start.Network, hash(start.Network)
-		r.job.SameProblem = problemHash(p) == problemHash(r.problem) && start.System == s.Method.System
+		r.job.SameProblem = problemHash(start.Solves) == problemHash(r.problem) && start.System == s.Method.System
 	}
 	dir = folderName(dir, cmp.Or(s.Preset, string(s.Method.System)), r.problem, owner)
 	if r.folder, err = openFolder(dir, s, func(f *store.Folder) error { return r.resumeIn(f, owner) }); err != nil {

@@ -7,14 +7,13 @@ import (
 	"sync"
 	"time"
 
-	"pinnoc/internal/config"
 	"pinnoc/internal/progress"
 	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 
 // Solve trains a model, judges it against finite elements, and writes all of a run's files.
-func Solve(ctx context.Context, s config.Settings, stdout, stderr io.Writer) (train.Status, error) {
+func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Status, error) {
 	bar := progress.New(stderr)
 	defer bar.Close()
 	deadline := sync.OnceValue(func() time.Time { return time.Now().Add(s.TimeLimit) }) // from the start of training

@@ -13,7 +13,7 @@ func BenchmarkDefaultRun(b *testing.B) {
 	var training, total float64
 	for b.Loop() {
 		s.Out = b.TempDir()
-		if _, err := Solve(b.Context(), s, io.Discard, io.Discard); err != nil {
+		if _, err := Solve(b.Context(), Request{Settings: s}, io.Discard, io.Discard); err != nil {
 			b.Fatal(err)
 		}
 		outcome, err := Train(b.Context(), s, s.Out, Options{}) // only reads the report

@@ -4,9 +4,10 @@ package task
 
 import (
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
+
+	"pinnoc/internal/config"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
 )
 
 // Refusal is an error in the settings or the input, found before any work is done.
@@ -17,42 +18,22 @@ func (r Refusal) Unwrap() error { return r.Cause }
 
 func refuse(format string, args ...any) error { return Refusal{fmt.Errorf(format, args...)} }
 
-// Safely calls f, and turns a panic into an error.
-func Safely(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v; please report it, with the settings that led to it", cause)
+// Request is what the user asks for.
+type Request struct {
+	config.Settings
+	Saved *store.Saved // the content of PINN_MODEL; nil without one
+}
+
+// ReadRequest reads the environment, and the files that the problem is stated in.
+func ReadRequest() (r Request, err error) {
+	r.Settings, err = config.Load(func(path string) (_ problem.Statement, _ config.System, err error) {
+		if r.Saved, err = store.LoadModel(path); err != nil {
+			return problem.Statement{}, "", err
 		}
-	}()
-	return f()
-}
-
-// together runs the jobs at once, and returns the error of the first that has one.
-func together(jobs ...func() error) error {
-	return forEach(len(jobs), len(jobs), func(i int) error { return jobs[i]() })
-}
-
-// forEach calls body(0) to body(n−1) on this many goroutines, and starts no more after an error.
-func forEach(goroutines, n int, body func(i int) error) error {
-	errs := make([]error, n)
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(goroutines, n) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if errs[i] = Safely(func() error { return body(i) }); errs[i] != nil && goroutines < n {
-					next.Store(int64(n))
-				}
-			}
-		})
+		return r.Saved.Problem, r.Saved.System, nil
+	})
+	if err != nil {
+		return Request{}, Refusal{err}
 	}
-	group.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return r, nil
 }
-
-func allCores() int { return runtime.GOMAXPROCS(0) }

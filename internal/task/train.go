@@ -31,7 +31,7 @@ type Outcome struct {
 // and history. Calls on different folders may run at once. If ctx is cancelled it saves what there is, and
 // returns ctx's error.
 func Train(ctx context.Context, s config.Settings, dir string, o Options) (*Outcome, error) {
-	r, err := openRun(s, dir, o)
+	r, err := openRun(Request{Settings: s}, dir, o)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
 	s := config.Default()
 	s.Problem.Gamma, s.Tolerance = "0.1..1", 2e-2
-	r, err := openRun(s, t.TempDir(), Options{})
+	r, err := openRun(Request{Settings: s}, t.TempDir(), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

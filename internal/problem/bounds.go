@@ -1,0 +1,44 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pinnoc/internal/formula"
+)
+
+// readBound returns nil for a bound that is not given, or is the infinity of this sign.
+func (p *Problem) readBound(text, sign string) (*formula.Expr, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	if word != "" && !strings.HasPrefix(word, "-") {
+		word = "+" + strings.TrimPrefix(word, "+")
+	}
+	if slices.Contains([]string{"", "+none", sign + "inf", sign + "infinity"}, word) {
+		return nil, nil
+	}
+	return p.region().read(text)
+}
+
+// checkBounds looks for a place where the lower bound is above the upper by more than rounding.
+func (p *Problem) checkBounds() error {
+	if p.Lower == nil || p.Upper == nil {
+		return nil
+	}
+	r := p.region()
+	lower, upper := r.compile(p.Lower), r.compile(p.Upper)
+	rounding := 1e-12 * max(r.sample(lower.At).magnitude(), r.sample(upper.At).magnitude())
+	s := r.search(p.Lower, p.Upper)
+	s.suspect = func(box []formula.Interval) bool {
+		return lower.Enclose(box...).High-upper.Enclose(box...).Low > rounding
+	}
+	s.examine = func(at []float64) (float64, bool) {
+		excess := lower.At(at...) - upper.At(at...)
+		return excess, excess > rounding
+	}
+	if at, _ := s.run(); at != nil {
+		return fmt.Errorf("the lower bound %.8g is above the upper bound %.8g%s, so no control is admissible; lower the one or raise the other",
+			lower.At(at...), upper.At(at...), s.where(at))
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+package task
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"pinnoc/internal/config"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+)
+
+// folderName returns PINN_OUT, or else a name that tells a reader what the run is and a hash that
+// tells it from all others.
+func folderName(out, kind string, p *problem.Problem, unique ...any) string {
+	if out != "" {
+		return out
+	}
+	gamma := strings.ReplaceAll(p.Gamma.String(), "..", "-to-")
+	return filepath.Join("results", "runs", fmt.Sprintf("%s-gamma-%s-%s", kind, gamma, hash(unique...)[:10]))
+}
+
+// openFolder locks the folder, lets claim decide whether the run may write there, and makes sure that
+// none of the run's data files is one that it would replace.
+func openFolder(dir string, s config.Settings, claim func(*store.Folder) error) (*store.Folder, error) {
+	folder, err := store.Open(dir)
+	if err != nil {
+		return nil, refuse("%w: set PINN_OUT to another folder", err)
+	}
+	for _, input := range [][2]string{{"PINN_AT", s.At}, {"PINN_TARGET", s.Problem.Target}, {"PINN_SOURCE", s.Problem.Source}} {
+		if name := folder.Result(input[1]); name != "" {
+			folder.Close()
+			return nil, refuse("%s: %s is the %s of %s, which the run may replace: copy it elsewhere, or set PINN_OUT to another folder", input[0], input[1], name, dir)
+		}
+	}
+	if err := claim(folder); err != nil {
+		folder.Close()
+		return nil, refuse("%w: set PINN_OUT to another folder, or delete this one", err)
+	}
+	return folder, nil
+}
+
+// claimFor is the plain claim: the folder is this run's, or holds no results.
+func claimFor(owner store.Owner) func(*store.Folder) error {
+	return func(f *store.Folder) error { return f.Claim(owner) }
+}
