@@ -49,6 +49,21 @@ func TestDefaultFolderIsNamedAfterTheSettings(t *testing.T) {
 	}
 }
 
+func TestChangedProblemStartsFromTheSavedModelWhereThatFits(t *testing.T) {
+	u := newUser(t)
+	u.run(0, tiny+"PINN_GAMMA=0.1")
+	if output := u.run(0, tiny+"PINN_MODEL=out PINN_GAMMA=0.2 PINN_OUT=near"); strings.Contains(output, "a new one") {
+		t.Errorf("the saved network was not used:\n%s", output)
+	}
+	const smooth = tiny + "PINN_TARGET=x1*x2 " // has no jump, so the network has fewer inputs
+	u.run(0, smooth+"PINN_MODEL=out PINN_OUT=other", "γ   = 0.1,", "a new one was trained")
+	u.run(0, smooth+"PINN_GAMMA=0.1 PINN_OUT=straight")
+	if u.read("other/model.json") != u.read("straight/model.json") {
+		t.Error("the new model is not that of a run without PINN_MODEL")
+	}
+	u.run(2, smooth+"PINN_MODEL=out PINN_OUT=untrained PINN_EPOCHS=0 PINN_NEWTON_STEPS=0", "PINN_MODEL")
+}
+
 func TestSavedModelIsEvaluatedAndTrainedOn(t *testing.T) {
 	u := newUser(t)
 	u.write("at.csv", "mu,x2,x1\n1.5,0.2,0.1\n1,1,-1\n2,-0.7,0.4\n")
@@ -66,7 +81,7 @@ func TestSavedModelIsEvaluatedAndTrainedOn(t *testing.T) {
 	}
 
 	u.run(0, tiny+"PINN_MODEL=out", "nothing was trained")
-	u.run(0, tiny+"PINN_MODEL=out PINN_OUT=further", "mu = 1..2")
+	u.run(0, tiny+"PINN_MODEL=out PINN_OUT=further", "mu  = 1..2")
 	if from, to := u.column("out/history.csv", "error_state"), u.column("further/history.csv", "error_state"); to[0] >= from[0] {
 		t.Errorf("training from the saved model began at an error of %v, and from scratch at %v", to[0], from[0])
 	}

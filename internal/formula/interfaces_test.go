@@ -69,7 +69,7 @@ func TestSmoothLevelsCoverEveryJump(t *testing.T) {
 			levels = append(levels, found.Level.Func())
 			curvature := found.Level.Derivative("x1").Derivative("x1").Compile("x1", "x2")
 			kinked := found.Level.has(func(n *Expr) bool { return n.Op == Abs || n.Op == Min || n.Op == Max || n.Op == Cond })
-			if v := curvature.Enclose(Interval{Low: -2, High: 2}, Interval{Low: -2, High: 2}); kinked || !v.Finite() {
+			if v := curvature.Enclose(Interval{Low: -2, High: 2}, Interval{Low: -2, High: 2}); kinked || v.Undefined || v.unbounded() {
 				t.Errorf("%s has the rough level %s", text, found.Level)
 			}
 		}

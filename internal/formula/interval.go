@@ -10,9 +10,6 @@ type Interval struct {
 	Undefined bool // some values may be NaN; Low and High enclose the others
 }
 
-// Finite reports whether all the values are certainly finite numbers.
-func (v Interval) Finite() bool { return !v.Undefined && !v.unbounded() }
-
 // Holds reports whether x lies between the ends.
 func (v Interval) Holds(x float64) bool { return v.Low <= x && x <= v.High }
 

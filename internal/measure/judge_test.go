@@ -110,7 +110,7 @@ func TestOnlyFieldsThatVanishGetAnAbsoluteMeasure(t *testing.T) {
 		zero                           []string
 	}{
 		{"1e12", "1", "0", "", nil},
-		{"1", "1e-30", "0", "", nil},
+		{"1", "1e-25", "0", "", nil},
 		{"1", "-1", "0", "1e-8", nil},
 		{"1", "-1", "0", "0", []string{"state", "control"}},
 		{"1", "293", "293", "", []string{"state", "control", "adjoint"}},

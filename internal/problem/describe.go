@@ -38,7 +38,7 @@ func (p *Problem) Describe() []string {
 	add(p.Lower != nil, "a", brief(s.Lower))
 	add(p.Upper != nil, "b", brief(s.Upper))
 	for _, param := range p.Params {
-		add(true, param.Name, param.Range.String())
+		add(true, param.Name, param.String())
 	}
 	eigenvalue := p.Domain.Eigenvalue()
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}

@@ -45,6 +45,9 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	}
 	bar.Close()
 	out := solveSummary(r.problem, *r.Report, r.Asked.Tolerance)
+	if r.Afresh {
+		out.line("Note", "the network of PINN_MODEL does not fit this problem and method, so a new one was trained")
+	}
 	switch {
 	case settled:
 		out.line("Note", "this run was complete already, so nothing was trained")

@@ -101,7 +101,7 @@ func (r *run) train(ctx context.Context) error {
 	r.job.Judge = measure.NewJudge(r.job.Pool, r.references, r.settings.Tolerance).Verdict
 
 	started := time.Now()
-	state, err := train.Run(ctx, r.job, r.State)
+	state, err := r.runJob(ctx)
 	if errors.Is(err, train.ErrRefused) {
 		return Refusal{err}
 	} else if err != nil {
@@ -109,6 +109,21 @@ func (r *run) train(ctx context.Context) error {
 	}
 	r.State, r.job.TimeLimit = state, max(r.job.TimeLimit-time.Since(started), time.Nanosecond)
 	return nil
+}
+
+// runJob trains on from the saved model where it can. A changed problem may need other inputs to its network.
+func (r *run) runJob(ctx context.Context) (*train.State, error) {
+	job := r.job
+	if r.Afresh {
+		job.Start = nil
+	}
+	state, err := train.Run(ctx, job, r.State)
+	trains := job.Method.Epochs != 0 || job.Method.NewtonSteps != 0
+	if errors.Is(err, train.ErrRefused) && job.Start != nil && !job.SameProblem && trains {
+		r.Afresh = true
+		return r.runJob(ctx)
+	}
+	return state, err
 }
 
 func (r *run) reference(c problem.Case) *measure.Reference {
