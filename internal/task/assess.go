@@ -103,7 +103,8 @@ func (r *run) assessCase(ctx context.Context, s solved) (assessment, error) {
 		if err != nil {
 			return assessment{}, err
 		}
-		if holds && finite(bound) {
+		// The bound is relative to the solution, so it says nothing of one that vanishes.
+		if holds && finite(bound) && !(slices.Contains(reference.Zero, "state") && slices.Contains(reference.Zero, "control")) {
 			c.Bound = &bound
 		}
 	}
