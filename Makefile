@@ -39,7 +39,7 @@ experiment-slurm:
 	internal/experiment/slurm.sh
 
 accuracy problems: build
-	go run ./internal/trials $@
+	go run ./internal/trials $@ $(ONLY)
 
 sweep: build
 	go run ./internal/trials sweep $(SEED)

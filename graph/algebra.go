@@ -91,6 +91,9 @@ func (e *Expr) Exp() *Expr { return e.graph.apply(opExp, e) }
 // Log is the natural logarithm of e.
 func (e *Expr) Log() *Expr { return e.graph.apply(opLog, e) }
 
+// Sin is sin e.
+func (e *Expr) Sin() *Expr { return e.graph.apply(opSin, e) }
+
 // Tanh is tanh e.
 func (e *Expr) Tanh() *Expr { return e.graph.apply(opTanh, e) }
 

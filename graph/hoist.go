@@ -10,6 +10,7 @@ import (
 type Hoisted[T float] []T
 
 // Hoist evaluates that part of the program at the points, block by block.
+// Of distinct results that do not depend on θ at all, it gives a column each, in order.
 func Hoist[T float](pool *parallel.Pool, p *Program, at Points) []Hoisted[T] {
 	hoisters := perWorker(pool, p.hoister)
 	blocks := make([]Hoisted[T], at.Blocks())

@@ -44,7 +44,7 @@ func (r *run) training() figure.Training {
 			h.series("state", func(r train.Record) float64 { return r.State }),
 			h.series("control", func(r train.Record) float64 { return r.Control })}}
 	if r.State.NewtonSteps > 0 {
-		t.XLabel, t.NewtonFrom = "Adam epochs, then Gauss–Newton steps", float64(r.State.Epochs)
+		t.NewtonFrom = float64(r.State.Epochs)
 	}
 	return t
 }

@@ -14,6 +14,7 @@ type Round struct {
 	Losses   []float64 // after each of its steps
 	Widened  float64   // the loss when the network was last widened
 	Restarts int
+	Moments  bool // whether the state residual's moments count
 }
 
 // pointsFor is the least number of points on which to fit so many parameters.
@@ -26,14 +27,17 @@ func (r Round) slowed(steps int, factor float64) bool {
 }
 
 // review decides, from the training and the held-out loss alone, whether the next step begins a new round.
-func (r *run) review(heldOut float64) (changed, stuck bool) {
+func (r *run) review(training, heldOut float64) (changed, stuck bool) {
 	s := r.state
 	loss := s.Round.Losses[len(s.Round.Losses)-1]
 	switch {
-	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*loss) && r.addPoints():
+	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*training) && r.addPoints():
 	// Without a tolerance there is no time limit either, so the steps must not become dearer and dearer.
 	case !s.Round.slowed(6, 2) || r.Tolerance == 0:
 		return false, false
+	// Moments come late, because far from the solution they make the steps short.
+	case !s.Round.Moments && r.parts[0].tests != nil && r.plan.groups() == 1:
+		s.Round.Moments = true
 	// Where width did not help, the data are rougher than any network, and more points average that out.
 	case s.Round.Widened > 0 && loss > s.Round.Widened/2 && r.addPoints():
 		s.Round.Widened = 0
@@ -85,6 +89,6 @@ func (r *run) restart() bool {
 		return false
 	}
 	s.Theta = s.model().Shape().Glorot(random(r.plan.Seed, weightStream, s.Round.Draw+1))
-	s.Round.Damping, s.Round.Widened, s.Round.Restarts = 0, 0, s.Round.Restarts+1
+	s.Round = Round{Draw: s.Round.Draw, Restarts: s.Round.Restarts + 1}
 	return true
 }

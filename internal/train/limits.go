@@ -42,6 +42,9 @@ func (r *run) mostPoints() int {
 	bytes := 8 * r.parts[0].program.Hoists()
 	if r.plan.NewtonSteps > 0 {
 		bytes *= 2 // as many again are held out
+		if tests := r.parts[0].tests; tests != nil {
+			bytes += 8 * tests.Hoists()
+		}
 	}
 	return min(maxHoistedBytes/bytes, maxAllPoints)
 }

@@ -22,12 +22,18 @@ type marquardt struct {
 	ctx    context.Context // cuts a step short, whose result is then of no use
 	lambda []float64
 	normal *dense.Normal
+	tests  []graph.Hoisted[float64] // for each block; nil unless the state residual has moments
+	seeds  [][]float64              // for each block
 }
 
 // linearise forms JᵀJ at θ, a few blocks of J at a time.
 func (m *marquardt) linearise(theta []float64) {
-	panel := m.size * graph.Block
-	m.normal.Build(m.ctx, len(m.blocks), m.residuals(), func(worker, index int, dst []float64) {
+	panel, further := m.size*graph.Block, slices.Collect(slices.Chunk(m.momentPanels(theta), m.residuals()*m.size*graph.Block))
+	m.normal.Build(m.ctx, len(m.blocks)+len(further), m.residuals(), func(worker, index int, dst []float64) {
+		if index >= len(m.blocks) {
+			clear(dst[copy(dst, further[index-len(m.blocks)]):])
+			return
+		}
 		b := m.blocks[index]
 		used := (b.last - b.first) * panel
 		m.machines[b.part][worker].Rows(theta, b.hoisted, dst[:used])
@@ -40,7 +46,7 @@ func (m *marquardt) linearise(theta []float64) {
 	})
 }
 
-// A trial is a θ and its losses.
+// A trial is a θ, its terms, and their weighted sum with the moments.
 type trial struct {
 	theta, losses []float64
 	loss          float64
@@ -50,18 +56,21 @@ type trial struct {
 func (m *marquardt) probe(theta, delta []float64) (trial, []float64) {
 	moved := plus(theta, 1, delta)
 	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
-		b := m.blocks[index]
-		r := machine.Values(moved, b.hoisted)
-		m.addSquares(c, r)
+		m.seeds[index] = append(m.seeds[index][:0], machine.Values(moved, m.blocks[index].hoisted)...)
+		m.addSquares(c, m.seeds[index])
+	})
+	losses, moments := m.sumTerms(make([]float64, len(m.counts))), m.moments(m.seeds)
+	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
+		b, r := m.blocks[index], m.seeds[index]
 		for k, lambda := range m.lambda[b.first:b.last] {
 			floats.Scale(lambda, r[k*graph.Block:][:graph.Block])
 		}
+		m.addMomentSeeds(r, index, moments)
 		machine.Pullback(theta, b.hoisted, r, c.gradient)
 	})
 	g := make([]float64, graph.Padded(m.size))
 	m.sumGradients(g)
-	losses := m.sumTerms(make([]float64, len(m.counts)))
-	return trial{moved, losses, floats.Dot(losses, m.lambda)}, g[:m.size]
+	return trial{moved, losses, floats.Dot(losses, m.lambda) + floats.Dot(moments, moments)/2}, g[:m.size]
 }
 
 // descent is −(JᵀJ + μI)⁻¹ g.

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"pinnoc/graph"
 	"pinnoc/internal/dense"
 )
 
@@ -15,8 +16,7 @@ func (r *run) newton() error {
 	var heldOut *objective[float64]
 	for s.NewtonSteps < r.plan.NewtonSteps {
 		if m == nil {
-			o := newObjective[float64](r.Pool, r.parts, r.groups(pointStream), s.Hidden)
-			m = &marquardt{o, r.ctx, s.Weights.Weights, dense.NewNormal(r.Pool, o.size)}
+			m = r.marquardt()
 			heldOut = newObjective[float64](r.Pool, r.parts, r.groups(heldOutStream), s.Hidden)
 		}
 		next, damping := m.step(s.Theta, s.Round.Damping)
@@ -27,7 +27,7 @@ func (r *run) newton() error {
 		s.NewtonSteps++
 		// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
 		end := r.observe(Record{Losses: next.losses})
-		changed, stuck := r.review(floats.Dot(heldOut.evaluate(s.Theta), m.lambda))
+		changed, stuck := r.review(floats.Dot(next.losses, m.lambda), floats.Dot(heldOut.evaluate(s.Theta), m.lambda))
 		if changed {
 			m, heldOut = nil, nil
 		}
@@ -42,4 +42,15 @@ func (r *run) newton() error {
 		}
 	}
 	return nil
+}
+
+// marquardt sets up this round's least-squares problem.
+func (r *run) marquardt() *marquardt {
+	groups := r.groups(pointStream)
+	o := newObjective[float64](r.Pool, r.parts, groups, r.state.Hidden)
+	m := &marquardt{objective: o, ctx: r.ctx, lambda: r.state.Weights.Weights, normal: dense.NewNormal(r.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
+	if r.state.Round.Moments {
+		m.tests = graph.Hoist[float64](r.Pool, r.parts[0].tests, groups[0].points)
+	}
+	return m
 }

@@ -14,6 +14,7 @@ type part struct {
 	program  *graph.Program
 	names    []string
 	boundary bool
+	tests    *graph.Program // for the first residual's moments; may be nil
 }
 
 // deriveAnsatz builds the form of a new model.
@@ -58,5 +59,9 @@ func compileSystem(p *problem.Problem, m config.Method, a graph.Ansatz) ([]part,
 		}
 		parts = append(parts, next)
 	}
-	return parts, nil
+	var err error
+	if m.System == config.Balanced && p.Bounded() {
+		parts[0].tests, err = graph.Compile(losses.StateTests(d)...)
+	}
+	return parts, err
 }

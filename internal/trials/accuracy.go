@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,7 +14,8 @@ import (
 )
 
 // accuracy judges the default solver on the paper's problem by the exact series, between the baseline's vertices.
-func (l lab) accuracy() error {
+// It takes the rows whose γ has the word in it.
+func (l lab) accuracy(word string) error {
 	fmt.Println("| γ | tolerance | seeds that meet it | worst state | worst control | bound / error | CPU time, median and longest | memory |\n|---|---|---|---|---|---|---|---|")
 	var failures error
 	for _, row := range []struct {
@@ -27,6 +29,9 @@ func (l lab) accuracy() error {
 		if row.high > row.low {
 			name, gammas = fmt.Sprintf("%.0e..%g", row.low, row.high), floats.LogSpan(make([]float64, 23), row.low, row.high)
 			gammas[0], gammas[len(gammas)-1] = row.low, row.high
+		}
+		if !strings.Contains(name, word) {
+			continue
 		}
 		truth := l.series(gammas)
 		var (

@@ -1,7 +1,7 @@
 // Trials measures the built program as users call it: its accuracy on many
 // seeds and problems, and its speed beside its peers. The Makefile runs it.
 //
-//	trials accuracy | problems | sweep [seed] | bench [word]
+//	trials accuracy [word] | problems | sweep [seed] | bench [word]
 package main
 
 import (
@@ -26,7 +26,7 @@ func run(args []string) error {
 	l := lab{scratch}
 	switch args[0] {
 	case "accuracy":
-		return l.accuracy()
+		return l.accuracy(args[1])
 	case "problems":
 		return l.problems()
 	case "sweep":

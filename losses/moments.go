@@ -1,0 +1,32 @@
+package losses
+
+import (
+	"math"
+
+	"pinnoc/graph"
+)
+
+const sinesPerAxis = 8 // so that each set of tests fills one block of columns
+
+// StateTests are functions φ/(2√γ μ), for the first eigenpairs φ, μ of the
+// domain's bounding box. Where a bound holds the control, nothing damps a smooth
+// r₁, and its moments with them measure the error that it leaves in y. Pointwise least
+// squares would trade such an r₁ for a better fit of the steep parts, so the
+// moments are further residuals. A family takes each test also times two
+// polynomials in γ and in each parameter. Like the residuals, they carry the root of the quadrature weight.
+func StateTests(d graph.Data) (tests []*graph.Expr) {
+	inputs, size := d.PlainInputs(), d.Problem.Domain.Bounds().Size()
+	sine := func(k int, x *graph.Expr) *graph.Expr { return x.Plus(1).Times(float64(k) * math.Pi / 2).Sin() }
+	factors := []*graph.Expr{d.Weight().Div(d.Gamma()).Times(4 * d.Problem.Domain.Area() / (size.X1 * size.X2)).Sqrt()}
+	for _, t := range inputs[2:] {
+		factors = append(factors, factors[0].Mul(t), factors[0].Mul(t.Square().Times(2).Plus(-1)))
+	}
+	for _, factor := range factors {
+		for i := range sinesPerAxis * sinesPerAxis {
+			m, n := 1+i/sinesPerAxis, 1+i%sinesPerAxis
+			mu := math.Pow(math.Pi*float64(m)/size.X1, 2) + math.Pow(math.Pi*float64(n)/size.X2, 2)
+			tests = append(tests, sine(m, inputs[0]).Mul(sine(n, inputs[1])).Times(0.5/mu).Mul(factor))
+		}
+	}
+	return tests
+}
