@@ -57,15 +57,13 @@ func (r *run) train() (err error) {
 	if err != nil {
 		return err
 	}
-	if r.state.Epochs < r.plan.Epochs && r.state.NewtonSteps == 0 {
-		if r.plan.Precision == config.Float32 {
+	// Even with no epoch left to run, Adam's phase ends by having the model judged.
+	if r.state.NewtonSteps == 0 {
+		if r.plan.Precision == config.Float32 && r.plan.Epochs > 0 {
 			err = adam[float32](r)
 		} else {
 			err = adam[float64](r)
 		}
-	}
-	if err == nil && len(r.state.History) == 0 {
-		err = r.observe(Record{Losses: newObjective[float64](r.Pool, r.parts, r.groups(pointStream), r.state.Hidden).evaluate(r.state.Theta)})
 	}
 	if err == nil && r.state.NewtonSteps < r.plan.NewtonSteps {
 		err = r.newton()

@@ -108,9 +108,9 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 	if !testing.Short() {
 		jobs["growing"] = growing(t)
 	}
-	for _, id := range []string{"1b", "3a", "3b", "4c"} {
+	for i, id := range []string{"3a", "1b", "3b", "4c"} {
 		job := presetJob(t, id)
-		job.Method.Hidden, job.Method.Points, job.Method.Epochs, job.Method.NewtonSteps = []int{7, 5}, 150, 25, 3
+		job.Method.Hidden, job.Method.Points, job.Method.Epochs, job.Method.NewtonSteps = []int{7, 5}, 150, 28, 3*(i%2)
 		job.Method.GammaSamples, job.Method.Weights.Interval = 3, 7
 		jobs[id] = job
 	}
@@ -125,7 +125,7 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			ticks := 0
 			job.Progress = func(Progress) {
-				if ticks++; ticks == 7 {
+				if ticks++; ticks == 7 { // which also falls on the last epoch
 					cancel()
 				}
 			}
@@ -138,7 +138,7 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 			}
 		}
 		job.Pool.Close()
-		if !slices.Equal(s.Theta, straight.Theta) || len(s.History) != len(straight.History) {
+		if !slices.Equal(s.Theta, straight.Theta) || !slices.Equal(s.Best.Theta, straight.Best.Theta) || len(s.History) != len(straight.History) {
 			t.Errorf("%s: another result", name)
 		}
 	}

@@ -37,9 +37,6 @@ func (r *run) observe(record Record) (err error) {
 	r.lap(&s.Seconds)
 	model := s.model()
 	if r.verdict, err = r.Judge(model); err != nil {
-		if r.ctx.Err() != nil {
-			return stop{status: Interrupted}
-		}
 		return err
 	}
 	r.lap()

@@ -60,6 +60,7 @@ func (l lab) run(s settings, wrapper ...string) (result, error) {
 	words := append(wrapper, program)
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Env = append(os.Environ(), s.with(settings{"out": r.dir}).environment()...)
+	forgetPeak()
 	started := time.Now()
 	output, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil || err != nil && cmd.ProcessState.ExitCode() != 3 {

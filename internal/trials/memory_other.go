@@ -7,4 +7,6 @@ import (
 	"os"
 )
 
+func forgetPeak() {}
+
 func peakMegabytes(*os.ProcessState) float64 { return math.NaN() }
