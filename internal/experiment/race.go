@@ -3,10 +3,12 @@ package experiment
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"pinnoc/internal/figure"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/train"
 )
 
 // racedOrders are the element orders in the race against time.
@@ -60,15 +62,23 @@ func (s *sheet) reportRace() {
 	s.reportFastestElements()
 }
 
-// reportFastestElements sets the default solver against the elements that match its accuracy soonest.
+// reportFastestElements compares the times to the best accuracy that both the default solver and the meshes reach.
 func (s *sheet) reportFastestElements() {
-	own := s.solvedAt(criticalGamma)
-	reached := worse(s.exactErrors(own, criticalGamma))
-	matches := slices.DeleteFunc(slices.Concat(collect(racedOrders, s.refinements)...), func(r run) bool { return worse(s.result(r).Series) > reached })
-	rival := "None of these meshes is as accurate."
-	if len(matches) > 0 {
-		r := slices.MinFunc(matches, func(a, b run) int { return cmp.Compare(s.result(a).Seconds, s.result(b).Seconds) })
-		rival = fmt.Sprintf("The fastest of these meshes that is as accurate (%s) takes %s s.", r.name, brief(s.result(r).Seconds))
+	history, meshes := s.result(s.solvedAt(criticalGamma)).History, slices.Concat(collect(racedOrders, s.refinements)...)
+	own, theirs := math.Inf(1), math.Inf(1)
+	for _, record := range history {
+		own = min(own, max(record.State, record.Control))
 	}
-	s.say("The default solver takes %s s to bring both errors to %s. %s", brief(s.result(own).Seconds), brief(reached), rival)
+	for _, r := range meshes {
+		theirs = min(theirs, worse(s.result(r).Series))
+	}
+	goal := max(own, theirs)
+	first := slices.IndexFunc(history, func(r train.Record) bool { return max(r.State, r.Control) <= goal })
+	meshes = slices.DeleteFunc(meshes, func(r run) bool { return worse(s.result(r).Series) > goal })
+	if first < 0 || len(meshes) == 0 {
+		return
+	}
+	fastest := slices.MinFunc(meshes, func(a, b run) int { return cmp.Compare(s.result(a).Seconds, s.result(b).Seconds) })
+	s.say("To bring both errors to %s, the default solver takes %s s, and the fastest of these meshes (%s) takes %s s.",
+		brief(goal), brief(history[first].Seconds), fastest.name, brief(s.result(fastest).Seconds))
 }
