@@ -41,7 +41,7 @@ func TestTorsionFunctionOfTheSquare(t *testing.T) {
 	f, _ := Fit(parallel.NewPool(1), parse(t, "rect(-1,1,-1,1)"), nil, valuesOf(func(p geometry.Point) float64 { return p.Dot(p) / 4 }))
 	want := 0.5 // the classical series for T(0), where −ΔT = 1
 	for n := 1.0; n < 40; n += 2 {
-		want -= 16 / math.Pow(math.Pi*n, 3) * math.Sin(n*math.Pi/2) / math.Cosh(n*math.Pi/2)
+		want -= 16 / (math.Pi * math.Pi * math.Pi * n * n * n) * math.Sin(n*math.Pi/2) / math.Cosh(n*math.Pi/2)
 	}
 	if got := jet(f, geometry.Point{})[0]; math.Abs(got-want) > 1e-9 {
 		t.Errorf("T(0) = %.12f, want %.12f", got, want)

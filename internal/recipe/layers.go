@@ -43,8 +43,9 @@ func (o outline) bounds(w geometry.Wall) bool {
 // spotInputs resolve a narrow feature of the data, and the logarithmic field around it.
 func (o outline) spotInputs() (inputs []*graph.Expr) {
 	for _, s := range o.spots {
+		ratio := o.typical / s.Radius
 		spread := o.SquaredDistance(s.Centre).Times(1 / (s.Radius * s.Radius)).Plus(1)
-		inputs = append(inputs, spread.Inverse(), spread.Log().Times(1/math.Log(2+math.Pow(o.typical/s.Radius, 2))).Plus(-1))
+		inputs = append(inputs, spread.Inverse(), spread.Log().Times(1/math.Log(2+ratio*ratio)).Plus(-1))
 	}
 	return inputs
 }

@@ -104,7 +104,8 @@ func (r *run) assessCase(ctx context.Context, s solved) (assessment, error) {
 			return assessment{}, err
 		}
 		// The bound is relative to the solution, so it says nothing of one that vanishes.
-		if holds && finite(bound) && !(slices.Contains(reference.Zero, "state") && slices.Contains(reference.Zero, "control")) {
+		vanishes := slices.Contains(reference.Zero, "state") && slices.Contains(reference.Zero, "control")
+		if holds && finite(bound) && !vanishes {
 			c.Bound = &bound
 		}
 	}

@@ -46,7 +46,8 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m grap
 	}
 	missed := 0.0
 	for i, x := range edge {
-		missed += (math.Pow(fields.State[i]-in.Boundary(x.X1, x.X2), 2) + math.Pow(fields.Adjoint[i], 2)/c.Gamma) / float64(len(edge))
+		y, adjoint := fields.State[i]-in.Boundary(x.X1, x.X2), fields.Adjoint[i]
+		missed += (y*y + adjoint*adjoint/c.Gamma) / float64(len(edge))
 	}
 	return bound, !notFinite(bound) && missed <= largest/1e4, nil
 }
