@@ -3,7 +3,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -X main.version=$(VERSION)
 EXPERIMENTS = $(addprefix experiment-,all quick 1 2 3 4 5)
 PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 GENERATOR = internal/kernel/generate
-SEED ?= 1
+SEED ?= 3
 
 .PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep bench dist experiment-slurm $(EXPERIMENTS)
 
