@@ -16,6 +16,7 @@ import (
 	"pinnoc/internal/config"
 	"pinnoc/internal/exact"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/kernel"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 )
@@ -65,6 +66,10 @@ func seriesJudge(job Job, tolerance float64) func(graph.Model) (Verdict, error) 
 func TestPresetsFailAndSucceedAsInThePaper(t *testing.T) {
 	if testing.Short() {
 		t.Skip("40 000 epochs")
+	}
+	// Adam's error spikes now and then, and the last epoch may fall on a spike. One kernel set gives every x86 CPU the same run.
+	if slices.Contains(kernel.Available(), "avx2") {
+		t.Cleanup(kernel.Use("avx2"))
 	}
 	for id, succeeds := range map[string]bool{"1a": false, "1c": false, "1d": true, "3b": true} {
 		t.Run(id, func(t *testing.T) {
