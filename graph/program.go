@@ -52,10 +52,11 @@ func compile(results []*Expr, differentiate bool) (*Program, error) {
 	outside := func(e *Expr) (slot, bool) {
 		switch {
 		case !e.learned:
-			if !slices.Contains(hoisted, e) {
-				hoisted = append(hoisted, e)
+			index := slices.Index(hoisted, e)
+			if index < 0 {
+				index, hoisted = len(hoisted), append(hoisted, e)
 			}
-			return slot{givenBank, slices.Index(hoisted, e)}, true
+			return slot{givenBank, index}, true
 		case e.op == opChannel:
 			return slot{jetBank, e.index*p.channels + e.channel}, true
 		}
@@ -92,9 +93,6 @@ func backward(residuals []*Expr, net *Expr) (cotangent, partials []*Expr) {
 	}
 	return cotangent, partials
 }
-
-// Results is the number of results.
-func (p *Program) Results() int { return p.results }
 
 // Shape is the shape of the program's network with these hidden widths.
 func (p *Program) Shape(hidden []int) network.Shape {
