@@ -30,6 +30,7 @@ type Report struct {
 	Hidden      []int   `json:"hidden"`
 	Points      int     `json:"points"`
 	Cases       []Case  `json:"cases"`
+	Worst       *int    `json:"worst,omitempty"` // the index in Cases of a family's worst case found
 }
 
 // Case is a model's result at one value of γ and the parameters.
