@@ -25,6 +25,8 @@ type Job struct {
 	Tolerance float64
 	TimeLimit time.Duration
 	Pool      *parallel.Pool
+	// Hard are cases near which training points are drawn more densely.
+	Hard []problem.Case
 	// Start is a saved model to go on from, and SameProblem whether it was saved for this very problem.
 	Start       *graph.Model
 	SameProblem bool
