@@ -61,6 +61,9 @@ func Number(v float64) *Expr { return &Expr{Op: Const, Value: v} }
 // Constant returns the value of an expression that has no variables.
 func (e *Expr) Constant() (float64, bool) { return e.Value, e.Op == Const }
 
+// Times returns c·e.
+func (e *Expr) Times(c float64) *Expr { return mul(Number(c), e) }
+
 // Uses reports whether the named variable occurs in e.
 func (e *Expr) Uses(name string) bool {
 	return e.has(func(n *Expr) bool { return n.Op == Var && n.Name == name })

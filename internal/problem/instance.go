@@ -21,6 +21,7 @@ type Instance struct {
 	Reaction, ReactionY, ReactionYY func(x1, x2, y float64) float64 // nil when c ≡ 0
 	Interfaces                      []Interface                     // of target, source, bounds and reaction, as far as they cross the domain
 
+	bound              *Problem // with the case's values written into its formulas
 	boundaryInterfaces []formula.Interface
 	spots              func() []Spot
 }
@@ -38,6 +39,7 @@ func (p *Problem) At(c Case) *Instance {
 		Domain: p.Domain, Gamma: c.Gamma,
 		Target: bound.Target.function(), Source: bound.Source.function(), Boundary: function(bound.Boundary),
 		Lower: function(bound.Lower), Upper: function(bound.Upper),
+		bound:              bound,
 		boundaryInterfaces: bound.Boundary.Interfaces(),
 		spots:              sync.OnceValue(bound.findSpots),
 	}

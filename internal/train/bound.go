@@ -7,12 +7,50 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/config"
+	"pinnoc/internal/geometry"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
 )
 
 const boundPoints = 8192
+
+// BoundOn is an upper bound, from the model's residuals, on its error in the norm
+// (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
+// The quadrature rule must resolve the data. There is no such theorem, and ok is false,
+// with a reaction or with inexact boundary values; nor if the error may be as large as the model.
+func BoundOn(pool *parallel.Pool, p *problem.Problem, system config.System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
+	if !p.Linear() || system == config.Full {
+		return 0, false, nil
+	}
+	d, in := graph.For(p), p.At(c)
+	s := m.Ansatz.Declare(d.Graph)
+	terms := losses.Balanced(d, s).Interior
+	size := s.State.Plus(-in.BoundaryMean()).Square().Add(d.Gamma().Mul(s.Control.Square()))
+	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, size)
+	if err != nil {
+		return 0, false, err
+	}
+	at := graph.PointsAt(points, c)
+	at.Weight = floats.ScaleTo(make([]float64, len(weights)), 1/floats.Sum(weights), weights)
+	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
+	largest := losses.ErrorBound(p, c.Gamma, at, values[0], values[1])
+	// The solution is no smaller than the model less its error.
+	bound = 1 / (math.Sqrt(floats.Dot(values[2], at.Weight)/largest) - 1)
+
+	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
+	edge := onBoundary(p.Domain, boundPoints/16, random(0, boundStream, 0))
+	fields, err := m.Evaluate(pool, graph.PointsAt(edge, c))
+	if err != nil {
+		return 0, false, err
+	}
+	missed := 0.0
+	for i, x := range edge {
+		y, adjoint := fields.State[i]-in.Boundary(x.X1, x.X2), fields.Adjoint[i]
+		missed += (y*y + adjoint*adjoint/c.Gamma) / float64(len(edge))
+	}
+	return bound, bound >= 0 && !notFinite(bound) && missed <= largest/1e4, nil
+}
 
 // Bound is an upper bound, found without a mesh, on the model's error in the
 // norm (‖y‖² + γ‖u‖²)^½, relative to its own size in that norm, with y less the
