@@ -21,7 +21,7 @@ import (
 type result struct {
 	Status train.Status
 	Reason string
-	// Cases are a model's errors against its baseline, or a finite element
+	// Cases are a model's errors on its baseline's vertices, as the paper measures them, or a finite element
 	// solution's against the exact series on the paper's vertices.
 	Cases []judged
 	// Series is a finite element solution's error over the whole domain.
@@ -117,7 +117,7 @@ func trainModel(ctx context.Context, r run, dir string, workers int, advance fun
 		Gradients: state.Gradients, TrainingGammas: state.TrainingGammas,
 		Epochs: state.Epochs, Steps: state.NewtonSteps, Seconds: state.Seconds}
 	for _, c := range outcome.Report.Cases {
-		kept.Cases = append(kept.Cases, judged{c.Gamma, c.Errors})
+		kept.Cases = append(kept.Cases, judged{c.Gamma, c.Vertices})
 	}
 	return kept, nil
 }

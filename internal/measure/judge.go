@@ -49,9 +49,9 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 	j := &Judge{pool: pool, tolerance: tolerance, references: references}
 	at := graph.Points{Params: make([][]float64, len(references[0].Case.Params))}
 	for _, r := range references {
-		screen := r.between.thin(max(screenPoints/len(references), screenPointsPerCase))
+		screen := r.draw.sample(max(screenPoints/len(references), screenPointsPerCase))
 		j.screens = append(j.screens, screen)
-		more := graph.PointsAt(screen.points, r.Case)
+		more := graph.PointsAt(screen.Points, r.Case)
 		at.X1, at.X2, at.Gamma = append(at.X1, more.X1...), append(at.X2, more.X2...), append(at.Gamma, more.Gamma...)
 		for k := range at.Params {
 			at.Params[k] = append(at.Params[k], more.Params[k]...)
@@ -61,31 +61,59 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 	return j
 }
 
-// Verdict screens the model on a few points, and makes the full comparison only if it passes there.
+// Verdict screens the model on a few points, and measures it in full if it passes there.
 func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	fields, err := j.probe.Fields(m)
 	if err != nil {
 		return train.Verdict{}, err
 	}
-	var screened train.Verdict
-	passes, from := j.tolerance > 0, 0
+	errors, measured := make([]Errors, len(j.references)), make([]bool, len(j.references))
+	measure := func(i int) error {
+		c, err := j.references[i].Compare(j.pool, m)
+		errors[i], measured[i] = c.Errors, true
+		return err
+	}
+	passes := func(i int) bool { return j.tolerance > 0 && errors[i].worst() <= j.references[i].goal(j.tolerance) }
+	met, from := true, 0
 	for i, r := range j.references {
-		e := j.screens[i].errors(fields, from, r.size)
-		from += len(j.screens[i].points)
-		screened.State, screened.Control = max(screened.State, e.State.L2), max(screened.Control, e.Control.L2)
-		passes = passes && max(e.State.L2, e.Control.L2) <= r.goal(j.tolerance)
-	}
-	if !passes {
-		return screened, nil
-	}
-	full := train.Verdict{Met: true}
-	for _, r := range j.references {
-		c, err := r.Compare(j.pool, m)
-		if met := c.Worst() <= r.goal(j.tolerance); err != nil || !met {
-			return screened, err // models that fall short are all ranked on the same points
+		errors[i] = j.screens[i].distance(fields, from).over(r.size)
+		from += len(j.screens[i].Points)
+		if r.switches {
+			if err := measure(i); err != nil {
+				return train.Verdict{}, err
+			}
 		}
-		full.State = max(full.State, c.Vertices.State.L2, c.Between.State.L2)
-		full.Control = max(full.Control, c.Vertices.Control.L2, c.Between.Control.L2)
+		met = met && passes(i)
 	}
-	return full, nil
+	for i := 0; met && i < len(errors); i++ {
+		if !measured[i] {
+			if err := measure(i); err != nil {
+				return train.Verdict{}, err
+			}
+		}
+		met = passes(i)
+	}
+	verdict := largest(errors)
+	verdict.Met = met
+	return verdict, nil
+}
+
+// Measure returns the model's largest errors in any of the cases, with no screen.
+func Measure(pool *parallel.Pool, references []*Reference, m graph.Model) (train.Verdict, error) {
+	errors := make([]Errors, len(references))
+	for i, r := range references {
+		c, err := r.Compare(pool, m)
+		if err != nil {
+			return train.Verdict{}, err
+		}
+		errors[i] = c.Errors
+	}
+	return largest(errors), nil
+}
+
+func largest(errors []Errors) (v train.Verdict) {
+	for _, e := range errors {
+		v.State, v.Control = max(v.State, e.State.L2), max(v.Control, e.Control.L2)
+	}
+	return v
 }

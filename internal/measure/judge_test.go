@@ -26,12 +26,16 @@ func must[T any](v T, err error) T {
 
 // rough returns the paper's problem at γ = 0.1, a model that is off by some per cent, and a good baseline.
 func rough(t *testing.T) (*problem.Problem, graph.Model, *baseline.Solution) {
-	p := newProblem(t, func(s *problem.Statement) { s.Gamma = "0.1" })
+	return roughly(t, 1e-5, func(s *problem.Statement) { s.Gamma = "0.1" })
+}
+
+func roughly(t *testing.T, tolerance float64, change func(*problem.Statement)) (*problem.Problem, graph.Model, *baseline.Solution) {
+	p := newProblem(t, change)
 	method := config.Default().Method
 	method.Hidden, method.Points, method.Epochs, method.NewtonSteps = []int{4}, 256, 1, 8
 	judge := func(graph.Model) (train.Verdict, error) { return train.Verdict{}, nil }
 	state := must(train.Run(t.Context(), train.Job{Problem: p, Method: method, Pool: pool, Judge: judge}, nil))
-	return p, state.Best, must(baseline.Solve(t.Context(), p.At(p.Middle()), baseline.Options{Tolerance: 1e-5}))
+	return p, state.Best, must(baseline.Solve(t.Context(), p.At(p.Middle()), baseline.Options{Tolerance: tolerance}))
 }
 
 func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
@@ -53,16 +57,20 @@ func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
 		objective += weights[i] * (math.Pow(f.State[i]-1.5-math.Copysign(1.5, point.X1), 2) + 0.1*f.Control[i]*f.Control[i]) / 2
 	}
 
-	c := must(NewReference(p.At(p.Middle()), p.Middle(), s).Compare(pool, model))
-	for _, e := range []Errors{c.Vertices, c.Between} {
+	r := NewReference(p.At(p.Middle()), p.Middle(), s)
+	c, v := must(r.Compare(pool, model)), must(NewJudge(pool, []*Reference{r}, 0).Verdict(model))
+	screened := Errors{State: Norms{L2: v.State}, Control: Norms{L2: v.Control}}
+	for e, within := range map[Errors]float64{c.Errors: 0.003, c.Between: 0.003, c.Vertices: 0.03, screened: 0.1} {
 		y, u := e.State.L2/Relative(f.State, state, weights, 0).L2, e.Control.L2/Relative(f.Control, control, weights, 0).L2
-		if math.Abs(y-1) > 0.03 || math.Abs(u-1) > 0.03 {
+		if math.Abs(y-1) > within || math.Abs(u-1) > within {
 			t.Errorf("the measured errors are %.3f and %.3f times the true ones", y, u)
 		}
 	}
 	rule, ruleWeights := s.Quadrature()
-	if cost := must(ModelCost(pool, p, model, p.Middle(), rule, ruleWeights)); math.Abs(cost.Objective/objective-1) > 1e-4 {
-		t.Errorf("J = %v, but the midpoint rule gives %v", cost.Objective, objective)
+	for _, cost := range []Cost{c.Cost, must(ModelCost(pool, p, model, p.Middle(), rule, ruleWeights))} {
+		if math.Abs(cost.Objective/objective-1) > 1e-4 {
+			t.Errorf("J = %v, but the midpoint rule gives %v", cost.Objective, objective)
+		}
 	}
 }
 
@@ -81,11 +89,10 @@ func TestJudgeKeepsAMarginAndLooksBetweenTheVertices(t *testing.T) {
 	}
 
 	s.Estimate = 0
-	saved := s.Control[0]
-	if s.Control[0] += 1e6; met(1.5 * e) {
-		t.Error("an error at one vertex was overlooked")
+	s.Control[0] += 1e6
+	if c := must(NewReference(in, p.Middle(), s).Compare(pool, model)); c.Errors.Control.Max < 0.99 || c.Between.Control.Max > 0.5 {
+		t.Errorf("an error at one vertex gives %+v", c)
 	}
-	s.Control[0] = saved
 	f := must(model.Evaluate(pool, graph.PointsAt(s.Vertices, p.Middle())))
 	if s.State, s.Control = f.State, f.Control; met(e / 2) {
 		t.Error("a model that is right at the vertices alone was passed")

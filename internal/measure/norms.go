@@ -41,16 +41,49 @@ func distance(values, truth, weights []float64) Norms {
 	return norms(weights, func(i int) float64 { return values[i] - truth[i] })
 }
 
-// norms returns the root mean square of f, which does not depend on the domain's area, and max |f|.
 func norms(weights []float64, f func(i int) float64) Norms {
-	var squares, area, largest float64
+	var sum integral
 	for i, w := range weights {
-		v := f(i)
-		squares += w * v * v
-		area += w
-		largest = max(largest, math.Abs(v))
+		sum.add(w, f(i))
 	}
-	return Norms{math.Sqrt(squares / area), largest}
+	return sum.norms()
+}
+
+// An integral gathers the norms of a function, a quadrature point at a time.
+type integral struct{ squares, area, largest float64 }
+
+func (s *integral) add(weight, value float64) {
+	s.squares += weight * value * value
+	s.area += weight
+	s.largest = max(s.largest, math.Abs(value))
+}
+
+// norms returns the root mean square, which does not depend on the domain's area, and the maximum.
+func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / s.area), s.largest} }
+
+// integrals are those of the three fields.
+type integrals struct{ state, control, adjoint integral }
+
+func (s *integrals) add(weight, state, control, adjoint float64) {
+	s.state.add(weight, state)
+	s.control.add(weight, control)
+	s.adjoint.add(weight, adjoint)
+}
+
+func (s *integrals) norms() Errors {
+	return Errors{s.state.norms(), s.control.norms(), s.adjoint.norms()}
+}
+
+func (e Errors) over(scale Errors) Errors {
+	return Errors{e.State.over(scale.State), e.Control.over(scale.Control), e.Adjoint.over(scale.Adjoint)}
+}
+
+// including takes the maxima over other's points too.
+func (e Errors) including(other Errors) Errors {
+	e.State.Max = max(e.State.Max, other.State.Max)
+	e.Control.Max = max(e.Control.Max, other.Control.Max)
+	e.Adjoint.Max = max(e.Adjoint.Max, other.Adjoint.Max)
+	return e
 }
 
 // Norm returns the L² norm of values − offset, by the quadrature rule with these weights.

@@ -18,18 +18,29 @@ const batch = 1 << 16
 // ModelCost integrates a model's objective with the given quadrature rule.
 func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (Cost, error) {
 	target := p.At(c).Target
-	var misfit, control float64
+	var sum costIntegral
 	for from := 0; from < len(points); from += batch {
 		part := points[from:min(from+batch, len(points))]
 		f, err := m.Evaluate(pool, graph.PointsAt(part, c))
 		if err != nil {
 			return Cost{}, err
 		}
-		for i, x := range part {
-			d, u := f.State[i]-target(x.X1, x.X2), f.Control[i]
-			misfit += weights[from+i] * d * d
-			control += weights[from+i] * u * u
-		}
+		sum.add(part, weights[from:], f, target)
 	}
-	return Cost{misfit/2 + c.Gamma/2*control, math.Sqrt(misfit), math.Sqrt(control)}, nil
+	return sum.cost(c.Gamma), nil
+}
+
+// costIntegral gathers ‖y − y_d‖² and ‖u‖².
+type costIntegral struct{ misfit, control float64 }
+
+func (s *costIntegral) add(points []geometry.Point, weights []float64, f graph.Fields, target problem.Func) {
+	for i, x := range points {
+		d, u := f.State[i]-target(x.X1, x.X2), f.Control[i]
+		s.misfit += weights[i] * d * d
+		s.control += weights[i] * u * u
+	}
+}
+
+func (s *costIntegral) cost(gamma float64) Cost {
+	return Cost{s.misfit/2 + gamma/2*s.control, math.Sqrt(s.misfit), math.Sqrt(s.control)}
 }

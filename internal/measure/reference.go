@@ -2,38 +2,47 @@ package measure
 
 import (
 	"pinnoc/baseline"
-	"pinnoc/graph"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 )
 
-// Reference is what judging needs of the baseline's solution for one case. It does not keep the mesh.
+// A control that jumps from bound to bound within less than this share of the domain is nearly bang-bang.
+const thinShare = 0.05
+
+// Reference is what judging needs of the baseline's solution for one case. It keeps the solution's nodal values,
+// but not its quadrature, which may be far larger.
 type Reference struct {
 	Case problem.Case
 	Scale
 
-	vertices, between sample
+	instance *problem.Instance
+	solution *baseline.Solution
+	offset   float64 // the mean of g
+	draw     draw
+	// switches is set if the control is nearly bang-bang. Its error then lies on a strip that no screen sees.
+	switches bool
 }
 
-// NewReference keeps a baseline's values at its vertices and at points between them.
+// NewReference takes the sizes of a baseline's fields, and draws the points on which models are screened.
 func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
-	return &Reference{Case: c, Scale: NewScale(in, s), vertices: atVertices(s), between: betweenVertices(s, in.Domain)}
+	r := &Reference{Case: c, instance: in, solution: s, offset: in.BoundaryMean(), draw: newDraw()}
+	var sizes integrals
+	var free float64                                    // the area on which no bound is active
+	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
+		for i, w := range b.Weights {
+			sizes.add(w, b.State[i]-r.offset, b.Control[i], b.Adjoint[i])
+			if b.Control[i] == b.Adjoint[i]/in.Gamma {
+				free += w
+			}
+		}
+		r.draw.offer(b)
+		return nil
+	})
+	r.switches = 0 < free && free < thinShare*in.Domain.Area()
+	r.Scale = newScale(in, s, sizes.norms().including(r.vertexSizes()), r.offset)
+	return r
 }
 
-// Comparison holds a model's errors for one case.
-type Comparison struct{ Vertices, Between Errors }
-
-// Compare measures the model's errors.
-func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, error) {
-	n := len(r.vertices.points)
-	f, err := m.Evaluate(pool, graph.PointsAt(append(r.vertices.points[:n:n], r.between.points...), r.Case))
-	if err != nil {
-		return Comparison{}, err
-	}
-	return Comparison{r.vertices.errors(f, 0, r.size), r.between.errors(f, n, r.size)}, nil
-}
-
-// Worst is the error that the tolerance applies to: the largest L² error of state and control.
-func (c Comparison) Worst() float64 {
-	return max(c.Vertices.State.L2, c.Vertices.Control.L2, c.Between.State.L2, c.Between.Control.L2)
+func (r *Reference) vertexSizes() Errors {
+	s := r.solution
+	return Errors{size(s.State, s.Weights, r.offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
 }

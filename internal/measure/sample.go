@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -9,42 +11,20 @@ import (
 	"pinnoc/internal/geometry"
 )
 
-// The points between a mesh's vertices are many even if it is coarse, and not too many if it is fine.
-const minBetween, maxBetween = 6000, 20000
-
 // A sample is the baseline's fields at the points of a quadrature rule.
-type sample struct {
-	points  []geometry.Point
-	weights []float64
-	truth   graph.Fields
-}
+type sample baseline.Batch
 
-func atVertices(s *baseline.Solution) sample {
-	return sample{s.Vertices, s.Weights, graph.Fields{State: s.State, Control: s.Control, Adjoint: s.Adjoint}}
-}
-
-// betweenVertices takes random points, as many in each triangle. A fixed place, such as the centroid, may be
-// one where the elements are more accurate than elsewhere.
-func betweenVertices(s *baseline.Solution, domain *geometry.Domain) sample {
-	rng := rand.New(rand.NewPCG(1, 1))
-	var between sample
-	each := 1 + minBetween/len(s.Triangles)
-	for _, i := range choose(maxBetween, each*len(s.Triangles)) {
-		t := s.Triangles[i/each]
-		origin := s.Vertices[t[0]]
-		e1, e2 := s.Vertices[t[1]].Sub(origin), s.Vertices[t[2]].Sub(origin)
-		a, b := rng.Float64(), rng.Float64()
-		if a+b > 1 {
-			a, b = 1-a, 1-b
-		}
-		// A straight edge cuts across a round hole.
-		if p := origin.Add(e1.Scale(a)).Add(e2.Scale(b)); domain.Contains(p) {
-			area := e1.Cross(e2) / 2
-			between.points, between.weights = append(between.points, p), append(between.weights, max(area, -area))
-		}
+// addErrors compares with the fields that start at this offset.
+func (s sample) addErrors(sum *integrals, f graph.Fields, from int) {
+	for i, w := range s.Weights {
+		sum.add(w, f.State[from+i]-s.State[i], f.Control[from+i]-s.Control[i], f.Adjoint[from+i]-s.Adjoint[i])
 	}
-	between.truth = BaselineAt(s, between.points)
-	return between
+}
+
+func (s sample) distance(f graph.Fields, from int) Errors {
+	var sum integrals
+	s.addErrors(&sum, f, from)
+	return sum.norms()
 }
 
 // BaselineAt evaluates a finite element solution.
@@ -57,34 +37,57 @@ func BaselineAt(s *baseline.Solution, points []geometry.Point) graph.Fields {
 	return f
 }
 
-// thin returns at most n of the points. It is a coarser rule for the same means.
-func (s sample) thin(n int) sample {
-	index := choose(n, len(s.points))
-	return sample{pick(s.points, index), pick(s.weights, index),
-		graph.Fields{State: pick(s.truth.State, index), Control: pick(s.truth.Control, index), Adjoint: pick(s.truth.Adjoint, index)}}
+// A draw thins a quadrature rule as it goes by, by priority sampling: the same points every time. A point's chance goes
+// with the root of its weight, so that both the bulk and the narrow places where the rule is fine get their share.
+type draw struct {
+	rng   *rand.Rand
+	kept  []drawn // by falling priority
+	floor float64 // the highest priority that was left out
 }
 
-// errors compares with the fields that start at this offset.
-func (s sample) errors(f graph.Fields, from int, scale Errors) Errors {
-	return Errors{
-		State:   distance(f.State[from:], s.truth.State, s.weights).over(scale.State),
-		Control: distance(f.Control[from:], s.truth.Control, s.weights).over(scale.Control),
-		Adjoint: distance(f.Adjoint[from:], s.truth.Adjoint, s.weights).over(scale.Adjoint),
+type drawn struct {
+	at                                        geometry.Point
+	priority, weight, state, control, adjoint float64
+}
+
+func newDraw() draw { return draw{rng: rand.New(rand.NewPCG(1, 1))} }
+
+func (d *draw) offer(b baseline.Batch) {
+	for i, w := range b.Weights {
+		if priority := math.Sqrt(w) / (1 - d.rng.Float64()); priority > d.floor {
+			if d.kept = append(d.kept, drawn{b.Points[i], priority, w, b.State[i], b.Control[i], b.Adjoint[i]}); len(d.kept) == 2*screenPoints {
+				d.trim()
+			}
+		}
 	}
+	d.trim()
 }
 
-// choose returns at most n of the indices below total, in order: at random, as a stride could fall in
-// step with a regular mesh, but the same ones every time.
+func (d *draw) trim() {
+	slices.SortFunc(d.kept, func(a, b drawn) int { return cmp.Compare(b.priority, a.priority) })
+	*d = d.first(screenPoints)
+}
+
+func (d draw) first(n int) draw {
+	if n < len(d.kept) {
+		d.kept, d.floor = d.kept[:n], d.kept[n].priority
+	}
+	return d
+}
+
+// sample returns at most n of the points, each weighted by the inverse of its chance.
+func (d draw) sample(n int) (s sample) {
+	d = d.first(n)
+	for _, p := range d.kept {
+		s.Points, s.Weights = append(s.Points, p.at), append(s.Weights, max(p.weight, d.floor*math.Sqrt(p.weight)))
+		s.State, s.Control, s.Adjoint = append(s.State, p.state), append(s.Control, p.control), append(s.Adjoint, p.adjoint)
+	}
+	return s
+}
+
+// choose returns at most n of the indices below total, in order: at random, but the same ones every time.
 func choose(n, total int) []int {
 	index := rand.New(rand.NewPCG(2, 2)).Perm(total)[:min(n, total)]
 	slices.Sort(index)
 	return index
-}
-
-func pick[T any](from []T, index []int) []T {
-	picked := make([]T, len(index))
-	for k, i := range index {
-		picked[k] = from[i]
-	}
-	return picked
 }

@@ -27,9 +27,11 @@ type Scale struct {
 
 // NewScale takes the sizes of the baseline's fields, or for those that vanish the size of the data.
 func NewScale(in *problem.Instance, s *baseline.Solution) Scale {
-	r := Scale{Estimate: s.Estimate}
-	offset := in.BoundaryMean()
-	r.size = Errors{size(s.State, s.Weights, offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
+	return NewReference(in, problem.Case{}, s).Scale
+}
+
+func newScale(in *problem.Instance, s *baseline.Solution, sizes Errors, offset float64) Scale {
+	r := Scale{Estimate: s.Estimate, size: sizes}
 
 	// However small a field is, its error is relative, as long as it can be told from zero.
 	noise, misfit := 1e3*rounding*math.Abs(offset), s.Misfit/math.Sqrt(in.Domain.Area())

@@ -44,6 +44,7 @@ type Case struct {
 	Bound             *float64           `json:"bound,omitempty"` // nil where no theorem applies
 	Errors            measure.Errors     `json:"errors"`
 	Between           measure.Errors     `json:"errors_between_vertices"`
+	Vertices          measure.Errors     `json:"errors_on_vertices"`
 	ZeroFields        []string           `json:"zero_fields,omitempty"` // their errors are relative to the data's size
 	Baseline          BaselineCase       `json:"baseline"`
 }

@@ -90,14 +90,10 @@ func (r *run) assessCase(ctx context.Context, s solved) (assessment, error) {
 	if err != nil {
 		return assessment{}, err
 	}
-	points, weights := s.solution.Quadrature()
-	cost, err := measure.ModelCost(pool, r.problem, model, s.Case, points, weights)
-	if err != nil {
-		return assessment{}, err
-	}
+	cost := comparison.Cost
 	fem := r.fem.describe(ctx, s, reference.Estimate)
 	c := store.Case{Gamma: s.Gamma, Params: fem.Params, Objective: cost.Objective, Misfit: cost.Misfit, ControlNorm: cost.ControlNorm,
-		BaselineObjective: fem.Objective, Errors: comparison.Vertices, Between: comparison.Between, ZeroFields: reference.Zero, Baseline: fem}
+		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices, ZeroFields: reference.Zero, Baseline: fem}
 	if ctx.Err() == nil {
 		bound, holds, err := train.Bound(pool, r.problem, r.settings.Method.System, model, s.Case)
 		if err != nil {

@@ -1,0 +1,105 @@
+package baseline
+
+import (
+	"slices"
+
+	"pinnoc/baseline/mesh"
+	"pinnoc/baseline/quadrature"
+	"pinnoc/internal/geometry"
+)
+
+const (
+	// leastPoints lets a rule on a coarse mesh integrate functions that are not the mesh's own.
+	leastPoints = 1 << 13
+	// batchPoints bounds the memory that a fine rule takes.
+	batchPoints = 1 << 16
+)
+
+// Batch is a part of a quadrature rule, with the solution at its points.
+type Batch struct {
+	Points                  []geometry.Point
+	Weights                 []float64
+	State, Control, Adjoint []float64
+}
+
+// Adjoint evaluates the adjoint of another solution to the same problem.
+type Adjoint func([]geometry.Point) ([]float64, error)
+
+// Mesh returns the elements' own triangles.
+func (s *Solution) Mesh() *mesh.Mesh { return s.field.Mesh }
+
+// Integrate hands visit, in batches that it may keep, a rule that resolves all that Quadrature does. If other is
+// not nil it is also cut along the edge of that solution's active set: two controls that switch between their
+// bounds differ only on the strip between the two edges, however thin that is.
+func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
+	f := s.field.enriched()
+	c := s.solver.newCell(f)
+	levels := c.levels
+	if other != nil && s.solver.bounded() {
+		g, err := s.solver.interpolate(f, other)
+		if err != nil {
+			return err
+		}
+		levels = slices.Concat(levels, s.solver.switchingLevels(c, g))
+	}
+	var b Batch
+	for t := range f.Mesh.Triangles {
+		c.Move(t)
+		c.Use(s.solver.roughRule(c, levels))
+		c.values = c.Evaluate(c.values, f.x)
+		b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
+		for q, p := range c.Points {
+			y, u, adjoint := s.solver.unscale(p, c.values[q])
+			b.State, b.Control, b.Adjoint = append(b.State, y), append(b.Control, u), append(b.Adjoint, adjoint)
+		}
+		if len(b.Points) >= batchPoints || t == len(f.Mesh.Triangles)-1 {
+			if err := visit(b); err != nil {
+				return err
+			}
+			b = Batch{}
+		}
+	}
+	return nil
+}
+
+// enriched returns the same field in a space whose Gauss rules have enough points, and integrate
+// the square of a quadratic, which is what the error of linear elements is.
+func (f *field) enriched() *field {
+	m, order := f.Mesh, max(f.Order, 2)
+	for len(m.Triangles)*(order+1)*(order+1) < leastPoints {
+		if order < MaxOrder {
+			order++
+		} else {
+			m = m.Refine(slices.Repeat([]int{1}, len(m.Triangles)))
+		}
+	}
+	if m == f.Mesh && order == f.Order {
+		return f
+	}
+	return newField(m, order, f)
+}
+
+// interpolate returns a field on f's space whose q is that of the given adjoint.
+func (s *solver) interpolate(f *field, adjoint Adjoint) (*field, error) {
+	nodes := make([]point, f.Total)
+	f.EachNode(0, func(node int32, t int, r point) { nodes[node] = f.Mesh.At(t, r) })
+	values, err := adjoint(nodes)
+	g := &field{Space: f.Space, x: make([]pair, f.Total)}
+	for i, p := range values {
+		g.x[i].Q = p / s.root
+	}
+	return g, err
+}
+
+// switchingLevels vanish on c's triangle where f's control meets a bound.
+func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
+	for _, bound := range []func(x1, x2 float64) float64{s.Lower, s.Upper} {
+		if bound != nil {
+			levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
+				p := c.Shape.At(r)
+				return f.Value(f.x, c.Triangle, r).Q - s.root*bound(p.X1, p.X2)
+			}})
+		}
+	}
+	return levels
+}
