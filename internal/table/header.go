@@ -18,47 +18,73 @@ const (
 const separators = ",;\t| "
 
 type header struct {
-	cells     []string // as written
-	names     []string
-	separator byte
+	record       // as written
+	names, units []string
+	separator    rune
 }
 
-// findHeader returns the header and a scanner of what follows it. The header is the last line above the numbers
+// findHeader returns the header and the text that follows it. The header is the last record above the numbers
 // that names the coordinates; failing that, the last that has several cells. Other lines above it are titles.
-func findHeader(text string) (header, scanner, error) {
-	var best header
-	var body scanner
-	rest, bestRank := text, 0
-	for number := 1; number <= maxTitleLines && rest != "" && len(text)-len(rest) < maxHeaderBytes; number++ {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		if len(line) > maxHeaderBytes {
+func findHeader(text string) (best header, body string, err error) {
+	for rest, line := text, 1; line <= maxTitleLines && rest != "" && len(text)-len(rest) < maxHeaderBytes; rest, line = afterLines(rest, 1), line+1 {
+		start := wholeQuotes(rest)
+		if len(start) > maxHeaderBytes || line >= best.next && startsBody(start, best) {
 			break
 		}
-		if bestRank > 0 && startsBody(line, best, bestRank) {
-			break
-		}
-		for _, separator := range []byte(separators) {
-			h := readHeader(line, separator)
-			if rank := h.rank(); rank > bestRank || rank == bestRank && rank > 0 && body.line <= number {
-				best, bestRank, body = h, rank, scanner{text: rest, line: number + 1, separator: separator}
+		for _, separator := range separators {
+			h := readHeader(start, line, separator)
+			if h.rank() > best.rank() || h.rank() == best.rank() && h.rank() > 0 && line >= best.next {
+				best, body = h, afterLines(rest, h.next-line)
 			}
 		}
 	}
 	switch {
-	case bestRank == 0:
-		return best, body, errors.New("found no header; the file must be CSV text with a line of column names, such as x1,x2,value, above its numbers")
+	case best.rank() == 0:
+		err = errors.New("found no header; the file must be CSV text with a line of column names, such as x1,x2,value, above its numbers")
 	case len(best.names) > MaxColumns:
-		return best, body, fmt.Errorf("the header has more than %d columns; delete those that are not needed", MaxColumns)
+		err = fmt.Errorf("the header has more than %d columns; delete those that are not needed", MaxColumns)
 	}
-	return best, body, nil
+	return best, body, err
 }
 
-// startsBody reports whether the line is a row of numbers below a header that needs no bettering.
-func startsBody(line string, h header, rank int) bool {
-	s := scanner{text: line, separator: h.separator}
-	cells, _ := s.next(nil)
-	return rank >= namesCoordinates && !isComment(cells) && slices.ContainsFunc(cells, isNumber)
+func afterLines(text string, n int) string {
+	for range n {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text
+}
+
+// wholeQuotes returns the first line of text, with as many more as it takes to pair its quotation marks, if they can be.
+func wholeQuotes(text string) string {
+	end, marks := 0, 0
+	for line := range strings.Lines(text) {
+		if end, marks = end+len(line), marks+strings.Count(line, `"`); end > maxHeaderBytes {
+			break
+		} else if marks%2 == 0 {
+			return text[:end]
+		}
+	}
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+// firstRecord has no cells if the text is empty or leaves a quote open.
+func firstRecord(text string, line int, separator rune) record {
+	rows, err := newRecords(text, line, separator)
+	if err != nil {
+		return record{}
+	}
+	first, _ := rows.read()
+	return first
+}
+
+// startsBody reports whether text starts with a row of numbers, below a header that needs no bettering.
+func startsBody(text string, h header) bool {
+	if h.rank() < namesCoordinates {
+		return false
+	}
+	cells := firstRecord(text, h.next, h.separator).cells
+	return !isComment(cells) && slices.ContainsFunc(cells, isNumber)
 }
 
 // Ranks of a line as a header.
@@ -81,22 +107,30 @@ func (h header) rank() int {
 	return 0
 }
 
-var unit = regexp.MustCompile(`\s*(\[[^\]]*\]|\([^)]*\))`)
+// unit matches one in brackets, or a length on the last line of a cell.
+var unit = regexp.MustCompile(`\s*(\[[^\]]*\]|\([^)]*\)|\n *(?:[kcmµμu]?m|in)$)`)
 
-func readHeader(line string, separator byte) header {
-	line = strings.TrimLeft(line, "#%") // NumPy and COMSOL write the header as a comment
-	if separator == ' ' {
-		line = unit.ReplaceAllString(line, "")
+func bareUnit(text string) string { return strings.ToLower(strings.Trim(text, "[]() \t\r\n")) }
+
+// coordinateNames stand for x1 and x2 where those are absent, the earlier before the later.
+var coordinateNames = [][2]string{{"x", "y"}, {"points:0", "points:1"}}
+
+func readHeader(text string, line int, separator rune) header {
+	text = strings.TrimLeft(text, "#%") // NumPy and COMSOL write the header as a comment
+	if separator == ' ' {               // a unit stays with its name
+		text = unit.ReplaceAllStringFunc(text, func(u string) string {
+			return strings.NewReplacer(" ", "", "\t", "").Replace(u)
+		})
 	}
-	s := scanner{text: line, separator: separator}
-	cells, _ := s.next(nil) // a line with an open quote has no cells, and is no header
-	h := header{cells: cells, separator: separator}
-	for _, cell := range cells {
-		h.names = append(h.names, normalise(cell))
+	h := header{record: firstRecord(text, line, separator), separator: separator}
+	for _, cell := range h.cells {
+		h.names, h.units = append(h.names, normalise(cell)), append(h.units, bareUnit(unit.FindString(cell)))
 	}
-	x, y := slices.Index(h.names, "x"), slices.Index(h.names, "y")
-	if x >= 0 && y >= 0 && !slices.Contains(h.names, "x1") && !slices.Contains(h.names, "x2") {
-		h.names[x], h.names[y] = "x1", "x2"
+	for _, pair := range coordinateNames {
+		x, y := slices.Index(h.names, pair[0]), slices.Index(h.names, pair[1])
+		if x >= 0 && y >= 0 && !slices.Contains(h.names, "x1") && !slices.Contains(h.names, "x2") {
+			h.names[x], h.names[y] = "x1", "x2"
+		}
 	}
 	return h
 }
@@ -104,12 +138,13 @@ func readHeader(line string, separator byte) header {
 var spellings = map[string]string{
 	"x_1": "x1", "x 1": "x1", "x-1": "x1", "x₁": "x1",
 	"x_2": "x2", "x 2": "x2", "x-2": "x2", "x₂": "x2",
-	"γ": "gamma",
+	"γ":        "gamma",
+	"points_0": "points:0", "points_1": "points:1", "points_2": "points:2",
 }
 
 // normalise returns the name under which a column is known.
 func normalise(cell string) string {
-	name := strings.ToLower(strings.Trim(unit.ReplaceAllString(cell, ""), " '"))
+	name := strings.ToLower(strings.Trim(strings.Join(strings.Fields(unit.ReplaceAllString(cell, "")), " "), " '"))
 	if usual, ok := spellings[name]; ok {
 		return usual
 	}

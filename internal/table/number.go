@@ -19,9 +19,6 @@ const (
 
 // parseNumber reads a finite number with either decimal mark. A doubtful mark is taken as decimal.
 func parseNumber(cell string) (value float64, mark markSet, ok bool) {
-	if value, i, ok := parseDecimal(cell); ok {
-		return value, markAt(cell, i), true
-	}
 	if !hasLeadingDigit(cell) {
 		return 0, 0, false
 	}

@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"pinnoc/internal/parallel"
 )
 
 // Limits on a file. They are checked before its rows are parsed.
@@ -23,8 +20,8 @@ const (
 	MaxCells   = 100_000_000
 )
 
-// chunkBytes is how much text one worker parses at a time.
-const chunkBytes = 1 << 18
+// maxSeparators on one line bounds the memory for a record. A spreadsheet may pad each row with thousands.
+const maxSeparators = 1 << 20
 
 var errTooLarge = fmt.Errorf("the file is over the limit of %d MiB; split it or thin it out", MaxBytes>>20)
 
@@ -65,30 +62,25 @@ func readText(file *os.File) (string, error) {
 }
 
 func parse(path, text string) (*Table, error) {
-	if !strings.Contains(text, "\n") {
+	// Where lines end in CR alone, a quoted cell may still hold an LF.
+	if strings.LastIndexByte(text, '\r') > strings.LastIndexByte(text, '\n') && !strings.Contains(text, "\r\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	head, body, err := findHeader(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	chunks, capacity := cut(body)
-	if limit := min(MaxRows, MaxCells/len(head.names)); capacity > limit {
-		return nil, fmt.Errorf("%s: %d lines of %d columns are over the limit of %d lines; split the file or thin it out",
-			path, capacity, len(head.names), limit)
+	lines, err := countLines(head, body)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-
-	t := &Table{Names: head.names, Lines: make([]int, capacity), path: path}
+	t := &Table{Names: head.names, Lines: make([]int, 0, lines), path: path, units: head.units}
 	for range t.Names {
-		t.Columns = append(t.Columns, make([]float64, capacity))
+		t.Columns = append(t.Columns, make([]float64, 0, lines))
 	}
-	pool := parallel.NewPool(max(1, min(runtime.GOMAXPROCS(0), len(chunks))))
-	defer pool.Close()
-	pool.For(len(chunks), func(_, i int) { chunks[i].parse(head, t) })
-	if err := t.gather(chunks, head.separator); err != nil {
+	if err := t.readBody(head, body); err != nil {
 		return nil, fmt.Errorf("%s, %w", path, err)
 	}
-
 	if len(t.Lines) == 0 {
 		return nil, fmt.Errorf("%s has no rows of numbers below its header", path)
 	}
@@ -102,49 +94,16 @@ func parse(path, text string) (*Table, error) {
 	return t, nil
 }
 
-// cut divides the body into chunks of whole records, and gives each room for one row a line.
-func cut(body scanner) (chunks []chunk, capacity int) {
-	quoted := strings.Contains(body.text, `"`) // then a line break may lie inside a cell
-	for body.text != "" {
-		end := len(body.text)
-		if !quoted && end > chunkBytes {
-			if i := strings.IndexByte(body.text[chunkBytes:], '\n'); i >= 0 {
-				end = chunkBytes + i + 1
-			}
+// countLines returns the number of lines in the body, if it is within the limits.
+func countLines(h header, body string) (lines int, err error) {
+	for line := range strings.Lines(body) {
+		if len(line) > maxSeparators && strings.Count(line, string(h.separator)) > maxSeparators {
+			return 0, fmt.Errorf("line %d has more than %d cells; put each row on a line of its own", h.next+lines, MaxColumns)
 		}
-		part := body
-		part.text, body.text = body.text[:end], body.text[end:]
-		chunks = append(chunks, chunk{scanner: part, start: capacity})
-		lines := strings.Count(part.text[:end-1], "\n") + 1
-		body.line += lines
-		capacity += lines
+		lines++
 	}
-	return chunks, capacity
-}
-
-// gather closes the gaps that skipped lines left between the chunks' rows, and keeps each column's first fault.
-func (t *Table) gather(chunks []chunk, separator byte) error {
-	var rows int
-	var marks markSet
-	for _, c := range chunks {
-		if c.err != nil {
-			return c.err
-		}
-		if rows != c.start {
-			copy(t.Lines[rows:], t.Lines[c.start:][:c.rows])
-			for _, column := range t.Columns {
-				copy(column[rows:], column[c.start:][:c.rows])
-			}
-		}
-		rows += c.rows
-		marks |= c.marks
+	if limit := min(MaxRows, MaxCells/len(h.names)); lines > limit {
+		return 0, fmt.Errorf("%d lines of %d columns are over the limit of %d lines; split the file or thin it out", lines, len(h.names), limit)
 	}
-	t.Lines, t.faults = t.Lines[:rows], make([]fault, len(t.Names))
-	for i := range t.Columns {
-		t.Columns[i] = t.Columns[i][:rows]
-		for _, c := range chunks {
-			t.faults[i] = t.faults[i].or(c.columns[i].fault(marks, separator))
-		}
-	}
-	return nil
+	return lines, nil
 }

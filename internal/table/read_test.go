@@ -58,6 +58,11 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"units":               "x_1 [m],x 2 (m),T (\xb0C)\n-,m,K\n0.5,-1,1250.5\n1.125,2e-3,3\n",
 		"index and order":     ",t,x2,x1\n0,1250.5,-1,0.5\n1,3,2e-3,1.125\n",
 		"text columns":        "name,x1,x2,t,note\n#1,0.5,-1,1250.5,\"a, \"\"b\"\"\nc\"\n5\" pipe,1.125,2e-3,3,7\n",
+		"broken header cells": "\"x1\n[m]\",\"x2\r\nm\",\"T\n(K)\"\n0.5,-1,1250.5\n1.125,2e-3,3\n",
+		"broken cells and CR": "Plate\r\"x\n[m]\";y;T;\"run\n7;8\"\r0,5;-1;1250,5\r1,125;2e-3;3\r",
+		"title with a quote":  "\"Plate 7\n\"x\",\"y\",t\n0.5,-1,1250.5\n1.125,2e-3,3\n",
+		"ParaView's data":     "\"T\",\"Points:0\",\"Points:1\",\"Points:2\"\n1250.5,0.5,-1,0\n3,1.125,0.002,0\n",
+		"ParaView's sheet":    "Point ID,Points_0,Points_1,Points_2,T\n0,0.5,-1,0,1250.5\n1,1.125,0.002,0,3\n",
 		"repeated header":     "x1,x2,t\n0.5,-1,1250.5\nx1,x2,t\n1.125,2e-3,3\n",
 	} {
 		table, err := readString(t, text)
@@ -84,26 +89,40 @@ func TestOtherTablesAndLines(t *testing.T) {
 	}
 }
 
+func TestUnitsAreKept(t *testing.T) {
+	for _, header := range []string{"X [mm],Y (MM),T", "% x (mm)  y [ mm ]  T (deg C)", "x,y,T\nmm,[mm],K", "\"x\nmm\",\"y\n[mm]\",T"} {
+		row := "\n1,2,3\n"
+		if header[0] == '%' {
+			row = "\n1 2 3\n"
+		}
+		if table, err := readString(t, header+row); err != nil || table.Unit("x1") != "mm" || table.Unit("x2") != "mm" {
+			t.Errorf("%q: got %+v, %v", header, table, err)
+		}
+	}
+}
+
 func TestRefusalsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                "found no header",
 		"0,0,1\n1,0,2\n":                  "found no header",
 		"x1,x2,t\n":                       "no rows",
 		"x1,t\n1,2\n":                     "no column x2",
-		"x1,x2,t,T\n1,2,3,4\n":            "two columns named t",
-		"x1,x2,t\n1,2,3\n1,,3\n":          "line 3: column x2 has no value",
-		"x1,x2,t\n1,2,3\n1,2\n":           "line 3: column t has no value",
-		"x1,x2,t\n1,2,3\nNaN,NaN,NaN\n":   "line 3: column x1 has no value",
-		"x1,x2,t\nNaN,NaN,NaN\n1,2,3\n":   "line 2: column x1 has no value",
-		"x1,x2,t\n1,2,3\nNaN,,\n":         "line 3: column x1 has no value",
-		"x1,x2,t\n\n1,2,3 K\n":            `line 3, column t: "3 K" is not a finite number`,
-		"x1,x2,t\n1,2,1e999\n":            `"1e999" is not a finite number`,
-		"x1,x2,t\n1,2,inf\n":              `"inf" is not a finite number`,
-		"x1,x2,t,\n0,5,1,3\n":             `line 2: "0,5,1,3" has 4 cells`,
-		"x1;x2;t\n1;2;1.234\n":            "write 1234 or 1.2340",
-		"x1\tx2\tt\n1\t2\t1,234\n":        "write 1234 or 1,2340",
-		"x1;x2;t\n1;2;1.234\n0,5;1;2\n":   `line 2, column t: "1.234" is ambiguous`,
-		"x1,x2,t,n\n1,2,3,\"a\n4,5,6,b\n": "line 2: a quotation mark is never closed",
+		"\"x1\n[m]\",x2,t\n1,2,3\n1,,3\n": "line 4: column x2 has no value",
+		"x1,x2,t\n" + strings.Repeat("1,", maxSeparators+1):        "line 2 has more than",
+		"x1,x2,t,T\n1,2,3,4\n":                                     "two columns named t",
+		"x1,x2,t\n1,2,3\n1,,3\n":                                   "line 3: column x2 has no value",
+		"x1,x2,t\n1,2,3\n1,2\n":                                    "line 3: column t has no value",
+		"x1,x2,t\n1,2,3\nNaN,NaN,NaN\n":                            "line 3: column x1 has no value",
+		"x1,x2,t\nNaN,NaN,NaN\n1,2,3\n":                            "line 2: column x1 has no value",
+		"x1,x2,t\n1,2,3\nNaN,,\n":                                  "line 3: column x1 has no value",
+		"x1,x2,t\n\n1,2,3 K\n":                                     `line 3, column t: "3 K" is not a finite number`,
+		"x1,x2,t\n1,2,1e999\n":                                     `"1e999" is not a finite number`,
+		"x1,x2,t\n1,2,inf\n":                                       `"inf" is not a finite number`,
+		"x1,x2,t,\n0,5,1,3\n":                                      `line 2: "0,5,1,3" has 4 cells`,
+		"x1;x2;t\n1;2;1.234\n":                                     "write 1234 or 1.2340",
+		"x1\tx2\tt\n1\t2\t1,234\n":                                 "write 1234 or 1,2340",
+		"x1;x2;t\n1;2;1.234\n0,5;1;2\n":                            `line 2, column t: "1.234" is ambiguous`,
+		"x1,x2,t,n\n1,2,3,\"a\n4,5,6,b\n":                          "line 2: a quotation mark is never closed",
 		"x1,x2,t" + strings.Repeat(",c", MaxColumns) + "\n1,2,3\n": "more than 1000 columns",
 		"x1,x2,t\n" + strings.Repeat("\n", MaxRows+1):              "over the limit",
 	} {

@@ -10,12 +10,13 @@ import (
 
 // Table holds the columns of a file. A cell that is blank or holds no number is NaN.
 type Table struct {
-	Names   []string // in lower case and without units; x and y are x1 and x2 where those are absent
+	Names   []string // in lower case and without units; x and y, or ParaView's points, are x1 and x2 where those are absent
 	Columns [][]float64
 	Lines   []int // the file's line of each row
 
 	path   string
-	faults []fault // each column's first cell that is neither a number nor blank
+	units  []string // by column, in lower case; "" where the file gives none
+	faults []fault  // each column's first cell that is neither a number nor blank
 }
 
 // fault is a cell that cannot be read. Its line is 0 if there is none.
@@ -39,6 +40,14 @@ func (t *Table) Column(name string) ([]float64, bool) {
 		return nil, false
 	}
 	return t.Columns[i], true
+}
+
+// Unit returns the unit that the file gives for the named column, or "".
+func (t *Table) Unit(name string) string {
+	if i := slices.Index(t.Names, normalise(name)); i >= 0 {
+		return t.units[i]
+	}
+	return ""
 }
 
 // Numbers returns the named column, or an error that names the first line without a number in it.
