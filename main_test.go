@@ -180,7 +180,7 @@ func TestMissByTheMarginAloneSaysSo(t *testing.T) {
 
 func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 	u := newUser(t)
-	u.write("outside.csv", "x1,x2\n0,0\n\n1.5,0\n")
+	u.write("outside.csv", "x1,x2\n0,0\n\n1.5,0\n2,0\n")
 	u.write("gamma.csv", "x1,x2,gamma\n0,0,0.1\n0,0,2\n")
 	u.write("plain.csv", "x1,x2\n0,0\n")
 	for settings, phrase := range map[string]string{
@@ -188,7 +188,7 @@ func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 		"PINN_GAMMA=-1":                                        "PINN_GAMMA",
 		"PINN_TOLERANCE=1e-17":                                 "float64",
 		"PINN_AT=none.csv":                                     "none.csv",
-		"PINN_AT=outside.csv":                                  "line 4",
+		"PINN_AT=outside.csv":                                  "2 of its 3 rows",
 		"PINN_AT=gamma.csv PINN_GAMMA=0.01..1":                 "line 3",
 		"PINN_AT=gamma.csv PINN_TASK=baseline":                 "line 2",
 		"PINN_AT=plain.csv PINN_GAMMA=0.01..1":                 "no column gamma",

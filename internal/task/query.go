@@ -13,12 +13,16 @@ import (
 	"pinnoc/internal/problem"
 	"pinnoc/internal/store"
 	"pinnoc/internal/table"
+	"pinnoc/internal/units"
 )
 
-// A query is the rows of PINN_AT, each one within the domain and the problem's ranges.
+// A query is the rows of PINN_AT that lie in the domain. What only rounding put beyond a wall, or beyond the end
+// of a range, has been moved onto it.
 type query struct {
 	graph.Points
-	paramNames []string
+	rows  []int       // each point's row in the file
+	names []string    // of x1, x2, γ and the parameters
+	given [][]float64 // their columns as the file has them, with all its rows
 }
 
 // readQuery returns nil if there is no path.
@@ -38,55 +42,86 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := queryFile{t, path}
-	q := &query{Points: graph.Points{Params: make([][]float64, len(p.Params))}}
-	if q.X1, err = t.Numbers("x1"); err != nil {
-		return nil, err
-	}
-	if q.X2, err = t.Numbers("x2"); err != nil {
-		return nil, err
-	}
-	if q.Gamma, err = rows.within("gamma", p.Gamma); err != nil {
-		return nil, err
-	}
-	for k, param := range p.Params {
-		q.paramNames = append(q.paramNames, param.Name)
-		if q.Params[k], err = rows.within(param.Name, param.Range); err != nil {
+	q := &query{names: []string{"x1", "x2"}}
+	for _, name := range q.names {
+		column, err := t.Numbers(name)
+		if err != nil {
 			return nil, err
 		}
+		q.given = append(q.given, column)
 	}
-	for i := range q.X1 {
-		if x := q.point(i); !p.Domain.Contains(x) {
-			return nil, fmt.Errorf("%s: the point (%v, %v) lies %.3g outside the domain %.160s: move or remove it",
-				rows.name(i), x.X1, x.X2, math.Abs(p.Domain.Distance(x)), p.Domain)
+	q.keepInside(p.Domain)
+	if err := q.checkPlace(p.Domain, [2]string{t.Unit("x1"), t.Unit("x2")}); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var inputs [][]float64
+	for _, input := range append([]problem.Param{{Name: "gamma", Range: p.Gamma}}, p.Params...) {
+		given, err := columnOf(t, input)
+		if err != nil {
+			return nil, err
 		}
+		values := make([]float64, len(q.rows))
+		for i, row := range q.rows {
+			var ok bool
+			if values[i], ok = intoRange(given[row], input.Range); !ok {
+				return nil, fmt.Errorf("%s, line %d (row %d): %s = %v is outside what the problem is solved for, %[4]s = %[6]s: remove the row, or solve for a range that holds it",
+					path, t.Lines[row], row+1, input.Name, given[row], input.Range)
+			}
+		}
+		q.names, q.given, inputs = append(q.names, input.Name), append(q.given, given), append(inputs, values)
 	}
+	q.Gamma, q.Params = inputs[0], inputs[1:]
 	return q, nil
 }
 
-type queryFile struct {
-	*table.Table
-	path string
+// columnOf returns the input's column, which may be left out if only one value is allowed.
+func columnOf(t *table.Table, input problem.Param) ([]float64, error) {
+	if _, found := t.Column(input.Name); !found && input.Fixed() {
+		return slices.Repeat([]float64{input.Low}, len(t.Lines)), nil
+	}
+	return t.Numbers(input.Name)
 }
 
-// within returns the named column, which may be left out if only one value is allowed.
-func (f queryFile) within(name string, allowed problem.Range) ([]float64, error) {
-	if _, found := f.Column(name); !found && allowed.Fixed() {
-		return slices.Repeat([]float64{allowed.Low}, len(f.Lines)), nil
+func (q *query) keepInside(d *geometry.Domain) {
+	for row, x1 := range q.given[0] {
+		if x, ok := intoDomain(geometry.Point{X1: x1, X2: q.given[1][row]}, d); ok {
+			q.X1, q.X2, q.rows = append(q.X1, x.X1), append(q.X2, x.X2), append(q.rows, row)
+		}
 	}
-	values, err := f.Numbers(name)
-	if err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(values, func(v float64) bool { return !allowed.Contains(v) }); i >= 0 {
-		return nil, fmt.Errorf("%s: %s = %v is outside what the problem is solved for, %s = %s: remove the row, or solve for a range that holds it",
-			f.name(i), name, values[i], name, allowed)
-	}
-	return values, nil
 }
 
-func (f queryFile) name(i int) string {
-	return fmt.Sprintf("%s, line %d (row %d)", f.path, f.Lines[i], i+1)
+// checkPlace refuses a file that is not meant for this domain. Rows in its holes and notches do not count
+// against it, since a grid over a thin ring has little else.
+func (q *query) checkPlace(d *geometry.Domain, named [2]string) error {
+	x1, x2, box := q.given[0], q.given[1], d.Bounds()
+	beyond := 0
+	for row := range x1 {
+		if _, inside := slices.BinarySearch(q.rows, row); !inside && (x1[row] < box.Min.X1 || x1[row] > box.Max.X1 || x2[row] < box.Min.X2 || x2[row] > box.Max.X2) {
+			beyond++
+		}
+	}
+	extent := units.ExtentOf(x1, x2, named)
+	switch mistake, found := extent.MistakeInProbes(box); {
+	case found && q.outside() == 0:
+		return fmt.Errorf("%s: %s; convert the coordinates, or if they are meant as they are, add a row from elsewhere in the domain", mistake.Cause, extent.Beside(box))
+	case found:
+		return fmt.Errorf("%s: %s; give the points in the coordinates of the domain", mistake.Cause, extent.Beside(box))
+	case 2*beyond > len(x1) || len(q.rows) == 0:
+		return fmt.Errorf("%d of its %d rows lie outside the domain %.160s: %s; check the units, or remove those rows", q.outside(), len(x1), d, extent.Beside(box))
+	}
+	return nil
+}
+
+// outside counts the rows of the file that lie outside the domain.
+func (q *query) outside() int { return len(q.given[0]) - len(q.rows) }
+
+// summarise says where the values are, and how many rows have none.
+func (q *query) summarise(out *summary, folder *store.Folder) {
+	empty := ""
+	if q.outside() > 0 {
+		empty = fmt.Sprintf("; empty outside the domain, in %d of the %d rows", q.outside(), len(q.given[0]))
+	}
+	out.line("Values", "%s, at %d points%s", folder.Path(store.ValuesFile), len(q.rows), empty)
 }
 
 func (q *query) point(i int) geometry.Point { return geometry.Point{X1: q.X1[i], X2: q.X2[i]} }
@@ -111,10 +146,17 @@ func (q *query) answer(ctx context.Context, folder *store.Folder, pool *parallel
 	return q.write(folder, fields)
 }
 
+// write takes the values at the query's points, and gives the file's other rows empty ones.
 func (q *query) write(folder *store.Folder, f graph.Fields) error {
-	names := slices.Concat([]string{"x1", "x2", "gamma"}, q.paramNames, []string{"state", "control", "adjoint"})
-	columns := slices.Concat([][]float64{q.X1, q.X2, q.Gamma}, q.Params, [][]float64{f.State, f.Control, f.Adjoint})
-	return writeTable(folder.Path(store.ValuesFile), names, columns)
+	columns := slices.Clone(q.given)
+	for _, values := range [][]float64{f.State, f.Control, f.Adjoint} {
+		column := slices.Repeat([]float64{math.NaN()}, len(q.given[0]))
+		for i, row := range q.rows {
+			column[row] = values[i]
+		}
+		columns = append(columns, column)
+	}
+	return writeTable(folder.Path(store.ValuesFile), slices.Concat(q.names, []string{"state", "control", "adjoint"}), columns)
 }
 
 func writeTable(path string, names []string, columns [][]float64) error {
