@@ -84,7 +84,11 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		return "", err
 	}
 	bar.Close()
-	_, err = fmt.Fprint(stdout, baselineSummary(p, report, folder.Dir))
+	out := baselineSummary(p, report, folder.Dir)
+	if q != nil {
+		q.summarise(out, folder)
+	}
+	_, err = fmt.Fprint(stdout, out)
 	return status, err
 }
 

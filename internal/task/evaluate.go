@@ -47,7 +47,7 @@ func Evaluate(ctx context.Context, s Request, stdout io.Writer) error {
 	}
 	var out summary
 	out.problem(p)
-	out.line("Values", "%s, at %d points", folder.Path(store.ValuesFile), len(q.X1))
+	q.summarise(&out, folder)
 	_, err = fmt.Fprint(stdout, &out)
 	return err
 }

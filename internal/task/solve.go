@@ -54,6 +54,9 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	case !answers && r.folder.Has(store.ValuesFile):
 		out.line("Note", "%s is from the run's earlier model: run again with PINN_AT to renew it", store.ValuesFile)
 	}
+	if answers {
+		r.query.summarise(out, r.folder)
+	}
 	out.line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, out)
 	return status, err
