@@ -1,9 +1,6 @@
-// Package exact is the series solution of the paper's problem, y_d = 3·(x₁ ≥ 0)
-// on (−1,1)². It judges the baseline in the tests and in the study.
+// Package exact holds solutions that owe nothing to either solver, and judges both in the tests, the trials and the study.
 //
-// With z = y + i√γ u the optimality system is z + i√γ Δz = y_d. Each sine mode
-// in x₂ leaves an ordinary differential equation in x₁ with a closed solution,
-// so one sum remains, and its terms decay exponentially off the lines x₁ = 0, ±1.
+// Without bounds or a reaction, z = y + i√γ u solves z + i√γ Δz = y_d − i√γ f, with z = g on the boundary.
 package exact
 
 import (
@@ -41,7 +38,9 @@ func (m mode) layers(x float64) complex128 {
 	return -(even + complex(sign(x), 0)*odd) / 2
 }
 
-// Paper returns state and control on the grid x1 × x2, at index i*len(x2)+j.
+// Paper solves the paper's problem, y_d = 3·(x₁ ≥ 0) on (−1,1)². It returns state and control on the grid x1 × x2,
+// at index i*len(x2)+j. Each sine mode in x₂ leaves an ordinary differential equation in x₁ with a closed solution,
+// so one sum remains, and its terms decay exponentially off the lines x₁ = 0, ±1.
 func Paper(gamma float64, x1, x2 []float64) (state, control []float64) {
 	root := math.Sqrt(gamma)
 	z := make([]complex128, len(x1)*len(x2))

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -24,8 +26,14 @@ import (
 // program is where `make build` puts it.
 const program = "./pinnoc"
 
+// The exit statuses of a run that was refused, and of one that missed its tolerance.
+const exitRefused, exitMissed = 2, 3
+
 // A lab runs the program, with its files in a scratch folder.
-type lab struct{ scratch string }
+type lab struct {
+	scratch  string
+	patience time.Duration // after which a run is killed
+}
 
 // settings are environment variables. The names of the program's own lack their PINN_ and are in lower case.
 type settings map[string]string
@@ -47,10 +55,14 @@ func (s settings) environment() (all []string) {
 	return all
 }
 
+// String is a command that a shell takes, once the program is added.
+func (s settings) String() string { return "env '" + strings.Join(s.environment(), "' '") + "'" }
+
 // A result is what one run left behind.
 type result struct {
 	store.Report
-	dir                  string
+	dir, output          string
+	exit                 int
 	wall, cpu, megabytes float64
 }
 
@@ -58,13 +70,16 @@ type result struct {
 func (l lab) run(s settings, wrapper ...string) (result, error) {
 	r := result{dir: must(os.MkdirTemp(l.scratch, "run"))}
 	words := append(wrapper, program)
-	cmd := exec.Command(words[0], words[1:]...)
+	ctx, cancel := context.WithTimeout(context.Background(), l.patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env = append(os.Environ(), s.with(settings{"out": r.dir}).environment()...)
 	forgetPeak()
 	started := time.Now()
 	output, err := cmd.CombinedOutput()
-	if cmd.ProcessState == nil || err != nil && cmd.ProcessState.ExitCode() != 3 {
-		return r, fmt.Errorf("%v: %w\n%s", s.environment(), err, output)
+	r.output, r.exit = string(output), cmd.ProcessState.ExitCode()
+	if err != nil && r.exit != exitMissed {
+		return r, fmt.Errorf("%s: %w\n%s", s, cmp.Or(ctx.Err(), err), output)
 	}
 	r.wall, r.megabytes = time.Since(started).Seconds(), peakMegabytes(cmd.ProcessState)
 	r.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()

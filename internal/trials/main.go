@@ -1,17 +1,18 @@
 // Trials measures the built program as users call it: its accuracy on many
 // seeds and problems, and its speed beside its peers. The Makefile runs it.
 //
-//	trials accuracy [word] | problems | sweep [seed] | bench [word]
+//	trials accuracy [word] | problems | sweep seed | adversarial seed [word] | bench [word]
 package main
 
 import (
 	"fmt"
 	"os"
 	"strconv"
+	"time"
 )
 
 func main() {
-	if err := run(append(os.Args[1:], "", "")); err != nil {
+	if err := run(append(os.Args[1:], "", "", "")); err != nil {
 		fmt.Fprintln(os.Stderr, "trials:", err)
 		os.Exit(1)
 	}
@@ -23,20 +24,23 @@ func run(args []string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	l := lab{scratch}
+	l := lab{scratch, time.Hour}
 	switch args[0] {
 	case "accuracy":
 		return l.accuracy(args[1])
 	case "problems":
 		return l.problems()
-	case "sweep":
+	case "sweep", "adversarial":
 		seed, err := strconv.ParseUint(args[1], 10, 64)
 		if err != nil {
-			return fmt.Errorf("the sweep needs a seed: %w", err)
+			return fmt.Errorf("this trial needs a seed: %w", err)
 		}
-		return l.sweep(seed)
+		if args[0] == "sweep" {
+			return l.sweep(seed)
+		}
+		return l.adversarial(seed, args[2])
 	case "bench":
 		return l.bench(args[1])
 	}
-	return fmt.Errorf("unknown trial %q: choose accuracy, problems, sweep or bench", args[0])
+	return fmt.Errorf("unknown trial %q: choose accuracy, problems, sweep, adversarial or bench", args[0])
 }
