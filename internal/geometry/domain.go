@@ -40,6 +40,9 @@ func (d *Domain) Bounds() Box { return d.bounds }
 // Allowance is the distance by which Contains lets a point lie outside.
 func (d *Domain) Allowance() float64 { return d.allowance }
 
+// Rounding is how far rounding may move a point that is computed on a wall.
+func (d *Domain) Rounding() float64 { return 4 * 0x1p-52 * d.bounds.magnitude() }
+
 // Corners returns the corners of all the loops, in order.
 func (d *Domain) Corners() []Corner {
 	var corners []Corner
@@ -76,8 +79,8 @@ func (d *Domain) Distance(p Point) float64 {
 
 // Nearest returns the point of the boundary that is nearest to p.
 func (d *Domain) Nearest(p Point) Point {
-	wall, _ := d.nearestWall(p)
-	return wall.Nearest(p)
+	i, _ := d.NearestWall(p)
+	return d.walls[i].Nearest(p)
 }
 
 // Project returns the point of the closed domain that is nearest to p.
@@ -101,18 +104,19 @@ func (d *Domain) inside(p Point) bool {
 }
 
 func (d *Domain) clearance(p Point) float64 {
-	_, squared := d.nearestWall(p)
-	return math.Sqrt(squared)
+	_, distance := d.NearestWall(p)
+	return distance
 }
 
-func (d *Domain) nearestWall(p Point) (nearest *Wall, squaredDistance float64) {
-	nearest, squaredDistance = &d.walls[0], math.Inf(1)
+// NearestWall returns the index in Walls of the wall that is nearest to p, and its distance.
+func (d *Domain) NearestWall(p Point) (index int, distance float64) {
+	least := math.Inf(1)
 	for i := range d.walls {
-		if squared := d.walls[i].squaredDistance(p); squared < squaredDistance {
-			nearest, squaredDistance = &d.walls[i], squared
+		if squared := d.walls[i].squaredDistance(p); squared < least {
+			index, least = i, squared
 		}
 	}
-	return nearest, squaredDistance
+	return index, math.Sqrt(least)
 }
 
 // Rectangle returns the domain as a box, if it is an axis-parallel rectangle without holes.

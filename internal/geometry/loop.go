@@ -19,6 +19,12 @@ type Corner struct {
 	Direction float64
 }
 
+// Share returns how far round the corner p lies: 0 along Direction, and 1 along the other side.
+func (c Corner) Share(p Point) float64 {
+	bisector, offset := Heading(c.Direction+c.Angle/2), p.Sub(c.At)
+	return max(0, min(1, 0.5+math.Atan2(bisector.Cross(offset), bisector.Dot(offset))/c.Angle))
+}
+
 func circle(centre Point, radius float64, hole bool) Loop {
 	start := centre.Add(Point{radius, 0})
 	return Loop{[]Wall{{From: start, To: start, Centre: centre, Radius: radius, Hole: hole}}}

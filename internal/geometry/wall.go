@@ -54,12 +54,29 @@ func (w Wall) Normal(t float64) Point {
 func (w Wall) Nearest(p Point) Point {
 	switch {
 	case w.Radius == 0:
-		along := w.To.Sub(w.From)
-		return w.At(max(0, min(1, p.Sub(w.From).Dot(along)/along.Dot(along))))
+		return w.At(w.Parameter(p))
 	case p == w.Centre:
 		return w.From
 	}
 	return w.Centre.Add(p.Sub(w.Centre).unit().Scale(w.Radius))
+}
+
+// Parameter returns the t in [0, 1] for which At(t) is nearest to p.
+func (w Wall) Parameter(p Point) float64 {
+	if w.Radius == 0 {
+		along := w.To.Sub(w.From)
+		return max(0, min(1, p.Sub(w.From).Dot(along)/along.Dot(along)))
+	}
+	t := p.Sub(w.Centre).angle() / (2 * math.Pi)
+	if w.Hole {
+		t = -t
+	}
+	return t - math.Floor(t)
+}
+
+// CornerAt returns the straight angle that the wall makes at At(t).
+func (w Wall) CornerAt(t float64) Corner {
+	return Corner{At: w.At(t), Angle: math.Pi, Direction: w.Normal(t).Left().Scale(-1).angle()}
 }
 
 // Distance returns the distance from p to the wall, on whichever side p lies.

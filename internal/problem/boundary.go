@@ -8,97 +8,144 @@ import (
 	"pinnoc/internal/geometry"
 )
 
-// BoundaryMean returns the mean of g along the boundary. It is exact for a constant.
-func (in *Instance) BoundaryMean() float64 {
-	const panels = 512 // on the whole boundary, before they adapt
-	walls, perimeter := in.Domain.Walls(), in.Domain.Perimeter()
-	offset, values := in.Boundary.at(walls[0].From), in.boundaryValues()
-	q := quadrature{tolerance: 1e-10*values.width() + 1e-14*values.magnitude(), budget: 100_000}
-	integral := 0.0
-	for _, w := range walls {
-		q.f = func(t float64) float64 { return in.Boundary.at(w.At(t)) - offset }
-		n := math.Ceil(panels * w.Length() / perimeter)
-		for k := 0.0; k < n; k++ {
-			integral += w.Length() * q.integrate(k/n, (k+1)/n)
-		}
-	}
-	return offset + integral/perimeter
+// boundary is g along all the walls.
+type boundary struct {
+	profiles []*profile // of each wall
+	breaks   []Break
+	mean     float64
+	constant bool
 }
 
-func (in *Instance) boundaryValues() Range {
-	return plane(in.Domain).boundary().sample(func(at ...float64) float64 { return in.Boundary(at[0], at[1]) })
+// A Break is a point of the boundary at which g is not smooth.
+type Break struct {
+	geometry.Corner         // a straight one, within a wall
+	Ahead, Behind   float64 // the limits of g along Direction, and along the other side
+	Jump            bool
 }
 
-// quadrature is Simpson's rule, halving the panels in which f jumps.
-type quadrature struct {
-	f         func(float64) float64
-	tolerance float64 // on the values of f
-	budget    int     // of halvings
-}
-
-func (q *quadrature) integrate(a, b float64) float64 {
-	h := (b - a) / 4
-	ends, middle, quarters := q.f(a)+q.f(b), q.f(a+2*h), q.f(a+h)+q.f(a+3*h)
-	coarse, fine := (ends+4*middle)/6, (ends+4*quarters+2*middle)/12
-	if math.Abs(fine-coarse) <= q.tolerance || h < 1e-12 || q.budget == 0 {
-		return (b - a) * fine
-	}
-	q.budget--
-	return q.integrate(a, a+2*h) + q.integrate(a+2*h, b)
-}
-
-// BoundaryBreaks returns the points at which g has a kink or a jump along the boundary.
-func (in *Instance) BoundaryBreaks() []geometry.Point {
-	if len(in.boundaryInterfaces) == 0 {
-		return nil
-	}
-	d, values := in.Domain, in.boundaryValues()
-	var breaks []geometry.Point
-	note := func(p geometry.Point) {
-		if !slices.ContainsFunc(breaks, func(q geometry.Point) bool { return q.Sub(p).Norm() <= 10*d.Allowance() }) {
-			breaks = append(breaks, p)
+// traceBoundary studies g for a problem whose parameters are bound.
+func (p *Problem) traceBoundary() *boundary {
+	b, values := &boundary{}, noValues
+	for i := range p.Domain.Walls() {
+		b.profiles = append(b.profiles, p.newProfile(i))
+		for _, w := range b.profiles[i].witnesses {
+			values = values.with(w.value)
 		}
 	}
-	// A condition such as x1>=1 picks out a whole wall, and its level never changes sign.
-	for _, c := range d.Corners() {
-		beside := func(direction float64) float64 {
-			return in.Boundary.at(d.Nearest(c.At.Add(geometry.Heading(direction).Scale(10 * d.Allowance()))))
-		}
-		if math.Abs(beside(c.Direction)-beside(c.Direction+c.Angle)) > 1e-4*values.width()+1e-12*values.magnitude() {
-			note(c.At)
-		}
-	}
-	for _, curve := range in.boundaryInterfaces {
-		for _, p := range d.Crossings(function(curve.Level).at) {
-			if in.breaksAt(p, 1e-13*values.magnitude()) {
-				note(p)
+	b.constant = !spatial(p.Boundary)
+	tolerance := 1e-10*values.width() + 1e-14*values.magnitude()
+	offset := b.profiles[0].at(0.5) // which makes the mean of a constant exact
+	for i, f := range b.profiles {
+		f.divide(i, tolerance)
+		for _, panel := range f.panels {
+			for q, node := range gauss.nodes {
+				b.mean += gauss.weights[q] * f.length(panel.Span) * (f.at(panel.At(node)) - offset)
 			}
 		}
 	}
-	return breaks
+	b.mean = offset + b.mean/p.Domain.Perimeter()
+	b.findBreaks(p.Domain, tolerance)
+	return b
 }
 
-// breaksAt tells a true break of g from a mere crossing of a level, such as the
-// far side of the line along one edge of a box. Fourth differences of a smooth
-// function fall by 256 when the step is quartered, and by at most 16 at a break.
-func (in *Instance) breaksAt(p geometry.Point, rounding float64) bool {
-	w := slices.MinFunc(in.Domain.Walls(), func(v, w geometry.Wall) int { return cmp.Compare(v.Distance(p), w.Distance(p)) })
-	along := w.To.Sub(w.From).Scale(1e-3)
-	if w.Radius > 0 {
-		along = p.Sub(w.Centre).Left().Scale(1e-3)
-	}
-	// Past the end of a wall Nearest stands still, so a crossing at a corner counts unless g is flat there.
-	difference := func(step float64) float64 {
-		sum := 0.0
-		for k, weight := range []float64{1, -4, 6, -4, 1} {
-			sum += weight * in.Boundary.at(w.Nearest(p.Add(along.Scale(step*(float64(k)-1.7)))))
-		}
-		return math.Abs(sum)
-	}
-	for _, step := range []float64{1, 1e-2, 1e-4} { // a narrow window fits between the points of a long step
-		if short := difference(step / 4); short > rounding && short > difference(step)/100 {
-			return true
+func (b *boundary) findBreaks(d *geometry.Domain, tolerance float64) {
+	note := func(c geometry.Corner, ahead, behind float64, kink bool) {
+		// Beside a root, rounding alone changes g in its eighth digit.
+		if jump := math.Abs(ahead-behind) > 1e3*tolerance; jump || kink {
+			b.breaks = append(b.breaks, Break{c, ahead, behind, jump})
 		}
 	}
-	return false
+	rest, corners := b.profiles, d.Corners()
+	for _, loop := range d.Loops {
+		n := len(loop.Walls)
+		for i, f := range rest[:n] {
+			if f.wall.Radius == 0 {
+				note(corners[0], f.at(0), rest[(i+n-1)%n].at(1), false)
+				corners = corners[1:]
+			} else if len(f.gaps) > 0 && f.gaps[0].From == 0 {
+				note(f.wall.CornerAt(0), f.at(0), f.at(1), f.breaksAt(0, f.panels[len(f.panels)-1], f.panels[0], tolerance))
+			}
+			for _, gap := range f.gaps {
+				t := gap.At(0.5)
+				if k := f.panelAfter(t); gap.From > 0 && gap.To < 1 && f.breaksAt(t, f.panels[k-1], f.panels[k], tolerance) {
+					note(f.wall.CornerAt(t), f.at(gap.To), f.at(gap.From), true)
+				}
+			}
+		}
+		rest = rest[n:]
+	}
+}
+
+// panelAfter is the index of the first panel that starts at t or later.
+func (f *profile) panelAfter(t float64) int {
+	k, _ := slices.BinarySearchFunc(f.panels, t, func(p Panel, t float64) int { return cmp.Compare(p.From, t) })
+	return k
+}
+
+// boundaryAt is g at the point of the boundary that is nearest to x.
+func (in *Instance) boundaryAt(x1, x2 float64) float64 {
+	x := geometry.Point{X1: x1, X2: x2}
+	i, _ := in.Domain.NearestWall(x)
+	f := in.boundary().profiles[i]
+	return f.at(f.wall.Parameter(x))
+}
+
+// BoundaryMean returns the mean of g along the boundary. It is exact for a constant.
+func (in *Instance) BoundaryMean() float64 { return in.boundary().mean }
+
+// BoundaryConstant reports whether g is one number.
+func (in *Instance) BoundaryConstant() bool { return in.boundary().constant }
+
+// Breaks returns the points at which g has a kink or a jump along the boundary.
+func (in *Instance) Breaks() []Break { return slices.Clip(in.boundary().breaks) }
+
+// BoundaryBreaks returns the places of the Breaks.
+func (in *Instance) BoundaryBreaks() (at []geometry.Point) {
+	for _, b := range in.Breaks() {
+		at = append(at, b.At)
+	}
+	return at
+}
+
+// BoundaryPanels cover the walls, in order.
+func (in *Instance) BoundaryPanels() (panels []Panel) {
+	for _, f := range in.boundary().profiles {
+		panels = append(panels, f.panels...)
+	}
+	return panels
+}
+
+// BoundaryDoubt bounds the root mean square of what the panels miss of g. It is 0
+// unless g has too many features to count.
+func (in *Instance) BoundaryDoubt() float64 {
+	sum := 0.0
+	for _, f := range in.boundary().profiles {
+		sum += f.unseen
+	}
+	return math.Sqrt(sum / in.Domain.Perimeter())
+}
+
+// BoundaryRule returns a quadrature rule on [0, 1] that resolves g along a part of one
+// wall, and g at its nodes. The part runs in the wall's direction, through the three points.
+func (in *Instance) BoundaryRule(from, middle, to geometry.Point) (nodes, weights, values []float64) {
+	i, _ := in.Domain.NearestWall(middle)
+	f := in.boundary().profiles[i]
+	part := geometry.Span{From: f.wall.Parameter(from), To: f.wall.Parameter(to)}
+	if part.To < part.From && f.wall.Radius > 0 {
+		part.To++
+	}
+	ends := []float64{0}
+	for _, turn := range [...]float64{0, 1} {
+		for _, panel := range f.panels[f.panelAfter(part.From-turn):f.panelAfter(max(part.From, part.To)-turn)] {
+			ends = append(ends, (panel.From+turn-part.From)/(part.To-part.From))
+		}
+	}
+	ends = slices.Compact(append(ends, 1))
+	for k, end := range ends[1:] {
+		for q, node := range gauss.nodes {
+			node = ends[k] + node*(end-ends[k])
+			nodes, weights, values = append(nodes, node), append(weights, gauss.weights[q]*(end-ends[k])), append(values, f.at(part.At(node)))
+		}
+	}
+	return nodes, weights, values
 }

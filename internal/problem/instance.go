@@ -21,9 +21,10 @@ type Instance struct {
 	Reaction, ReactionY, ReactionYY func(x1, x2, y float64) float64 // nil when c ≡ 0
 	Interfaces                      []Interface                     // of target, source, bounds and reaction, as far as they cross the domain
 
-	bound              *Problem // with the case's values written into its formulas
-	boundaryInterfaces []formula.Interface
-	spots              func() []Spot
+	bound        *Problem // with the case's values written into its formulas
+	lower, upper Func     // Lower and Upper, free of rounding on the walls
+	boundary     func() *boundary
+	spots        func() []Spot
 }
 
 // Interface is a curve, the zero set of Level, along which data jump or have a kink.
@@ -39,10 +40,14 @@ func (p *Problem) At(c Case) *Instance {
 		Domain: p.Domain, Gamma: c.Gamma,
 		Target: bound.Target.function(), Source: bound.Source.function(), Boundary: function(bound.Boundary),
 		Lower: function(bound.Lower), Upper: function(bound.Upper),
-		bound:              bound,
-		boundaryInterfaces: bound.Boundary.Interfaces(),
-		spots:              sync.OnceValue(bound.findSpots),
+		bound:    bound,
+		boundary: sync.OnceValue(bound.traceBoundary),
+		spots:    sync.OnceValue(bound.findSpots),
 	}
+	if spatial(bound.Boundary) {
+		in.Boundary = in.boundaryAt
+	}
+	in.lower, in.upper = function(bound.OnWalls(bound.Lower)), function(bound.OnWalls(bound.Upper))
 	if !p.Linear() {
 		slope := bound.Reaction.Derivative("y")
 		in.Reaction, in.ReactionY, in.ReactionYY = bound.Reaction.Func(), slope.Func(), slope.Derivative("y").Func()
@@ -107,10 +112,10 @@ func (r region) takesSign(level *formula.Expr, sign float64) bool {
 func (in *Instance) Control(x1, x2, adjoint float64) float64 {
 	u := adjoint / in.Gamma
 	if in.Lower != nil {
-		u = max(u, in.Lower(x1, x2))
+		u = max(u, in.lower(x1, x2))
 	}
 	if in.Upper != nil {
-		u = min(u, in.Upper(x1, x2))
+		u = min(u, in.upper(x1, x2))
 	}
 	return u
 }

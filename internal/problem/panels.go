@@ -1,0 +1,92 @@
+package problem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"pinnoc/internal/geometry"
+)
+
+// A Panel is a span of wall on which g is a polynomial of degree 15, to ten digits.
+type Panel struct {
+	geometry.Span
+	Spread float64 // of g's values on it
+}
+
+const panelNodes = 16
+
+// gauss is Gauss's rule on [0, 1], in order, with the weights of barycentric interpolation at its nodes.
+var gauss = func() (rule struct{ nodes, weights, barycentric [panelNodes]float64 }) {
+	quad.Legendre{}.FixedLocations(rule.nodes[:], rule.weights[:], 0, 1)
+	slices.Sort(rule.nodes[:]) // the weights are symmetric
+	for i, t := range rule.nodes {
+		rule.barycentric[i] = float64(1-2*(i%2)) * math.Sqrt(t*(1-t)*rule.weights[i])
+	}
+	return rule
+}()
+
+// divide cuts the wall into panels: at its gaps, and then by halves until the witnesses agree.
+func (f *profile) divide(index int, tolerance float64) {
+	var cut func(s geometry.Span)
+	cut = func(s geometry.Span) {
+		witnesses := f.witnessesOn(s)
+		if spread, ok := f.interpolates(s, witnesses, tolerance); ok || len(witnesses) < 2 {
+			f.panels = append(f.panels, Panel{s, spread})
+			return
+		}
+		first, second := s.Halves()
+		cut(first)
+		cut(second)
+	}
+	from := 0.0
+	for _, gap := range f.gaps {
+		if gap.From > 0 && gap.To < 1 {
+			cut(geometry.Span{Wall: index, From: from, To: gap.At(0.5)})
+			from = gap.At(0.5)
+		}
+	}
+	cut(geometry.Span{Wall: index, From: from, To: 1})
+}
+
+func (f *profile) witnessesOn(s geometry.Span) []witness {
+	place := func(t float64) int {
+		i, _ := slices.BinarySearchFunc(f.witnesses, t, func(w witness, t float64) int { return cmp.Compare(w.t, t) })
+		return i
+	}
+	return f.witnesses[place(s.From):place(s.To)]
+}
+
+// interpolates reports whether the polynomial through g at the span's nodes meets the witnesses.
+func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance float64) (spread float64, ok bool) {
+	var values [panelNodes]float64
+	for i, node := range gauss.nodes {
+		values[i] = f.at(s.At(node))
+	}
+	spread = slices.Max(values[:]) - slices.Min(values[:])
+	tolerance += 16 * spread * f.domain.Rounding() / f.length(s) // the slope times the rounding of x
+	return spread, !slices.ContainsFunc(witnesses, func(w witness) bool {
+		var above, below float64
+		for i, node := range gauss.nodes {
+			weight := gauss.barycentric[i] / ((w.t-s.From)/(s.To-s.From) - node)
+			above, below = above+weight*(values[i]-w.value), below+weight
+		}
+		return math.Abs(above/below) > tolerance
+	})
+}
+
+// breaksAt tells a true break of g from a switch that changes nothing, such as the
+// cut of atan2 inside a sine. It is where two panels meet, at t.
+func (f *profile) breaksAt(t float64, before, after Panel, tolerance float64) bool {
+	const graded = 1e-4 // panels close in like this on a root, and any polynomial fits them
+	reach := min(before.To-before.From, after.To-after.From) / 2
+	across := geometry.Span{From: t - reach, To: t + reach}
+	var witnesses []witness
+	for _, fraction := range [...]float64{0.1, 0.3, 0.49, 0.51, 0.7, 0.9} {
+		witnesses = append(witnesses, witness{across.At(fraction), f.at(across.At(fraction))})
+	}
+	spread, smooth := f.interpolates(across, witnesses, tolerance)
+	return !smooth || reach < graded && spread > 0
+}

@@ -1,0 +1,129 @@
+package problem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+)
+
+const (
+	// Interval arithmetic gives up on this many undecided spans in a row, or on one wall.
+	maxUndecidedInARow, maxUndecided = 4096, 32768
+	// widestGap is the share of the domain within which rounding may decide a switch, as it does at a tangent.
+	widestGap = 1e-6
+)
+
+// A profile is g along one wall, as a function of the wall's parameter.
+type profile struct {
+	domain *geometry.Domain
+	wall   geometry.Wall
+	g      *formula.Program
+
+	gaps      []geometry.Span // round the switches and singularities, in order
+	witnesses []witness       // in order, and so close that g hides nothing between them
+	unseen    float64         // ∫ of the square of what g might hide all the same
+	panels    []Panel
+}
+
+type witness struct{ t, value float64 }
+
+// newProfile bisects the wall until interval arithmetic proves each span tame.
+func (p *Problem) newProfile(index int) *profile {
+	const firstSpans = 8
+	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[index]}
+	along, _ := p.along(f.wall, p.Boundary)
+	f.g = along.Compile("x1", "x2")
+	var open, abandoned, tame []geometry.Span
+	for k := range firstSpans {
+		open = append(open, geometry.Span{Wall: index, From: float64(k) / firstSpans, To: float64(k+1) / firstSpans})
+	}
+	for len(open) > 0 {
+		var wild []geometry.Span
+		for _, s := range open {
+			if _, ok := f.g.Tame(boxOn(f.domain, f.wall, s.From, s.To)...); ok {
+				tame = append(tame, s)
+			} else {
+				wild = append(wild, s)
+			}
+		}
+		open = nil
+		for _, row := range rows(wild) {
+			whole := geometry.Span{Wall: index, From: row[0].From, To: row[len(row)-1].To}
+			switch {
+			case f.length(row[0]) > f.domain.Rounding() && len(row) < maxUndecidedInARow && len(wild) < maxUndecided:
+				for _, s := range row {
+					first, second := s.Halves()
+					open = append(open, first, second)
+				}
+			case f.length(whole) < min(widestGap*f.domain.Bounds().Side()+16*f.domain.Rounding(), f.wall.Length()/4):
+				f.gaps = append(f.gaps, whole)
+			default:
+				abandoned = append(abandoned, row...)
+			}
+		}
+	}
+	slices.SortFunc(f.gaps, byStart)
+	f.summon(slices.Concat(tame, abandoned))
+	f.doubt(abandoned)
+	return f
+}
+
+func byStart(a, b geometry.Span) int { return cmp.Compare(a.From, b.From) }
+
+// rows groups the spans that follow on each other.
+func rows(spans []geometry.Span) (all [][]geometry.Span) {
+	first := 0
+	for i, s := range spans {
+		if i+1 == len(spans) || spans[i+1].From != s.To {
+			all, first = append(all, spans[first:i+1]), i+1
+		}
+	}
+	return all
+}
+
+// summon takes a few witnesses from each span.
+func (f *profile) summon(spans []geometry.Span) {
+	slices.SortFunc(spans, byStart)
+	for _, s := range spans {
+		for _, fraction := range [...]float64{0.07, 0.36, 0.67, 0.94} {
+			f.witnesses = append(f.witnesses, witness{s.At(fraction), f.at(s.At(fraction))})
+		}
+	}
+}
+
+// doubt notes what g might hide on the spans that were given up. A short stretch
+// is a tangent, where enclosures stay wide and the witnesses are thousands.
+func (f *profile) doubt(abandoned []geometry.Span) {
+	const short = 0.01
+	share := 0.0
+	for _, s := range abandoned {
+		values, _ := f.g.Tame(boxOn(f.domain, f.wall, s.From, s.To)...)
+		f.unseen += math.Pow(min(values.High-values.Low, maxValue), 2) * f.length(s)
+		share += s.To - s.From
+	}
+	if share < short {
+		f.unseen = 0
+	}
+}
+
+func (f *profile) length(s geometry.Span) float64 { return (s.To - s.From) * f.wall.Length() }
+
+// at is g. Within a gap it is the value beside it, so that a single point has none of its own.
+func (f *profile) at(t float64) float64 {
+	if t < 0 || t > 1 { // round a circle
+		t -= math.Floor(t)
+	}
+	i, _ := slices.BinarySearchFunc(f.gaps, t, func(gap geometry.Span, t float64) int { return cmp.Compare(gap.To, t) })
+	if i < len(f.gaps) && f.gaps[i].From <= t {
+		if gap := f.gaps[i]; gap.To == 1 || gap.From > 0 && t < gap.At(0.5) {
+			t = gap.From
+		} else {
+			t = gap.To
+		}
+	}
+	x := f.wall.At(t)
+	return f.g.At(x.X1, x.X2)
+}

@@ -1,0 +1,84 @@
+package problem
+
+import (
+	"math"
+
+	"pinnoc/internal/formula"
+	"pinnoc/internal/geometry"
+)
+
+// along returns e as exact arithmetic gives it on a wall, for every case of the
+// family, and whether rounding had anything to decide there.
+func (p *Problem) along(w geometry.Wall, e *formula.Expr) (*formula.Expr, bool) {
+	const points = 9
+	primes := [2 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19}
+	curve, fixed := formula.Curve{}, map[string]float64{}
+	for k := range points {
+		scattered := func(i int) float64 { return math.Mod(float64(k+1)*math.Sqrt(primes[i]), 1) }
+		box := boxOn(p.Domain, w, scattered(0), scattered(0))
+		curve["x1"], curve["x2"] = append(curve["x1"], box[0]), append(curve["x2"], box[1])
+		for i, input := range p.inputs() {
+			if input.Fixed() {
+				fixed[input.Name] = input.Low
+			}
+			v := input.linear(scattered(1 + i))
+			curve[input.Name] = append(curve[input.Name], formula.Interval{Low: v, High: v})
+		}
+	}
+	return e.Bind(fixed).Along(curve)
+}
+
+// boxOn holds a wall between two values of its parameter, with its rounding. An arc must stay within one quadrant.
+func boxOn(d *geometry.Domain, w geometry.Wall, from, to float64) []formula.Interval {
+	between := func(a, b float64, typed bool) formula.Interval {
+		rounding := d.Rounding()
+		if typed && w.Radius == 0 { // not computed, so that x1>1-1e-15 means what it says
+			rounding /= 4
+		}
+		return formula.Interval{Low: min(a, b) - rounding, High: max(a, b) + rounding}
+	}
+	a, b := w.At(from), w.At(to)
+	return []formula.Interval{between(a.X1, b.X1, w.From.X1 == w.To.X1), between(a.X2, b.X2, w.From.X2 == w.To.X2)}
+}
+
+// OnWalls returns a formula that equals e, and whose jumps do not depend on
+// rounding at points of the boundary. It is for values, and not for finding interfaces.
+func (p *Problem) OnWalls(e *formula.Expr) *formula.Expr {
+	if e == nil || !e.Jumps() {
+		return e
+	}
+	result := e
+	for _, w := range p.Domain.Walls() {
+		if along, tied := p.along(w, e); tied {
+			on := formula.Call(formula.LessEq, distanceTo(w), formula.Number(p.Domain.Allowance()))
+			result = formula.Call(formula.Cond, on, along, result)
+		}
+	}
+	return result
+}
+
+// distanceTo is the distance to a round wall, and for a straight one the larger of those to its line and past its ends.
+func distanceTo(w geometry.Wall) *formula.Expr {
+	call, number := formula.Call, formula.Number
+	centre := w.Centre
+	if w.Radius == 0 {
+		centre = w.At(0.5)
+	}
+	x1 := call(formula.Sub, &formula.Expr{Op: formula.Var, Name: "x1"}, number(centre.X1))
+	x2 := call(formula.Sub, &formula.Expr{Op: formula.Var, Name: "x2"}, number(centre.X2))
+	dot := func(a, b *formula.Expr) *formula.Expr {
+		return call(formula.Add, call(formula.Mul, a, x1), call(formula.Mul, b, x2))
+	}
+	if w.Radius > 0 {
+		return call(formula.Abs, call(formula.Sub, call(formula.Sqrt, dot(x1, x2)), number(w.Radius)))
+	}
+	reach := func(v geometry.Point) *formula.Expr { return call(formula.Abs, dot(number(v.X1), number(v.X2))) }
+	return call(formula.Max, reach(w.Normal(0)), call(formula.Sub, reach(w.Normal(0).Left()), number(w.Length()/2)))
+}
+
+// BoundaryAt returns g at a point of the boundary, as a formula in γ and the parameters.
+func (p *Problem) BoundaryAt(x geometry.Point) *formula.Expr {
+	i, _ := p.Domain.NearestWall(x)
+	along, _ := p.along(p.Domain.Walls()[i], p.Boundary)
+	return along.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
+}
