@@ -8,6 +8,7 @@ require (
 	github.com/expr-lang/expr v1.18.2
 	github.com/gofrs/flock v0.13.2
 	github.com/kelseyhightower/envconfig v1.4.0
+	github.com/rogpeppe/go-internal v1.16.0
 	golang.org/x/image v0.39.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

@@ -16,6 +16,7 @@ import (
 	"pinnoc/internal/config"
 	"pinnoc/internal/experiment"
 	"pinnoc/internal/kernel"
+	"pinnoc/internal/progress"
 	"pinnoc/internal/task"
 	"pinnoc/internal/train"
 )
@@ -32,6 +33,7 @@ const (
 )
 
 func main() {
+	signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the run
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal kills, but not at once: some wrappers send each one twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
@@ -40,8 +42,14 @@ func main() {
 		status, err = run(ctx, os.Args[1:])
 		return err
 	})
-	if err != nil && ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))) {
+	switch {
+	case task.CutShort(ctx, err):
 		status, err = train.Interrupted, errors.New("interrupted: the same command goes on")
+	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, train.ErrTimeLimit):
+		status, err = train.Missed, nil
+		fmt.Fprintln(os.Stderr, "pinnoc: missed: the time ran out while the input was being read, checked or evaluated: raise PINN_TIME_LIMIT")
+	case errors.Is(err, syscall.EPIPE):
+		err = nil
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "pinnoc:", err)
@@ -53,19 +61,33 @@ func run(ctx context.Context, args []string) (train.Status, error) {
 	if len(args) > 0 {
 		return "", explain(args[0])
 	}
-	s, err := task.ReadRequest()
+	start := time.Now()
+	s, err := read(ctx, start)
 	if err != nil {
 		return "", err
 	}
 	switch s.Task {
-	case config.Baseline:
-		return task.Baseline(ctx, s.Settings, os.Stdout, os.Stderr)
 	case config.Evaluate:
-		return "", task.Evaluate(ctx, s, os.Stdout)
+		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)
 	case config.Experiment:
-		return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr)
+		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })
+	}
+	ctx, cancel := task.Within(ctx, start, s.TimeLimit)
+	defer cancel()
+	if s.Task == config.Baseline {
+		return task.Baseline(ctx, s.Settings, os.Stdout, os.Stderr)
 	}
 	return task.Solve(ctx, s, os.Stdout, os.Stderr)
+}
+
+// read reads the settings and their files, which may take long.
+func read(ctx context.Context, start time.Time) (task.Request, error) {
+	ctx, cancel := task.Within(ctx, start, config.TypedTimeLimit())
+	defer cancel()
+	bar := progress.New(os.Stderr)
+	defer bar.Close()
+	bar.Phase("reading the input")
+	return task.Await(ctx, 0, task.ReadRequest)
 }
 
 // explain answers the only arguments that there are.

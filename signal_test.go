@@ -91,3 +91,39 @@ func TestReadOnlyFolderIsFoundBeforeTraining(t *testing.T) {
 	}
 	u.run(2, "", "cannot write in the folder out")
 }
+
+func TestClosedPipesCostNothing(t *testing.T) {
+	u := newUser(t)
+	reader, writer, err := os.Pipe()
+	if err != nil || reader.Close() != nil {
+		t.Fatal(err)
+	}
+	program := exec.Command(binary)
+	program.Dir, program.Env, program.Stdout, program.Stderr = u.dir, strings.Fields(tiny+"PINN_OUT=out"), writer, writer
+	if err := program.Run(); err != nil || u.report("out").Status != "finished" {
+		t.Fatal(err)
+	}
+}
+
+// A named pipe that nobody writes to stands for a file that takes for ever to read.
+func TestReadingShowsProgressAndEndsAtASignal(t *testing.T) {
+	for settings, phase := range map[string]string{
+		"PINN_TARGET=slow.csv":                                     "reading the input",
+		"PINN_AT=slow.csv":                                         "checking the problem",
+		"PINN_AT=slow.csv PINN_TASK=baseline":                      "checking the problem",
+		"PINN_AT=slow.csv PINN_TASK=evaluate PINN_MODEL=converged": "reading PINN_AT",
+	} {
+		t.Run(settings, func(t *testing.T) {
+			t.Parallel()
+			u := withOldRuns(t)
+			if err := syscall.Mkfifo(u.path("slow.csv"), 0o666); err != nil {
+				t.Skip(err)
+			}
+			p := u.start(settings)
+			defer time.AfterFunc(time.Minute, func() { _ = p.Process.Kill() }).Stop()
+			u.await(phase, func() bool { return strings.Contains(p.output(), phase) })
+			u.signal(p, syscall.SIGTERM)
+			u.wait(p, 130)
+		})
+	}
+}

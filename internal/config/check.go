@@ -16,7 +16,8 @@ func (s Settings) variesGamma() bool { return strings.Contains(s.Problem.Gamma, 
 // checkTask refuses a variable that the task would ignore, and a task that lacks what it needs.
 func (s Settings) checkTask() error {
 	for _, v := range describe(s) {
-		if given(v.name) && !v.serves(s.Task) {
+		// The task evaluate compares the problem with its model's.
+		if given(v.name) && !v.serves(s.Task) && (s.Task != Evaluate || !slices.Contains(ProblemVariables(), v.name)) {
 			return fmt.Errorf("%s has no effect on the task %s; unset it, or set PINN_TASK to %s", v.name, s.Task, alternatives(v.tasks))
 		}
 	}

@@ -35,6 +35,7 @@ func Load(saved func(path string) (problem.Statement, System, error)) (Settings,
 		return Settings{}, err
 	}
 	s.fitCounts()
+	s.fitTimeLimit()
 	if err := s.checkCombinations(); err != nil {
 		return Settings{}, err
 	}
@@ -99,6 +100,17 @@ func (s *Settings) fitCounts() {
 	}
 	fit(&s.Method.BoundaryPoints, "PINN_BOUNDARY_POINTS", s.Method.System == Full, 0, paperBoundaryPoints)
 	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, paperGammaSamples)
+}
+
+// fitTimeLimit leaves the default limit to runs that seek a tolerance. The others end by themselves.
+func (s *Settings) fitTimeLimit() {
+	switch {
+	case given("PINN_TIME_LIMIT"):
+	case s.Tolerance > 0:
+		s.TimeLimit = Default().TimeLimit
+	default:
+		s.TimeLimit = 0
+	}
 }
 
 // Environment returns the variables that repeat the run, defaults included.

@@ -74,6 +74,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"HIDDEN=[8 9]|PRECISION=F64":      func(s *Settings) { s.Method.Hidden, s.Method.Precision = []int{8, 9}, Float64 },
 		"WEIGHTS=NTK":                     func(s *Settings) { s.Method.Weights = weights.Defaults(weights.NTK) },
 		"WEIGHTS=Inverse-Dirichlet":       func(s *Settings) { s.Method.Weights = weights.Defaults(weights.InverseDirichlet) },
+		"TIME_LIMIT=none":                 func(s *Settings) { s.TimeLimit = 0 },
 		"TIME_LIMIT=90":                   func(s *Settings) { s.TimeLimit = 90 * time.Second },
 		"TIME_LIMIT=1.5h":                 func(s *Settings) { s.TimeLimit = 90 * time.Minute },
 		"TIME_LIMIT=10 Min":               func(s *Settings) { s.TimeLimit = 10 * time.Minute },
@@ -83,7 +84,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"GAMMA_SAMPLES=1":                 func(*Settings) {},
 		"TASK=Baseline|MESH=32|ORDER=6":   func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
 		"TASK=experiment|SHARD=2 / 4":     func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
-		"SYSTEM=full":                     func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = Full, 0, 0 },
+		"SYSTEM=full":                     func(s *Settings) { s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = Full, 0, 0, 0 },
 		"SYSTEM=reduced|TOLERANCE=.01":    func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = Reduced, 0.01, 0 },
 		"PRESET=1A|SYSTEM=reduced":        func(s *Settings) { preset(s, "1c"); s.Preset = "1a" },
 		"PRESET=1d|SYSTEM=full":           func(s *Settings) { preset(s, "1b"); s.Preset = "1d" },
@@ -98,7 +99,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		},
 		"TASK=evaluate|MODEL=model.json|AT=a.csv|OUT=b": func(s *Settings) {
 			s.Task, s.Model, s.At, s.Out, s.Problem = Evaluate, "model.json", "a.csv", "b", savedProblem()
-			s.Method.System, s.Tolerance, s.Method.NewtonSteps = Reduced, 0, 0
+			s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = Reduced, 0, 0, 0
 		},
 	} {
 		want := Default()

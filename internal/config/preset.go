@@ -44,7 +44,7 @@ func Preset(id string) (Settings, error) {
 		return Settings{}, fmt.Errorf("there is no preset %q; choose one of %s", id, strings.Join(presetIDs(), ", "))
 	}
 	s := Default()
-	s.Preset, s.Tolerance, s.Mesh, s.Order = id, 0, 64, 2
+	s.Preset, s.Tolerance, s.TimeLimit, s.Mesh, s.Order = id, 0, 0, 64, 2
 	m := &s.Method
 	m.System, m.Weights, m.Precision = rows[i].system, weights.Defaults(rows[i].scheme), Float32
 	m.Hidden, m.Points, m.Epochs, m.NewtonSteps = []int{40, 40, 20}, 1000, 10_000, 0

@@ -76,9 +76,9 @@ type Settings struct {
 	Out, At, Model, Preset string
 	Problem                problem.Statement
 	Method                 Method
-	Tolerance              float64 // 0: run the given epochs and steps
-	TimeLimit              time.Duration
-	Mesh, Order            int // 0: automatic
+	Tolerance              float64       // 0: run the given epochs and steps
+	TimeLimit              time.Duration // 0: none
+	Mesh, Order            int           // 0: automatic
 	Experiment             string
 	Runs                   int
 	Shard                  Shard

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -45,7 +46,7 @@ type variables struct {
 	Params   optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
 
 	Tolerance number   `tasks:"solve baseline" usual:"1e-3" desc:"relative L² error to reach; 0: just train" group:"Accuracy"`
-	TimeLimit duration `tasks:"solve" usual:"15m" desc:"when to give up on the tolerance" split_words:"true"`
+	TimeLimit duration `tasks:"solve baseline" usual:"15m" desc:"for the whole command; none with tolerance 0" split_words:"true"`
 	Mesh      count    `tasks:"solve baseline" usual:"auto" desc:"baseline's cells along the longer side"`
 	Order     count    `tasks:"solve baseline" usual:"auto" desc:"baseline's element order"`
 
@@ -135,4 +136,15 @@ func describe(s Settings) (list []variable) {
 		})
 	}
 	return list
+}
+
+// ProblemVariables names the variables that state the problem.
+func ProblemVariables() (names []string) {
+	group := ""
+	for _, v := range describe(Default()) {
+		if group = cmp.Or(v.group, group); group == "The problem" {
+			names = append(names, v.name)
+		}
+	}
+	return names
 }

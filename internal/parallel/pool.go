@@ -3,16 +3,13 @@
 // or waking a goroutine for each would cost a good part of the gain.
 package parallel
 
-import (
-	"sync"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 // Pool is a fixed set of workers, of which the caller of For is worker 0.
 type Pool struct {
 	waiters []*waiter // one for each worker
-	running sync.WaitGroup
 	closed  atomic.Bool
+	busy    atomic.Bool
 
 	// A worker reads the loop only while it holds an item, so For may replace
 	// it without waiting for workers that never arrived.
@@ -30,7 +27,7 @@ func NewPool(workers int) *Pool {
 	for worker := range p.waiters {
 		p.waiters[worker] = newWaiter()
 		if worker > 0 {
-			p.running.Go(func() { p.serve(worker) })
+			go p.serve(worker)
 		}
 	}
 	return p
@@ -40,17 +37,18 @@ func NewPool(workers int) *Pool {
 func (p *Pool) Workers() int { return len(p.waiters) }
 
 // For calls body once for each i in [0, n), and returns when all calls have.
-// Items are handed out in ascending order to whichever worker is free. For must
-// not be called from body, nor from two goroutines at once. A panic in body is
+// Items are handed out in ascending order to whichever worker is free. A loop that
+// finds the pool busy with another runs on its caller alone. A panic in body is
 // raised again in the caller, who can recover from it.
 func (p *Pool) For(n int, body func(worker, i int)) {
 	helpers := min(n, p.Workers()) - 1
-	if helpers <= 0 {
+	if helpers <= 0 || !p.busy.CompareAndSwap(false, true) {
 		for i := range n {
 			body(0, i)
 		}
 		return
 	}
+	defer p.busy.Store(false)
 	p.body, p.items = body, n
 	p.unfinished.Store(int64(n))
 	p.unclaimed.Store(int64(n))
@@ -65,13 +63,12 @@ func (p *Pool) For(n int, body func(worker, i int)) {
 	}
 }
 
-// Close stops the workers. After it, For runs every item on the caller.
+// Close tells the workers to stop, and does not wait for a loop that is under way. After it, For runs every item on the caller.
 func (p *Pool) Close() {
 	p.closed.Store(true)
 	for _, w := range p.waiters[1:] {
 		w.wake()
 	}
-	p.running.Wait()
 }
 
 func (p *Pool) serve(worker int) {

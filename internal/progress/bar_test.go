@@ -3,6 +3,7 @@ package progress
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 	"unicode/utf8"
 )
@@ -46,4 +47,19 @@ func TestTerminalLineNeverWraps(t *testing.T) {
 	if utf8.RuneCountInString(line) != 39 || strings.Count(line, "█") != barCells/2 {
 		t.Fatalf("got %q", line)
 	}
+}
+
+func TestPhaseShowsOnlyIfItLastsAndThenAgainAndAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		out := new(strings.Builder)
+		b := New(out)
+		b.Phase("quick")
+		time.Sleep(500 * time.Millisecond)
+		b.Phase("slow")
+		time.Sleep(time.Minute)
+		b.Close()
+		if n := strings.Count(out.String(), "slow"); n < 10 || n > 30 || !strings.HasPrefix(out.String(), "[1s] slow\n") {
+			t.Fatalf("got %q", out)
+		}
+	})
 }

@@ -11,18 +11,33 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // partialSuffix marks a file that is still being written. Open removes those that a killed run left.
 const partialSuffix = ".pinnoc-partial"
 
-// WriteFile replaces path with what write produces, or else leaves it as it was.
+// secondTry is the pause before a failed write is repeated.
+const secondTry = 200 * time.Millisecond
+
+// WriteFile replaces path with what write produces, or else leaves it as it was. It tries twice, since
+// virus scanners and network drives cause failures that pass.
 func WriteFile(path string, write func(io.Writer) error) error {
+	if replace(path, write) == nil {
+		return nil
+	}
+	time.Sleep(secondTry)
+	return replace(path, write)
+}
+
+func replace(path string, write func(io.Writer) error) error {
 	dir, name := filepath.Split(path)
 	partial := filepath.Join(dir, "."+name+"."+rand.Text()[:8]+partialSuffix)
 	err := writeAndSync(partial, write)
 	if err == nil {
-		err = os.Rename(partial, path)
+		err = robustio.Rename(partial, path)
 	}
 	if err != nil {
 		_ = os.Remove(partial) // it may never have been made

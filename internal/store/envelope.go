@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,9 @@ const (
 	// MaxFileSize limits a saved file. Models are some 50 kB, and 80 bytes more for each data sample.
 	MaxFileSize = 512 << 20
 )
+
+// ErrNewer is wrapped by the error for a sound file that only a later version of the program can read.
+var ErrNewer = errors.New("update pinnoc")
 
 type envelope struct {
 	Kind     string          `json:"kind"`
@@ -72,7 +76,7 @@ func decode[T any](data []byte, kind string) (v T, err error) {
 		return v, fmt.Errorf("is not a pinnoc %s", kind)
 	}
 	if e.Version > Version {
-		return v, fmt.Errorf("has format version %d, newer than this program's %d: update pinnoc", e.Version, Version)
+		return v, fmt.Errorf("has format version %d, newer than this program's %d: %w", e.Version, Version, ErrNewer)
 	}
 	if sum, err := checksum(e.Content); err != nil || sum != e.Checksum || e.Version < 1 {
 		return v, fmt.Errorf("was edited or damaged, as its checksum or version does not fit: %s", remedy)
@@ -80,7 +84,7 @@ func decode[T any](data []byte, kind string) (v T, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(e.Content))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&v); err != nil {
-		return v, fmt.Errorf("holds a %s that this program cannot read (%w): update pinnoc", kind, err)
+		return v, fmt.Errorf("holds a %s that this program cannot read (%w): %w", kind, err, ErrNewer)
 	}
 	return v, nil
 }

@@ -101,3 +101,20 @@ func TestFailedWriteLeavesTheOldFileAndNothingElse(t *testing.T) {
 		t.Fatalf("error %v, %d bytes, entries %v", err, len(after), entries)
 	}
 }
+
+func TestWriteSurvivesOneFailure(t *testing.T) {
+	path, tries := filepath.Join(t.TempDir(), "file"), 0
+	if err := os.Mkdir(path, 0o777); err != nil { // which no file can be renamed to
+		t.Fatal(err)
+	}
+	err := WriteFile(path, func(w io.Writer) error {
+		if tries++; tries == 2 {
+			_ = os.Remove(path)
+		}
+		_, err := io.WriteString(w, "text")
+		return err
+	})
+	if got, _ := os.ReadFile(path); err != nil || string(got) != "text" {
+		t.Fatalf("got %q, %v", got, err)
+	}
+}

@@ -1,13 +1,17 @@
 package store
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -42,8 +46,9 @@ type Owner struct {
 
 // Folder is a run's folder, which no other process can open until Close.
 type Folder struct {
-	Dir  string
-	lock *flock.Flock
+	Dir     string
+	lock    *flock.Flock
+	closing sync.Once
 }
 
 // Open makes and locks the folder, shows that it can be written, and removes half-written files.
@@ -53,9 +58,11 @@ func Open(dir string) (*Folder, error) {
 	}
 	f := &Folder{Dir: dir}
 	f.lock = flock.New(f.Path(lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	if locked, err := f.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot write in the folder %s: %w", dir, cause(err))
-	} else if !locked {
+	switch locked, err := f.lock.TryLock(); {
+	case cannotLock(err): // runs then work as ever, but are not kept from each other
+	case err != nil:
+		return nil, fmt.Errorf("cannot write in the folder %s, or lock it: %w", dir, cause(err))
+	case !locked:
 		return nil, fmt.Errorf("the folder %s is in use by another process", dir)
 	}
 	if err := f.sweep(); err != nil {
@@ -65,12 +72,21 @@ func Open(dir string) (*Folder, error) {
 	return f, nil
 }
 
+// cannotLock reports whether err comes from a file system that has no locks, as some network drives.
+func cannotLock(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK) || errors.Is(err, syscall.EINVAL)
+}
+
 func (f *Folder) sweep() error {
 	// Making this file and removing it with the others is the test that the folder can be written.
 	if err := os.WriteFile(f.Path(partialSuffix), []byte{0}, 0o666); err != nil {
 		_ = os.Remove(f.Path(partialSuffix)) // a full disk still takes the empty file
 		return err
 	}
+	return f.removePartial()
+}
+
+func (f *Folder) removePartial() error {
 	entries, err := os.ReadDir(f.Dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), partialSuffix) {
@@ -80,8 +96,13 @@ func (f *Folder) sweep() error {
 	return err
 }
 
-// Close releases the lock. The system does the same for a process that is killed.
-func (f *Folder) Close() { _ = f.lock.Close() }
+// Close removes what abandoned writes have left, and releases the lock, as the system does for a process that is killed.
+func (f *Folder) Close() {
+	f.closing.Do(func() {
+		_ = f.removePartial() // the next Open tries again
+		_ = f.lock.Close()
+	})
+}
 
 // Path returns the path of a file in the folder.
 func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
@@ -90,6 +111,20 @@ func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
 func (f *Folder) Has(name string) bool {
 	_, err := os.Lstat(f.Path(name))
 	return err == nil
+}
+
+// Digest returns a hash of the file's bytes, or "" if it cannot be read.
+func (f *Folder) Digest(name string) string {
+	file, err := os.Open(f.Path(name))
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	h := sha256.New()
+	if _, err := io.Copy(h, file); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", h.Sum(nil)[:16])
 }
 
 // Owner returns the run that last claimed the folder, or the zero Owner.
@@ -110,14 +145,17 @@ func (f *Folder) Claim(run Owner) error {
 	found := slices.IndexFunc(results, f.Has)
 	switch {
 	case found < 0:
-		return Save(f.Path(ownerFile), "run", run)
+		return f.SetOwner(run)
 	case owner == Owner{}:
 		return fmt.Errorf("the folder %s holds a %s that is not this run's", f.Dir, results[found])
 	case owner.Task != run.Task:
 		return fmt.Errorf("the folder %s holds another run, of the task %s", f.Dir, owner.Task)
 	}
-	return fmt.Errorf("the folder %s holds another run, with other settings or from another version of pinnoc", f.Dir)
+	return fmt.Errorf("the folder %s holds another run, with other settings", f.Dir)
 }
+
+// SetOwner notes whose folder this is.
+func (f *Folder) SetOwner(run Owner) error { return Save(f.Path(ownerFile), "run", run) }
 
 // Result returns the name of the run's file that path is, by whatever route, or else "".
 func (f *Folder) Result(path string) string {

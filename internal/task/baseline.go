@@ -1,10 +1,14 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"pinnoc/graph"
@@ -20,76 +24,150 @@ import (
 // where each takes a solve of its own.
 const MaxBaselineCases = 10000
 
-// Baseline solves the problem by finite elements alone.
+// Baseline solves the problem by finite elements alone. It keeps to the time limit if ctx comes from Within.
 func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) (train.Status, error) {
 	started := time.Now()
-	p, err := checkedProblem(s)
-	if err != nil {
-		return "", err
-	}
-	q, err := readQuery(s.At, p)
-	if err != nil {
-		return "", err
-	}
-	cases, rows, err := baselineCases(p, q)
-	if err != nil {
-		return "", err
-	}
 	bar := progress.New(stderr)
 	defer bar.Close()
-	fem := newElements(p, s, allCores())
-	fem.bar = bar
-	if s.Mesh > 0 && s.Order > 0 {
-		fem.options.Tolerance = 0 // just the solve that was asked for
-	}
-	if !slices.ContainsFunc(cases, fem.shows) {
-		fem.shownCase = cases[0]
-	}
-	owner := store.Owner{Task: string(config.Baseline), Identity: hash(problemHash(p), s.Mesh, s.Order, fem.options.Tolerance)}
-	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner), s, claimFor(owner))
+	bar.Phase("checking the problem")
+	b, err := promptly(ctx, func() (*baselineRun, error) { return openBaseline(s) })
 	if err != nil {
 		return "", err
 	}
-	defer folder.Close()
+	defer b.folder.Close()
+	b.fem.bar, b.fem.deadline = bar, solversDeadline(ctx, s.TimeLimit)
 
-	report := store.BaselineReport{Cases: make([]store.BaselineCase, len(cases))}
-	var values graph.Fields
-	if q != nil {
-		n := len(q.X1)
-		values = graph.Fields{State: make([]float64, n), Control: make([]float64, n), Adjoint: make([]float64, n)}
-	}
-	err = fem.each(ctx, cases, func(i int, one solved) error {
-		report.Cases[i] = fem.describe(ctx, one, measure.NewScale(one.instance, one.solution).Estimate)
-		for _, row := range rows[i] {
-			values.State[row], values.Control[row], values.Adjoint[row] = one.solution.At(q.point(row))
+	failure, err := Await(ctx, Patience, func() (failure, err error) {
+		if err = b.solve(ctx); err != nil && !errors.Is(err, context.DeadlineExceeded) {
+			return nil, err
 		}
-		return nil
+		bar.Phase("writing the files")
+		return b.writeFiles(), nil
 	})
-	if err != nil {
+	abandoned := errors.Is(err, context.DeadlineExceeded)
+	if err != nil && !abandoned {
 		return "", err
 	}
-	jobs := fem.views(folder, nil)
-	if q != nil {
-		jobs = append(jobs, func() error { return q.write(folder, values) })
-	} else if !p.Gamma.Fixed() {
-		jobs = append(jobs, func() error { return writeTradeoff(folder, baselineCurve(p, report.Cases)) })
+	report := store.BaselineReport{Cases: b.finished()}
+	status, reason := b.status(report.Cases, abandoned || errors.Is(ctx.Err(), context.DeadlineExceeded))
+	if errors.Is(ctx.Err(), context.Canceled) { // a check may have been cut short
+		return "", ctx.Err()
 	}
-	if err := together(jobs...); err != nil {
-		return "", err
-	}
-	status, reason := baselineStatus(s, report.Cases)
 	report.Header = store.Header{Status: string(status), Reason: reason, Settings: s.Environment(),
-		Seconds: store.Seconds{Baseline: fem.seconds, Total: since(started)}}
-	if err := store.WriteReport(folder.Path(store.ReportFile), report); err != nil {
+		Seconds: store.Seconds{Baseline: b.fem.spent(), Total: since(started)}}
+	if err := store.WriteReport(b.folder.Path(store.ReportFile), report); err != nil {
 		return "", err
 	}
 	bar.Close()
-	out := baselineSummary(p, report, folder.Dir)
-	if q != nil {
-		q.summarise(out, folder)
+	out := new(summary)
+	if len(report.Cases) > 0 {
+		out = baselineSummary(b.problem, report, b.folder.Dir)
+		if b.query != nil && !abandoned && failure == nil {
+			b.query.summarise(out, b.folder)
+		}
+	} else {
+		out.problem(b.problem)
+		out.status(report.Header, 0)
+		out.line("Files", "%s", b.folder.Dir)
 	}
 	_, err = fmt.Fprint(stdout, out)
-	return status, err
+	return status, cmp.Or(failure, err)
+}
+
+// A baselineRun is the task baseline under way.
+type baselineRun struct {
+	settings config.Settings
+	problem  *problem.Problem
+	query    *query // nil without PINN_AT
+	cases    []problem.Case
+	rows     [][]int // of the query, for each case
+	fem      *elements
+	folder   *store.Folder
+
+	results []atomic.Pointer[store.BaselineCase] // for each case; nil until it is solved
+	values  graph.Fields                         // for each row; NaN until its case is solved
+}
+
+// openBaseline checks all the input, and only then takes the folder.
+func openBaseline(s config.Settings) (_ *baselineRun, err error) {
+	b := &baselineRun{settings: s}
+	if b.problem, err = checkedProblem(s); err != nil {
+		return nil, err
+	}
+	if b.query, err = readQuery(s.At, b.problem); err != nil {
+		return nil, err
+	}
+	if b.cases, b.rows, err = baselineCases(b.problem, b.query); err != nil {
+		return nil, err
+	}
+	b.results = make([]atomic.Pointer[store.BaselineCase], len(b.cases))
+	if b.query != nil {
+		unknown := func() []float64 { return slices.Repeat([]float64{math.NaN()}, len(b.query.X1)) }
+		b.values = graph.Fields{State: unknown(), Control: unknown(), Adjoint: unknown()}
+	}
+	b.fem = newElements(b.problem, s, allCores())
+	if s.Mesh > 0 && s.Order > 0 {
+		b.fem.options.Tolerance = 0 // just the solve that was asked for
+	}
+	if !slices.ContainsFunc(b.cases, b.fem.shows) {
+		b.fem.shownCase = b.cases[0]
+	}
+	owner := store.Owner{Task: string(config.Baseline), Identity: hash(problemHash(b.problem), s.Mesh, s.Order, b.fem.options.Tolerance)}
+	b.folder, err = openFolder(folderName(s.Out, owner.Task, b.problem, owner), s, claimFor(owner, s))
+	return b, err
+}
+
+func (b *baselineRun) solve(ctx context.Context) error {
+	return b.fem.each(ctx, b.cases, func(i int, one solved) error {
+		result := b.fem.describe(ctx, one, measure.NewScale(one.instance, one.solution).Estimate)
+		for _, row := range b.rows[i] {
+			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = one.solution.At(b.query.point(row))
+		}
+		b.results[i].Store(&result)
+		return nil
+	})
+}
+
+// finished returns the results of the cases that have been solved.
+func (b *baselineRun) finished() []store.BaselineCase {
+	cases := []store.BaselineCase{}
+	for i := range b.results {
+		if result := b.results[i].Load(); result != nil {
+			cases = append(cases, *result)
+		}
+	}
+	return cases
+}
+
+// writeFiles writes all but the report, as far as the cases are solved.
+func (b *baselineRun) writeFiles() error {
+	var jobs []func() error
+	if b.fem.shown != nil {
+		jobs = b.fem.views(b.folder, nil)
+	}
+	if b.query != nil {
+		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })
+	} else if curve := baselineCurve(b.problem, b.finished()); !b.problem.Gamma.Fixed() && len(curve.BaselineGamma) > 0 {
+		jobs = append(jobs, func() error { return writeTradeoff(b.folder, curve) })
+	}
+	return together(jobs...)
+}
+
+// status allows for the time limit. overdue says that even the overtime is used up.
+func (b *baselineRun) status(cases []store.BaselineCase, overdue bool) (train.Status, string) {
+	const remedy = "raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"
+	status, reason := baselineStatus(b.settings, cases)
+	switch late := !b.fem.deadline.IsZero() && time.Now().After(b.fem.deadline); {
+	case len(cases) == 0:
+		return train.Missed, "the time ran out before the first mesh was solved, so there is no solution: " + remedy
+	case len(cases) < len(b.cases):
+		return train.Missed, fmt.Sprintf("the time ran out after %d of %d cases: %s", len(cases), len(b.cases), remedy)
+	case overdue:
+		return train.Missed, "the time ran out before all was checked and written: " + remedy
+	case late && status != train.Converged:
+		return train.Missed, "the time ran out, and this is the best solution so far: " + remedy
+	}
+	return status, reason
 }
 
 // baselineCases returns the cases in the query, each with its rows, or else the usual ones.

@@ -32,10 +32,14 @@ type elements struct {
 	problem *problem.Problem
 	options baseline.Options
 	bar     *progress.Bar
+	// deadline, unless it is zero, has each solve return the best that it has by then.
+	deadline time.Time
 
 	shownCase problem.Case
 	shown     *baseline.Solution
-	seconds   float64
+
+	mu      sync.Mutex
+	seconds float64
 }
 
 // A solved case is what the baseline hands to its caller.
@@ -65,8 +69,9 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 	options.Workers /= atOnce
 	if e.shown == nil {
 		e.bar.Set(-1, "finite elements")
+	} else if len(cases) > 1 {
+		e.bar.Phase("finite elements")
 	}
-	var mu sync.Mutex
 	done := 0
 	return forEach(atOnce, len(cases), func(i int) (err error) {
 		started := time.Now()
@@ -74,19 +79,25 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		if s.solution, err = e.solve(ctx, s, options); err != nil {
 			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), err)
 		}
-		mu.Lock()
+		e.mu.Lock()
 		e.seconds += since(started) / float64(atOnce)
 		if done++; len(cases) > 1 {
 			e.bar.Set(float64(done)/float64(len(cases)), fmt.Sprintf("finite elements, case %d/%d", done, len(cases)))
 		}
-		mu.Unlock()
+		e.mu.Unlock()
 		return use(i, s)
 	})
 }
 
 func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *baseline.Solution, err error) {
-	// With costly data, the baseline may take long to notice a cancellation.
-	solve := func() (*baseline.Solution, error) { return baseline.Solve(ctx, s.instance, o) }
+	solve := func() (*baseline.Solution, error) {
+		if e.deadline.IsZero() {
+			return baseline.Solve(ctx, s.instance, o)
+		}
+		timed, cancel := context.WithDeadline(ctx, e.deadline)
+		defer cancel()
+		return baseline.Solve(timed, s.instance, o)
+	}
 	if !e.shows(s.Case) {
 		return promptly(ctx, solve)
 	}
@@ -94,6 +105,13 @@ func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *
 		e.shown, err = promptly(ctx, solve)
 	}
 	return e.shown, err
+}
+
+// spent is the seconds that the solves have taken.
+func (e *elements) spent() float64 {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.seconds
 }
 
 func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e.shownCase) == 0 }

@@ -1,23 +1,36 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"time"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/progress"
 	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 
 // Evaluate answers PINN_AT from the saved PINN_MODEL, with no training and no baseline. Both must be set.
-func Evaluate(ctx context.Context, s Request, stdout io.Writer) error {
+func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	started := time.Now()
+	bar := progress.New(stderr)
+	defer bar.Close()
+	bar.Phase("reading PINN_AT")
 	model, p := s.Saved, s.Saved.Solves
-	q, err := readQuery(s.At, p)
+	q, err := promptly(ctx, func() (*query, error) {
+		if err := requireOwnProblem(s); err != nil {
+			return nil, err
+		}
+		return readQuery(s.At, p)
+	})
 	if err != nil {
 		return err
 	}
@@ -27,16 +40,17 @@ func Evaluate(ctx context.Context, s Request, stdout io.Writer) error {
 		if ownFolder = f.Result(store.ModelPath(s.Model)) == store.ModelFile; ownFolder {
 			return nil
 		}
-		return f.Claim(owner)
+		return claimFor(owner, s.Settings)(f)
 	})
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
 
+	bar.Phase("evaluating the model")
 	pool := parallel.NewPool(allCores())
 	defer pool.Close()
-	if err := q.answer(ctx, folder, pool, model.Network); err != nil {
+	if _, err := promptly(ctx, func() (*query, error) { return q, q.answer(ctx, folder, pool, model.Network) }); err != nil {
 		return err
 	}
 	if !ownFolder { // where the report is that of the model's training
@@ -45,11 +59,31 @@ func Evaluate(ctx context.Context, s Request, stdout io.Writer) error {
 			return err
 		}
 	}
+	bar.Close()
 	var out summary
 	out.problem(p)
 	q.summarise(&out, folder)
 	_, err = fmt.Fprint(stdout, &out)
 	return err
+}
+
+// requireOwnProblem lets the problem's variables stay set after a solve, as long as they state the model's problem.
+func requireOwnProblem(s Request) error {
+	if reflect.DeepEqual(s.Problem, s.Saved.Problem) {
+		return nil
+	}
+	if p, err := problem.New(s.Problem); err == nil && problemHash(p) == problemHash(s.Saved.Solves) {
+		return nil
+	}
+	asked, own := config.Settings{Task: config.Solve, Problem: s.Problem}.Environment(), config.Settings{Task: config.Solve, Problem: s.Saved.Problem}.Environment()
+	var differences []string
+	for _, name := range config.ProblemVariables() {
+		if asked[name] != own[name] {
+			differences = append(differences, fmt.Sprintf("%s=%.60s", name, own[name]))
+		}
+	}
+	return refuse("the settings state another problem than the model's, which has %s: unset them, give a family's γ and parameters as columns of PINN_AT, or set PINN_TASK=solve",
+		cmp.Or(strings.Join(differences, " and "), "other samples in PINN_TARGET or PINN_SOURCE"))
 }
 
 func since(t time.Time) float64 { return time.Since(t).Seconds() }

@@ -33,7 +33,7 @@ func BenchmarkEvaluate(b *testing.B) {
 		for b.Loop() {
 			saved, err := store.LoadModel(s.Model)
 			check(err)
-			check(Evaluate(b.Context(), Request{s, saved}, io.Discard))
+			check(Evaluate(b.Context(), Request{s, saved}, io.Discard, io.Discard))
 		}
 	})
 	b.Run("files", func(b *testing.B) {

@@ -20,9 +20,9 @@ func folderName(out, kind string, p *problem.Problem, unique ...any) string {
 	return filepath.Join("results", "runs", fmt.Sprintf("%s-gamma-%s-%s", kind, gamma, hash(unique...)[:10]))
 }
 
-// openFolder locks the folder, lets claim decide whether the run may write there, and makes sure that
+// openFolder locks the folder, lets take decide whether the run may write there, and makes sure that
 // none of the run's data files is one that it would replace.
-func openFolder(dir string, s config.Settings, claim func(*store.Folder) error) (*store.Folder, error) {
+func openFolder(dir string, s config.Settings, take func(*store.Folder) error) (*store.Folder, error) {
 	folder, err := store.Open(dir)
 	if err != nil {
 		return nil, refuse("%w: set PINN_OUT to another folder", err)
@@ -33,7 +33,7 @@ func openFolder(dir string, s config.Settings, claim func(*store.Folder) error) 
 			return nil, refuse("%s: %s is the %s of %s, which the run may replace: copy it elsewhere, or set PINN_OUT to another folder", input[0], input[1], name, dir)
 		}
 	}
-	if err := claim(folder); err != nil {
+	if err := take(folder); err != nil {
 		folder.Close()
 		return nil, refuse("%w: set PINN_OUT to another folder, or delete this one", err)
 	}
@@ -41,6 +41,6 @@ func openFolder(dir string, s config.Settings, claim func(*store.Folder) error) 
 }
 
 // claimFor is the plain claim: the folder is this run's, or holds no results.
-func claimFor(owner store.Owner) func(*store.Folder) error {
-	return func(f *store.Folder) error { return f.Claim(owner) }
+func claimFor(owner store.Owner, s config.Settings) func(*store.Folder) error {
+	return func(f *store.Folder) error { return claim(f, owner, func() bool { return reportsOn(f, s) }) }
 }

@@ -1,7 +1,12 @@
 package task
 
 import (
+	"bytes"
+	"encoding/csv"
 	"math"
+	"os"
+	"strconv"
+	"strings"
 
 	"pinnoc/internal/figure"
 	"pinnoc/internal/store"
@@ -65,4 +70,37 @@ func (r *run) writeHistory() error {
 	add("loss_", t.Losses)
 	add("weight_", t.Weights)
 	return writeTable(r.folder.Path(store.HistoryFile), names, columns)
+}
+
+// readHistory returns the records that writeHistory wrote, as far as the file is sound.
+func readHistory(path string) (h history) {
+	data, _ := os.ReadFile(path) // a run can do without its history
+	rows := csv.NewReader(bytes.NewReader(data))
+	names, _ := rows.Read()
+	for row, err := rows.Read(); err == nil; row, err = rows.Read() {
+		var record train.Record
+		for k, name := range names {
+			v, err := strconv.ParseFloat(row[k], 64)
+			switch {
+			case err != nil || !finite(v):
+				return h
+			case name == "epoch":
+				record.Epoch = int(v)
+			case name == "step":
+				record.Step = int(v)
+			case name == "seconds":
+				record.Seconds = v
+			case name == "error_state":
+				record.State = v
+			case name == "error_control":
+				record.Control = v
+			case strings.HasPrefix(name, "loss_"):
+				record.Losses = append(record.Losses, v)
+			case strings.HasPrefix(name, "weight_"):
+				record.Weights = append(record.Weights, v)
+			}
+		}
+		h = append(h, record)
+	}
+	return h
 }

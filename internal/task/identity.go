@@ -18,11 +18,13 @@ func Identity(s config.Settings) string {
 	if err != nil {
 		return ""
 	}
-	return identity(p, s.Method)
+	return hash(identity(p, s.Method), train.Numerics)
 }
 
+// identity tells users' runs apart. It must stay the same from version to version, since it names their folders.
 func identity(p *problem.Problem, m config.Method) string {
-	return hash(problemHash(p), m, train.Numerics)
+	const format = 1
+	return hash(problemHash(p), m, format)
 }
 
 // problemHash goes by what was understood, not by what was typed: 0.001 is 1e-3, and a data file is

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"context"
 	"fmt"
 	"runtime"
 	"sync"
@@ -47,16 +46,3 @@ func forEach(goroutines, n int, body func(i int) error) error {
 }
 
 func allCores() int { return runtime.GOMAXPROCS(0) }
-
-// promptly returns when ctx is cancelled even if f does not, and then leaves f to end by itself.
-func promptly[T any](ctx context.Context, f func() (T, error)) (none T, _ error) {
-	var result T
-	done := make(chan error, 1)
-	go func() { done <- Safely(func() (err error) { result, err = f(); return err }) }()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
-}

@@ -2,8 +2,6 @@ package task
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"time"
 
 	"pinnoc/baseline"
@@ -31,7 +29,9 @@ type run struct {
 	started  time.Time
 
 	checkpoint
-	references []*measure.Reference // of the cases that stop training
+	lostCheckpoint bool
+	kept           keeper
+	references     []*measure.Reference // of the cases that stop training
 }
 
 func checkedProblem(s config.Settings) (*problem.Problem, error) {
@@ -62,8 +62,11 @@ func openRun(request Request, dir string, o Options) (*run, error) {
 	if r.query, err = readQuery(s.At, r.problem); err != nil {
 		return nil, err
 	}
-	r.job = train.Job{Problem: r.problem, Method: s.Method, Tolerance: s.Tolerance, TimeLimit: s.TimeLimit,
+	r.job = train.Job{Problem: r.problem, Method: s.Method, Tolerance: s.Tolerance, Stands: r.stands,
 		Progress: o.Progress, Save: r.saveState, Diagnose: o.Diagnose}
+	if s.Tolerance > 0 && s.TimeLimit > 0 { // for the study; Solve counts from the command's start
+		r.job.Deadline = r.started.Add(s.TimeLimit)
+	}
 	owner := store.Owner{Task: string(config.Solve), Identity: identity(r.problem, s.Method)}
 	if start := request.Saved; start != nil {
 		r.job.Start, owner.Start = &start.Network, hash(start.Network)
@@ -77,25 +80,6 @@ func openRun(request Request, dir string, o Options) (*run, error) {
 	r.job.Pool = parallel.NewPool(workers)
 	r.fem = newElements(r.problem, s, workers)
 	return r, nil
-}
-
-func (r *run) resumeIn(f *store.Folder, owner store.Owner) error {
-	if r.settings.Model != "" && f.Result(store.ModelPath(r.settings.Model)) != "" {
-		// To go on from the folder's own model is to resume its run, wherever that began.
-		held, err := f.Owner()
-		if err != nil {
-			return err
-		}
-		owner.Start = held.Start
-	}
-	if err := f.Claim(owner); err != nil {
-		return err
-	}
-	var err error
-	if r.checkpoint, err = store.Load[checkpoint](f.Path(store.CheckpointFile), "checkpoint"); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }
 
 func (r *run) close() {

@@ -1,10 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"sync"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"pinnoc/internal/progress"
@@ -13,53 +15,130 @@ import (
 )
 
 // Solve trains a model, judges it against finite elements, and writes all of a run's files.
+// It keeps to the time limit if ctx comes from Within.
 func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Status, error) {
 	bar := progress.New(stderr)
 	defer bar.Close()
-	deadline := sync.OnceValue(func() time.Time { return time.Now().Add(s.TimeLimit) }) // from the start of training
-	r, err := openRun(s, s.Out, Options{Progress: func(p train.Progress) {
-		if s.Tolerance == 0 {
-			show(bar, p, 0)
-		} else {
-			show(bar, p, time.Until(deadline()))
-		}
-	}})
+	bar.Phase("checking the problem")
+	deadline := solversDeadline(ctx, s.TimeLimit)
+	r, err := promptly(ctx, func() (*run, error) {
+		return openRun(s, s.Out, Options{Progress: func(p train.Progress) { show(bar, p, time.Until(deadline)) }})
+	})
 	if err != nil {
 		return "", err
 	}
 	defer r.close()
-	r.fem.bar = bar
+	r.fem.bar, r.job.Deadline = bar, deadline
 
-	settled := r.settled(r.pictures()...)
-	if !settled {
-		if err := r.completeWithPictures(ctx); err != nil {
-			return "", err
-		}
-	}
-	status := train.Status(r.Report.Status)
-	answers := r.query != nil && status != train.Interrupted && status != train.Diverged
-	if answers {
-		if err := r.query.answer(ctx, r.folder, r.job.Pool, r.State.Best); err != nil {
+	this := &sitting{run: r, settled: r.settled(r.pictures()...), damaged: r.damaged()}
+	var end ending
+	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
+		if end, err = this.salvage(ctx, err); err != nil {
 			return "", err
 		}
 	}
 	bar.Close()
-	out := solveSummary(r.problem, *r.Report, r.Asked.Tolerance)
-	if r.Afresh {
+	end.summary.line("Files", "%s", r.folder.Dir)
+	_, err = fmt.Fprint(stdout, end.summary)
+	return end.status, cmp.Or(end.failure, err)
+}
+
+// A sitting is one start of the task solve.
+type sitting struct {
+	*run
+	settled   bool
+	damaged   []string
+	untouched bool        // the model is that of an earlier sitting
+	reported  atomic.Bool // report.json is up to date
+	answered  bool
+	failure   error // of files whose loss must not cost the others
+}
+
+// An ending is what the user is told.
+type ending struct {
+	status  train.Status
+	summary *summary
+	failure error
+}
+
+// work does all that is left to do.
+func (s *sitting) work(ctx context.Context) (ending, error) {
+	if !s.settled {
+		if err := s.completeWithPictures(ctx); err != nil {
+			return ending{}, err
+		}
+	}
+	s.reported.Store(true)
+	status := train.Status(s.Report.Status)
+	if status == train.Converged || status == train.Finished || status == train.Missed && !s.answered && ctx.Err() == nil {
+		if err := s.answer(ctx); err != nil {
+			return ending{}, err
+		}
+	}
+	return ending{status, s.summary(), s.failure}, nil
+}
+
+func (s *sitting) answer(ctx context.Context) error {
+	if s.query == nil {
+		return nil
+	}
+	s.fem.bar.Phase("evaluating at the points of PINN_AT")
+	err := s.query.answer(ctx, s.folder, s.job.Pool, s.State.Best)
+	s.answered = err == nil
+	return err
+}
+
+func (s *sitting) summary() *summary {
+	out := solveSummary(s.problem, *s.Report, s.Asked.Tolerance)
+	if s.Afresh {
 		out.line("Note", "the network of PINN_MODEL does not fit this problem and method, so a new one was trained")
 	}
+	if s.lostCheckpoint {
+		s.damaged = append(s.damaged, store.CheckpointFile)
+	}
+	if len(s.damaged) > 0 && s.failure == nil {
+		out.line("Note", "missing or changed, and written again: %s", strings.Join(s.damaged, ", "))
+	}
 	switch {
-	case settled:
+	case s.settled || s.untouched && (s.State.Status == train.Converged || s.State.Status == train.Finished):
 		out.line("Note", "this run was complete already, so nothing was trained")
-	case !answers && r.folder.Has(store.ValuesFile):
+	case !s.answered && s.folder.Has(store.ValuesFile):
 		out.line("Note", "%s is from the run's earlier model: run again with PINN_AT to renew it", store.ValuesFile)
 	}
-	if answers {
-		r.query.summarise(out, r.folder)
+	if s.answered {
+		s.query.summarise(out, s.folder)
 	}
-	out.line("Files", "%s", r.folder.Dir)
-	_, err = fmt.Fprint(stdout, out)
-	return status, err
+	return out
+}
+
+// salvage follows work that failed or was abandoned, and may still be under way. It saves the model and, if
+// the work was cut short, a report that says so.
+func (s *sitting) salvage(ctx context.Context, cause error) (ending, error) {
+	if s.reported.Load() {
+		return ending{}, cause
+	}
+	state := s.kept.latest.Load()
+	if state != nil {
+		if err := s.keepModel(state); err != nil {
+			return ending{}, err
+		}
+	}
+	status, reason := train.Stopped(ctx)
+	if !CutShort(ctx, cause) || state == nil && status == train.Interrupted {
+		return ending{}, cause
+	}
+	if state == nil {
+		state, reason = new(train.State), "the time ran out before training began, so there is no model: raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"
+	}
+	report := store.Report{Header: store.Header{Status: string(status), Reason: reason, Settings: s.settings.Environment()},
+		Epochs: state.Epochs, NewtonSteps: state.NewtonSteps, Hidden: append([]int{}, state.Best.Hidden...), Points: state.Points, Cases: []store.Case{}}
+	out := new(summary)
+	out.problem(s.problem)
+	out.status(report.Header, 0)
+	if len(state.Best.Theta) > 0 {
+		out.line("Note", "%s is saved, but there was no time to judge it, or to write all the other files", store.ModelFile)
+	}
+	return ending{status, out, s.writeReport(&report, state)}, nil
 }
 
 // pictures lists the files that Solve writes beyond those of Train.
@@ -74,29 +153,51 @@ func (r *run) pictures() []string {
 	return files
 }
 
-func (r *run) completeWithPictures(ctx context.Context) error {
-	err := r.complete(ctx, func() error {
-		jobs := []func() error{func() error { return store.WriteFile(r.folder.Path(store.TrainingPlot), r.training().Draw) }}
-		if r.hasModel() && r.State.Status != train.Diverged {
-			jobs = append(jobs, r.fem.views(r.folder, &r.State.Best)...)
+func (s *sitting) completeWithPictures(ctx context.Context) error {
+	before := s.State
+	err := s.complete(ctx, func() error {
+		jobs := []func() error{func() error { return store.WriteFile(s.folder.Path(store.TrainingPlot), s.training().Draw) }}
+		if s.hasModel() && s.State.Status != train.Diverged {
+			jobs = append(jobs, s.fem.views(s.folder, &s.State.Best)...)
 		}
-		return together(jobs...)
+		if s.State.Status == train.Missed { // judging may use up the time that is left
+			jobs = append(jobs, func() error { return s.answer(ctx) })
+		}
+		s.failure = together(jobs...)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if r.problem.Family() && len(r.Report.Cases) > 0 && r.State.Status != train.Diverged {
-		if err := r.drawFamily(ctx); ctx.Err() != nil {
-			r.Report.Status, r.Report.Reason = string(train.Interrupted), ""
-		} else if err != nil {
-			return err
+	s.untouched = before != nil && before.Epochs == s.State.Epochs && before.NewtonSteps == s.State.NewtonSteps
+	if s.problem.Family() && len(s.Report.Cases) > 0 && s.State.Status != train.Diverged {
+		s.failure = cmp.Or(s.failure, s.drawFamily(ctx))
+	}
+	if ctx.Err() != nil && s.State.Status != train.Diverged {
+		status, reason := train.Stopped(ctx)
+		if s.Report.Status != string(status) {
+			s.Report.Status, s.Report.Reason = string(status), reason
 		}
 	}
-	return r.seal()
+	if s.failure == nil && ctx.Err() == nil {
+		if s.failure = s.conclude(); s.failure == nil {
+			return nil
+		}
+	}
+	// The run is not noted as complete, so that the same command writes what is missing.
+	if CutShort(ctx, s.failure) {
+		s.failure = nil
+	}
+	s.Asked = s.question()
+	return s.writeReport(s.Report, s.State)
 }
 
 // show puts progress on the bar. A phase with no fixed end has the time until the limit, if that is positive.
 func show(bar *progress.Bar, p train.Progress, left time.Duration) {
+	if p.Phase == train.Preparing {
+		bar.Phase(p.Phase)
+		return
+	}
 	fraction, text := -1.0, fmt.Sprintf("%s %d", p.Phase, p.Done)
 	if p.Total > 0 {
 		fraction, text = float64(p.Done)/float64(p.Total), fmt.Sprintf("%s/%d", text, p.Total)

@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -18,7 +19,7 @@ func recordEvery(epoch int) int {
 // adam runs full-batch epochs of Gorgonia's Adam, up to the planned number.
 func adam[T kernel.Float](r *run) error {
 	s, scheme := r.state, r.plan.Weights
-	o := newObjective[T](r.Pool, r.parts, r.groups(pointStream), s.Hidden)
+	o := objectiveOn[T](r, r.groups(pointStream))
 	solver, err := graph.NewAdam[T](s.Theta, r.plan.LearningRate, s.Moments)
 	if err != nil {
 		return err
@@ -60,10 +61,16 @@ func adam[T kernel.Float](r *run) error {
 		if err := r.requireFinite("loss", losses); err != nil {
 			return err
 		}
+		overflows := notFinite(float64(o.kernels.Dot(solver.Gradient, solver.Gradient)))
 		if err := solver.Step(); err != nil {
 			return err
 		}
 		s.Epochs++
+		if overflows { // then Adam's moments may have, which sync finds out
+			if err := r.sync(); err != nil {
+				return err
+			}
+		}
 		r.lap(&s.Seconds, &s.AdamSeconds)
 		if err := r.tick("Adam", s.Epochs, r.plan.Epochs, floats.Dot(losses, s.Weights.Weights)); err != nil {
 			return err
@@ -75,7 +82,7 @@ func adam[T kernel.Float](r *run) error {
 // updateWeights leaves the state as it was if the new weights are not finite.
 func (r *run) updateWeights(now weights.Terms) error {
 	next := r.state.Weights
-	next.Weights = append([]float64(nil), next.Weights...)
+	next.Weights, next.Previous = slices.Clone(next.Weights), slices.Clone(next.Previous)
 	r.plan.Weights.Update(&next, now, r.plan.Seed)
 	if !finite(next.Weights) {
 		if err := r.requireFinite("loss", now.Losses()); err != nil {

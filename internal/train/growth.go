@@ -32,7 +32,7 @@ func (r *run) review(training, heldOut float64) (changed, stuck bool) {
 	loss := s.Round.Losses[len(s.Round.Losses)-1]
 	switch {
 	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*training) && r.addPoints():
-	// Without a tolerance there is no time limit either, so the steps must not become dearer and dearer.
+	// Without a tolerance there is seldom a time limit, so the steps must not become dearer and dearer.
 	case !s.Round.slowed(6, 2) || r.Tolerance == 0:
 		return false, false
 	// Moments come late, because far from the solution they make the steps short.

@@ -14,17 +14,20 @@ import (
 	"pinnoc/weights"
 )
 
-// Numerics is raised whenever a change alters the bits of a run, so that kept results are not reused.
-const Numerics = 1
+// Numerics is raised whenever a change alters the bits of a run, so that the study does not reuse
+// its kept results, and a user's run is judged again.
+const Numerics = 2
 
 // A Job is what to train, and who is told of it.
 type Job struct {
 	Problem *problem.Problem
 	Method  config.Method
-	// Tolerance 0 runs the given epochs and steps, with no time limit, and keeps the last model.
+	// Tolerance 0 runs the given epochs and steps, and keeps the last model.
 	Tolerance float64
 	TimeLimit time.Duration
-	Pool      *parallel.Pool
+	// Deadline, unless it is zero, ends training as Missed.
+	Deadline time.Time
+	Pool     *parallel.Pool
 	// Hard are cases near which training points are drawn more densely.
 	Hard []problem.Case
 	// Start is a saved model to go on from, and SameProblem whether it was saved for this very problem.
@@ -32,9 +35,12 @@ type Job struct {
 	SameProblem bool
 	// Judge is called every few steps, and decides when to stop. It has no other influence on training.
 	Judge func(graph.Model) (Verdict, error)
-	// Progress, if set, is called after each epoch and step.
+	// Stands, if set, reports whether a model that has converged once may still be called so, though Judge
+	// would have trained it a little further.
+	Stands func(graph.Model) (bool, error)
+	// Progress, if set, is called at the start, and after each epoch and step.
 	Progress func(Progress)
-	// Save, if set, is called every few seconds and at the end.
+	// Save, if set, is called every few seconds and at the end. The state that it is given does not change.
 	Save func(*State) error
 	// Diagnose also records each term's gradient variance, and its last gradient.
 	Diagnose bool
@@ -45,6 +51,9 @@ type Verdict struct {
 	State, Control float64
 	Met            bool
 }
+
+// Preparing is the phase before the first epoch or step.
+const Preparing = "preparing the model"
 
 // Progress is how far one phase has come. Total is 0 if it runs until the tolerance is met.
 type Progress struct {
@@ -79,6 +88,8 @@ type State struct {
 	Status Status
 	// Reason gives the cause of Missed and Diverged, and what to try.
 	Reason string
+	// Numerics is that of the program that trained last; 0 stands for 1.
+	Numerics int `json:",omitempty"`
 	// Best is the model to report, and BestError the larger of its two errors.
 	Best      graph.Model
 	BestError float64

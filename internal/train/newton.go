@@ -17,11 +17,11 @@ func (r *run) newton() error {
 	for s.NewtonSteps < r.plan.NewtonSteps {
 		if m == nil {
 			m = r.marquardt()
-			heldOut = newObjective[float64](r.Pool, r.parts, r.groups(heldOutStream), s.Hidden)
+			heldOut = objectiveOn[float64](r, r.groups(heldOutStream))
 		}
 		next, damping := m.step(s.Theta, s.Round.Damping)
 		if r.ctx.Err() != nil {
-			return stop{status: Interrupted}
+			return r.stop()
 		}
 		s.Theta, s.Round.Damping, s.Round.Losses = next.theta, damping, append(slices.Clip(s.Round.Losses), storable(next.loss))
 		s.NewtonSteps++
@@ -47,7 +47,7 @@ func (r *run) newton() error {
 // marquardt sets up this round's least-squares problem.
 func (r *run) marquardt() *marquardt {
 	groups := r.groups(pointStream)
-	o := newObjective[float64](r.Pool, r.parts, groups, r.state.Hidden)
+	o := objectiveOn[float64](r, groups)
 	m := &marquardt{objective: o, ctx: r.ctx, lambda: r.state.Weights.Weights, normal: dense.NewNormal(r.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
 	if r.state.Round.Moments {
 		m.tests = graph.Hoist[float64](r.Pool, r.parts[0].tests, groups[0].points)

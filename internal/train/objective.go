@@ -19,6 +19,8 @@ type objective[T kernel.Float] struct {
 	chunks   []chunk[T]
 	counts   []int     // of each term's points
 	losses   []float64 // of each term, at the latest θ
+	// abandoned says that no result will be used any more, so that the cores are better left to others.
+	abandoned func() bool
 }
 
 // A block's residuals belong to the terms from first up to last.
@@ -36,7 +38,7 @@ type chunk[T kernel.Float] struct {
 }
 
 func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []group, hidden []int) *objective[T] {
-	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: parts[0].program.Shape(hidden).Size()}
+	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: parts[0].program.Shape(hidden).Size(), abandoned: func() bool { return false }}
 	for _, p := range parts {
 		o.machines = append(o.machines, graph.NewMachines[T](pool, p.program, hidden))
 	}
@@ -59,13 +61,20 @@ func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []gr
 	return o
 }
 
+// objectiveOn is the run's objective on these points.
+func objectiveOn[T kernel.Float](r *run, groups []group) *objective[T] {
+	o := newObjective[T](r.Pool, r.parts, groups, r.state.Hidden)
+	o.abandoned = r.abandoned.Load
+	return o
+}
+
 // each visits every block, with its worker's machine and its chunk, whose sums start at zero.
 func (o *objective[T]) each(visit func(m *graph.Machine[T], index int, c *chunk[T])) {
 	o.pool.For(len(o.chunks), func(worker, i int) {
 		c := &o.chunks[i]
 		clear(c.gradient)
 		clear(c.sums)
-		for b := c.from; b < c.to; b++ {
+		for b := c.from; b < c.to && !o.abandoned(); b++ {
 			visit(o.machines[o.blocks[b].part][worker], b, c)
 		}
 	})

@@ -2,7 +2,7 @@ package train
 
 import (
 	"context"
-	"errors"
+	"sync/atomic"
 	"time"
 
 	"pinnoc/internal/config"
@@ -16,9 +16,21 @@ type run struct {
 	parts []part
 	state *State
 	// sync brings the state up to date with an optimiser that keeps θ elsewhere.
-	sync                    func() error
-	verdict                 Verdict
-	started, lapped, stored time.Time
+	sync           func() error
+	verdict        Verdict
+	lapped, copied time.Time
+
+	// These two are shared with the supervisor.
+	snapshot  atomic.Pointer[State]
+	abandoned atomic.Bool
+}
+
+func newRun(ctx context.Context, job Job, resume *State) *run {
+	r := &run{Job: job, ctx: ctx, plan: planFor(job), sync: inSync, lapped: time.Now()}
+	if resume != nil {
+		r.state = new(*resume)
+	}
+	return r
 }
 
 func inSync() error { return nil }
@@ -31,30 +43,18 @@ type stop struct {
 
 func (s stop) Error() string { return string(s.status) }
 
-// Run trains until the tolerance is met, the plan or the time runs out, or ctx
-// is cancelled. It goes on from resume unless that is nil.
-func Run(ctx context.Context, job Job, resume *State) (*State, error) {
-	if resume != nil && resume.Status == Diverged {
-		return resume, nil
-	}
-	now := time.Now()
-	r := &run{Job: job, ctx: ctx, plan: planFor(job), state: resume, sync: inSync, started: now, lapped: now, stored: now}
-	var end stop
-	if err := r.train(); !errors.As(err, &end) {
-		return nil, err
-	}
-	r.state.Status, r.state.Reason = end.status, end.reason
-	return r.state, r.save()
-}
-
 // train always ends with a stop or an error.
 func (r *run) train() (err error) {
+	r.report(Progress{Phase: Preparing})
 	if r.state == nil {
 		err = r.begin()
 	} else {
 		err = r.resume()
 	}
 	if err != nil {
+		return err
+	}
+	if err := r.takeSnapshot(); err != nil {
 		return err
 	}
 	// Even with no epoch left to run, Adam's phase ends by having the model judged.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,7 +25,7 @@ func jobFor(t testing.TB, s config.Settings) Job {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Job{Problem: p, Method: s.Method, TimeLimit: time.Hour, Pool: parallel.NewPool(1), Judge: func(graph.Model) (Verdict, error) { return Verdict{}, nil }}
+	return Job{Problem: p, Method: s.Method, Pool: parallel.NewPool(1), Judge: func(graph.Model) (Verdict, error) { return Verdict{}, nil }}
 }
 
 func presetJob(t *testing.T, id string) Job {
@@ -129,7 +128,10 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 		for s == nil || s.Status == Interrupted {
 			ctx, cancel := context.WithCancel(t.Context())
 			ticks := 0
-			job.Progress = func(Progress) {
+			job.Progress = func(p Progress) {
+				if p.Phase == Preparing {
+					return
+				}
 				if ticks++; ticks == 7 { // which also falls on the last epoch
 					cancel()
 				}
@@ -150,15 +152,18 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 }
 
 func TestDivergenceStopsAtOnceAndNamesTheTerm(t *testing.T) {
-	for name, spoil := range map[string]func(*config.Settings){
-		"loss":    func(s *config.Settings) { s.Method.LearningRate = 1e30 },
-		"moments": func(s *config.Settings) { s.Problem.Domain, s.Problem.Target = "rect(-1e-5,1e-5,-1e-5,1e-5)", "1" },
+	for _, c := range []struct {
+		spoil  func(*config.Settings)
+		reason string
+	}{
+		{func(s *config.Settings) { s.Method.LearningRate = 1e30 }, `the loss of the term "state"`},
+		{func(s *config.Settings) { s.Problem.Domain, s.Problem.Target = "rect(-1e-5,1e-5,-1e-5,1e-5)", "1" }, `the squared gradient of the term "state"`},
 	} {
 		settings, _ := config.Preset("1c")
-		spoil(&settings)
+		c.spoil(&settings)
 		s := mustRun(t, jobFor(t, settings), nil)
-		if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs > 100 || !strings.Contains(s.Reason, "of the term \"") {
-			t.Errorf("%s: %s after %d epochs: %s (%v)", name, s.Status, s.Epochs, s.Reason, err)
+		if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs != 1 || !strings.HasPrefix(s.Reason, c.reason) {
+			t.Errorf("%s after %d epochs: %s (%v); want %s after 1", s.Status, s.Epochs, s.Reason, err, c.reason)
 		}
 	}
 }

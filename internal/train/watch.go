@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-const checkpointEvery = 3 * time.Second
+// snapshotEvery spares quick epochs the copying of their state.
+const snapshotEvery = 50 * time.Millisecond
 
 // lap adds the time since the last lap to each clock.
 func (r *run) lap(clocks ...*float64) {
@@ -24,6 +25,9 @@ func (r *run) observe(record Record) (err error) {
 	s := r.state
 	if n := len(s.History); n > 0 && s.History[n-1].Epoch == s.Epochs && s.History[n-1].Step == s.NewtonSteps {
 		return nil // a resumed run is back where it was saved
+	}
+	if r.abandoned.Load() {
+		return r.stop()
 	}
 	if err := r.requireFinite("loss", record.Losses); err != nil {
 		return err
@@ -52,36 +56,47 @@ func (r *run) observe(record Record) (err error) {
 	return nil
 }
 
-// tick follows each epoch and step: it reports progress, saves a checkpoint if one is due, and says when to stop.
+// tick follows each epoch and step: it reports progress, takes a snapshot if one is due, and says when to stop.
 func (r *run) tick(phase string, done, total int, loss float64) error {
-	if r.Progress != nil {
-		r.Progress(Progress{phase, done, total % unlimited, loss, r.verdict})
-	}
+	r.report(Progress{phase, done, total % unlimited, loss, r.verdict})
 	switch {
 	case r.ctx.Err() != nil:
-		return cmp.Or(r.sync(), error(stop{status: Interrupted}))
-	case r.Tolerance > 0 && r.lapped.Sub(r.started) > r.TimeLimit:
-		return cmp.Or(r.sync(), error(stop{Missed, "the time ran out: run the same command again to go on, raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"}))
-	case r.lapped.Sub(r.stored) > checkpointEvery:
-		return r.checkpoint()
+		return cmp.Or(r.sync(), r.stop())
+	case r.lapped.Sub(r.copied) > snapshotEvery:
+		return r.takeSnapshot()
 	}
 	return nil
 }
 
-func (r *run) checkpoint() error {
+func (r *run) report(p Progress) {
+	if r.Progress != nil && !r.abandoned.Load() {
+		r.Progress(p)
+	}
+}
+
+// stop ends a run whose context has ended.
+func (r *run) stop() error {
+	status, reason := Stopped(r.ctx)
+	return stop{status, reason}
+}
+
+func (r *run) takeSnapshot() error {
 	if err := r.sync(); err != nil {
 		return err
 	}
-	return r.save()
+	r.snapshot.Store(r.copyOfState(""))
+	r.copied = r.lapped
+	return nil
 }
 
-func (r *run) save() (err error) {
-	if r.Save != nil {
-		err = r.Save(r.state)
+// copyOfState is shallow, since training replaces the state's slices, or appends to them, but never overwrites them.
+func (r *run) copyOfState(status Status) *State {
+	s := *r.state
+	s.History = slices.Clip(s.History)
+	if r.Tolerance == 0 && status != Diverged {
+		s.Best = s.model()
 	}
-	r.lap()
-	r.stored = r.lapped
-	return err
+	return &s
 }
 
 // requireFinite stops the run at the first term whose value is not finite.
