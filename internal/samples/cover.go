@@ -3,7 +3,6 @@ package samples
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"pinnoc/internal/geometry"
 )
@@ -36,9 +35,9 @@ func (f *Field) Covers(d *geometry.Domain) error {
 	if len(gaps) == 0 {
 		return nil
 	}
-	p, s := central(gaps), f.data
-	return fmt.Errorf("the samples do not cover the domain: none is near (%.6g, %.6g), and they span x1 = %.6g..%.6g, x2 = %.6g..%.6g; add samples, or check PINN_DOMAIN and the units",
-		p.X1, p.X2, slices.Min(s.X1), slices.Max(s.X1), slices.Min(s.X2), slices.Max(s.X2))
+	p := central(gaps)
+	return fmt.Errorf("the samples do not cover the domain, as none is near (%.6g, %.6g): %s; add samples, or check PINN_DOMAIN and the units",
+		p.X1, p.X2, f.data.extent().Beside(box))
 }
 
 // central returns the point nearest to the points' mean.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"pinnoc/internal/table"
 )
@@ -19,6 +18,8 @@ type Data struct {
 	X1     []float64 `json:"x1"`
 	X2     []float64 `json:"x2"`
 	Values []float64 `json:"values"`
+	// Units are those of x1 and x2 in the file's header. They are only evidence for MeantFor, and are not stored.
+	Units [2]string `json:"-"`
 }
 
 // Load reads a CSV file with the columns x1, x2 and one of any name. Rows whose value is blank are left out.
@@ -37,50 +38,18 @@ func Load(path string) (*Data, error) {
 	if d.X2, err = t.Numbers("x2"); err != nil {
 		return nil, err
 	}
-	name, err := valueColumn(t)
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
-	}
-	if d.Values, err = t.NumbersOrBlanks(name); err != nil {
+	if d.Values, err = readValues(t, path, d.extent().Side()); err != nil {
 		return nil, err
-	}
-	if !slices.ContainsFunc(d.Values, isValue) {
-		return nil, fmt.Errorf("%s: column %s is empty; fill in the values", path, name)
 	}
 	sorted, err := canonical(d, t.Lines)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	sorted.Units = [2]string{t.Unit("x1"), t.Unit("x2")}
 	return sorted, nil
 }
 
 func isValue(v float64) bool { return !math.IsNaN(v) }
-
-// valueColumn names the one column besides the coordinates, passing over row numbers and text.
-func valueColumn(t *table.Table) (string, error) {
-	var others, numeric []string
-	for i, name := range t.Names {
-		if name == "x1" || name == "x2" || slices.Contains(rowLabels, name) {
-			continue
-		}
-		others = append(others, name)
-		if slices.ContainsFunc(t.Columns[i], isValue) {
-			numeric = append(numeric, name)
-		}
-	}
-	switch {
-	case len(numeric) == 1:
-		return numeric[0], nil
-	case len(numeric) > 1:
-		return "", fmt.Errorf("has several columns of values (%.200q); keep only x1, x2 and the one that is meant", strings.Join(numeric, ", "))
-	case len(others) > 0:
-		return others[len(others)-1], nil // reading it tells what is wrong with its cells
-	}
-	return "", fmt.Errorf("has no column of values; it needs a header such as x1,x2,value, and has %.200q", strings.Join(t.Names, ","))
-}
-
-// rowLabels are the names under which pandas, R and people number their rows.
-var rowLabels = []string{"", "unnamed: 0", "index", "id", "#", "no", "no.", "nr", "nr.", "row", "node"}
 
 // sample is a row of a file. Rows with the same key are the same point, up to rounding.
 type sample struct {

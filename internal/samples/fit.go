@@ -4,15 +4,15 @@ import "math"
 
 // fit finds the weighted least-squares polynomial of the highest degree that the neighbours determine well,
 // and returns its number of terms.
-func (p *patch) fit(centre site, sites []site, near []neighbour) int {
+func (p *patch) fit(centre *site, near []neighbour) int {
 	var normal [cubicTerms]terms
 	var c terms
 	var unexplained float64
 	for _, n := range near {
 		d := math.Sqrt(n.squaredDistance) / p.radius
 		w := (1 - d) / (d + 0.2)
-		m := monomials(sites[n.index].Sub(centre.Point), p.radius)
-		rise := sites[n.index].value - centre.value
+		m := monomials(n.Sub(centre.Point), p.radius)
+		rise := n.value - centre.value
 		unexplained += w * w * rise * rise
 		for a := range m {
 			wm := w * w * m[a]

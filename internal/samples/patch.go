@@ -3,6 +3,8 @@ package samples
 import (
 	"math"
 
+	"gonum.org/v1/gonum/spatial/kdtree"
+
 	"pinnoc/internal/geometry"
 )
 
@@ -42,30 +44,29 @@ func (p *patch) rise(offset geometry.Point) (sum float64) {
 	return sum
 }
 
-// fitPatch fits the patch of sample i, and leaves its neighbours, itself among them, in found.
-func fitPatch(t *tree, i int, found *neighbours) patch {
-	centre := t.sites[i]
+// fitPatch fits the patch of a sample, and returns how many samples it rests on.
+func fitPatch(tree *kdtree.Tree, centre *site) (patch, int) {
 	for k := usualNeighbours; ; k *= 2 {
-		t.nearest(centre.Point, k+2, found)
+		near := nearest(tree, centre.Point, k+2)
 		// The farthest sample found sets the radius and has no weight, so that a tie for that place changes nothing.
-		p := patch{radius: max(math.Sqrt(found.list[len(found.list)-1].squaredDistance), 1/maxMagnitude)}
-		all := len(found.list) == len(t.sites)
+		p := patch{radius: max(math.Sqrt(near[len(near)-1].squaredDistance), 1/maxMagnitude)}
+		all := len(near) == tree.Len()
 		if all {
 			p.radius *= 2
 		}
-		if p.fit(centre, t.sites, found.list) == cubicTerms || all || k >= mostNeighbours {
-			p.limit(centre, t.sites, found.list)
-			return p
+		if p.fit(centre, near) == cubicTerms || all || k >= mostNeighbours {
+			p.limit(centre, near)
+			return p, len(near)
 		}
 	}
 }
 
 // limit flattens a patch that fits its neighbours badly, as at a step or a spike, until it stays within their range.
-func (p *patch) limit(centre site, sites []site, near []neighbour) {
+func (p *patch) limit(centre *site, near []neighbour) {
 	var low, high, lowest, highest, misfit, size float64
 	for _, n := range near {
 		inside := fade(math.Sqrt(n.squaredDistance)/p.radius, 0.9, 1)
-		rise, fitted := inside*(sites[n.index].value-centre.value), inside*p.rise(sites[n.index].Sub(centre.Point))
+		rise, fitted := inside*(n.value-centre.value), inside*p.rise(n.Sub(centre.Point))
 		low, high, lowest, highest = min(low, rise), max(high, rise), min(lowest, fitted), max(highest, fitted)
 		misfit, size = misfit+(fitted-rise)*(fitted-rise), size+rise*rise
 	}

@@ -16,6 +16,7 @@ type unit struct {
 	rare      bool     // in a file or a domain that does not name it
 }
 
+// known has the most usual units first.
 var known = []unit{
 	{metres: 1, spellings: []string{"m", "metre", "meter"}},
 	{metres: 1e-3, spellings: []string{"mm", "millimetre", "millimeter"}},
@@ -121,10 +122,11 @@ type conversion struct{ from, to *unit }
 func conversions(named *unit, domain geometry.Box) (list []conversion) {
 	small := domain.Side() <= unitSize && (named == nil || named.metres == 1)
 	for i := range known {
-		for j := range known {
-			from, to := &known[j], &known[i]
-			if from != to && (from == named || named == nil && !from.rare) && !to.rare && !(small && to.metres < 1) {
-				list = append(list, conversion{from, to})
+		for j := range i {
+			for _, c := range []conversion{{&known[i], &known[j]}, {&known[j], &known[i]}} {
+				if (c.from == named || named == nil && !c.from.rare) && !c.to.rare && (!small || c.to.metres >= 1) {
+					list = append(list, c)
+				}
 			}
 		}
 	}
