@@ -100,7 +100,9 @@ func (t *tracer) combine(op Op, args ...*trace) *trace {
 	if args[0].branches*args[len(args)-1].branches > maxBranches {
 		return &trace{expr: plain, branches: 1}
 	}
-	on := func(branch *trace) *trace { return t.combine(op, slices.Replace(slices.Clone(args), i, i+1, branch)...) }
+	on := func(branch *trace) *trace {
+		return t.combine(op, slices.Replace(slices.Clone(args), i, i+1, branch)...)
+	}
 	before := t.ties
 	result := *choice(args[i].when, on(args[i].then), on(args[i].otherwise))
 	if t.ties == before && !result.constant() {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // keywords are words that the parser does not take for names.
@@ -30,52 +32,48 @@ var equivalents = map[string]string{
 	"pow": "a^b", "atan": "atan2(a, 1)", "arctan": "atan2(a, 1)", "arctan2": "atan2(a, b)",
 	"sinh": "(exp(a)-exp(-a))/2", "cosh": "(exp(a)+exp(-a))/2", "hypot": "sqrt(a^2+b^2)",
 	"sign": "(a>0)-(a<0)", "sgn": "(a>0)-(a<0)", "heaviside": "(a>=0)", "step": "(a>=0)", "where": "c ? a : b",
-	"r": "sqrt(x1^2+x2^2)", "theta": "atan2(x2, x1)",
 }
 
-// unknownName explains why a name means nothing among the known ones.
-func unknownName(kind, name string, known []string) string {
-	coordinate := name == "x" || name == "y" || name == "z" || name == "x0" || name == "x3"
-	advice := ""
-	if equivalent, ok := equivalents[name]; ok {
-		advice = "write " + equivalent + ". "
-	} else if coordinate && slices.Contains(known, "x1") {
-		advice = "the coordinates are x1 and x2, and y is the state, which only the reaction may use. "
-	} else if near := nearest(name, known); near != "" {
-		advice = "did you mean " + near + "? "
+// polar says how to write the polar coordinates, where there are coordinates.
+var polar = map[string]string{"r": "sqrt(x1^2+x2^2)", "theta": "atan2(x2, x1)"}
+
+// UnknownName is the error for a name that means nothing where it stands.
+type UnknownName struct {
+	Name  string
+	kind  string
+	known []string
+}
+
+func (u UnknownName) Error() string {
+	list := strings.Join(u.known, ", ")
+	if advice := u.advice(); advice != "" {
+		return fmt.Sprintf("unknown %s %s; %s Known here: %s", u.kind, u.Name, advice, list)
 	}
-	if advice == "" {
-		return fmt.Sprintf("unknown %s %s; known here: %s", kind, name, strings.Join(known, ", "))
+	return fmt.Sprintf("unknown %s %s; known here: %s", u.kind, u.Name, list)
+}
+
+func (u UnknownName) advice() string {
+	spatial := slices.Contains(u.known, "x1")
+	switch near := nearest(u.Name, u.known); {
+	case equivalents[u.Name] != "":
+		return "write " + equivalents[u.Name] + "."
+	case spatial && polar[u.Name] != "":
+		return "write " + polar[u.Name] + "."
+	case spatial && slices.Contains([]string{"x", "y", "z", "x0", "x3"}, u.Name):
+		return "the coordinates are x1 and x2, and y is the state, which only the reaction may use."
+	case near != "":
+		return "did you mean " + near + "?"
 	}
-	return fmt.Sprintf("unknown %s %s; %sKnown here: %s", kind, name, advice, strings.Join(known, ", "))
+	return ""
 }
 
 // nearest returns the known word that a slip would turn into name, or "".
 func nearest(name string, known []string) string {
 	best, least := "", min(3, (len(name)+3)/2, len(name))
 	for _, word := range known {
-		if d := editDistance([]rune(name), []rune(word)); d < least {
+		if d := levenshtein.ComputeDistance(name, word); d < least {
 			best, least = word, d
 		}
 	}
 	return best
-}
-
-// editDistance is Levenshtein's distance.
-func editDistance(a, b []rune) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		diagonal := row[0]
-		row[0]++
-		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

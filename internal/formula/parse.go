@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,20 +27,35 @@ func Parse(text string, names ...string) (*Expr, error) {
 	if n := utf8.RuneCountInString(text); n > MaxLength {
 		return nil, fmt.Errorf("the formula has %d characters, and the limit is %d; shorten it", n, MaxLength)
 	}
-	if strings.TrimSpace(text) == "" {
-		return nil, errors.New("nothing is given; write a number or a formula")
+	s := newSource(text)
+	// The parser would take a lone | for a pipe, and a | max(b, c) for max(a, b, c).
+	if bar := slices.Index([]rune(strings.ReplaceAll(string(s.plain), "||", "  ")), '|'); bar >= 0 {
+		return nil, s.errorAt(bar, "a single | has no meaning in a formula; write || for or, and abs(…) for an absolute value")
 	}
-	r := reader{source: newSource(text), names: names}
-	if err := r.check(); err != nil {
+	e, err := s.parse(names)
+	if err != nil {
 		return nil, err
 	}
-	tree, err := parser.Parse(string(r.plain))
+	if err := s.checkReadings(); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (s source) parse(names []string) (*Expr, error) {
+	if strings.TrimSpace(string(s.plain)) == "" {
+		return nil, errors.New("nothing is given; write a number or a formula")
+	}
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	tree, err := parser.Parse(string(s.plain))
 	if fault, ok := errors.AsType[*file.Error](err); ok {
-		return nil, r.explain(fault)
+		return nil, s.explain(fault)
 	} else if err != nil {
 		return nil, err
 	}
-	return r.read(tree.Node)
+	return (&reader{source: s, names: names}).read(tree.Node)
 }
 
 // ParseNumber reads a finite number, which may be a formula such as pi/2.

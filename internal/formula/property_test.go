@@ -12,7 +12,7 @@ var (
 	leaves      = []string{"x1", "x2", "y", "x1", "x2", "2", "0.5", "3", "-1", "0", "1.7"}
 	smoothForms = []string{"(%s+%s)", "(%s-%s)", "(%s*%s)", "(%s/%s)", "(%s)^%s", "atan2(%s,%s)", "(-%s)", "(%s)^2", "(%s)^3", "(%s)^-2",
 		"(%s)^1.5", "sin(%s)", "cos(%s)", "tan(%s)", "exp(%s)", "log(%s)", "sqrt(%s)", "tanh(%s)"}
-	allForms = append([]string{"abs(%s)", "min(%s,%s)", "max(%s,%s)", "(%s<%s)", "(%s>=%s)", "(%s==%s)", "(%s&&%s)", "(%s||%s)", "(!%s)",
+	allForms = append([]string{"abs(%s)", "min(%s,%s)", "max(%s,%s)", "(%s<%s)", "(%s>=%s)", "(%s==%s)", "(%s&&%s)", "(%s||%s)", "(!(%s))",
 		"(%s<%s ? %s : %s)"}, smoothForms...)
 )
 

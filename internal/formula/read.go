@@ -95,7 +95,7 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 	case slices.Contains(functionNames[:], name):
 		return nil, r.errorAt(place, "%s is a function; write %s(…)", name, name)
 	}
-	return nil, r.errorAt(place, "%s", unknownName("name", name, append(slices.Clip(r.names), "pi")))
+	return nil, r.errorAt(place, "%w", UnknownName{name, "name", append(slices.Clip(r.names), "pi")})
 }
 
 func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
@@ -104,7 +104,7 @@ func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
 	case name == "pi" || slices.Contains(r.names, name):
 		return nil, r.errorAt(place, "%s is not a function; write a product with *, as in %s*(…)", name, name)
 	case index < 0:
-		return nil, r.errorAt(place, "%s", unknownName("function", name, functionNames[Sin:]))
+		return nil, r.errorAt(place, "%w", UnknownName{name, "function", functionNames[Sin:]})
 	case op == Min || op == Max:
 		if len(args) < 2 {
 			return nil, r.errorAt(place, "%s takes 2 or more arguments, not %d", name, len(args))

@@ -9,8 +9,13 @@ import (
 // spellings are the typographic characters that come with text copied from a paper.
 var spellings = map[rune]string{
 	'−': "-", '–': "-", '×': "*", '·': "*", '⋅': "*", '÷': "/", '≤': "<=", '≥': ">=", '≠': "!=",
-	'²': "^2 ", '³': "^3 ", '₁': "1", '₂': "2", 'π': " pi ", 'γ': " gamma ",
+	'₁': "1", '₂': "2", 'π': " pi ", 'γ': " gamma ",
 	'?': "? ", // or the parser would take the ?. in x1>0?.5:1 for one operator
+}
+
+// superscripts stand for the characters of an exponent.
+var superscripts = map[rune]rune{
+	'⁰': '0', '¹': '1', '²': '2', '³': '3', '⁴': '4', '⁵': '5', '⁶': '6', '⁷': '7', '⁸': '8', '⁹': '9', '⁻': '-', '⁺': '+',
 }
 
 // source is a formula as typed, and as the parser gets it.
@@ -27,7 +32,9 @@ func newSource(text string) source {
 			r, s.typed[i] = ' ', ' '
 		}
 		spelling, ok := spellings[r]
-		if !ok {
+		if s.raised(i) {
+			spelling = s.spellRaised(i)
+		} else if !ok {
 			spelling = string(unicode.ToLower(r))
 		}
 		for _, plain := range spelling {
@@ -35,6 +42,23 @@ func newSource(text string) source {
 		}
 	}
 	return s
+}
+
+// raised reports whether a superscript was typed at i.
+func (s source) raised(i int) bool {
+	return 0 <= i && i < len(s.typed) && superscripts[s.typed[i]] != 0
+}
+
+// spellRaised makes one exponent of a run of superscripts.
+func (s source) spellRaised(i int) string {
+	spelling := string(superscripts[s.typed[i]])
+	if !s.raised(i - 1) {
+		spelling = "^(" + spelling
+	}
+	if !s.raised(i + 1) {
+		spelling += ")"
+	}
+	return spelling
 }
 
 // Plain returns text in lower case, with characters such as − and π spelt in ASCII.
@@ -55,7 +79,7 @@ func (s source) errorAt(place int, format string, args ...any) error {
 	if to < len(s.typed) {
 		excerpt += "…"
 	}
-	return fmt.Errorf("at position %d of %q: %s", at+1, excerpt, fmt.Sprintf(format, args...))
+	return fmt.Errorf("at position %d of %q: %w", at+1, excerpt, fmt.Errorf(format, args...))
 }
 
 func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -78,6 +102,7 @@ var foreign = []struct{ notation, remedy string }{
 	{"'", "leave out the quotes"},
 	{";", "give one formula, with commas between a function's arguments"},
 	{"√", "write sqrt(…)"},
+	{"%", "write a percentage as a fraction, as in 0.05; there is no remainder, but sin(…)>0 gives stripes"},
 	{"0x", "write a product with *, as in 10*x1"},
 }
 

@@ -43,8 +43,8 @@ func remedyFor(token string) string {
 		return "compare with ==, and leave out any left side such as f ="
 	case token == "&":
 		return "write && for and"
-	case token == "|":
-		return "write abs(…) for an absolute value, and || for or"
+	case token == "!":
+		return "! negates what follows it, and there is no factorial"
 	case token == "if", token == "else", token == ":", token == "?":
 		return "write a choice as c ? a : b"
 	case first == '(', inWord(first), first == '.' && len(token) > 1 && unicode.IsDigit(rune(token[1])):
