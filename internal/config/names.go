@@ -13,41 +13,86 @@ import (
 func checkNames() error {
 	var known []string
 	for _, v := range describe(Default()) {
-		known = append(known, v.name)
+		known = append(known, strings.TrimPrefix(v.name, prefix+"_"))
 	}
 	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
 		name, value, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name)
-		if !strings.HasPrefix(upper, prefix+"_") {
-			continue
-		}
 		// On Windows a name in lower case is found under its capitals.
-		if !slices.Contains(known, upper) || os.Getenv(upper) != value {
-			return fmt.Errorf("%.60s is not a setting; did you mean %s? (--help lists them all)", name, nearest(upper, known))
+		if word, ours := strings.CutPrefix(upper, prefix+"_"); ours && (!slices.Contains(known, word) || os.Getenv(upper) != value) {
+			return fmt.Errorf("%.60s is not a setting%s (--help lists them all)", name, advise(word[:min(len(word), 60)], known))
 		}
 	}
 	return nil
 }
 
-// otherNames are what other programs call some settings.
+// otherNames are what other programs, and the equations, call some settings.
 var otherNames = map[string]string{
-	"LR": "LEARNING_RATE", "LAYERS": "HIDDEN", "WIDTH": "HIDDEN", "WIDTHS": "HIDDEN", "DEPTH": "HIDDEN",
-	"TIMEOUT": "TIME_LIMIT", "CELLS": "MESH", "DEGREE": "ORDER", "DTYPE": "PRECISION", "ITERATIONS": "EPOCHS",
+	"LEARNING_RATE": "LR STEP_SIZE", "HIDDEN": "LAYERS WIDTH WIDTHS DEPTH NEURONS", "TIME_LIMIT": "TIMEOUT MAX_TIME",
+	"MESH": "CELLS GRID RESOLUTION", "ORDER": "DEGREE", "PRECISION": "DTYPE", "EPOCHS": "ITERATIONS ITERS MAX_ITER",
+	"BOUNDARY": "DIRICHLET BC G", "SOURCE": "RHS FORCING F", "TARGET": "DESIRED YD Y_D", "DOMAIN": "GEOMETRY SHAPE OMEGA",
+	"GAMMA": "REGULARISATION REGULARIZATION", "TOLERANCE": "RTOL ACCURACY", "PARAMS": "PARAMETERS", "POINTS": "COLLOCATION",
+	"OUT": "OUTPUT OUTDIR DIR FOLDER", "LOWER": "U_MIN UMIN", "UPPER": "U_MAX UMAX", "TASK": "MODE",
 }
 
-// nearest returns the known name that is the closest in spelling, preferring one that holds the name or begins it.
-func nearest(name string, known []string) string {
-	word := strings.TrimPrefix(name[:min(len(name), 60)], prefix+"_")
-	if usual, ok := otherNames[word]; ok {
-		return prefix + "_" + usual
-	}
-	distance := func(candidate string) int {
-		candidate = strings.TrimPrefix(candidate, prefix+"_")
-		d := 100 * levenshtein.ComputeDistance(word, candidate)
-		if len(word) >= 3 && (strings.Contains(candidate, word) || strings.HasPrefix(word, candidate)) {
-			return min(d, 200+d/100) // as far as a little over two slips
-		}
-		return d
-	}
-	return slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
+// lacking is what people look for, and pinnoc does not have.
+var lacking = []struct{ words, fact string }{
+	{"NEUMANN ROBIN FLUX INSULATED PERIODIC", "pinnoc has no Neumann, Robin or periodic walls yet; PINN_BOUNDARY gives the state on all of them"},
+	{"CONDUCTIVITY DIFFUSION DIFFUSIVITY KAPPA MATERIAL", "pinnoc has no conductivity yet; the operator is −Δ, so divide the equation by a constant one"},
+	{"ADVECTION CONVECTION VELOCITY", "pinnoc has no advection yet"},
+	{"INITIAL FINAL_TIME END_TIME TIME_STEP TIME_STEPS DT", "pinnoc has no time-dependent problems yet"},
+	{"DIM DIMENSION DIMENSIONS", "pinnoc solves problems in two dimensions only"},
+	{"OPTIMIZER OPTIMISER LBFGS", "pinnoc has no choice of optimiser; it takes PINN_EPOCHS of Adam, and then PINN_NEWTON_STEPS of Gauss–Newton"},
+	{"ACTIVATION", "pinnoc has no choice of activation; it is tanh"},
+	{"BATCH", "pinnoc has no batches; each step uses all PINN_POINTS"},
+	{"GPU CUDA DEVICE", "pinnoc runs on the CPU only"},
+	{"THREADS WORKERS CORES", "pinnoc uses all cores, or as many as GOMAXPROCS says"},
+	{"UNIT UNITS", "pinnoc converts no units; give the domain and all files in the same ones"},
 }
+
+// advise says what may have been meant by an unknown name without its prefix, or nothing.
+func advise(word string, known []string) string {
+	suggest := func(test func(setting string) bool) string {
+		var names []string
+		for _, setting := range known {
+			if test(setting) {
+				names = append(names, prefix+"_"+setting)
+			}
+		}
+		if len(names) == 0 {
+			return ""
+		}
+		return "; did you mean " + strings.Join(names, " or ") + "?"
+	}
+	for _, test := range []func(string) bool{
+		func(setting string) bool {
+			return word == setting || slices.Contains(strings.Fields(otherNames[setting]), word)
+		},
+		func(setting string) bool { return isSlip(word, setting) },
+	} {
+		if advice := suggest(test); advice != "" {
+			return advice
+		}
+	}
+	for _, lack := range lacking {
+		if slices.ContainsFunc(strings.Fields(lack.words), func(other string) bool { return holds(word, other) || isSlip(word, other) }) {
+			return ": " + lack.fact
+		}
+	}
+	return suggest(func(setting string) bool {
+		return holds(word, setting) || holds(setting, word) || len(word) >= 3 && strings.HasPrefix(setting, word)
+	})
+}
+
+// isSlip reports whether typed is the word with one letter wrong, two swapped, or in a long word two wrong.
+func isSlip(typed, word string) bool {
+	switch d := levenshtein.ComputeDistance(typed, word); {
+	case d == 2:
+		return len(word) >= 8 || len(word) >= 3 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(word))))
+	default:
+		return d <= 1 && len(word) >= 4
+	}
+}
+
+// holds reports whether part is one or more whole words of a name.
+func holds(name, part string) bool { return strings.Contains("_"+name+"_", "_"+part+"_") }

@@ -1,0 +1,22 @@
+package config
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestUnknownNamesGetOnlyTrueAdvice(t *testing.T) {
+	for name, want := range map[string]string{
+		"NEUMANN": "no Neumann", "NEUMAN": "no Neumann", "BOUNDARY_FLUX": "no Neumann", "CONDUCTIVITY": "no conductivity",
+		"THERMAL_CONDUCTIVITY": "no conductivity", "OPTIMIZER": "no choice of optimiser", "BATCH_SIZE": "no batches", "NUM_THREADS": "GOMAXPROCS",
+		"TAGRET": "mean PINN_TARGET?", "TOLLERENCE": "mean PINN_TOLERANCE?", "DIRICHLET": "mean PINN_BOUNDARY?", "N_EPOCHS": "mean PINN_EPOCHS?",
+		"TARGET_FILE": "mean PINN_TARGET?", "MODE": "mean PINN_TASK?", "PARAM": "mean PINN_PARAMS?",
+		"VERBOSE": "setting (", "COLOR": "setting (", "PLOT": "setting (", "LOG": "setting (", "X": "setting (", "SOLVER": "setting (", "FORMAT": "setting (",
+	} {
+		_, err := load(t, name+"=1")
+		if got := fmt.Sprint(err); !strings.Contains(got, want) || strings.Contains(got, "did you mean") != strings.HasPrefix(want, "mean") {
+			t.Errorf("%s: got %s, want %q", name, got, want)
+		}
+	}
+}
