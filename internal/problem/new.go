@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,13 +18,15 @@ const (
 
 // New reads a statement, and checks it for every case of the family. An error
 // names the setting at fault.
-func New(s Statement) (*Problem, error) {
-	p := &Problem{Statement: s}
+func New(s Statement) (*Problem, error) { return (&Problem{Statement: s}).read() }
+
+func (p *Problem) read() (*Problem, error) {
+	s := p.Statement
 	for _, stage := range []struct {
 		setting string
 		run     func() error
 	}{
-		{"PINN_DOMAIN", func() (err error) { p.Domain, err = geometry.Parse(s.Domain); return err }},
+		{"PINN_DOMAIN", p.readDomain},
 		{"PINN_GAMMA", p.readGamma},
 		{"PINN_PARAMS", func() (err error) { p.Params, err = parseParams(s.Params); return err }},
 		{"PINN_TARGET", func() (err error) { p.Target, err = p.readField(s.Target, s.TargetSamples); return err }},
@@ -43,12 +46,34 @@ func New(s Statement) (*Problem, error) {
 	return p, nil
 }
 
+func (p *Problem) readDomain() (err error) {
+	p.Domain, err = geometry.Parse(p.Statement.Domain)
+	if unknown, ok := errors.AsType[formula.UnknownName](err); ok && slices.Contains(inputNames(p.Statement), unknown.Name) {
+		return fmt.Errorf("the domain cannot depend on parameters, and %s is one; write a number in its place, and make one run for each shape", unknown.Name)
+	}
+	return err
+}
+
+// inputNames returns gamma and the parameters' names. A fault in the parameters is left for their own stage.
+func inputNames(s Statement) []string {
+	names := []string{"gamma"}
+	params, _ := parseParams(s.Params)
+	for _, param := range params {
+		names = append(names, param.Name)
+	}
+	return names
+}
+
 func (p *Problem) readGamma() (err error) {
 	if p.Gamma, err = parseRange(p.Statement.Gamma); err != nil {
 		return err
 	}
-	if p.Gamma.Low <= 0 {
-		return fmt.Errorf("γ must be positive, not %g, or the control has no cost and need not exist; try 1e-3, or a range such as 1e-4..1", p.Gamma.Low)
+	switch {
+	case p.Gamma.Low < 0:
+		return fmt.Errorf("γ must be positive, not %g, which would reward a large control; try 1e-3, or a range such as 1e-4..1", p.Gamma.Low)
+	case p.Gamma.Low == 0:
+		return errors.New("γ must be positive, not 0, as both solvers get the control by dividing the adjoint by γ; try a small one such as 1e-6, " +
+			"which between two bounds comes near the bang-bang control, or a range such as 1e-4..1")
 	}
 	eigenvalue := p.Domain.EigenvalueBound()
 	for _, gamma := range []float64{p.Gamma.Low, p.Gamma.High} {
@@ -66,6 +91,9 @@ func (p *Problem) readField(text string, data *samples.Data) (Field, error) {
 		return Field{Formula: e}, err
 	}
 	field, err := samples.New(data)
+	if err == nil && !p.restored {
+		err = field.MeantFor(p.Domain)
+	}
 	if err == nil {
 		err = field.Covers(p.Domain)
 	}

@@ -44,6 +44,8 @@ type Problem struct {
 	Target, Source     Field
 	Boundary, Reaction *formula.Expr
 	Lower, Upper       *formula.Expr // nil: none
+
+	restored bool // from a saved model, which no later check may refuse
 }
 
 // Field is data given by a formula or by samples; exactly one is set.

@@ -49,7 +49,7 @@ func LoadModel(path string) (*Saved, error) {
 }
 
 func (m Model) check() (*problem.Problem, error) {
-	p, err := problem.New(m.Problem)
+	p, err := problem.Restore(m.Problem)
 	if err != nil {
 		return nil, err
 	}
