@@ -37,7 +37,7 @@ func rounding(v, scale float64) float64 {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
 	leading, _ := strconv.Atoi(exponent)
 	half := math.Pow10(leading-len(strings.Replace(mantissa, ".", "", 1))+1) / 2
-	if math.Abs(float64(float32(v))-v) <= half { // it may have been a float32 before it was printed
+	if math.Abs(float64(float32(v))-v) <= 2*half { // it may have been a float32 before it was printed
 		half += 0x1p-24 * math.Abs(v)
 	}
 	return min(half, max(1e-3*scale, min(5e-5*math.Abs(v), 1e-2*scale)))
