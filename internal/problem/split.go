@@ -1,0 +1,108 @@
+package problem
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+)
+
+// MostPieces is the most ranges into which Split cuts an input.
+const MostPieces = 16
+
+// Varying returns those of γ and the parameters that vary, in the order of CaseAt.
+func (p *Problem) Varying() []Param { return slices.DeleteFunc(p.inputs(), Param.Fixed) }
+
+// Unit is the inverse of CaseAt.
+func (p *Problem) Unit(c Case) (unit []float64) {
+	values := p.Values(c)
+	for _, v := range p.Varying() {
+		unit = append(unit, min(max(v.share(v.Low, values[v.Name]), 0), 1))
+	}
+	return unit
+}
+
+// Shifted moves a case along one axis of the unit cube, but not out of it. Its other values keep their bits.
+func (p *Problem) Shifted(c Case, axis int, share float64) Case {
+	v := p.Varying()[axis]
+	c.Params = slices.Clone(c.Params)
+	if k := slices.Index(p.Params, v); k >= 0 {
+		c.Params[k] = v.shifted(c.Params[k], share)
+	} else {
+		c.Gamma = v.shifted(c.Gamma, share)
+	}
+	return c
+}
+
+// Place is a round value of the input in the middle of the transition.
+func (t Transition) Place() float64 {
+	if t.Jump() {
+		return shortest(t.Low, t.High)
+	}
+	return shortest(t.Input.between(t.Low, t.High, 0.4), t.Input.between(t.Low, t.High, 0.6))
+}
+
+// Split cuts an input's range into pieces that hold no abrupt transition along it. They leave out
+// the very place of a jump. It returns nil if more than MostPieces are needed.
+func (p *Problem) Split(ctx context.Context, input Param, abrupt func(Transition) bool) ([]Range, error) {
+	pieces := []Range{input.Range}
+	for i := 0; i < len(pieces); {
+		input.Range = pieces[i]
+		found, err := p.within(input).Transitions(ctx)
+		if err != nil {
+			return nil, err
+		}
+		found = slices.DeleteFunc(found, func(t Transition) bool { return t.Input.Name != input.Name || t.Oblique || !abrupt(t) })
+		if len(found) == 0 {
+			i++
+			continue
+		}
+		steepest := slices.MinFunc(found, func(a, b Transition) int { return cmp.Compare(a.Step, b.Step) })
+		parts := steepest.cut()
+		if pieces = slices.Replace(pieces, i, i+1, parts...); len(pieces) > MostPieces || slices.Contains(parts, input.Range) {
+			return nil, nil
+		}
+	}
+	return pieces, nil
+}
+
+// cut returns the input's range in pieces: before the transition, round it unless it is a jump, and after it.
+func (t Transition) cut() []Range {
+	v, near, far := t.Input, 4*t.Step, 16*t.Step
+	if t.Jump() {
+		near, far = 0, 2*t.Step
+	}
+	low := shortest(v.shifted(t.Low, -far), v.shifted(t.Low, -near))
+	high := shortest(v.shifted(t.High, near), v.shifted(t.High, far))
+	pieces := []Range{{v.Low, low}, {low, high}, {high, v.High}}
+	if t.Jump() {
+		pieces = slices.Delete(pieces, 1, 2)
+	}
+	return slices.DeleteFunc(pieces, Range.Fixed)
+}
+
+// within returns the problem with another range for one input.
+func (p *Problem) within(input Param) *Problem {
+	q := *p
+	q.Params = slices.Clone(p.Params)
+	if k := slices.IndexFunc(q.Params, func(v Param) bool { return v.Name == input.Name }); k >= 0 {
+		q.Params[k] = input
+	} else {
+		q.Gamma = input.Range
+	}
+	return &q
+}
+
+// shortest returns the number between low and high that has the fewest decimal digits.
+func shortest(low, high float64) float64 {
+	if low <= 0 && 0 <= high {
+		return 0
+	}
+	for digits := range 17 {
+		v, _ := strconv.ParseFloat(strconv.FormatFloat((low+high)/2, 'e', digits, 64), 64) // it reads what it wrote
+		if low <= v && v <= high {
+			return v
+		}
+	}
+	return low
+}
