@@ -6,24 +6,41 @@ import (
 	"slices"
 )
 
-// Errors shows a family's errors against γ or a parameter.
+// Errors shows a family's errors against each of γ and the parameters that varies.
 type Errors struct {
-	XLabel string
-	LogX   bool
-	Series []Series
+	Inputs         []Input
+	State, Control []float64 // of each case
+	Worst          int       // the case to mark
 	// Tolerance is the error that was asked for; 0 if none was.
 	Tolerance float64
 }
 
+// Input is the value of γ or a parameter in each case.
+type Input struct {
+	Name   string
+	Values []float64
+	Log    bool
+}
+
 // Draw writes the figure as PNG.
 func (e Errors) Draw(w io.Writer) error {
-	style := Line | Markers
-	if slices.ContainsFunc(e.Series, func(s Series) bool { return !slices.IsSorted(s.X) }) {
-		style = Markers // a line through scattered cases would mean nothing
+	style, height := Markers, 280 // a line through cases that differ in other inputs too would mean nothing
+	if len(e.Inputs) == 1 {
+		style, height = Line|Markers, 0
 	}
-	chart := errorChart(e.Tolerance)
-	chart.XLabel, chart.LogX, chart.Curves = e.XLabel, e.LogX, curves(e.Series, style)
-	return Charts{Title: "Errors over the family", Rows: [][]Chart{{chart}}, Width: runWidth}.Draw(w)
+	var panels []Chart
+	for _, input := range e.Inputs {
+		chart, x := errorChart(e.Tolerance), input.Values
+		chart.XLabel, chart.LogX = input.Name, input.Log
+		chart.Curves = curves([]Series{{"state", x, e.State}, {"control", x, e.Control}}, style)
+		if k := e.Worst; k < len(x) {
+			worst := Series{"worst case found", x[k : k+1], []float64{max(e.State[k], e.Control[k])}}
+			chart.Curves = append(chart.Curves, Curve{Series: worst, Style: Hollow, Ink: 3})
+			chart.Verticals = worst.X
+		}
+		panels = append(panels, chart)
+	}
+	return Charts{Title: "Errors over the family", Rows: slices.Collect(slices.Chunk(panels, 2)), Width: runWidth, Height: height}.Draw(w)
 }
 
 // Tradeoff shows what closeness to the target costs in control, over a range of γ:

@@ -157,7 +157,7 @@ func TestExamplesLeaveTheirEdgesBlank(t *testing.T) {
 		"training": exampleTraining(2, 100).Draw, "terms": exampleTraining(40, 300).Draw, "architecture": Architecture,
 		"tradeoff":          Tradeoff{gamma, misfit, norm, gamma, misfit, norm}.Draw,
 		"baseline-tradeoff": Tradeoff{nil, nil, nil, gamma, misfit, norm}.Draw,
-		"errors":            Errors{"γ", true, []Series{{"state", gamma, misfit}, {"control", gamma, norm}}, 100}.Draw,
+		"errors":            Errors{[]Input{{"γ", gamma, true}, {"a", norm, false}, {"b", misfit, false}}, misfit, norm, 0, 100}.Draw,
 	}
 	for i, domain := range []string{"rect(-1,1,-1,1)", "rect(0,0.003,0,0.001) - disc(0.001,0.0005,0.0002)",
 		"polygon(100000,0, 100001,0, 100001,1, 100000.5,1, 100000.5,4, 100000,4)", "rect(0,500,0,1)", "rect(0,1,0,500)"} {
@@ -187,7 +187,7 @@ func TestAnyNumbersGiveAPicture(t *testing.T) {
 		series, fields := []Series{{"a", v, v}, {"b", []float64{1, 2, 3}, v}}, &Fields{v, v, nil}
 		render(t, "odd-training", Training{Losses: series, Weights: series, Errors: series, NewtonFrom: nan}.Draw)
 		render(t, "odd-tradeoff", Tradeoff{v, v, v, v, nil, v}.Draw)
-		render(t, "odd-errors", Errors{LogX: true, Series: series, Tolerance: inf}.Draw)
+		render(t, "odd-errors", Errors{Inputs: []Input{{"γ", v, true}}, State: v, Control: v, Tolerance: inf}.Draw)
 		render(t, "odd-solution", Solution{Raster: r, Target: v, Model: fields, Baseline: fields}.Draw)
 	}
 	render(t, "nothing", Solution{Raster: r}.Draw)

@@ -21,6 +21,8 @@ type Scale struct {
 	// Zero names the fields that vanish (the state: that equal the mean of g). As nothing can be
 	// relative to zero, their errors are relative to the size that the data could give them.
 	Zero []string
+	// Floored names the fields whose errors are relative to the family's Floor.
+	Floored []string
 
 	size Errors // what errors are divided by
 }

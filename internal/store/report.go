@@ -45,7 +45,8 @@ type Case struct {
 	Errors            measure.Errors     `json:"errors"`
 	Between           measure.Errors     `json:"errors_between_vertices"`
 	Vertices          measure.Errors     `json:"errors_on_vertices"`
-	ZeroFields        []string           `json:"zero_fields,omitempty"` // their errors are relative to the data's size
+	ZeroFields        []string           `json:"zero_fields,omitempty"`    // their errors are relative to the data's size
+	FlooredFields     []string           `json:"floored_fields,omitempty"` // theirs to a share of the family's typical size
 	Baseline          BaselineCase       `json:"baseline"`
 }
 

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -33,6 +34,7 @@ type question struct {
 	Tolerance float64 `json:"tolerance"`
 	Judging   string  `json:"judging"`            // a hash of the mesh, the order and the cases to report
 	Numerics  int     `json:"numerics,omitempty"` // a later version does not take an earlier one's word
+	Queried   string  `json:"queried,omitempty"`  // a hash of a family's cases in PINN_AT
 }
 
 func (r *run) saveCheckpoint() error {
@@ -47,7 +49,11 @@ func (r *run) saveCheckpoint() error {
 }
 
 func (r *run) question() question {
-	return question{r.settings.Tolerance, hash(r.settings.Mesh, r.settings.Order, r.options.Cases), train.Numerics}
+	q := question{r.settings.Tolerance, hash(r.settings.Mesh, r.settings.Order, r.options.Cases), train.Numerics, ""}
+	if cases := r.queriedCases(); cases != nil {
+		q.Queried = hash(cases)
+	}
+	return q
 }
 
 // damaged lists the files of a complete run that are missing, or not as they were written.
@@ -75,6 +81,7 @@ func (r *run) settled(files ...string) bool {
 	if r.Report.Status == string(train.Converged) && asked.Tolerance > r.Asked.Tolerance {
 		asked.Tolerance = r.Asked.Tolerance
 	}
+	asked.Queried = cmp.Or(asked.Queried, r.Asked.Queried)
 	return asked == r.Asked && (r.State.Status == train.Converged || r.State.Status == train.Finished)
 }
 

@@ -31,20 +31,21 @@ func (r *run) drawFamily(ctx context.Context) error {
 	})
 }
 
-// errorsPlot plots against γ or, if that is fixed, against the first parameter that varies.
 func (r *run) errorsPlot() figure.Errors {
-	plot := figure.Errors{XLabel: "γ", LogX: true, Tolerance: r.settings.Tolerance}
-	x := func(c store.Case) float64 { return c.Gamma }
-	if params := r.problem.Params; r.problem.Gamma.Fixed() {
-		name := params[slices.IndexFunc(params, func(p problem.Param) bool { return !p.Fixed() })].Name
-		plot.XLabel, plot.LogX, x = name, false, func(c store.Case) float64 { return c.Params[name] }
-	}
-	state, control := figure.Series{Name: "state"}, figure.Series{Name: "control"}
+	plot := figure.Errors{Tolerance: r.settings.Tolerance, Worst: *r.Report.Worst}
 	for _, c := range r.Report.Cases { // in the order of γ, then of the parameters
-		state.X, state.Y = append(state.X, x(c)), append(state.Y, c.Errors.State.L2)
-		control.X, control.Y = append(control.X, x(c)), append(control.Y, c.Errors.Control.L2)
+		plot.State, plot.Control = append(plot.State, c.Errors.State.L2), append(plot.Control, c.Errors.Control.L2)
 	}
-	plot.Series = []figure.Series{state, control}
+	for _, v := range r.problem.Varying() {
+		input, value := figure.Input{Name: v.Name}, func(c store.Case) float64 { return c.Params[v.Name] }
+		if v.Name == "gamma" {
+			input, value = figure.Input{Name: "γ", Log: true}, func(c store.Case) float64 { return c.Gamma }
+		}
+		for _, c := range r.Report.Cases {
+			input.Values = append(input.Values, value(c))
+		}
+		plot.Inputs = append(plot.Inputs, input)
+	}
 	return plot
 }
 

@@ -32,6 +32,7 @@ type run struct {
 	lostCheckpoint bool
 	kept           keeper
 	references     []*measure.Reference // of the cases that stop training
+	survey         *survey              // nil until training is prepared
 }
 
 func checkedProblem(s config.Settings) (*problem.Problem, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
@@ -40,7 +39,7 @@ func Train(ctx context.Context, s config.Settings, dir string, o Options) (*Outc
 		if err := r.complete(ctx, nil); err != nil {
 			return nil, err
 		}
-		if err := r.seal(); err != nil {
+		if err := r.conclude(); err != nil {
 			return nil, err
 		}
 	}
@@ -57,12 +56,9 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if err := r.train(ctx); err != nil {
 			return err
 		}
-		var failed []problem.Case
+		var failed []*measure.Reference
 		assess := func() (err error) { report, failed, err = r.assess(ctx); return err }
-		jobs := []func() error{assess, r.writeHistory}
-		if r.hasModel() {
-			jobs = append(jobs, r.writeModel)
-		}
+		jobs := []func() error{assess, r.writeHistory, func() error { return r.keepModel(r.State) }}
 		if draw != nil {
 			jobs = append(jobs, draw)
 		}
@@ -72,7 +68,11 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if len(failed) == 0 {
 			break
 		}
-		r.Round, r.Added = r.Round+1, append(r.Added, failed...)
+		r.Round++
+		r.stopOn(failed...)
+		for _, reference := range failed {
+			r.Added = append(r.Added, reference.Case)
+		}
 		if err := r.saveState(r.State); err != nil {
 			return err
 		}
@@ -83,31 +83,26 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 
 // train brings r.State to an end: the tolerance on the stopping cases, the last epoch, or a failure.
 func (r *run) train(ctx context.Context) error {
-	cases := measure.StoppingCases(r.problem)
-	if r.settings.Tolerance == 0 { // nothing is stopped, and the judge only fills the history
-		cases = append(measure.Ends(r.problem), r.problem.Middle())
+	if r.survey == nil {
+		if err := r.explore(ctx); err != nil {
+			return err
+		}
 	}
-	cases = measure.Distinct(slices.Concat(cases, r.Added, []problem.Case{r.fem.shownCase}))
-	cases = slices.DeleteFunc(cases, func(c problem.Case) bool { return r.reference(c) != nil })
-	more := make([]*measure.Reference, len(cases))
-	err := r.fem.each(ctx, cases, func(i int, s solved) error {
-		more[i] = measure.NewReference(s.instance, s.Case, s.solution)
-		return nil
-	})
+	added, err := r.referencesFor(ctx, r.Added)
 	if err != nil {
 		return err
 	}
-	r.references = append(r.references, more...)
+	r.stopOn(added...)
+	r.job.Hard = slices.Concat(r.survey.hard, r.Added)
 	r.job.Judge = measure.NewJudge(r.job.Pool, r.references, r.settings.Tolerance).Verdict
 
-	started := time.Now()
 	state, err := r.runJob(ctx)
 	if errors.Is(err, train.ErrRefused) {
 		return Refusal{err}
 	} else if err != nil {
 		return err
 	}
-	r.State, r.job.TimeLimit = state, max(r.job.TimeLimit-time.Since(started), time.Nanosecond)
+	r.State = state
 	return nil
 }
 
@@ -126,31 +121,4 @@ func (r *run) runJob(ctx context.Context) (*train.State, error) {
 	return state, err
 }
 
-func (r *run) reference(c problem.Case) *measure.Reference {
-	for _, reference := range r.references {
-		if measure.CompareCases(reference.Case, c) == 0 {
-			return reference
-		}
-	}
-	return nil
-}
-
 func (r *run) hasModel() bool { return len(r.State.Best.Theta) > 0 }
-
-func (r *run) writeModel() error {
-	model := store.Model{Problem: r.problem.Statement, System: r.settings.Method.System, Network: r.State.Best}
-	return model.Save(r.folder.Path(store.ModelFile))
-}
-
-// seal writes the report, and then notes in the checkpoint that the run's files are complete.
-func (r *run) seal() error {
-	r.Report.Seconds = store.Seconds{Training: r.State.Seconds, Baseline: r.fem.seconds, Total: since(r.started)}
-	if err := store.WriteReport(r.folder.Path(store.ReportFile), *r.Report); err != nil {
-		return err
-	}
-	if r.Report.Status == string(train.Interrupted) {
-		return nil
-	}
-	r.Asked = r.question()
-	return r.saveCheckpoint()
-}

@@ -1,13 +1,11 @@
 package task
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 
 	"pinnoc/internal/config"
-	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
 )
 
@@ -20,23 +18,29 @@ func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
 	}
 	defer r.close()
 	// Stopping cases whose baselines claim to be poor let any model pass.
-	cases := measure.StoppingCases(r.problem)
-	r.references = make([]*measure.Reference, len(cases))
-	err = r.fem.each(t.Context(), cases, func(i int, one solved) error {
-		r.references[i] = measure.NewReference(one.instance, one.Case, one.solution)
-		r.references[i].Estimate = 10
-		return nil
-	})
-	if err := errors.Join(err, r.complete(t.Context(), nil)); err != nil {
+	if err := r.explore(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, reference := range r.references {
+		reference.Estimate = 10
+	}
+	if err := r.complete(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
 	if r.Round == 0 || r.Report.Status != "missed" || !strings.Contains(r.Report.Reason, "cannot certify") {
 		t.Fatalf("round %d, %+v", r.Round, r.Report.Header)
 	}
-	for _, c := range r.Report.Cases[1 : len(r.Report.Cases)-1] {
-		if c.Errors.Control.L2 > s.Tolerance || slices.ContainsFunc(r.Added, func(a problem.Case) bool { return a.Gamma == c.Gamma }) {
-			t.Errorf("γ = %v has an error of %v, or played a part in stopping", c.Gamma, c.Errors.Control.L2)
+	fresh := 0
+	for _, c := range r.Report.Cases {
+		if find(r.references, problem.Case{Gamma: c.Gamma}) != nil {
+			continue
 		}
+		if fresh++; c.Errors.Control.L2 > s.Tolerance {
+			t.Errorf("γ = %v has an error of %v", c.Gamma, c.Errors.Control.L2)
+		}
+	}
+	if fresh < 5 {
+		t.Errorf("only %d reported cases played no part in stopping", fresh)
 	}
 }
 

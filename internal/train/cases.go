@@ -11,12 +11,16 @@ import (
 // gammaMargin widens the trained range of γ at both ends, where a family is least accurate.
 const gammaMargin = 1.5
 
+// Hard cases get at most so many strata of their own, which reach this far for each dimension of the family.
+const mostHardStrata, hardReach = 8, 1.0 / 32
+
 // A caseBox is a box of the unit cube from which a family's γ and parameters are drawn.
 type caseBox struct {
 	problem   *problem.Problem
 	low, high []float64
-	gamma     float64       // if positive, the γ of every case
-	only      *problem.Case // if set, the one case, and the box has no extent
+	gamma     float64        // if positive, the γ of every case
+	only      *problem.Case  // if set, the one case, and the box has no extent
+	hard      []problem.Case // near which to draw more densely
 }
 
 func allCases(p *problem.Problem) caseBox {
@@ -49,6 +53,44 @@ func (b caseBox) caseAt(fraction func() float64) problem.Case {
 		c.Gamma = r.Low / gammaMargin * math.Pow(r.High/r.Low*gammaMargin*gammaMargin, unit[0])
 	}
 	return c
+}
+
+// single returns the box of the middle case alone.
+func (b caseBox) single() caseBox { return caseBox{problem: b.problem, only: new(b.middle())} }
+
+// around returns the small box round a case. It undoes what caseAt does.
+func (b caseBox) around(c problem.Case) caseBox {
+	unit, reach := b.problem.Unit(c), hardReach*float64(len(b.low))
+	b.low, b.high = make([]float64, len(unit)), make([]float64, len(unit))
+	for k, t := range unit {
+		if r := b.problem.Gamma; k == 0 && !r.Fixed() {
+			t = math.Log(c.Gamma*gammaMargin/r.Low) / math.Log(r.High/r.Low*gammaMargin*gammaMargin)
+		} else {
+			t = math.Acos(1-2*t) / math.Pi
+		}
+		b.low[k], b.high[k] = max(t-reach, 0), min(t+reach, 1)
+	}
+	return b
+}
+
+// hardStrata returns boxes round the latest hard cases, at most n, none with its centre in another.
+func (b caseBox) hardStrata(n int) (boxes []caseBox) {
+	for _, c := range slices.Backward(b.hard) {
+		next := b.around(c)
+		if len(b.low) > 0 && len(boxes) < n && !slices.ContainsFunc(boxes, next.centredIn) {
+			boxes = append(boxes, next)
+		}
+	}
+	return boxes
+}
+
+func (b caseBox) centredIn(other caseBox) bool {
+	for k := range b.low {
+		if centre := (b.low[k] + b.high[k]) / 2; centre < other.low[k] || centre > other.high[k] {
+			return false
+		}
+	}
+	return true
 }
 
 // strata halves the box, along each axis in turn, into at most n parts.

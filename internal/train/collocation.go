@@ -18,6 +18,7 @@ const (
 	pointStream
 	heldOutStream
 	boundStream
+	estimateStream
 )
 
 func random(seed uint64, stream, round int) *rand.Rand {
@@ -45,7 +46,9 @@ func gammaSamples(p *problem.Problem, n int) []float64 {
 }
 
 // collocate draws n interior points, and the boundary points, for each value of γ that has terms of its own.
-func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals guide, rng *rand.Rand) (groups []group) {
+func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals guide, rng *rand.Rand, hard ...problem.Case) (groups []group) {
+	all := allCases(p)
+	all.hard = hard
 	for i, part := range parts {
 		var at []geometry.Point
 		switch {
@@ -65,10 +68,10 @@ func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals gui
 			return points
 		}
 		if plan.GammaSamples == 0 {
-			groups = append(groups, group{i, draw(allCases(p)), part.names})
+			groups = append(groups, group{i, draw(all), part.names})
 		}
 		for _, gamma := range gammaSamples(p, plan.GammaSamples) {
-			g := group{part: i, points: draw(allCases(p).at(gamma))}
+			g := group{part: i, points: draw(all.at(gamma))}
 			for _, name := range part.names {
 				g.terms = append(g.terms, fmt.Sprintf("%s γ=%.4g", name, gamma))
 			}
@@ -94,7 +97,7 @@ func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
 
 // groups are this round's points.
 func (r *run) groups(stream int) []group {
-	return collocate(r.Problem, r.plan, r.parts, r.state.Points, r.guide(), random(r.plan.Seed, stream, r.state.Round.Draw))
+	return collocate(r.Problem, r.plan, r.parts, r.state.Points, r.guide(), random(r.plan.Seed, stream, r.state.Round.Draw), r.Hard...)
 }
 
 // guide is the squared residuals when this round began. The first round has none.

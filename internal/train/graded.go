@@ -19,10 +19,11 @@ type guide func(graph.Points) []float64
 // graded draws n points, one in each of n cells, and weights them by their
 // cells' areas, which sum to 1. Cells are smaller where the solution varies faster
 // and, given a guide, where the residuals are larger. In a family, each stratum
-// of cases has its own cells, and each point its own case.
+// of cases has its own cells, and each point its own case. Hard cases have strata besides, and so weigh more.
 func graded(cases caseBox, n int, residuals guide, rng *rand.Rand) graph.Points {
 	c := cover{domain: cases.problem.Domain, rng: rng}
-	for _, box := range cases.strata(min(mostStrata, n/128)) {
+	strata := cases.strata(min(mostStrata, n/128))
+	for _, box := range append(strata, cases.hardStrata(min(mostHardStrata, len(strata)/2))...) {
 		c.start(&stratum{box, recipe.Density(box.problem.At(box.middle()))})
 	}
 	if residuals != nil {

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"pinnoc/internal/store"
+)
+
+// For the target A·sin(πx₁)·sin(πx₂) on the unit square, the state at the centre is A/(1 + 4π⁴γ).
+const (
+	oneMode      = "PINN_DOMAIN=rect(0,1,0,1) PINN_TOLERANCE=2e-2 PINN_PARAMS=mu=0..1 PINN_TARGET=sin(pi*x1)*sin(pi*x2)*"
+	oneModeState = 1 / (1 + 4e-3*math.Pi*math.Pi*math.Pi*math.Pi)
+)
+
+func TestAFamilyThatJumpsIsRefusedWithRangesThatWork(t *testing.T) {
+	u := newUser(t)
+	u.run(2, oneMode+"(1+exp(-((mu-0.475)/0.0003)^2))", "of mu = 0.475", "split the range")
+	jump := oneMode + "(1+(mu>0.475)) PINN_AT=at.csv "
+	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.4751\n")
+	u.run(2, jump, "jump at mu = 0.475", "mu=0.475000002..1")
+	for dir, settings := range map[string]string{"out": "PINN_PARAMS=mu=0.475000002..1", "fem": "PINN_TASK=baseline PINN_OUT=fem"} {
+		u.run(0, jump+settings)
+		if got := u.column(dir+"/values.csv", "state")[0]; math.Abs(got/(2*oneModeState)-1) > 2e-2 {
+			t.Errorf("%s: the state is %v, want %v", settings, got, 2*oneModeState)
+		}
+	}
+}
+
+func TestANarrowFeatureIsLearntAndNewQueriesAreJudged(t *testing.T) {
+	u := newUser(t)
+	// The bound jumps, but is never active.
+	settings := oneMode + "(1+exp(-((mu-0.475)/0.01)^2)) PINN_UPPER=1000+(mu>0.8) "
+	u.run(0, settings)
+	rows, mus := "x1,x2,mu\n", []float64{0.461, 0.469, 0.475, 0.4833, 0.9}
+	for _, mu := range mus {
+		rows += fmt.Sprintf("0.5,0.5,%v\n", mu)
+	}
+	u.write("at.csv", rows)
+	u.run(0, settings+"PINN_AT=at.csv")
+	r := u.report("out")
+	for i, got := range u.column("out/values.csv", "state") {
+		if want := oneModeState * (1 + math.Exp(-math.Pow((mus[i]-0.475)/0.01, 2))); math.Abs(got/want-1) > 2e-2 {
+			t.Errorf("at mu = %v the state is %v, want %v", mus[i], got, want)
+		}
+		if !slices.ContainsFunc(r.Cases, func(c store.Case) bool { return c.Params["mu"] == mus[i] }) {
+			t.Errorf("mu = %v was not judged", mus[i])
+		}
+	}
+	u.run(0, settings+"PINN_AT=at.csv", "complete already")
+}
+
+func TestErrorsNearAVanishingCaseAreRelativeToTheFloor(t *testing.T) {
+	u := newUser(t)
+	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.3\n0.5,0.5,0.301\n0.5,0.5,0.9\n")
+	u.run(0, oneMode+"(mu-0.3) PINN_AT=at.csv")
+	r := u.report("out")
+	for _, c := range r.Cases {
+		// The median of |mu − 0.3| is about 0.25.
+		if size := math.Abs(c.Params["mu"] - 0.3); size < 0.02 && len(c.FlooredFields) != 3 || size > 0.03 && c.FlooredFields != nil {
+			t.Errorf("at %v the floor applies to %v", c.Params, c.FlooredFields)
+		}
+		if worst := r.Cases[*r.Worst].Errors; max(c.Errors.State.L2, c.Errors.Control.L2) > max(worst.State.L2, worst.Control.L2) {
+			t.Errorf("%v is worse than the worst case", c.Params)
+		}
+	}
+	if got := u.column("out/values.csv", "state")[0]; math.Abs(got) > 2*2e-2*0.03*oneModeState {
+		t.Errorf("the state that vanishes is %v", got)
+	}
+}
+
+func TestANetworkThatMissesPointsToTheFiniteElements(t *testing.T) {
+	newUser(t).run(3, "PINN_EPOCHS=5 PINN_NEWTON_STEPS=0 PINN_TOLERANCE=1e-2", "finite elements did meet the tolerance", "PINN_TASK=baseline")
+}

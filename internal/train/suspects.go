@@ -1,0 +1,171 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/graph"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/losses"
+)
+
+const (
+	estimatePoints = 512
+	estimateModes  = 6 // sines along each axis
+	casesAtOnce    = 32
+	climbs         = 7
+)
+
+// An Estimator tells from a model's residuals about how large its relative error is in any case of a family.
+// That costs no solve. It is good enough to rank cases, and proves nothing.
+type Estimator struct {
+	pool    *parallel.Pool
+	problem *problem.Problem
+	model   graph.Model
+	least   func(gamma float64) (state, control float64)
+	program *graph.Program // r₁, r₂, y and u
+	at      graph.Points
+	edge    []geometry.Point
+	modes   []mode
+}
+
+// A mode is an eigenfunction of the domain's bounding box, times the points' weights.
+type mode struct {
+	eigenvalue float64
+	weighted   []float64
+}
+
+// NewEstimator returns an estimator whose errors are relative to the model's own fields, or to the least sizes given.
+func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least func(gamma float64) (state, control float64)) (*Estimator, error) {
+	d := graph.For(p)
+	s := m.Ansatz.Declare(d.Graph)
+	terms := losses.Balanced(d, s).Interior
+	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, s.State, s.Control)
+	if err != nil {
+		return nil, err
+	}
+	rng := random(0, estimateStream, 0)
+	e := &Estimator{pool: pool, problem: p, model: m, least: least, program: program, edge: onBoundary(p.Domain, 64, rng),
+		at: graded(allCases(p).at(p.Gamma.Low).single(), estimatePoints, nil, rng)}
+	box := p.Domain.Bounds()
+	k1, k2 := math.Pi/box.Size().X1, math.Pi/box.Size().X2
+	norm := 2 * math.Sqrt(p.Domain.Area()/(box.Size().X1*box.Size().X2))
+	for i := range estimateModes * estimateModes {
+		m1, m2 := k1*float64(1+i/estimateModes), k2*float64(1+i%estimateModes)
+		next := mode{eigenvalue: max(m1*m1+m2*m2, p.Domain.Eigenvalue())}
+		for j, w := range e.at.Weight {
+			next.weighted = append(next.weighted, w*norm*math.Sin(m1*(e.at.X1[j]-box.Min.X1))*math.Sin(m2*(e.at.X2[j]-box.Min.X2)))
+		}
+		e.modes = append(e.modes, next)
+	}
+	return e, nil
+}
+
+// A Suspect is a case with its estimated error.
+type Suspect struct {
+	problem.Case
+	Error float64
+}
+
+// Rank returns the cases with the largest estimated error first.
+func (e *Estimator) Rank(ctx context.Context, cases []problem.Case) (ranked []Suspect, err error) {
+	n := e.at.Len()
+	for batch := range slices.Chunk(cases, casesAtOnce) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		var at graph.Points
+		for _, c := range batch {
+			for j, w := range e.at.Weight {
+				at.Append(geometry.Point{X1: e.at.X1[j], X2: e.at.X2[j]}, c, w)
+			}
+		}
+		values := e.program.Evaluate(e.pool, at, e.model.Hidden, e.model.Theta)
+		for i, c := range batch {
+			of := func(k int) []float64 { return values[k][i*n:][:n] }
+			ranked = append(ranked, Suspect{c, storable(e.estimate(c, of(0), of(1), of(2), of(3)))})
+		}
+	}
+	slices.SortStableFunc(ranked, worseFirst)
+	return ranked, nil
+}
+
+func worseFirst(a, b Suspect) int { return cmp.Compare(b.Error, a.Error) }
+
+// estimate solves for the error mode by mode: with L = √γ λ, L e_y − e_q = r₁ and L e_q + e_y = r₂.
+func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
+	var state, adjoint float64 // ‖e_y‖² and ‖e_q‖²
+	rest1, rest2 := e.meanSquare(r1, 0), e.meanSquare(r2, 0)
+	for _, m := range e.modes {
+		a, b, l := floats.Dot(m.weighted, r1), floats.Dot(m.weighted, r2), math.Sqrt(c.Gamma)*m.eigenvalue
+		state, adjoint = state+math.Pow((l*a+b)/(1+l*l), 2), adjoint+math.Pow((l*b-a)/(1+l*l), 2)
+		rest1, rest2 = max(rest1-a*a, 0), max(rest2-b*b, 0)
+	}
+	l := math.Sqrt(c.Gamma) * e.modes[len(e.modes)-1].eigenvalue
+	state, adjoint = state+(l*l*rest1+rest2)/math.Pow(1+l*l, 2), adjoint+(l*l*rest2+rest1)/math.Pow(1+l*l, 2)
+
+	g, offset := e.problem.Boundary.Bind(e.problem.Values(c)).Func(), 0.0
+	for _, x := range e.edge {
+		offset += g(x.X1, x.X2, 0) / float64(len(e.edge))
+	}
+	leastState, leastControl := e.least(c.Gamma)
+	return max(math.Sqrt(state)/max(math.Sqrt(e.meanSquare(y, offset)), leastState),
+		math.Sqrt(adjoint/c.Gamma)/max(math.Sqrt(e.meanSquare(u, 0)), leastControl))
+}
+
+func (e *Estimator) meanSquare(values []float64, offset float64) (sum float64) {
+	for j, w := range e.at.Weight {
+		sum += w * (values[j] - offset) * (values[j] - offset)
+	}
+	return sum
+}
+
+// Suspects returns at most n cases, far from each other, at which the estimated error peaks.
+// It climbs from the worst of the starts, which are about a spacing apart in the unit cube of cases.
+func (e *Estimator) Suspects(ctx context.Context, starts []problem.Case, spacing float64, n int) (peaks []problem.Case, err error) {
+	ranked, err := e.Rank(ctx, starts)
+	if err != nil {
+		return nil, err
+	}
+	var visited [][]float64
+	for _, start := range ranked {
+		unit := e.problem.Unit(start.Case)
+		if slices.ContainsFunc(visited, func(v []float64) bool { return floats.Distance(v, unit, math.Inf(1)) < min(3*spacing, 0.4) }) {
+			continue
+		}
+		peak, err := e.climb(ctx, start, spacing/2)
+		if err != nil {
+			return nil, err
+		}
+		if peaks, visited = append(peaks, peak), append(visited, unit, e.problem.Unit(peak)); len(peaks) == n {
+			break
+		}
+	}
+	return peaks, nil
+}
+
+// climb is a compass search: it moves to the worst neighbour along the axes, or halves its step.
+func (e *Estimator) climb(ctx context.Context, at Suspect, step float64) (problem.Case, error) {
+	for range climbs {
+		var neighbours []problem.Case
+		for axis := range e.problem.Dimension() {
+			neighbours = append(neighbours, e.problem.Shifted(at.Case, axis, -step), e.problem.Shifted(at.Case, axis, step))
+		}
+		ranked, err := e.Rank(ctx, neighbours)
+		if err != nil {
+			return at.Case, err
+		}
+		if ranked[0].Error > at.Error {
+			at = ranked[0]
+		} else {
+			step /= 2
+		}
+	}
+	return at.Case, nil
+}
