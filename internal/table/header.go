@@ -70,12 +70,14 @@ func wholeQuotes(text string) string {
 
 // firstRecord has no cells if the text is empty or leaves a quote open.
 func firstRecord(text string, line int, separator rune) record {
-	rows, err := newRecords(text, line, separator)
-	if err != nil {
-		return record{}
+	firstLine, _, _ := strings.Cut(text, "\n")
+	for _, part := range []string{firstLine, text} {
+		if rows, err := newRecords(part, line, separator); err == nil {
+			first, _ := rows.read()
+			return first
+		}
 	}
-	first, _ := rows.read()
-	return first
+	return record{}
 }
 
 // startsBody reports whether text starts with a row of numbers, below a header that needs no bettering.

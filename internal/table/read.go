@@ -63,7 +63,7 @@ func readText(file *os.File) (string, error) {
 
 func parse(path, text string) (*Table, error) {
 	// Where lines end in CR alone, a quoted cell may still hold an LF.
-	if strings.LastIndexByte(text, '\r') > strings.LastIndexByte(text, '\n') && !strings.Contains(text, "\r\n") {
+	if strings.Count(text, "\r") > strings.Count(text, "\n") && !strings.Contains(text, "\r\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	head, body, err := findHeader(text)

@@ -60,6 +60,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"text columns":        "name,x1,x2,t,note\n#1,0.5,-1,1250.5,\"a, \"\"b\"\"\nc\"\n5\" pipe,1.125,2e-3,3,7\n",
 		"broken header cells": "\"x1\n[m]\",\"x2\r\nm\",\"T\n(K)\"\n0.5,-1,1250.5\n1.125,2e-3,3\n",
 		"broken cells and CR": "Plate\r\"x\n[m]\";y;T;\"run\n7;8\"\r0,5;-1;1250,5\r1,125;2e-3;3\r",
+		"inch marks":          "x,y,t,2\" pipe\n0.5,-1,1250.5,\"a\nb\"\n1.125,2e-3,3\n",
 		"title with a quote":  "\"Plate 7\n\"x\",\"y\",t\n0.5,-1,1250.5\n1.125,2e-3,3\n",
 		"ParaView's data":     "\"T\",\"Points:0\",\"Points:1\",\"Points:2\"\n1250.5,0.5,-1,0\n3,1.125,0.002,0\n",
 		"ParaView's sheet":    "Point ID,Points_0,Points_1,Points_2,T\n0,0.5,-1,0,1250.5\n1,1.125,0.002,0,3\n",

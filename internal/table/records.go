@@ -3,7 +3,6 @@ package table
 import (
 	"encoding/csv"
 	"fmt"
-	"regexp"
 	"strings"
 )
 
@@ -48,33 +47,45 @@ func (r records) read() (record, error) {
 	return result, nil
 }
 
-// quotedCells match, by separator, a cell that opens with a quotation mark. The groups are the padding before it,
-// its text, the closing mark if there is one, and what follows that.
-var quotedCells = func() map[rune]*regexp.Regexp {
-	patterns := map[rune]*regexp.Regexp{}
-	for _, separator := range separators {
-		padding := strings.ReplaceAll(" \t", string(separator), "")
-		patterns[separator] = regexp.MustCompile(fmt.Sprintf(`(?m)(?:^|[%c])([%s]*)"((?:[^"]|"")*)("|\z)([^%[1]c\n]*)`, separator, padding))
-	}
-	return patterns
-}()
-
 // tightenQuotes moves the quotation marks of a padded cell to its ends, where encoding/csv looks for them.
 func tightenQuotes(text string, first int, separator rune) (string, error) {
 	if !strings.Contains(text, `"`) {
 		return text, nil
 	}
+	padding, ends := strings.ReplaceAll(" \t", string(separator), ""), string(separator)+"\n"
 	var tight strings.Builder
-	for {
-		at := quotedCells[separator].FindStringSubmatchIndex(text)
-		if at == nil {
-			return tight.String() + text, nil
+	for text != "" {
+		quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(text, padding), `"`)
+		var inner string
+		if isQuoted {
+			end := closingQuote(quoted)
+			if end < 0 {
+				return "", fmt.Errorf("line %d: a quotation mark is never closed; remove it or add its partner", first+strings.Count(tight.String(), "\n"))
+			}
+			inner, text = quoted[:end], quoted[end+1:]
 		}
-		tight.WriteString(text[:at[2]])
-		if at[6] == at[7] {
-			return "", fmt.Errorf("line %d: a quotation mark is never closed; remove it or add its partner", first+strings.Count(tight.String(), "\n"))
+		end := strings.IndexAny(text, ends)
+		if end < 0 {
+			end = len(text)
 		}
-		tight.WriteString(`"` + text[at[4]:at[5]] + strings.ReplaceAll(text[at[8]:at[9]], `"`, `""`) + `"`)
-		text = text[at[1]:]
+		cell, next := text[:end], min(end+1, len(text))
+		if isQuoted {
+			cell = `"` + inner + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		}
+		tight.WriteString(cell + text[end:next])
+		text = text[next:]
 	}
+	return tight.String(), nil
+}
+
+// closingQuote returns the index of the first quotation mark that is not doubled, or -1.
+func closingQuote(text string) int {
+	for i := 0; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], `""`) {
+			i++
+		} else if text[i] == '"' {
+			return i
+		}
+	}
+	return -1
 }
