@@ -1,39 +1,46 @@
 package graph
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // apply is o(args), simplified. Derivatives are mostly zeros and ones, so this keeps a Laplacian small.
 func (g *Graph) apply(o op, args ...*Expr) *Expr {
 	var values [3]float64
-	constant := true
+	var constant [3]bool
 	for i, arg := range args {
-		values[i], constant = arg.value, constant && arg.op == opConstant
+		values[i], constant[i] = arg.Constant()
 	}
-	if constant {
+	if !slices.Contains(constant[:len(args)], false) {
 		return g.Constant(ops[o].at(values[0], values[1], values[2]))
 	}
 	a, b := args[0], args[len(args)-1]
 	switch {
+	case (o == opAdd || o == opMul) && a.node.ID() > b.node.ID():
+		return g.apply(o, b, a)
 	case o == opAdd && a.is(0), o == opMul && (a.is(1) || b.is(0)):
 		return b
 	case (o == opAdd || o == opSub) && b.is(0), (o == opMul || o == opDiv) && (b.is(1) || a.is(0)):
 		return a
+	case o == opSub && a == b:
+		return g.Constant(0)
 	case o == opSub && a.is(0):
 		return b.Neg()
-	case o == opAdd && b.op == opNeg:
-		return a.Sub(b.args[0])
-	case o == opNeg && a.op == opNeg:
-		return a.args[0]
-	case o == opPow && b.op == opConstant && b.value == math.Trunc(b.value) && math.Abs(b.value) <= 64:
-		return a.power(int(b.value))
+	case o == opAdd && b.op() == opNeg:
+		return a.Sub(b.args()[0])
+	case o == opAdd && a.op() == opNeg:
+		return b.Sub(a.args()[0])
+	case o == opNeg && a.op() == opNeg:
+		return a.args()[0]
+	case o == opPow && constant[1] && values[1] == math.Trunc(values[1]) && math.Abs(values[1]) <= 64:
+		return a.power(int(values[1]))
 	case o == opSelect && (a.is(0) || args[1] == b):
 		return b
-	case o == opSelect && a.op == opConstant:
+	case o == opSelect && constant[0]:
 		return args[1]
-	case (o == opAdd || o == opMul) && a.node.ID() > b.node.ID():
-		return g.intern(o, attributes{}, b, a)
 	}
-	return g.intern(o, attributes{}, args...)
+	return g.node(o, attributes{}, args...)
 }
 
 // power is eⁿ by multiplications, which are faster than Pow and differentiable at 0.

@@ -39,12 +39,16 @@ func (s Solution) Ansatz() (Ansatz, error) {
 	fields := []*Expr{s.State, s.Control, s.Adjoint}
 	position := map[*Expr]int{}
 	for i, e := range ancestors(fields, nil) {
-		n := Node{Op: ops[e.op].name, Value: e.value, Index: e.index}
-		for _, arg := range e.args {
+		with := e.attributes()
+		if with.channel != valueChannel || e.op() == opSamples {
+			return Ansatz{}, errors.New("a saved model can hold neither the derivative of a jet nor sampled data")
+		}
+		n := Node{Op: ops[e.op()].name, Value: with.value, Index: with.index}
+		for _, arg := range e.args() {
 			n.Args = append(n.Args, position[arg])
 		}
-		if e.op == opHarmonic {
-			n.Index, a.Harmonics = len(a.Harmonics), append(a.Harmonics, e.data.functions)
+		if e.op() == opHarmonic {
+			n.Index, a.Harmonics = len(a.Harmonics), append(a.Harmonics, with.data.functions)
 		}
 		position[e], a.Nodes = i, append(a.Nodes, n)
 	}
@@ -59,22 +63,21 @@ func (a Ansatz) Declare(g *Graph) Solution {
 	exprs := make([]*Expr, len(a.Nodes))
 	for i, n := range a.Nodes {
 		o, _ := opNamed(n.Op)
-		args := make([]*Expr, len(n.Args))
-		for j, arg := range n.Args {
-			args[j] = exprs[arg]
+		switch args := each(n.Args, func(arg int) *Expr { return exprs[arg] }); o {
+		case opNetwork:
+			exprs[i] = g.network(args, n.Index)
+		case opHarmonic:
+			exprs[i] = g.node(o, attributes{data: source{functions: a.Harmonics[n.Index]}}, args...)
+		default:
+			exprs[i] = g.node(o, attributes{value: n.Value, index: n.Index}, args...)
 		}
-		with := attributes{value: n.Value, index: n.Index}
-		if o == opHarmonic {
-			with = attributes{data: source{functions: a.Harmonics[n.Index]}}
-		}
-		exprs[i] = g.intern(o, with, args...)
 	}
 	return Solution{exprs[a.Fields[0]], exprs[a.Fields[1]], exprs[a.Fields[2]]}
 }
 
 func opNamed(name string) (op, bool) {
-	i := slices.IndexFunc(ops[:], func(s opSpec) bool { return s.name == name })
-	return op(i), i >= 0 && op(i) != opSeed && op(i) != opSamples
+	i := slices.IndexFunc(ops[:opSamples], func(s opSpec) bool { return s.name == name })
+	return op(i), i >= 0
 }
 
 // Ends are the numbers of the network's inputs and outputs.

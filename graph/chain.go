@@ -3,7 +3,6 @@ package graph
 import (
 	"math"
 
-	"pinnoc/internal/harmonic"
 	"pinnoc/internal/kernel"
 )
 
@@ -12,71 +11,77 @@ type float = kernel.Float
 // A chainRun is a chain with the memory to run it, on one goroutine.
 type chainRun[T float] struct {
 	*chain
-	banks   [bankCount][]T
-	kernels *kernel.Set[T]
-	jets    map[*harmonic.Functions]*harmonic.Evaluator
+	banks    [bankCount][]T
+	routines []routine[T] // for each step
 }
 
 func newChainRun[T float](c *chain) *chainRun[T] {
-	r := &chainRun[T]{chain: c, kernels: kernel.For[T](), jets: map[*harmonic.Functions]*harmonic.Evaluator{}}
+	r := &chainRun[T]{chain: c, routines: each(c.steps, func(s step) routine[T] { return routineOf[T](s.op, s.data, s.slopes) })}
 	r.banks[registerBank] = make([]T, c.registers*Block)
 	r.banks[constantBank] = make([]T, len(c.constants)*Block)
 	for i, v := range c.constants {
 		fill(column(r.banks[constantBank], i), T(v))
-	}
-	for _, s := range c.steps {
-		if s.op == opHarmonic {
-			r.jets[s.data.functions] = s.data.functions.Evaluator()
-		}
 	}
 	return r
 }
 
 func (r *chainRun[T]) at(s slot) []T { return column(r.banks[s.bank], s.index) }
 
-// run computes the results, one column each.
-func (r *chainRun[T]) run(results []T) {
+// run computes the results, one column each, from the banks from givenBank on.
+func (r *chainRun[T]) run(results []T, banks [][]T) {
+	copy(r.banks[givenBank:], banks)
 	for i := range r.steps {
-		r.step(&r.steps[i])
+		s := &r.steps[i]
+		r.routines[i](r.banks[registerBank][s.result*Block:][:s.width*Block], r.at(s.args[0]), r.at(s.args[1]), r.at(s.args[2]))
 	}
 	for i, s := range r.results {
 		copy(column(results, i), r.at(s))
 	}
 }
 
-func (r *chainRun[T]) step(s *step) {
-	dst, a, b := column(r.banks[registerBank], s.result), r.at(s.args[0]), r.at(s.args[1])
-	switch s.op {
+// A routine computes a pointwise op from as many of the columns a, b and c as it takes.
+type routine[T float] func(dst, a, b, c []T)
+
+func routineOf[T float](o op, data source, slopes bool) routine[T] {
+	k := kernel.For[T]()
+	switch o {
 	case opAdd:
-		r.kernels.Add(dst, a, b)
+		return func(dst, a, b, _ []T) { k.Add(dst, a, b) }
 	case opSub:
-		r.kernels.Sub(dst, a, b)
+		return func(dst, a, b, _ []T) { k.Sub(dst, a, b) }
 	case opMul:
-		r.kernels.Mul(dst, a, b)
+		return func(dst, a, b, _ []T) { k.Mul(dst, a, b) }
 	case opDiv:
-		r.kernels.Div(dst, a, b)
+		return func(dst, a, b, _ []T) { k.Div(dst, a, b) }
 	case opTanh:
-		r.kernels.Tanh(dst, a)
+		return func(dst, a, _, _ []T) { k.Tanh(dst, a) }
 	case opExp:
-		r.kernels.Exp(dst, a)
+		return func(dst, a, _, _ []T) { k.Exp(dst, a) }
 	case opNeg:
-		for i, v := range a {
-			dst[i] = -v
+		return func(dst, a, _, _ []T) {
+			for i, v := range a {
+				dst[i] = -v
+			}
 		}
 	case opAbs:
-		for i, v := range a {
-			dst[i] = T(math.Abs(float64(v)))
+		return func(dst, a, _, _ []T) {
+			for i, v := range a {
+				dst[i] = T(math.Abs(float64(v)))
+			}
 		}
 	case opSamples:
-		for i := range dst {
-			dst[i] = T(s.data.samples.At(float64(a[i]), float64(b[i])))
+		return func(dst, a, b, _ []T) {
+			for i := range dst {
+				dst[i] = T(data.samples.At(float64(a[i]), float64(b[i])))
+			}
 		}
 	case opHarmonic:
-		// What does not depend on θ is always computed in float64.
-		wide := any(r).(*chainRun[float64])
-		r.jets[s.data.functions].Jets(wide.banks[registerBank][s.result*Block:], wide.at(s.args[0]), wide.at(s.args[1]), s.slopes)
-	default:
-		at, c := ops[s.op].at, r.at(s.args[2])
+		// It does not depend on θ, so it is hoisted, and T is float64.
+		functions := data.functions.Evaluator()
+		return any(routine[float64](func(dst, a, b, _ []float64) { functions.Jets(dst, a, b, slopes) })).(routine[T])
+	}
+	at := ops[o].at
+	return func(dst, a, b, c []T) {
 		for i := range dst {
 			dst[i] = T(at(float64(a[i]), float64(b[i]), float64(c[i])))
 		}

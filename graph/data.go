@@ -56,7 +56,7 @@ func (d Data) Control(p *Expr) *Expr {
 
 func (d Data) field(f problem.Field) *Expr {
 	if f.Samples != nil {
-		return d.intern(opSamples, attributes{data: source{samples: f.Samples}}, d.X1(), d.X2())
+		return d.node(opSamples, attributes{data: source{samples: f.Samples}}, d.X1(), d.X2())
 	}
 	return d.Formula(f.Formula)
 }

@@ -1,6 +1,9 @@
 package graph
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // The channels of a jet.
 const (
@@ -8,6 +11,9 @@ const (
 	x1Channel
 	x2Channel
 	laplacianChannel
+	// No jet carries the pure second derivatives: contract must put their sum in their place.
+	x1x1Channel
+	x2x2Channel
 )
 
 type derivative struct {
@@ -15,33 +21,58 @@ type derivative struct {
 	inLaplacian bool
 }
 
-// Grad is ∂f/∂x at each point, where x is a coordinate or an output channel of the network.
-func Grad(f, x *Expr) *Expr { return derive(derivative{of: f, by: x}) }
+// Grad is ∂f/∂x at each point, where x is a coordinate or an output of the network. It is an error
+// if f may jump as x changes. A jet's second derivatives compile only where they add up to its
+// Laplacian, as they do in the divergence Grad(κ Grad(y, x₁), x₁) + Grad(κ Grad(y, x₂), x₂).
+func Grad(f, x *Expr) *Expr {
+	if x.graph != f.graph || x.op() != opInput && (x.op() != opChannel || !x.learned) {
+		return f.graph.fail(errors.New("a derivative must be by an input of the graph or an output of its network"))
+	}
+	return deriveContinuous(derivative{of: f, by: x})
+}
 
-// Laplacian is ∂²f/∂x₁² + ∂²f/∂x₂², by repeated differentiation of the graph.
+// Laplacian is ∂²f/∂x₁² + ∂²f/∂x₂², by repeated differentiation of the graph. It is an error if f may jump or have a kink.
 func Laplacian(f *Expr) *Expr {
-	second := func(x *Expr) *Expr { return derive(derivative{of: Grad(f, x), by: x, inLaplacian: true}) }
+	second := func(x *Expr) *Expr { return deriveContinuous(derivative{of: Grad(f, x), by: x, inLaplacian: true}) }
 	return second(f.graph.X1()).Add(second(f.graph.X2()))
 }
 
-// derive applies the chain rule from the leaves up. Every op acts point by
+// jetOf lists the first channels of f: its value alone, or its gradient and Laplacian too.
+func jetOf(f *Expr, channels int) []*Expr {
+	if channels == 1 {
+		return []*Expr{f}
+	}
+	return []*Expr{f, Grad(f, f.graph.X1()), Grad(f, f.graph.X2()), Laplacian(f)}
+}
+
+func deriveContinuous(d derivative) *Expr {
+	if mayJump(d.of, d.by) {
+		return d.of.graph.fail(errors.New("the derivative of a step, or the Laplacian of a kink, has a delta that no collocation point can see"))
+	}
+	return derive(d)
+}
+
+// derive applies the chain rule from the leaves up, almost everywhere. Every op acts point by
 // point, so its SymDiff, given an argument's derivative, is that argument's share of the result.
 func derive(d derivative) *Expr {
 	f, g := d.of, d.of.graph
-	if f == d.by {
-		return g.Constant(1)
-	}
-	if d.by.learned && (!f.learned || f.op == opChannel) {
+	if d.by.learned && !f.learned {
 		return g.Constant(0)
 	}
 	if known, ok := g.derivatives[d]; ok {
 		return known
 	}
-	sum := g.Constant(0)
-	if f.op == opChannel {
+	var sum *Expr
+	switch {
+	case f == d.by:
+		sum = g.Constant(1)
+	case d.by.op() == opChannel && f.op() == opChannel:
+		sum = g.Constant(0)
+	case f.op() == opChannel:
 		sum = nextChannel(d)
-	} else {
-		for i, arg := range f.args {
+	default:
+		sum = g.Constant(0)
+		for i, arg := range f.args() {
 			if tangent := derive(derivative{arg, d.by, d.inLaplacian}); !tangent.is(0) {
 				sum = sum.Add(share(f, i, tangent))
 			}
@@ -54,39 +85,36 @@ func derive(d derivative) *Expr {
 // share is ∂f/∂(its i-th argument) times the tangent.
 func share(f *Expr, i int, tangent *Expr) *Expr {
 	g := f.graph
-	switch f.op {
+	switch f.op() {
 	case opSelect:
-		branches := [...]*Expr{g.Constant(0), g.Constant(0), g.Constant(0)}
+		branches := slices.Repeat([]*Expr{g.Constant(0)}, 3)
 		branches[i] = tangent
-		return g.apply(opSelect, f.args[0], branches[1], branches[2])
+		return g.apply(opSelect, f.args()[0], branches[1], branches[2])
 	case opAtan2:
-		y, x := f.args[0], f.args[1]
+		y, x := f.args()[0], f.args()[1]
 		return [...]*Expr{x, y.Neg()}[i].Mul(tangent).Div(x.Square().Add(y.Square()))
 	case opSamples:
 		return g.fail(errors.New("sampled data have no derivative"))
 	}
-	if partials := rules()[f.op].partials; partials != nil {
+	if partials := stock().partials[f.op()]; partials != nil {
 		return partials[i].replay(f, tangent)
 	}
 	return g.Constant(0)
 }
 
-// nextChannel differentiates a channel of a jet by a coordinate. A jet carries
-// only the sum of its pure second derivatives. Within a Laplacian both have the
-// same coefficient, so each may stand for half the sum; anywhere else that would be wrong.
+// nextChannel differentiates a channel of a jet by a coordinate.
 func nextChannel(d derivative) *Expr {
-	f, g := d.of, d.of.graph
-	jet := f.args[0]
-	along := x1Channel + d.by.index - inputX1
+	g, jet, f := d.of.graph, d.of.args()[0], d.of.attributes()
+	axis := d.by.attributes().index - inputX1
 	switch {
 	case d.by != g.X1() && d.by != g.X2():
 		return g.fail(errors.New("a jet has derivatives by the coordinates only"))
 	case f.channel == valueChannel:
-		return jet.output(f.index, along)
-	case f.channel != along || !d.inLaplacian:
-		return g.fail(errors.New("a jet has no second derivative but its Laplacian"))
-	case jet.op == opHarmonic:
-		return g.Constant(0)
+		return jet.output(f.index, x1Channel+axis)
+	case f.channel != x1Channel+axis:
+		return g.fail(errNoLaplacian)
+	case d.inLaplacian:
+		return halfLaplacian(jet, f.index)
 	}
-	return jet.output(f.index, laplacianChannel).Times(0.5)
+	return jet.output(f.index, x1x1Channel+axis)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
 	"pinnoc/internal/kernel"
@@ -15,7 +16,7 @@ import (
 type vectorEngine[T float] struct {
 	tensor.StdEng
 	kernels *kernel.Set[T]
-	ring    [8]buffer[T] // a copy lives for at most two steps
+	ring    [8]*tensor.Dense // a copy lives for at most two steps
 	next    int
 	scalars []T
 }
@@ -23,7 +24,7 @@ type vectorEngine[T float] struct {
 func newVectorEngine[T float](n int) *vectorEngine[T] {
 	e := &vectorEngine[T]{kernels: kernel.For[T](), scalars: make([]T, n)}
 	for i := range e.ring {
-		e.ring[i].data = make([]T, n)
+		e.ring[i] = tensor.New(tensor.WithBacking(make([]T, n)))
 	}
 	return e
 }
@@ -33,7 +34,7 @@ func (e *vectorEngine[T]) NonStdAlloc() {}
 
 func (e *vectorEngine[T]) Alloc(int64) (tensor.Memory, error) {
 	e.next = (e.next + 1) % len(e.ring)
-	return &e.ring[e.next], nil
+	return e.ring[e.next], nil
 }
 
 func (e *vectorEngine[T]) Add(a, b tensor.Tensor, _ ...tensor.FuncOpt) (tensor.Tensor, error) {
@@ -81,7 +82,22 @@ func (e *vectorEngine[T]) broadcast(c T) []T {
 	return e.scalars
 }
 
-func elements[T float](t tensor.Tensor) []T {
+// A tapeEngine is Gorgonia's standard tensor engine but for division, where that one makes +Inf of −1/0 and 0/0.
+type tapeEngine[T float] struct{ gorgonia.StandardEngine }
+
+func (tapeEngine[T]) Div(a, b tensor.Tensor, _ ...tensor.FuncOpt) (tensor.Tensor, error) {
+	quotient := a.Clone().(tensor.Tensor)
+	kernel.For[T]().Div(elements[T](quotient), elements[T](a), elements[T](b))
+	return quotient, nil
+}
+
+// elements is a tensor's memory.
+func elements[T float](t gorgonia.Value) []T {
 	raw := t.(*tensor.Dense).Raw
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(raw))), t.Size())
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(raw))), len(raw)/int(unsafe.Sizeof(T(0))))
+}
+
+// repoint makes data a tensor's memory, whatever its shape, which spares a machine a copy for each block.
+func repoint[T float](t gorgonia.Value, data []T) {
+	t.(*tensor.Dense).Raw = unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(T(0))))
 }

@@ -2,6 +2,29 @@ package graph
 
 import "slices"
 
+var fusing = true
+
+// SetFusion turns the fuse pass on or off, for all that the process compiles from then on. Without it, the
+// tape machine runs each declared node by itself, which is far slower. It must not be called during a compilation.
+func SetFusion(on bool) { fusing = on }
+
+// fuse is the pass that makes one node of all the pointwise nodes under a stack,
+// and sweeps of vector kernels of the network and the way back through it.
+func fuse(e *Expr) *Expr {
+	g := e.graph
+	switch e.op() {
+	case opNetwork:
+		return g.node(opSweep, attributes{}, e.args()...)
+	case opBackward:
+		return g.node(opSweepBack, e.attributes(), each(e.args(), fuse)...)
+	}
+	c, net := newChain(e.args())
+	if net == nil {
+		return g.node(opChain, attributes{chain: c})
+	}
+	return g.node(opChain, attributes{chain: c}, fuse(net))
+}
+
 // A chain is a subgraph of pointwise nodes, fused into the steps of a single
 // op so that the tape machine's cost per node is paid once.
 type chain struct {
@@ -23,70 +46,76 @@ const (
 	registerBank bank = iota
 	constantBank
 	givenBank // the points' columns, or what was computed from them alone
-	jetBank
 	seedBank
+	jetBank
 	bankCount
 )
 
 type step struct {
 	op     op
 	args   [3]slot
-	result int // register; the first of several for a jet
+	result int // the first of its registers
+	width  int // their number
 	data   source
 	slopes bool // of a harmonic jet: whether its gradients are read
 }
 
-// fuse orders the nodes behind the results. Those for which outside gives a slot are not computed.
-func fuse(results []*Expr, outside func(*Expr) (slot, bool)) *chain {
-	c := &chain{}
+// newChain orders the nodes behind the results, and gives each a slot. It returns the network if they read one.
+func newChain(results []*Expr) (c *chain, net *Expr) {
+	c = &chain{}
 	slots := map[*Expr]slot{}
 	order := ancestors(results, func(e *Expr) bool {
-		if e.op == opConstant {
-			slots[e] = slot{constantBank, len(c.constants)}
-			c.constants = append(c.constants, e.value)
-		} else if s, ok := outside(e); ok {
-			slots[e] = s
+		switch o, with := e.op(), e.attributes(); {
+		case o == opConstant:
+			slots[e], c.constants = slot{constantBank, len(c.constants)}, append(c.constants, with.value)
+		case o == opInput:
+			slots[e] = slot{givenBank, with.index}
+		case o == opSeed:
+			slots[e] = slot{seedBank, with.index}
+		case o == opChannel && e.learned:
+			net = e.args()[0]
+			slots[e] = slot{jetBank, with.index*net.attributes().channel + with.channel}
+		default:
+			return false
 		}
-		_, placed := slots[e]
-		return placed
+		return true
 	})
-	order = slices.DeleteFunc(order, func(e *Expr) bool { _, placed := slots[e]; return placed })
+	c.allocate(slices.DeleteFunc(order, func(e *Expr) bool { _, placed := slots[e]; return placed }), results, slots)
+	c.results = each(results, func(e *Expr) slot { return slots[e] })
+	return c, net
+}
+
+// allocate makes a step of each node in order. Registers are reused, so that they stay in the first-level cache.
+func (c *chain) allocate(order, results []*Expr, slots map[*Expr]slot) {
 	readers, slopes := map[*Expr]int{}, map[*Expr]bool{}
 	for _, e := range results {
 		readers[e]++
 	}
 	for _, e := range order {
-		for _, arg := range e.args {
+		for _, arg := range e.args() {
 			readers[arg]++
-			slopes[arg] = slopes[arg] || e.channel != valueChannel
+			slopes[arg] = slopes[arg] || e.attributes().channel != valueChannel
 		}
 	}
-	var free []int // registers are reused, so that they stay in the first-level cache
+	var free []int
 	for _, e := range order {
-		if e.op == opChannel {
-			slots[e] = slot{registerBank, slots[e.args[0]].index + e.channel*e.args[0].data.functions.Count() + e.index}
+		if e.op() == opChannel {
+			slots[e] = slot{registerBank, slots[e.args()[0]].index + e.jetColumn()}
 			continue
 		}
-		s := step{op: e.op, data: e.data, slopes: slopes[e], result: c.registers}
-		for i, arg := range e.args {
+		s := step{op: e.op(), data: e.attributes().data, slopes: slopes[e], result: c.registers, width: e.width()}
+		for i, arg := range e.args() {
 			s.args[i] = slots[arg]
-			if readers[arg]--; readers[arg] == 0 && slots[arg].bank == registerBank && arg.op != opChannel {
+			if readers[arg]--; readers[arg] == 0 && slots[arg].bank == registerBank && arg.op() != opChannel {
 				free = append(free, slots[arg].index)
 			}
 		}
-		switch {
-		case e.op == opHarmonic:
-			c.registers += laplacianChannel * e.data.functions.Count()
-		case len(free) > 0:
+		if s.width == 1 && len(free) > 0 {
 			s.result, free = free[len(free)-1], free[:len(free)-1]
-		default:
-			c.registers++
+		} else {
+			c.registers += s.width
 		}
 		slots[e] = slot{registerBank, s.result}
 		c.steps = append(c.steps, s)
 	}
-	for _, e := range results {
-		c.results = append(c.results, slots[e])
-	}
-	return c
 }

@@ -1,11 +1,15 @@
 package graph
 
 import (
+	"fmt"
+	"hash"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats/scalar"
 	G "gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
@@ -13,48 +17,103 @@ import (
 	"pinnoc/internal/problem"
 )
 
-// onStockMachine runs the declared graph as it stands, with nothing hoisted or fused.
-func onStockMachine(t *testing.T, e *Expr, at Points) []float64 {
-	for _, leaf := range ancestors([]*Expr{e}, nil) {
-		values := slices.Repeat([]float64{leaf.value}, Block)
-		if leaf.op == opInput {
-			values = slices.Clone([...][]float64{at.X1, at.X2}[leaf.index])
-		}
-		if len(leaf.args) == 0 {
-			if err := G.Let(leaf.node, tensor.New(tensor.WithBacking(values))); err != nil {
-				t.Fatal(err)
-			}
-		}
+// eitherWay runs a test with fusion and without.
+func eitherWay(t *testing.T, test func(t *testing.T)) {
+	defer SetFusion(true)
+	for _, on := range []bool{true, false} {
+		SetFusion(on)
+		t.Run(fmt.Sprint("fusion ", on), test)
 	}
-	var result G.Value
-	if err := G.NewTapeMachine(e.graph.declared.SubgraphRoots(G.Read(e.node, &result))).RunAll(); err != nil {
-		t.Fatal(err)
+}
+
+func parse(d Data, text string) (*Expr, func(x1, x2 float64) float64) {
+	f := must(formula.Parse(text, "x1", "x2"))
+	return d.Formula(f), func(x1, x2 float64) float64 { return f.Func()(x1, x2, 0) }
+}
+
+var paper = must(problem.New(problem.Paper()))
+
+func valuesOf(f func(x1, x2 float64) float64, at Points) (values []float64) {
+	for i := range at.Len() {
+		values = append(values, f(at.X1[i], at.X2[i]))
 	}
-	return result.Data().([]float64)
+	return values
 }
 
 func TestFormulasAndTheirLaplacians(t *testing.T) {
-	at := randomPoints(Block, rand.New(rand.NewPCG(3, 3)))
-	for text, stock := range map[string]bool{
-		"sin(3*x1)*cos(x2) - tan(x1*x2)":            true,
-		"exp(-x1^2)/(2+x2) + log(3+x1)*sqrt(2+x2)":  true,
-		"tanh(x1-x2)^3 + (2+x1)^1.5 + (2+x2)^x1":    true,
-		"abs(x1)*x1*(x2>0) + (2+x1)^-2 + (x1<=x2)":  true,
-		"atan2(x2, 2+x1)*min(x1^2, x2)*max(x1, x2)": false,
-		"x1>0 && x2>0 || x1<-0.5 ? x1^3 : x2^4":     false,
-	} {
-		f, d := must(formula.Parse(text, "x1", "x2")), For(must(problem.New(problem.Paper())))
-		plain := func(x1, x2 float64) float64 { return f.Func()(x1, x2, 0) }
-		e := d.Formula(f)
-		got, want := must(Compile(e, Laplacian(e))).Evaluate(serial, at, nil, nil), make([]float64, Block)
-		for i := range want {
-			want[i] = plain(at.X1[i], at.X2[i])
+	at := randomPoints(2*Block+1, rand.New(rand.NewPCG(3, 3)))
+	eitherWay(t, func(t *testing.T) {
+		for _, text := range []string{
+			"sin(3*x1)*cos(x2) - tan(x1*x2)",
+			"exp(-x1^2)/(2+x2) + log(3+x1)*sqrt(2+x2)",
+			"tanh(x1-x2)^3 + (2+x1)^1.5 + (2+x2)^x1",
+			"abs(x1)*x1*x2^2*(x2>0) + (2+x1)^-2 + (x1<=x2)*(x1-x2)^2",
+			"atan2(x2, 2+x1)*(min(x1^2, x2) - x2)^2*max(x1, 0)^3",
+			"x1>0 && x2>0 ? x1^3*x2^2 : 0",
+		} {
+			e, plain := parse(For(paper), text)
+			got := must(Compile(e, Laplacian(e))).Evaluate(serial, at, nil, nil)
+			requireClose(t, text, got[0], valuesOf(plain, at), 1e-14)
+			requireClose(t, "Δ "+text, got[1], differenceLaplacian(plain, at), 1e-6)
 		}
-		requireClose(t, text, got[0], want, 1e-14)
-		requireClose(t, "Δ "+text, got[1], differenceLaplacian(plain, at), 1e-6)
-		if stock {
-			requireClose(t, "stock Δ "+text, got[1], onStockMachine(t, Laplacian(e), at), 1e-13)
+	})
+}
+
+// Gorgonia's engine has special cases for some numbers, and its machine reuses a dead argument's memory.
+func TestOpsAreRightOnAwkwardNumbers(t *testing.T) {
+	eitherWay(t, func(t *testing.T) {
+		checkOps[float64](t, 1e-14)
+		checkOps[float32](t, 1e-5)
+	})
+}
+
+func checkOps[T float](t *testing.T, tolerance float64) {
+	numbers := []float64{0, 1, -1, 2, 0.5, -3, 60, -200}
+	for o, spec := range ops {
+		if spec.at == nil {
+			continue
 		}
+		g := New()
+		a, b := g.seed(0).Neg(), g.seed(1).Neg()
+		m := NewMachines[T](serial, must(Compile(g.apply(op(o), []*Expr{a, b, g.Constant(7)}[:spec.arity]...))), nil)[0]
+		for range 2 {
+			for i := range Block {
+				m.seeds[i], m.seeds[Block+i] = -T(numbers[i/8]), -T(numbers[i%8])
+			}
+			for i, v := range m.Values(nil, nil) {
+				got, want := float64(v), float64(T(spec.at(numbers[i/8], numbers[i%8], 7)))
+				if !scalar.Same(got, want) && !scalar.EqualWithinAbsOrRel(got, want, 1e-35, tolerance) {
+					t.Errorf("%T %s(%v, %v) = %v, want %v", v, spec.name, numbers[i/8], numbers[i%8], got, want)
+				}
+			}
+			slices.Reverse(numbers)
+		}
+	}
+}
+
+// tapeOps counts the nodes of a gradient's tape by op, with Gorgonia's own ops as "stock".
+func tapeOps() map[string]int {
+	hidden, p := []int{3}, must(CompileResiduals(Laplacian(curved(New()))))
+	m, counts := NewMachines[float64](serial, p, hidden)[0], map[string]int{}
+	for _, n := range newTape(m, p.roots[gradientTask]).nodes.AllNodes() {
+		if own, ok := operatorOf(n).(ownOp); ok {
+			counts[own.String()]++
+		} else if !n.IsVar() {
+			counts["stock"]++
+		}
+	}
+	return counts
+}
+
+func TestOnlyFusionReplacesGorgoniasOps(t *testing.T) {
+	if got := tapeOps(); !maps.Equal(got, map[string]int{"sweep": 1, "chain": 1, "sweep back": 1}) {
+		t.Errorf("the fused tape has the ops %v", got)
+	}
+	SetFusion(false)
+	defer SetFusion(true)
+	// Ours only copy, and add the gradient to the caller's sum.
+	if got := slices.Sorted(maps.Keys(tapeOps())); !slices.Equal(got, []string{"backward", "part", "stack", "stock"}) {
+		t.Errorf("the unfused tape has the ops %v", got)
 	}
 }
 
@@ -71,19 +130,33 @@ func TestRepeatedGradIsRight(t *testing.T) {
 }
 
 func TestConstantsThatPrintAlikeStayApart(t *testing.T) {
-	g := New()
-	e := g.X1().Times(1).Plus(1).Sub(g.X1().Plus(math.Nextafter(1, 2)))
-	if got := onStockMachine(t, e, Points{X1: make([]float64, Block)})[0]; got != -0x1p-52 {
-		t.Errorf("got %v, want -2⁻⁵²", got)
-	}
+	eitherWay(t, func(t *testing.T) {
+		g := New()
+		e := g.X1().Plus(1).Sub(g.X1().Plus(math.Nextafter(1, 2)))
+		if got := must(Compile(e)).Evaluate(serial, Points{X1: []float64{0}}, nil, nil)[0][0]; got != -0x1p-52 {
+			t.Errorf("got %v, want -2⁻⁵²", got)
+		}
+	})
 }
 
-func TestNodesThatGorgoniaMergesStayApart(t *testing.T) {
-	g := New()
-	difference := g.X1().Sub(g.X2())
-	// Declaring a node twice is how a clash of 32-bit hashes looks from outside: Gorgonia returns the earlier one.
-	if again := g.declare(difference); again == difference.node || again.Op().String() != difference.node.Op().String() {
-		t.Errorf("got the node %v for %v", again, difference.node)
+// clashing is an op whose hash ignores which one it is.
+type clashing struct{ ownOp }
+
+func (clashing) WriteHash(hash.Hash) {}
+func (clashing) Hashcode() uint32    { return 0 }
+
+func TestNodesWithEqualHashesStayApart(t *testing.T) {
+	g := newExprGraph()
+	leaf := func(i int) node {
+		return g.add(clashing{ownOp{attributes: attributes{index: i}}}, columnType, columnShape)
+	}
+	hashes := map[uint32]bool{}
+	for i := range 3 {
+		n := leaf(i)
+		if hashes[n.Hashcode()] || operatorOf(n).(clashing).index != i || leaf(i) != n {
+			t.Errorf("leaf %d is not one node with a hash of its own", i)
+		}
+		hashes[n.Hashcode()] = true
 	}
 }
 

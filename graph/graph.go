@@ -1,14 +1,13 @@
 // Package graph declares a model as a symbolic Gorgonia expression graph: the
 // network, the distance function, the γ⁻¹p layer, and derivatives by repeated
-// graph differentiation. It compiles what was declared for Gorgonia's tape
-// machine, and contains that library's faults, so that no other package meets them.
+// graph differentiation. Passes rewrite that graph, and Gorgonia's tape machine
+// runs the result. The package contains that library's faults, so that no other meets them.
 package graph
 
 import (
-	"fmt"
-	"hash"
+	"errors"
 	"math"
-	"sync"
+	"slices"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
@@ -19,117 +18,77 @@ import (
 // Block is the number of points that every node holds.
 const Block = network.Block
 
-// building serialises the construction of nodes: Gorgonia's type checker shares state between graphs.
-var building sync.Mutex
+// A declared node is a column: a float64 for each point of a block.
+var (
+	columnType  = gorgonia.TensorType{Dims: 1, Of: tensor.Float64}
+	columnShape = tensor.Shape{Block}
+)
 
 // A Graph holds expressions over a block of points. The first error in
 // declaring them is kept, and reported when they are compiled.
 type Graph struct {
-	declared    *gorgonia.ExprGraph
-	byNode      map[*gorgonia.Node]*Expr
-	byContent   map[content]*Expr
+	nodes       exprGraph
+	handles     map[node]*Expr
+	constants   map[float64]*Expr // spares Gorgonia's slow search for the zeros and ones of derivatives
 	derivatives map[derivative]*Expr
+	hasNetwork  bool
 	err         error
 }
 
-// An Expr is a node of a Graph: one number at each point.
+// An Expr is the handle of a Gorgonia node: one number at each point. Its op and arguments are the node's.
 type Expr struct {
-	graph *Graph
-	node  *gorgonia.Node
-	op    op
-	args  []*Expr
-	attributes
+	graph   *Graph
+	node    node
 	learned bool // depends on θ
 }
 
 // attributes tell apart nodes of one op with the same arguments.
 type attributes struct {
 	value   float64 // of a constant
-	index   int     // of an input, or of a jet's output; a network's count of outputs
-	channel int
+	index   int     // of an input, a seed or a jet's output; a network's count of outputs; a backward node's task
+	channel int     // of a jet's output; a hoisted network's count of channels
 	data    source
-}
-
-type content struct {
-	op   op
-	args [3]*Expr
-	attributes
+	chain   *chain
 }
 
 // New returns an empty graph.
 func New() *Graph {
-	building.Lock()
-	defer building.Unlock()
-	return &Graph{
-		declared:    gorgonia.NewGraph(),
-		byNode:      map[*gorgonia.Node]*Expr{},
-		byContent:   map[content]*Expr{},
-		derivatives: map[derivative]*Expr{},
-	}
+	return &Graph{nodes: newExprGraph(), handles: map[node]*Expr{}, constants: map[float64]*Expr{}, derivatives: map[derivative]*Expr{}}
 }
 
 // Constant is v at every point.
 func (g *Graph) Constant(v float64) *Expr {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		// Kept as a quotient, since JSON has no such numbers and NaN is no map key.
-		sign := 0.0
-		if !math.IsNaN(v) {
-			sign = math.Copysign(1, v)
+	switch {
+	case math.IsNaN(v): // kept as a quotient, since JSON has no such numbers
+		return g.node(opDiv, attributes{}, g.Constant(0), g.Constant(0))
+	case math.IsInf(v, 0):
+		return g.node(opDiv, attributes{}, g.Constant(math.Copysign(1, v)), g.Constant(0))
+	case g.constants[v] == nil:
+		g.constants[v] = g.node(opConstant, attributes{value: v})
+	}
+	return g.constants[v]
+}
+
+// node returns the one Gorgonia node with this content. Its op is the library's own where it has one.
+func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
+	operator := stock().operators[o]
+	if operator == nil {
+		operator = ownOp{op: o, attributes: a, arity: len(args)}
+	}
+	children, learned := make(gorgonia.Nodes, len(args)), o == opNetwork || o == opSeed
+	for i, arg := range args {
+		if arg.graph != g {
+			return g.fail(errors.New("an expression mixes the nodes of two graphs"))
 		}
-		return g.intern(opDiv, attributes{}, g.Constant(sign), g.Constant(0))
+		children[i], learned = arg.node, learned || arg.learned
 	}
-	return g.intern(opConstant, attributes{value: v})
-}
-
-// intern returns the one node with this content.
-func (g *Graph) intern(o op, a attributes, args ...*Expr) *Expr {
-	key := content{op: o, attributes: a}
-	copy(key.args[:], args)
-	if e, ok := g.byContent[key]; ok && len(args) <= len(key.args) {
-		return e
-	}
-	e := &Expr{graph: g, op: o, args: args, attributes: a, learned: o == opNetwork || o == opSeed}
-	for _, arg := range args {
-		e.learned = e.learned || arg.learned
-	}
-	e.node = g.declare(e)
-	g.byContent[key], g.byNode[e.node] = e, e
-	return e
-}
-
-// declare adds e's node to the Gorgonia graph.
-func (g *Graph) declare(e *Expr) *gorgonia.Node {
-	operator := operatorOf(e)
 	building.Lock()
 	defer building.Unlock()
-	if len(e.args) == 0 {
-		// Gorgonia merges inputs of one name and constants that print alike, so each is an input with its own name.
-		return vector(g.declared, fmt.Sprint(ops[e.op].name, len(g.byNode)), tensor.Float64, Block)
+	n := g.nodes.add(operator, columnType, columnShape, children...)
+	if g.handles[n] == nil {
+		g.handles[n] = &Expr{g, n, learned}
 	}
-	children := make(gorgonia.Nodes, len(e.args))
-	for i, arg := range e.args {
-		children[i] = arg.node
-	}
-	for {
-		node := gorgonia.Must(gorgonia.ApplyOp(operator, children...))
-		if _, merged := g.byNode[node]; !merged {
-			return node
-		}
-		operator = rehashed{operator}
-	}
-}
-
-// rehashed is an op with another hash. Gorgonia takes two nodes of one op for
-// the same if their 32-bit hashes are equal, whatever their children.
-type rehashed struct{ gorgonia.Op }
-
-func (r rehashed) WriteHash(h hash.Hash) {
-	r.Op.WriteHash(h)
-	h.Write([]byte{'+'})
-}
-
-func vector(g *gorgonia.ExprGraph, name string, dtype tensor.Dtype, length int) *gorgonia.Node {
-	return gorgonia.NewVector(g, dtype, gorgonia.WithShape(length), gorgonia.WithName(name))
+	return g.handles[n]
 }
 
 func (g *Graph) fail(err error) *Expr {
@@ -142,10 +101,33 @@ func (g *Graph) fail(err error) *Expr {
 // Graph is the graph that e belongs to.
 func (e *Expr) Graph() *Graph { return e.graph }
 
-// Constant reports e's value if it is the same at all points.
-func (e *Expr) Constant() (float64, bool) { return e.value, e.op == opConstant }
+func (e *Expr) op() op {
+	operator := operatorOf(e.node)
+	if own, ok := operator.(ownOp); ok {
+		return own.op
+	}
+	return stock().ops[operator]
+}
 
-func (e *Expr) is(v float64) bool { return e.op == opConstant && e.value == v }
+func (e *Expr) attributes() attributes {
+	own, _ := operatorOf(e.node).(ownOp)
+	return own.attributes
+}
+
+func (e *Expr) args() []*Expr {
+	return each(childrenOf(e.node), func(n node) *Expr { return e.graph.handles[n] })
+}
+
+// Constant reports e's value if it is the same at all points.
+func (e *Expr) Constant() (float64, bool) {
+	own, ok := operatorOf(e.node).(ownOp)
+	return own.value, ok && own.op == opConstant
+}
+
+func (e *Expr) is(v float64) bool {
+	value, constant := e.Constant()
+	return constant && value == v
+}
 
 // ancestors lists the roots and all they are made of, arguments first. It does not look past nodes at which stop holds.
 func ancestors(roots []*Expr, stop func(*Expr) bool) []*Expr {
@@ -158,7 +140,7 @@ func ancestors(roots []*Expr, stop func(*Expr) bool) []*Expr {
 		}
 		seen[e] = true
 		if stop == nil || !stop(e) {
-			for _, arg := range e.args {
+			for _, arg := range e.args() {
 				visit(arg)
 			}
 		}
@@ -168,4 +150,32 @@ func ancestors(roots []*Expr, stop func(*Expr) bool) []*Expr {
 		visit(root)
 	}
 	return order
+}
+
+// rewrite declares the roots again in g, simplified, with what replace gives in place of a node, unless that is nil.
+func (g *Graph) rewrite(roots []*Expr, replace func(*Expr) *Expr) []*Expr {
+	images := map[*Expr]*Expr{}
+	image := func(e *Expr) *Expr { return images[e] }
+	for _, e := range ancestors(roots, func(e *Expr) bool { images[e] = replace(e); return images[e] != nil }) {
+		if images[e] != nil {
+			continue
+		}
+		switch args := each(e.args(), image); {
+		case e.graph == g && slices.Equal(args, e.args()):
+			images[e] = e
+		case ops[e.op()].at != nil:
+			images[e] = g.apply(e.op(), args...)
+		default:
+			images[e] = g.node(e.op(), e.attributes(), args...)
+		}
+	}
+	return each(roots, image)
+}
+
+func each[From, To any](all []From, f func(From) To) []To {
+	images := make([]To, len(all))
+	for i, v := range all {
+		images[i] = f(v)
+	}
+	return images
 }

@@ -1,46 +1,48 @@
 package graph
 
 import (
-	"gorgonia.org/gorgonia"
+	"slices"
 
 	"pinnoc/internal/parallel"
 )
 
+// hoist is the pass that splits off what does not depend on θ. That is the columns of a stack, which begin with
+// the jets of the network's inputs. The roots move to a graph of their own, whose inputs are those columns.
+func hoist(roots, inputJets []*Expr, channels int) (hoisted *Expr, rest []*Expr) {
+	g, columns := New(), inputJets
+	rest = g.rewrite(roots, func(e *Expr) *Expr {
+		switch o := e.op(); {
+		case o == opNetwork:
+			return g.node(o, attributes{index: e.outputCount(), channel: channels}, g.node(opBlock, attributes{}))
+		case e.learned, o == opConstant, o == opStack:
+			return nil
+		case !slices.Contains(columns, e):
+			columns = append(columns, e)
+		}
+		return g.input(slices.Index(columns, e))
+	})
+	return roots[0].graph.stack(columns), rest
+}
+
 // Hoisted holds, for one block of points, all of a program that does not depend on θ.
 type Hoisted[T float] []T
 
-// Hoist evaluates that part of the program at the points, block by block.
+// Hoist evaluates that part of the program at the points, block by block, in float64.
 // Of distinct results that do not depend on θ at all, it gives a column each, in order.
 func Hoist[T float](pool *parallel.Pool, p *Program, at Points) []Hoisted[T] {
-	hoisters := perWorker(pool, p.hoister)
+	machines := NewMachines[float64](pool, p, nil)
 	blocks := make([]Hoisted[T], at.Blocks())
-	size := len(p.hoisted.results) * Block
+	size := p.hoists * Block
 	memory := make([]T, len(blocks)*size)
 	pool.For(len(blocks), func(worker, b int) {
 		blocks[b] = memory[b*size:][:size]
-		for i, v := range hoisters[worker](at, b) {
-			blocks[b][i] = T(v)
-		}
+		Convert(blocks[b], hoistBlock(machines[worker], at, b))
 	})
 	return blocks
 }
 
-// hoister returns a function that hoists one block, into memory that its next call reuses.
-func (p *Program) hoister() func(at Points, block int) Hoisted[float64] {
-	points := &buffer[float64]{make([]float64, p.columns*Block)}
-	var hoisted *gorgonia.Node
-	run := record(func(t tape[float64]) { hoisted = t.chain("hoisted", p.hoisted, t.input("points", points)) })
-	return func(at Points, block int) Hoisted[float64] {
-		at.load(block, points.data)
-		run()
-		return valueOf[float64](hoisted)
-	}
-}
-
-func perWorker[W any](pool *parallel.Pool, create func() W) []W {
-	all := make([]W, pool.Workers())
-	for i := range all {
-		all[i] = create()
-	}
-	return all
+// hoistBlock hoists one block, into memory that its next call reuses.
+func hoistBlock(m *Machine[float64], at Points, block int) Hoisted[float64] {
+	at.load(block, m.points)
+	return m.run(hoistTask, nil, m.points, nil)
 }

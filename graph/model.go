@@ -56,10 +56,8 @@ func (m Model) Evaluate(pool *parallel.Pool, at Points) (Fields, error) {
 
 // Evaluate returns each result at the points. A program without a network needs neither widths nor θ.
 func (p *Program) Evaluate(pool *parallel.Pool, at Points, hidden []int, theta []float64) [][]float64 {
-	hoisters := perWorker(pool, p.hoister)
-	return gather(pool, NewMachines[float64](pool, p, hidden), theta, at, func(worker, block int) Hoisted[float64] {
-		return hoisters[worker](at, block)
-	})
+	machines := NewMachines[float64](pool, p, hidden)
+	return gather(pool, machines, theta, at, func(worker, block int) Hoisted[float64] { return hoistBlock(machines[worker], at, block) })
 }
 
 func gather(pool *parallel.Pool, machines []*Machine[float64], theta []float64, at Points, hoisted func(worker, block int) Hoisted[float64]) [][]float64 {

@@ -46,8 +46,8 @@ func requireClose(t *testing.T, what string, got, want []float64, tolerance floa
 	}
 }
 
-// fused is what the oracle computes, by the product's path.
-func fused[T float](hidden []int, theta []float64, at Points) (y, laplacian, gradient []float64) {
+// compiled is what the oracle computes, by the product's path.
+func compiled[T float](hidden []int, theta []float64, at Points) (y, laplacian, gradient []float64) {
 	g := New()
 	d := g.X1().Square().Plus(-1).Mul(g.X2().Square().Plus(-1))
 	var fields, laplacians, residuals []*Expr
@@ -75,7 +75,19 @@ func fused[T float](hidden []int, theta []float64, at Points) (y, laplacian, gra
 	return columns[:2*at.Len()], columns[2*at.Len():], gradient
 }
 
-func TestFusedNetworkMatchesStockNodes(t *testing.T) {
+// everyWay runs a test fused on each instruction set, and unfused.
+func everyWay(t *testing.T, test func(t *testing.T)) {
+	for _, set := range kernel.Available() {
+		restore := kernel.Use(set)
+		t.Run(set, test)
+		restore()
+	}
+	SetFusion(false)
+	defer SetFusion(true)
+	t.Run("unfused", test)
+}
+
+func TestNetworkMatchesTheOracle(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct {
 		hidden []int
@@ -84,17 +96,16 @@ func TestFusedNetworkMatchesStockNodes(t *testing.T) {
 		shape := network.Shape{Inputs: 2, Hidden: c.hidden, Outputs: 2}
 		theta, at := randomTheta(shape, rng), randomPoints(c.points, rng)
 		wantY, wantLaplacian, wantGradient := newOracle(shape, theta, at).run()
-		for _, set := range kernel.Available() {
-			t.Run(fmt.Sprint(set, c.hidden), func(t *testing.T) {
-				defer kernel.Use(set)()
-				for tolerance, run := range map[float64]func([]int, []float64, Points) (_, _, _ []float64){1e-13: fused[float64], 2e-5: fused[float32]} {
+		t.Run(fmt.Sprint(c.hidden), func(t *testing.T) {
+			everyWay(t, func(t *testing.T) {
+				for tolerance, run := range map[float64]func([]int, []float64, Points) (_, _, _ []float64){1e-13: compiled[float64], 2e-5: compiled[float32]} {
 					y, laplacian, gradient := run(c.hidden, theta, at)
 					requireClose(t, "values", y, wantY, tolerance)
 					requireClose(t, "Laplacians", laplacian, wantLaplacian, tolerance)
 					requireClose(t, "gradient", gradient, wantGradient, tolerance)
 				}
 			})
-		}
+		})
 	}
 }
 
@@ -114,10 +125,9 @@ func differenceLaplacian(f func(x1, x2 float64) float64, at Points) []float64 {
 }
 
 func TestDerivativesMatchFiniteDifferences(t *testing.T) {
-	for _, set := range kernel.Available() {
-		t.Run(set, func(t *testing.T) {
-			defer kernel.Use(set)()
-			rng, g, hidden := rand.New(rand.NewPCG(2, 2)), New(), []int{5, 3}
+	for _, hidden := range [][]int{{5, 3}, {1, 1, 2, 1}} {
+		everyWay(t, func(t *testing.T) {
+			rng, g := rand.New(rand.NewPCG(2, 2)), New()
 			y := curved(g)
 			values, residual := must(Compile(y)), must(CompileResiduals(Laplacian(y)))
 			theta, at := randomTheta(values.Shape(hidden), rng), randomPoints(7, rng)
@@ -143,21 +153,6 @@ func TestDerivativesMatchFiniteDifferences(t *testing.T) {
 				requireClose(t, "pullback", pulled, want, 1e-8)
 			}
 		})
-	}
-}
-
-func TestLoneSecondDerivativeOfTheNetworkIsRefused(t *testing.T) {
-	for name, second := range map[string]func(*Graph, *Expr) *Expr{
-		"pure":  func(g *Graph, y *Expr) *Expr { return Grad(Grad(y, g.X1()), g.X1()) },
-		"mixed": func(g *Graph, y *Expr) *Expr { return Grad(Grad(y, g.X1()), g.X2()) },
-		"third": func(g *Graph, y *Expr) *Expr { return Laplacian(Grad(y, g.X1())) },
-	} {
-		g := New()
-		y := curved(g)
-		Laplacian(y) // what it leaves behind must not be mistaken for the answer
-		if _, err := Compile(second(g, y)); err == nil {
-			t.Errorf("a %s derivative compiled", name)
-		}
 	}
 }
 

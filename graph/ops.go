@@ -10,12 +10,10 @@ type op uint8
 
 const (
 	opConstant op = iota
-	opInput       // a column of the points
-	opSeed        // a column that is given with each run of a machine
+	opInput       // a column of the block that a machine is given: of the points, or of what was hoisted
 	opNetwork
 	opHarmonic
 	opChannel
-	opSamples
 	opAdd
 	opSub
 	opMul
@@ -35,11 +33,23 @@ const (
 	opCos
 	opTanh
 	opSelect
+
+	// No saved model holds the ops from here on.
+	opSamples
+	opSeed     // a column that is given with each run of a machine
+	opStack    // its arguments, one after the other
+	opBackward // takes cotangents of the network's jet back to θ
+	opBlock    // all the columns that a machine is given
+	opChain    // fused pointwise nodes
+	opSweep    // the fused network
+	opSweepBack
+	opPart  // of a vector, as a column or a matrix
+	opOuter // each point's outer product of two matrices' columns
 	opCount
 )
 
 // stockOp makes a node with one of Gorgonia's own ops; a unary one ignores b.
-type stockOp func(a, b *gorgonia.Node) (*gorgonia.Node, error)
+type stockOp func(a, b node) (node, error)
 
 // An opSpec defines an op. Saved models hold the names, so they never change.
 type opSpec struct {
@@ -52,11 +62,9 @@ type opSpec struct {
 var ops = [opCount]opSpec{
 	opConstant: {name: "constant"},
 	opInput:    {name: "input"},
-	opSeed:     {name: "seed"},
 	opNetwork:  {name: "network", arity: -1},
 	opHarmonic: {name: "harmonic", arity: 2},
 	opChannel:  {name: "output", arity: 1},
-	opSamples:  {name: "samples", arity: 2},
 	opAdd:      binary("add", gorgonia.Add, func(a, b float64) float64 { return a + b }),
 	opSub:      binary("sub", gorgonia.Sub, func(a, b float64) float64 { return a - b }),
 	opMul:      binary("mul", gorgonia.HadamardProd, func(a, b float64) float64 { return a * b }),
@@ -81,22 +89,32 @@ var ops = [opCount]opSpec{
 		}
 		return b
 	}},
+	opSamples:   {name: "samples", arity: 2},
+	opSeed:      {name: "seed"},
+	opStack:     {name: "stack"},
+	opBackward:  {name: "backward"},
+	opBlock:     {name: "block"},
+	opChain:     {name: "chain"},
+	opSweep:     {name: "sweep"},
+	opSweepBack: {name: "sweep back"},
+	opPart:      {name: "part"},
+	opOuter:     {name: "outer"},
 }
 
-func unary(name string, stock func(*gorgonia.Node) (*gorgonia.Node, error), f func(float64) float64) opSpec {
+func unary(name string, stock func(node) (node, error), f func(float64) float64) opSpec {
 	return opSpec{name, 1,
 		func(a, _, _ float64) float64 { return f(a) },
-		func(a, _ *gorgonia.Node) (*gorgonia.Node, error) { return stock(a) }}
+		func(a, _ node) (node, error) { return stock(a) }}
 }
 
 func binary(name string, stock stockOp, f func(a, b float64) float64) opSpec {
 	return opSpec{name, 2, func(a, b, _ float64) float64 { return f(a, b) }, stock}
 }
 
-func comparison(name string, stock func(a, b *gorgonia.Node, numeric bool) (*gorgonia.Node, error), holds func(a, b float64) bool) opSpec {
+func comparison(name string, stock func(a, b node, numeric bool) (node, error), holds func(a, b float64) bool) opSpec {
 	return opSpec{name, 2,
 		func(a, b, _ float64) float64 { return indicator(holds(a, b)) },
-		func(a, b *gorgonia.Node) (*gorgonia.Node, error) { return stock(a, b, true) }}
+		func(a, b node) (node, error) { return stock(a, b, true) }}
 }
 
 func indicator(holds bool) float64 {

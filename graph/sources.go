@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"errors"
+
 	"pinnoc/internal/harmonic"
 	"pinnoc/internal/samples"
 )
@@ -20,7 +22,11 @@ type source struct {
 	samples   *samples.Field
 }
 
-func (g *Graph) input(index int) *Expr { return g.intern(opInput, attributes{index: index}) }
+func (g *Graph) input(index int) *Expr { return g.node(opInput, attributes{index: index}) }
+
+func (g *Graph) seed(index int) *Expr { return g.node(opSeed, attributes{index: index}) }
+
+func (g *Graph) stack(columns []*Expr) *Expr { return g.node(opStack, attributes{}, columns...) }
 
 // X1 is the first coordinate.
 func (g *Graph) X1() *Expr { return g.input(inputX1) }
@@ -35,16 +41,32 @@ func (g *Graph) Weight() *Expr { return g.input(inputWeight) }
 // values, gradients and Laplacians, and returns its outputs. The hidden widths
 // and θ are given when it runs.
 func (g *Graph) Network(inputs []*Expr, outputs int) []*Expr {
-	return g.intern(opNetwork, attributes{index: outputs}, inputs...).outputs(outputs)
+	return g.network(inputs, outputs).outputs()
+}
+
+func (g *Graph) network(inputs []*Expr, outputs int) *Expr {
+	if g.hasNetwork {
+		g.fail(errors.New("a graph has one θ, so a second network would share the first one's values: give that one more outputs"))
+	}
+	g.hasNetwork = true
+	return g.node(opNetwork, attributes{index: outputs}, inputs...)
 }
 
 // Harmonic declares harmonic functions of the coordinates.
 func (g *Graph) Harmonic(f *harmonic.Functions) []*Expr {
-	return g.intern(opHarmonic, attributes{data: source{functions: f}}, g.X1(), g.X2()).outputs(f.Count())
+	return g.node(opHarmonic, attributes{data: source{functions: f}}, g.X1(), g.X2()).outputs()
 }
 
-func (e *Expr) outputs(count int) []*Expr {
-	all := make([]*Expr, count)
+// outputCount is the number of a jet's outputs.
+func (e *Expr) outputCount() int {
+	if e.op() == opHarmonic {
+		return e.attributes().data.functions.Count()
+	}
+	return e.attributes().index
+}
+
+func (e *Expr) outputs() []*Expr {
+	all := make([]*Expr, e.outputCount())
 	for i := range all {
 		all[i] = e.output(i, valueChannel)
 	}
@@ -52,5 +74,18 @@ func (e *Expr) outputs(count int) []*Expr {
 }
 
 func (e *Expr) output(index, channel int) *Expr {
-	return e.graph.intern(opChannel, attributes{index: index, channel: channel}, e)
+	return e.graph.node(opChannel, attributes{index: index, channel: channel}, e)
+}
+
+// width is the number of columns of a pointwise node: one, or a harmonic jet's values and gradients.
+func (e *Expr) width() int {
+	if e.op() == opHarmonic {
+		return laplacianChannel * e.outputCount()
+	}
+	return 1
+}
+
+// jetColumn is where an output lies in a jet that is laid out channel by channel.
+func (e *Expr) jetColumn() int {
+	return e.attributes().channel*e.args()[0].outputCount() + e.attributes().index
 }

@@ -8,12 +8,13 @@ import (
 	"gorgonia.org/tensor"
 )
 
-// A rule is what one of Gorgonia's ops answers to SymDiff, asked once about
-// placeholder nodes. Replaying it on real nodes keeps differentiation free of
+// stockOps are Gorgonia's own ops, and what each answers to SymDiff, asked once about
+// placeholder nodes. Replaying that on real nodes keeps differentiation free of
 // the derivatives that gorgonia.Grad caches, which make a second Grad wrong.
-type rule struct {
-	operator gorgonia.Op
-	partials []*pattern // one for each argument; none where the op is piecewise constant
+type stockOps struct {
+	operators [opCount]gorgonia.Op // nil for the ops that Gorgonia lacks
+	ops       map[gorgonia.Op]op
+	partials  [opCount][]*pattern // one for each argument; none where the op is piecewise constant
 }
 
 // A pattern is an op applied to patterns, a constant, or a placeholder.
@@ -24,12 +25,15 @@ type pattern struct {
 	place int // with opInput: which of the op's two arguments, its output, and the tangent
 }
 
-var rules = sync.OnceValue(func() (all [opCount]rule) {
+var stock = sync.OnceValue(func() *stockOps {
 	building.Lock()
 	defer building.Unlock()
-	g := gorgonia.NewGraph()
-	a, b, tangent := vector(g, "a", tensor.Float64, Block), vector(g, "b", tensor.Float64, Block), vector(g, "tangent", tensor.Float64, Block)
-	var outputs [opCount]*gorgonia.Node
+	all, g := &stockOps{ops: map[gorgonia.Op]op{}}, gorgonia.NewGraph()
+	placeholder := func(name string) node {
+		return gorgonia.NewVector(g, tensor.Float64, gorgonia.WithShape(Block), gorgonia.WithName(name))
+	}
+	a, b, tangent := placeholder("a"), placeholder("b"), placeholder("tangent")
+	var outputs [opCount]node
 	named := map[string]op{}
 	for o, spec := range ops {
 		if spec.stock != nil {
@@ -41,7 +45,7 @@ var rules = sync.OnceValue(func() (all [opCount]rule) {
 		if output == nil {
 			continue
 		}
-		all[o].operator = output.Op()
+		all.operators[o], all.ops[output.Op()] = output.Op(), op(o)
 		differentiable := output.Op().(gorgonia.SDOp)
 		if !differentiable.DiffWRT(ops[o].arity)[0] {
 			continue
@@ -51,13 +55,13 @@ var rules = sync.OnceValue(func() (all [opCount]rule) {
 			panic(err)
 		}
 		for _, partial := range partials {
-			all[o].partials = append(all[o].partials, patternOf(partial, gorgonia.Nodes{a, b, output, tangent}, named))
+			all.partials[o] = append(all.partials[o], patternOf(partial, gorgonia.Nodes{a, b, output, tangent}, named))
 		}
 	}
 	return all
 })
 
-func patternOf(n *gorgonia.Node, places gorgonia.Nodes, named map[string]op) *pattern {
+func patternOf(n node, places gorgonia.Nodes, named map[string]op) *pattern {
 	for i, place := range places {
 		if n == place {
 			return &pattern{op: opInput, place: i}
@@ -70,11 +74,7 @@ func patternOf(n *gorgonia.Node, places gorgonia.Nodes, named map[string]op) *pa
 	if !ok {
 		panic(fmt.Sprintf("graph: a derivative uses the unknown op %v", n.Op()))
 	}
-	p := &pattern{op: o}
-	for children := n.Graph().From(n.ID()); children.Next(); {
-		p.args = append(p.args, patternOf(children.Node().(*gorgonia.Node), places, named))
-	}
-	return p
+	return &pattern{op: o, args: each(childrenOf(n), func(child node) *pattern { return patternOf(child, places, named) })}
 }
 
 // replay builds the pattern for the node e and the tangent of one of its arguments.
@@ -83,11 +83,8 @@ func (p *pattern) replay(e, tangent *Expr) *Expr {
 	case opConstant:
 		return e.graph.Constant(p.value)
 	case opInput:
-		return [...]*Expr{e.args[0], e.args[len(e.args)-1], e, tangent}[p.place]
+		args := e.args()
+		return [...]*Expr{args[0], args[len(args)-1], e, tangent}[p.place]
 	}
-	args := make([]*Expr, len(p.args))
-	for i, arg := range p.args {
-		args[i] = arg.replay(e, tangent)
-	}
-	return e.graph.apply(p.op, args...)
+	return e.graph.apply(p.op, each(p.args, func(arg *pattern) *Expr { return arg.replay(e, tangent) })...)
 }

@@ -3,91 +3,115 @@ package graph
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
-	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 )
 
-// A buffer is a Gorgonia value that can be pointed at other memory between
-// runs, which spares the machine a copy and a type check for each block.
-type buffer[T float] struct{ data []T }
+// A tape is one worker's copy of a graph, in its precision, on Gorgonia's tape machine.
+// Workers cannot share nodes, since Gorgonia keeps a node's value in the node.
+type tape[T float] struct {
+	nodes                    exprGraph
+	theta, given, seeds, out node // repointed for each run
+	root                     node
+	execute                  func() error
+}
 
-func (b *buffer[T]) Shape() tensor.Shape        { return tensor.Shape{len(b.data)} }
-func (b *buffer[T]) Size() int                  { return len(b.data) }
-func (b *buffer[T]) Data() any                  { return b.data }
-func (b *buffer[T]) Dtype() tensor.Dtype        { return dtype[T]() }
-func (b *buffer[T]) Type() hm.Type              { return vectorType(dtype[T]()) }
-func (b *buffer[T]) Uintptr() uintptr           { return uintptr(unsafe.Pointer(unsafe.SliceData(b.data))) }
-func (b *buffer[T]) MemSize() uintptr           { return uintptr(len(b.data)) * dtype[T]().Size() }
-func (b *buffer[T]) Format(s fmt.State, _ rune) { _, _ = fmt.Fprint(s, b.data) }
-
-func dtype[T float]() tensor.Dtype { return tensor.Dtype{Type: reflect.TypeFor[T]()} }
-
-// A tape is a compiled graph under construction.
-type tape[T float] struct{ graph *gorgonia.ExprGraph }
-
-// record builds a graph and returns a function that runs it on Gorgonia's tape machine.
-func record[T float](build func(tape[T])) func() {
+func newTape[T float](m *Machine[T], root *Expr) *tape[T] {
 	building.Lock()
 	defer building.Unlock()
-	t := tape[T]{gorgonia.NewGraph()}
-	build(t)
-	machine := gorgonia.NewTapeMachine(t.graph)
-	return onThisGoroutine(machine.Run, private(machine.Prog(), "instructions"))
+	t := &tape[T]{nodes: newExprGraph()}
+	t.theta, t.given, t.seeds, t.out = t.input(columnShape), t.input(columnShape), t.input(columnShape), t.input(columnShape)
+	t.root = (&loader[T]{tape: t, machine: m}).load(root, columnShape, map[*Expr]node{})
+	machine := gorgonia.NewTapeMachine(t.nodes.SubgraphRoots(t.root, t.given), gorgonia.WithEngine(tapeEngine[T]{}))
+	t.execute = onThisGoroutine(machine.Run, private(machine.Prog(), "instructions"))
+	return t
+}
+
+// run returns the root's value.
+func (t *tape[T]) run(theta, given, seeds, out []T) []T {
+	repoint(t.theta.Value(), theta)
+	repoint(t.given.Value(), given)
+	repoint(t.seeds.Value(), seeds)
+	repoint(t.out.Value(), out)
+	if err := t.execute(); err != nil {
+		panic(err) // every op of a tape is total, so this is a fault in this package
+	}
+	return elements[T](t.root.Value())
 }
 
 // onThisGoroutine hands the machine's Run its own instructions. RunAll would
 // start a goroutine, which costs more than a block's arithmetic and hides panics.
-func onThisGoroutine[Fragment any](run func(Fragment) error, instructions reflect.Value) func() {
+func onThisGoroutine[Fragment any](run func(Fragment) error, instructions reflect.Value) func() error {
 	fragment := instructions.Interface().(Fragment)
-	return func() {
-		if err := run(fragment); err != nil {
-			panic(err) // every op of a tape is total, so this is a fault in this package
+	return func() error { return run(fragment) }
+}
+
+func zeros[T float](shape tensor.Shape) *tensor.Dense {
+	return tensor.New(tensor.WithShape(shape...), tensor.Of(tensor.Dtype{Type: reflect.TypeFor[T]()}))
+}
+
+// input is a leaf with memory of its own. Gorgonia merges inputs of one name, so each has another.
+func (t *tape[T]) input(shape tensor.Shape) node {
+	value := zeros[T](shape)
+	for {
+		name := fmt.Sprint("input ", len(t.nodes.AllNodes()))
+		n := gorgonia.NewTensor(t.nodes.ExprGraph, value.Dtype(), shape.Dims(), gorgonia.WithName(name), gorgonia.WithShape(shape...), gorgonia.WithValue(value))
+		if t.nodes.byHash[n.Hashcode()] == nil {
+			t.nodes.byHash[n.Hashcode()] = n
+			return n
 		}
 	}
 }
 
-// private gives access to an unexported field of one of Gorgonia's structs.
-func private[S any](owner *S, name string) reflect.Value {
-	return exposed(reflect.ValueOf(owner).Elem().FieldByName(name))
-}
-
-func exposed(field reflect.Value) reflect.Value {
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-}
-
-// input is a node bound to b. The declared length is nominal, as b is repointed.
-func (t tape[T]) input(name string, b *buffer[T]) *gorgonia.Node {
-	n := vector(t.graph, name, dtype[T](), Block)
-	private(n, "boundTo").Set(reflect.ValueOf(b))
+// constant is an input too: Gorgonia merges constants that print alike.
+func (t *tape[T]) constant(v float64, shape tensor.Shape) node {
+	n := t.input(shape)
+	fill(elements[T](n.Value()), T(v))
 	return n
 }
 
-// op is a node whose value is what do makes of its arguments' values.
-func (t tape[T]) op(name string, do func(args [4][]T) []T, args ...*gorgonia.Node) *gorgonia.Node {
-	result := &buffer[T]{}
-	operator := &customOp{name: name, dtype: dtype[T](), arity: len(args), length: Block, do: func(values []gorgonia.Value) gorgonia.Value {
-		var data [4][]T
+// stock is the node that one of Gorgonia's functions has made of the arguments, unless its hash was taken.
+func (t *tape[T]) stock(made node, args ...node) node {
+	return t.nodes.add(operatorOf(made), made.Type(), made.Shape(), args...)
+}
+
+// apply is one of Gorgonia's pointwise ops.
+func (t *tape[T]) apply(o op, args ...node) node {
+	return t.stock(gorgonia.Must(ops[o].stock(args[0], args[len(args)-1])), args...)
+}
+
+// own is a node whose value is what do makes of its arguments' values.
+func (t *tape[T]) own(o op, shape tensor.Shape, do func(dst []T, args [][]T), args ...node) node {
+	value, data := zeros[T](shape), make([][]T, len(args))
+	run := func(values []gorgonia.Value) {
 		for i, v := range values {
-			data[i] = v.(*buffer[T]).data
+			data[i] = elements[T](v)
 		}
-		result.data = do(data)
-		return result
-	}}
-	return gorgonia.Must(gorgonia.ApplyOp(operator, args...))
+		do(elements[T](value), data)
+	}
+	return t.nodes.add(ownOp{op: o, arity: len(args), body: &body{value, run}}, gorgonia.TypeOf(value), shape, args...)
 }
 
-// chain is a node that runs c on the banks from givenBank on.
-func (t tape[T]) chain(name string, c *chain, banks ...*gorgonia.Node) *gorgonia.Node {
-	run, results := newChainRun[T](c), make([]T, len(c.results)*Block)
-	return t.op(name, func(args [4][]T) []T {
-		copy(run.banks[givenBank:], args[:])
-		run.run(results)
-		return results
-	}, banks...)
+// part copies a column or a matrix out of a node's memory. Its rows begin at first, and stride apart.
+func (t *tape[T]) part(of node, shape tensor.Shape, first, stride int) node {
+	length := shape[len(shape)-1]
+	return t.own(opPart, shape, func(dst []T, args [][]T) {
+		for row := range len(dst) / length {
+			copy(dst[row*length:][:length], args[0][first+row*stride:])
+		}
+	}, of)
 }
 
-// valueOf is what n held after the last run.
-func valueOf[T float](n *gorgonia.Node) []T { return n.Value().(*buffer[T]).data }
+// stack copies the nodes' values, one after the other.
+func (t *tape[T]) stack(parts ...node) node {
+	size := 0
+	for _, part := range parts {
+		size += part.DataSize()
+	}
+	return t.own(opStack, tensor.Shape{size}, func(dst []T, args [][]T) {
+		for _, part := range args {
+			dst = dst[copy(dst, part):]
+		}
+	}, parts...)
+}
