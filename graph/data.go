@@ -46,10 +46,10 @@ func (d Data) Formula(f *formula.Expr) *Expr { return d.formula(f, d.X1(), d.X2(
 func (d Data) Control(p *Expr) *Expr {
 	u := p.Mul(d.Gamma().Inverse())
 	if a := d.Problem.Lower; a != nil {
-		u = u.Max(d.Formula(a))
+		u = u.Max(d.Formula(d.Problem.OnWalls(a)))
 	}
 	if b := d.Problem.Upper; b != nil {
-		u = u.Min(d.Formula(b))
+		u = u.Min(d.Formula(d.Problem.OnWalls(b)))
 	}
 	return u
 }
