@@ -41,10 +41,10 @@ func (s *solver) boundaryFoci() (found []focus) {
 	walls, panels, total := s.Domain.Walls(), s.BoundaryPanels(), 0.0
 	length := func(i int) float64 { return (panels[i].To - panels[i].From) * walls[panels[i].Wall].Length() }
 	for i, p := range panels {
-		total += p.Spread * length(i)
+		total += p.Bend * length(i)
 	}
 	for i, p := range panels {
-		if p.Spread*length(i) > share*total && p.To-p.From < 1 {
+		if p.Bend*length(i) > share*total && p.To-p.From < 1 {
 			found = append(found, focus{walls[p.Wall].At(p.At(0.5)), length(i)})
 		}
 	}

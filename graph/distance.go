@@ -57,9 +57,9 @@ func (d Data) Vanishing(pool *parallel.Pool, functions []*Expr, marks []harmonic
 	if err != nil {
 		return functions // the graph keeps the error
 	}
-	fit, _ := harmonic.Fit(pool, d.Problem.Domain, marks, func(at []geometry.Point) [][]float64 {
+	fit := harmonic.Fit(pool, d.Problem.Domain, harmonic.Data{Marks: marks, Values: func(at []geometry.Point) [][]float64 {
 		return program.Evaluate(pool, PointsAt(at, d.Problem.Middle()), nil, nil)
-	})
+	}})
 	vanishing := d.Harmonic(fit)
 	for k, f := range functions {
 		vanishing[k] = f.Sub(vanishing[k])

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -24,7 +25,7 @@ const (
 // anchors (empirical interpolation), so one fit serves every γ and parameter.
 func (d Data) Extension(pool *parallel.Pool) *Expr {
 	p := d.Problem
-	valueAt := func(a geometry.Point) *Expr { return d.formula(p.Boundary, d.Constant(a.X1), d.Constant(a.X2), nil) }
+	valueAt := func(a geometry.Point) *Expr { return d.Formula(p.BoundaryAt(a)) }
 	b := findBoundaryModes(p)
 	if b.leftOut > poorInterpolation {
 		return d.fail(errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS"))
@@ -33,34 +34,41 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 	if len(b.modes) == 0 {
 		return base
 	}
-	var marks []harmonic.Mark
-	for _, at := range p.At(p.Middle()).BoundaryBreaks() {
-		marks = append(marks, harmonic.Mark{At: at, Broken: true})
-	}
-	fit, _ := harmonic.Fit(pool, p.Domain, marks, b.values)
+	fit := harmonic.Fit(pool, p.Domain, b.data())
+	fit.Misfit += b.modes[0].BoundaryDoubt() / b.unit
 	sum := base
 	var coefficients []*Expr
 	for m, extended := range d.Harmonic(fit) {
 		anchor := b.modes[m].anchor
-		c := valueAt(anchor).Sub(base)
-		for j, earlier := range b.values([]geometry.Point{anchor})[:m] {
+		c, there := valueAt(anchor).Sub(base), b.values([]geometry.Point{anchor})
+		for j, earlier := range there[:m] {
 			c = c.Sub(coefficients[j].Times(earlier[0]))
 		}
+		c = c.Times(1 / there[m][0])
 		coefficients, sum = append(coefficients, c), sum.Add(c.Mul(extended))
 	}
 	return sum
+}
+
+// Misfit estimates the relative error that the fitted boundary functions leave in any model of this form.
+func (a Ansatz) Misfit() (worst float64) {
+	for _, f := range a.Harmonics {
+		worst = max(worst, f.Misfit)
+	}
+	return worst
 }
 
 // boundaryModes span g − g(origin) over a family; with the offset split off, it costs the fit no digits.
 type boundaryModes struct {
 	origin  geometry.Point
 	modes   []boundaryMode
+	unit    float64 // the standard deviation of the first mode's g
 	leftOut float64 // relative to the first mode
 }
 
-// A boundaryMode is one case's g less its share of the earlier modes, scaled to 1 at the anchor.
+// A boundaryMode is one case's g less its shares of the earlier modes. It is largest at the anchor.
 type boundaryMode struct {
-	g      problem.Func
+	*problem.Instance
 	anchor geometry.Point
 	shares []float64
 	size   float64
@@ -71,25 +79,13 @@ func findBoundaryModes(p *problem.Problem) boundaryModes {
 	if !p.Boundary.Uses("x1") && !p.Boundary.Uses("x2") {
 		return b
 	}
-	var at []geometry.Point
-	for _, w := range p.Domain.Walls() {
-		for i, n := 0.5, math.Ceil(4096/float64(len(p.Domain.Walls()))); i < n; i++ {
-			at = append(at, w.At(i/n))
-		}
-	}
-	rng := rand.New(rand.NewPCG(0, 0))
-	cases := make([]boundaryMode, 1+64*p.Dimension())
+	cases := boundaryCases(p)
+	at := boundaryStations(p.Domain, cases)
 	rests := make([][]float64, len(cases))
 	rounding := 0.0
 	for c := range cases {
-		unit := make([]float64, p.Dimension())
-		for i := range unit {
-			unit[i] = (1 - math.Cos(math.Pi*rng.Float64())) / 2
-		}
-		g := p.Boundary.Bind(p.Values(p.CaseAt(unit))).Func()
-		cases[c].g = func(x1, x2 float64) float64 { return g(x1, x2, 0) }
-		rests[c] = b.variation(cases[c].g, at)
-		rounding = max(rounding, 1e-13*math.Abs(cases[c].g(b.origin.X1, b.origin.X2)))
+		rests[c] = b.variation(cases[c].Boundary, at)
+		rounding = max(rounding, 1e-13*math.Abs(cases[c].Boundary(b.origin.X1, b.origin.X2)))
 	}
 	for {
 		worst, where := largest(rests)
@@ -102,14 +98,71 @@ func findBoundaryModes(p *problem.Problem) boundaryModes {
 			b.leftOut = math.Abs(mode.size / b.modes[0].size)
 			break
 		}
+		if len(b.modes) == 0 {
+			b.unit = max(mode.BoundaryDeviation(), rounding)
+		}
 		b.modes, rounding = append(b.modes, mode), max(rounding, negligibleMode*math.Abs(mode.size))
-		shape := floats.ScaleTo(make([]float64, len(at)), 1/mode.size, rests[worst])
+		shape := slices.Clone(rests[worst])
 		for c, rest := range rests {
-			cases[c].shares = append(cases[c].shares, rest[where])
-			floats.AddScaled(rest, -rest[where], shape)
+			share := rest[where] / mode.size
+			cases[c].shares = append(cases[c].shares, share)
+			floats.AddScaled(rest, -share, shape)
 		}
 	}
 	return b
+}
+
+// boundaryCases are random cases, or one if g is the same in all.
+func boundaryCases(p *problem.Problem) []boundaryMode {
+	varies := p.Boundary.Uses("gamma") || slices.ContainsFunc(p.Params, func(q problem.Param) bool { return p.Boundary.Uses(q.Name) })
+	cases := make([]boundaryMode, 1)
+	if varies {
+		cases = make([]boundaryMode, 1+64*p.Dimension())
+	}
+	rng := rand.New(rand.NewPCG(0, 0))
+	for c := range cases {
+		unit := make([]float64, p.Dimension())
+		for i := range unit {
+			unit[i] = (1 - math.Cos(math.Pi*rng.Float64())) / 2
+		}
+		cases[c].Instance = p.At(p.CaseAt(unit))
+	}
+	return cases
+}
+
+// boundaryStations are points spread over the walls, and in the panels that would fit between them.
+func boundaryStations(d *geometry.Domain, cases []boundaryMode) (at []geometry.Point) {
+	const spread, inPanels = 4096, 8192
+	walls := d.Walls()
+	n := math.Ceil(spread / float64(len(walls)))
+	for _, w := range walls {
+		for i := 0.5; i < n; i++ {
+			at = append(at, w.At(i/n))
+		}
+	}
+	seen := map[geometry.Span]bool{}
+	for _, c := range cases {
+		for _, panel := range c.BoundaryPanels() {
+			if (panel.To-panel.From)*n < 4 && !seen[panel.Span] && len(seen) < inPanels {
+				seen[panel.Span], at = true, append(at, walls[panel.Wall].At(panel.At(0.5)))
+			}
+		}
+	}
+	return at
+}
+
+// data describes the modes to the fit.
+func (b boundaryModes) data() harmonic.Data {
+	data := harmonic.Data{Values: b.values}
+	for _, mode := range b.modes {
+		for _, at := range mode.BoundaryBreaks() {
+			data.Marks = append(data.Marks, harmonic.Mark{At: at, Broken: true})
+		}
+		for _, panel := range mode.BoundaryPanels() {
+			data.Details = append(data.Details, harmonic.Detail{Span: panel.Span, Height: panel.Bend / b.unit})
+		}
+	}
+	return data
 }
 
 func largest(rows [][]float64) (row, column int) {
@@ -131,15 +184,15 @@ func (b boundaryModes) variation(g problem.Func, at []geometry.Point) []float64 
 	return values
 }
 
-// values is each mode at the points.
+// values is each mode at the points, over the unit.
 func (b boundaryModes) values(at []geometry.Point) [][]float64 {
 	values := make([][]float64, len(b.modes))
 	for m, mode := range b.modes {
-		values[m] = b.variation(mode.g, at)
+		values[m] = b.variation(mode.Boundary, at)
+		floats.Scale(1/b.unit, values[m])
 		for j, share := range mode.shares {
 			floats.AddScaled(values[m], -share, values[j])
 		}
-		floats.Scale(1/mode.size, values[m])
 	}
 	return values
 }

@@ -74,12 +74,19 @@ func (e *Evaluator) basis(x1, x2 []float64, slopes bool) {
 		}
 		term++
 	}
+	// A jump is placed to within some units in the last place of the coordinates.
+	rounding := 0x1p-47 * (1 + cmplx.Abs(f.Centre.complex())/f.Scale)
 	for _, b := range f.Branches {
 		for i, z := range &e.z {
 			near, far := z-b.From.complex(), z-b.To.complex()
 			logM, dlogM := cmplx.Log(near/far), 1/near-1/far
 			for j, exponent := range b.Exponents {
-				value, slope := power(exponent, logM, dlogM)
+				var value, slope complex128
+				if exponent == 0 {
+					value, slope = b.argument(logM, dlogM, cmplx.Abs(near), rounding)
+				} else {
+					value, slope = power(exponent, logM, dlogM)
+				}
 				row(e.values, term+j).set(i, value)
 				row(e.slopes, term+j).set(i, slope)
 			}

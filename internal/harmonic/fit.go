@@ -13,11 +13,20 @@ import (
 
 const (
 	aim       = 1e-9  // relative error on the boundary, far below what training reaches
+	good      = 1e-5  // a Misfit that no usual tolerance notices
 	ridge     = 1e-13 // keeps the coefficients of a redundant basis small
-	maxRounds = 8
-	// maxWork bounds terms² × samples over all rounds, a few seconds of factorising.
-	maxWork = 2e10
+	maxRounds = 12
+	// Work is terms² × samples over all rounds. The first amount, a second or two of factorising, is spent
+	// on the aim, and the second on a fit that is not yet good. It keeps a round's matrices under 1 GB.
+	usualWork, mostWork = 2e10, 2.5e11
 )
+
+// Data are the boundary values of some functions, scaled so that errors count in units of 1.
+type Data struct {
+	Values  func(at []geometry.Point) [][]float64 // of each function
+	Marks   []Mark
+	Details []Detail
+}
 
 // A Mark is a point of the boundary at which the values to fit are not smooth.
 type Mark struct {
@@ -25,34 +34,51 @@ type Mark struct {
 	Broken bool // they may even jump
 }
 
-// Values gives each function's values at points of the boundary.
-type Values func(at []geometry.Point) [][]float64
+// A Detail is a span of wall that the fit must resolve, since the values bend by Height within it.
+type Detail struct {
+	geometry.Span
+	Height float64
+}
 
-// Fit returns harmonic functions with those boundary values, and their largest
-// error between the fitted points, relative to each function's largest value.
-// By the maximum principle the error is no larger inside.
-func Fit(pool *parallel.Pool, d *geometry.Domain, marks []Mark, values Values) (best *Functions, least float64) {
-	l, work := newLayout(d, marks), 0.0
-	least = math.Inf(1)
+// Fit returns harmonic functions with those boundary values. It adds poles where the error
+// between the fitted points is largest, and says in Misfit what is left of it.
+func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
+	l, neglected := newLayout(d, data)
+	spent := 0.0
 	for range maxRounds {
 		f, fitted := l.basis(), l.samples(0.25)
-		work += math.Pow(float64(f.terms()), 2) * float64(len(fitted))
-		if best != nil && work > maxWork {
+		spent += work(f, fitted)
+		if best != nil && (spent > mostWork || spent > usualWork && best.Misfit < good) {
 			break
 		}
-		f.Coefficients = dense.LeastSquares(pool, f.columns(pool, fitted), values(places(fitted)), ridge)
+		columns, values, weights := f.columns(pool, fitted), data.Values(places(fitted)), l.weights(fitted)
+		for _, column := range slices.Concat(columns, values) {
+			floats.Mul(column, weights)
+		}
+		f.Coefficients = dense.LeastSquares(pool, columns, values, ridge)
 		checked := l.samples(0.75)
-		errors := f.errors(pool, checked, values(places(checked)))
+		errors, size := f.errors(pool, checked, data.Values(places(checked)))
+		harm := l.harm(checked, errors)
+		f.Misfit = math.Sqrt(floats.Sum(harm))
 		worst := slices.Max(errors)
-		if worst < least || best == nil {
-			best, least = f, worst
+		if best == nil || f.Misfit < best.Misfit {
+			best = f
 		}
-		if !(worst > aim) {
+		if !(worst > aim*size) || f.Misfit < neglected {
 			break
 		}
-		l = l.refined(checked, errors, max(aim, worst/10))
+		if f.Misfit > good { // the largest error may lie where it does no harm, at the tip of a root
+			l = l.refined(checked, harm, slices.Max(harm)/100)
+		} else {
+			l = l.refined(checked, errors, max(aim*size, worst/10))
+		}
 	}
-	return best, least
+	best.Misfit = math.Hypot(best.Misfit, neglected)
+	return best
+}
+
+func work(f *Functions, fitted []sample) float64 {
+	return math.Pow(float64(f.terms()), 2) * float64(len(fitted))
 }
 
 func places(samples []sample) []geometry.Point {
@@ -63,12 +89,8 @@ func places(samples []sample) []geometry.Point {
 	return at
 }
 
-// columns is each term of the basis at the samples.
-func (f *Functions) columns(pool *parallel.Pool, samples []sample) [][]float64 {
-	columns := make([][]float64, f.terms())
-	for j := range columns {
-		columns[j] = make([]float64, len(samples))
-	}
+// eachBlock evaluates the basis at the samples, a block at a time.
+func (f *Functions) eachBlock(pool *parallel.Pool, samples []sample, use func(first int, basis []float64)) {
 	evaluators := make([]*Evaluator, pool.Workers())
 	pool.For((len(samples)+block-1)/block, func(worker, b int) {
 		if evaluators[worker] == nil {
@@ -80,24 +102,40 @@ func (f *Functions) columns(pool *parallel.Pool, samples []sample) [][]float64 {
 			x1[i], x2[i] = p.X1, p.X2
 		}
 		evaluators[worker].basis(x1[:], x2[:], false)
+		use(b*block, evaluators[worker].values)
+	})
+}
+
+// columns is each term of the basis at the samples.
+func (f *Functions) columns(pool *parallel.Pool, samples []sample) [][]float64 {
+	columns := make([][]float64, f.terms())
+	for j := range columns {
+		columns[j] = make([]float64, len(samples))
+	}
+	f.eachBlock(pool, samples, func(first int, basis []float64) {
 		for j, c := range columns {
-			copy(c[b*block:], evaluators[worker].values[j*block:][:block])
+			copy(c[first:], basis[j*block:][:block])
 		}
 	})
 	return columns
 }
 
-// errors is the largest relative error of any function at each sample.
-func (f *Functions) errors(pool *parallel.Pool, samples []sample, values [][]float64) []float64 {
-	columns, errors := f.columns(pool, samples), make([]float64, len(samples))
-	for k, misfit := range values {
-		size := max(floats.Norm(misfit, math.Inf(1)), math.SmallestNonzeroFloat64)
-		for j, c := range columns {
-			floats.AddScaled(misfit, -f.Coefficients[k][j], c)
-		}
-		for i, v := range misfit {
-			errors[i] = max(errors[i], math.Abs(v)/size)
-		}
+// errors returns the largest error of any function at each sample, and the largest value.
+func (f *Functions) errors(pool *parallel.Pool, samples []sample, values [][]float64) (errors []float64, size float64) {
+	for _, v := range values {
+		size = max(size, floats.Norm(v, math.Inf(1)))
 	}
-	return errors
+	errors = make([]float64, len(samples))
+	f.eachBlock(pool, samples, func(first int, basis []float64) {
+		for k, v := range values {
+			misfit := v[first:min(first+block, len(v))]
+			for j, c := range f.Coefficients[k] {
+				floats.AddScaled(misfit, -c, basis[j*block:][:len(misfit)])
+			}
+			for i, e := range misfit {
+				errors[first+i] = max(errors[first+i], math.Abs(e))
+			}
+		}
+	})
+	return errors, size
 }

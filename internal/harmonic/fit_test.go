@@ -1,7 +1,9 @@
 package harmonic
 
 import (
+	"fmt"
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"testing"
 
@@ -18,14 +20,14 @@ func parse(t *testing.T, text string) *geometry.Domain {
 	return d
 }
 
-func valuesOf(f func(geometry.Point) float64) Values {
-	return func(at []geometry.Point) [][]float64 {
+func valuesOf(f func(geometry.Point) float64, marks ...Mark) Data {
+	return Data{Marks: marks, Values: func(at []geometry.Point) [][]float64 {
 		values := make([]float64, len(at))
 		for i, p := range at {
 			values[i] = f(p)
 		}
 		return [][]float64{values}
-	}
+	}}
 }
 
 // jet is the first function's value and gradient.
@@ -38,7 +40,7 @@ func jet(f *Functions, p geometry.Point) [3]float64 {
 }
 
 func TestTorsionFunctionOfTheSquare(t *testing.T) {
-	f, _ := Fit(parallel.NewPool(1), parse(t, "rect(-1,1,-1,1)"), nil, valuesOf(func(p geometry.Point) float64 { return p.Dot(p) / 4 }))
+	f := Fit(parallel.NewPool(1), parse(t, "rect(-1,1,-1,1)"), valuesOf(func(p geometry.Point) float64 { return p.Dot(p) / 4 }))
 	want := 0.5 // the classical series for T(0), where −ΔT = 1
 	for n := 1.0; n < 40; n += 2 {
 		want -= 16 / (math.Pi * math.Pi * math.Pi * n * n * n) * math.Sin(n*math.Pi/2) / math.Cosh(n*math.Pi/2)
@@ -60,7 +62,7 @@ func TestFitsHoldAlongTheWholeBoundary(t *testing.T) {
 		d, rng := parse(t, text), rand.New(rand.NewPCG(1, 1))
 		centre, size := d.Bounds().Centre(), d.Bounds().Size().Norm()
 		g := func(p geometry.Point) float64 { return math.Pow(2*p.Sub(centre).Norm()/size, 2) }
-		f, reported := Fit(parallel.NewPool(1), d, nil, valuesOf(g))
+		f := Fit(parallel.NewPool(1), d, valuesOf(g))
 		worst := 0.0
 		for _, w := range d.Walls() {
 			for range 20 {
@@ -68,9 +70,8 @@ func TestFitsHoldAlongTheWholeBoundary(t *testing.T) {
 				worst = max(worst, math.Abs(jet(f, p)[0]-g(p)))
 			}
 		}
-		t.Logf("%s: %d terms, error %.1e, reported %.1e", text, f.terms(), worst, reported)
-		if worst > 1e-7 || worst > 10*reported+1e-12 {
-			t.Errorf("%s: error %.1e, reported %.1e", text, worst, reported)
+		if worst > 1e-7 || f.Misfit > 1e-8 {
+			t.Errorf("%s: error %.1e, misfit %.1e", text, worst, f.Misfit)
 		}
 
 		wall, h := d.Walls()[0], 1e-5*size
@@ -86,9 +87,56 @@ func TestFitsHoldAlongTheWholeBoundary(t *testing.T) {
 
 func TestBoundaryValuesMayJump(t *testing.T) {
 	marks := []Mark{{geometry.Point{X1: 1}, true}, {geometry.Point{X1: -1}, true}}
-	f, _ := Fit(parallel.NewPool(1), parse(t, "disc(0,0,1)"), marks, valuesOf(func(p geometry.Point) float64 { return math.Copysign(1, p.X2) }))
+	f := Fit(parallel.NewPool(1), parse(t, "disc(0,0,1)"), valuesOf(func(p geometry.Point) float64 { return math.Copysign(1, p.X2) }, marks...))
 	p := geometry.Point{X1: 0.9, X2: 0.2}
 	if got, want := jet(f, p)[0], 2/math.Pi*math.Atan2(2*p.X2, 1-p.Dot(p)); math.Abs(got-want) > 1e-7 {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAJumpLiesBetweenItsSides(t *testing.T) {
+	for _, text := range []string{"rect(0,1,0,1)", "polygon(0.1,0, 3,0.2, 0.5,1)", "polygon(5,5, 6,5.1, 6,6, 4,6, 4,4, 5.1,4)"} {
+		d := parse(t, text)
+		w, corner := d.Walls()[0], d.Corners()[0]
+		f := Fit(parallel.NewPool(1), d, valuesOf(func(p geometry.Point) float64 {
+			i, _ := d.NearestWall(p)
+			return float64(1 - min(i, 1))
+		}, Mark{w.From, true}, Mark{w.To, true}))
+		for _, r := range []float64{0, 1e-16, 1e-15, 1e-14, 1e-13, 1e-12, 1e-10, 1e-8} {
+			for _, share := range []float64{0, 0.25, 1} {
+				got := jet(f, corner.At.Add(geometry.Heading(corner.Direction+share*corner.Angle).Scale(r)))[0]
+				if !(math.Abs(got-0.5) < 0.5+1e-5) || r >= 1e-12 && math.Abs(got-1+share) > 1e-3 {
+					t.Errorf("%s: %v at a distance of %g, %v of the way round", text, got, r, share)
+				}
+			}
+		}
+	}
+}
+
+// The data are harmonic, so they are their own extension; but no affordable fit follows so high a power.
+func TestMisfitEstimatesTheErrorInside(t *testing.T) {
+	d := parse(t, "disc(0,0,1)")
+	g := func(p geometry.Point) float64 { return real(cmplx.Pow(complex(p.X1, p.X2), 4000)) }
+	data := valuesOf(g)
+	for k := 0.0; k < 6000; k++ {
+		data.Details = append(data.Details, Detail{geometry.Span{From: k / 6000, To: (k + 1) / 6000}, 1})
+	}
+	_, neglected := newLayout(d, data)
+	if size := 1 / math.Sqrt(2*4001); neglected < size/3 || neglected > 3*size {
+		t.Errorf("the neglected details count for %v, and their size is %v", neglected, size)
+	}
+}
+
+func TestHolesCloseToAWallAreFittedAtOnce(t *testing.T) {
+	text := "rect(0,6,0,2)"
+	for k := range 12 {
+		text += fmt.Sprintf("-rect(%[1]d.3,%[1]d.7,%[2]d.3,%[2]d.7)", k/2, k%2)
+	}
+	d, g := parse(t, text), func(p geometry.Point) float64 { return p.Dot(p) }
+	f := Fit(parallel.NewPool(1), d, valuesOf(g))
+	for _, w := range d.Walls() {
+		if p := w.At(0.31); math.Abs(jet(f, p)[0]-g(p)) > 1e-4 {
+			t.Errorf("%v at %v, want %v", jet(f, p)[0], p, g(p))
+		}
 	}
 }

@@ -19,6 +19,8 @@ type Functions struct {
 	Holes        []Place     `json:"holes,omitempty"` // log|z − hole|
 	Branches     []Branch    `json:"branches,omitempty"`
 	Coefficients [][]float64 `json:"coefficients"`
+	// Misfit estimates the root mean square error in the domain that comes of missing the boundary values.
+	Misfit float64 `json:"misfit,omitempty"`
 }
 
 // A Place is a point of the complex plane.
@@ -36,6 +38,7 @@ type Branch struct {
 	From      Place     `json:"from"`
 	To        Place     `json:"to"`
 	Exponents []float64 `json:"exponents"`
+	Angle     float64   `json:"angle,omitempty"` // of the domain at From, if arg m is among the terms
 }
 
 func (p Place) complex() complex128 { return complex(p[0], p[1]) }
@@ -67,11 +70,21 @@ func (f *Functions) Validate() error {
 	return nil
 }
 
+// argument is i arg m and its derivative, given log m, (log m)′ and the distance from b.From. Within rounding
+// of that point it is 0, midway between the two walls; and rounding does not turn it beyond them.
+func (b Branch) argument(logM, dlogM complex128, distance, rounding float64) (value, slope complex128) {
+	angle := imag(logM)
+	switch {
+	case distance <= rounding:
+		return 0, 0
+	case b.Angle > 0 && distance*distance <= rounding:
+		angle = max(-b.Angle/2, min(b.Angle/2, angle))
+	}
+	return complex(0, angle), dlogM
+}
+
 // power is mᵉ and its derivative, given log m and (log m)′.
 func power(e float64, logM, dlogM complex128) (value, slope complex128) {
-	if e == 0 {
-		return complex(0, imag(logM)), dlogM
-	}
 	if math.IsInf(real(logM), -1) {
 		return 0, 0
 	}

@@ -1,50 +1,127 @@
 package harmonic
 
 import (
+	"cmp"
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"pinnoc/internal/geometry"
 )
 
 const (
-	monomials       = 12
-	polesPerPanel   = 4
-	samplesPerPanel = 24
-	longestPanel    = 0.75
-	nearestPole     = 1e-9 // rounding blurs the boundary not far below this
-	mostSitePoles   = 100
+	monomials     = 12
+	longestPanel  = 0.75
+	nearestPole   = 1e-9 // rounding blurs the boundary not far below this
+	mostSitePoles = 100
+	crowd         = 40  // of sites, from which each gets a leaner basis
+	mostMarks     = 256 // that get sites of their own
+	mostDetails   = 400 // that get panels of their own
 )
 
 // A layout places the basis: poles clustered at each site, and a row of poles outside each panel of wall.
 type layout struct {
 	frame
 	sites  []site
-	panels []panel
+	panels []geometry.Span // in order
+
+	polesPerPanel, samplesPerPanel int
+	smoothEnough                   float64 // the exponent from which poles take over from a site's powers
 }
 
-type panel struct {
-	wall     geometry.Wall
-	from, to float64
+// newLayout also returns the root mean square error in the domain that is due to details which it cannot afford.
+func newLayout(d *geometry.Domain, data Data) (l layout, neglected float64) {
+	l = layout{frame: frameOf(d)}
+	marks := slices.Compact(slices.SortedFunc(slices.Values(data.Marks), func(a, b Mark) int {
+		return cmp.Or(cmp.Compare(a.At.X1, b.At.X1), cmp.Compare(a.At.X2, b.At.X2))
+	}))
+	if len(marks) > mostMarks {
+		l.equip(nil)
+		l.cover(nil, 1)
+		return l, 1
+	}
+	l.equip(marks)
+	for shortest := nearestPole / 16; ; shortest *= 4 {
+		details, neglected := l.affordable(data.Details, shortest)
+		l.cover(details, shortest)
+		if shortest > 1 || work(l.basis(), l.samples(0.5)) <= mostWork {
+			return l, neglected
+		}
+	}
 }
 
-func newLayout(d *geometry.Domain, marks []Mark) layout {
-	l := layout{frame: frameOf(d)}
+// equip places the sites. Many share the poles that a few would get, and a crowd gets a leaner basis.
+func (l *layout) equip(marks []Mark) {
+	const slight = 0.5 // a turn of the boundary
 	l.sites = l.frame.sites(marks)
-	thrift := min(1, 16/float64(len(l.sites))) // many corners share what a few would get
+	l.polesPerPanel, l.samplesPerPanel, l.smoothEnough = 4, 24, 3.2
+	if len(l.sites) > crowd {
+		l.samplesPerPanel, l.smoothEnough = 16, 2.2
+		if !slices.ContainsFunc(l.sites, func(s site) bool { return s.broken || math.Abs(s.angle-math.Pi) > slight }) {
+			l.polesPerPanel, l.samplesPerPanel = 2, 10 // a polygon that stands for a curve
+		}
+	}
+	thrift := min(1, 16/float64(len(l.sites)))
 	for i, s := range l.sites {
 		l.sites[i].poles = int(thrift * min(20/s.gap(), 32))
+		if s.angle < math.Pi-slight { // a convex corner has few powers to help its poles
+			l.sites[i].poles = max(l.sites[i].poles, 6)
+		} else if len(l.sites) > crowd {
+			l.sites[i].poles = 1
+		}
 	}
-	for _, w := range d.Walls() {
+}
+
+// affordable returns the details that matter most, and the root mean square of the others in the domain.
+func (l layout) affordable(details []Detail, shortest float64) (kept []Detail, neglected float64) {
+	area := l.domain.Area()
+	harm := func(d Detail) float64 { return math.Pow(d.Height*l.length(d.Span)*l.scale/4, 2) / area }
+	details = slices.SortedStableFunc(slices.Values(details), func(a, b Detail) int { return cmp.Compare(harm(b), harm(a)) })
+	seen := map[geometry.Span]bool{}
+	for _, d := range details {
+		switch {
+		case seen[d.Span]:
+		case len(kept) < mostDetails && harm(d) > aim*aim && l.length(d.Span) > shortest:
+			kept = append(kept, d)
+		default:
+			neglected += harm(d)
+		}
+		seen[d.Span] = true
+	}
+	return kept, math.Sqrt(neglected)
+}
+
+// cover divides the walls into panels.
+func (l *layout) cover(details []Detail, shortest float64) {
+	l.panels = nil
+	for i, w := range l.domain.Walls() {
 		n := math.Ceil(w.Length() / l.scale / longestPanel)
 		if w.Radius > 0 {
 			n = max(n, 6)
 		}
-		for i := 0.0; i < n; i++ {
-			l.panels = append(l.panels, panel{w, i / n, (i + 1) / n})
+		for k := 0.0; k < n; k++ {
+			l.addPanels(geometry.Span{Wall: i, From: k / n, To: (k + 1) / n}, details, shortest)
 		}
 	}
-	return l
+}
+
+// addPanels halves p until it is no longer than the details on it, and not much longer than its distance
+// from other walls' sites, whose mirror images lie as close behind it.
+func (l *layout) addPanels(p geometry.Span, details []Detail, shortest float64) {
+	middle := l.z(l.domain.Walls()[p.Wall].At(p.At(0.5)))
+	finer := func(d Detail) bool {
+		return d.Wall == p.Wall && d.From < p.To && p.From < d.To && 1.5*(d.To-d.From) < p.To-p.From
+	}
+	near := func(s site) bool {
+		return 3*cmplx.Abs(s.at-middle) < l.length(p) && !l.touches(s, p.Wall)
+	}
+	if l.length(p) > shortest && (slices.ContainsFunc(details, finer) || slices.ContainsFunc(l.sites, near)) {
+		first, second := p.Halves()
+		l.addPanels(first, details, shortest)
+		l.addPanels(second, details, shortest)
+	} else {
+		l.panels = append(l.panels, p)
+	}
 }
 
 func (l layout) basis() *Functions {
@@ -56,13 +133,13 @@ func (l layout) basis() *Functions {
 				f.Poles = append(f.Poles, Pole{placeOf(s.out(d)), d})
 			}
 		}
-		if b := s.branch(); len(b.Exponents) > 0 {
+		if b := s.branch(l.smoothEnough); len(b.Exponents) > 0 {
 			f.Branches = append(f.Branches, b)
 		}
 	}
 	for _, p := range l.panels {
-		for j := range polesPerPanel {
-			if pole, ok := l.outside(p, (float64(j)+0.5)/polesPerPanel); ok {
+		for j := range l.polesPerPanel {
+			if pole, ok := l.outside(p, (float64(j)+0.5)/float64(l.polesPerPanel)); ok {
 				f.Poles = append(f.Poles, pole)
 			}
 		}
@@ -74,11 +151,11 @@ func (l layout) basis() *Functions {
 }
 
 // outside is a pole about a panel's length from it, or nearer where other walls are in the way.
-func (l layout) outside(p panel, fraction float64) (Pole, bool) {
-	t := p.from + fraction*(p.to-p.from)
-	normal, length := p.wall.Normal(t), (p.to-p.from)*p.wall.Length()/l.scale
+func (l layout) outside(p geometry.Span, fraction float64) (Pole, bool) {
+	w, t := l.domain.Walls()[p.Wall], p.At(fraction)
+	normal, length := w.Normal(t), l.length(p)
 	for d := 0.8 * length; d > length/8; d *= 0.8 {
-		z := l.z(p.wall.At(t)) - complex(d*normal.X1, d*normal.X2)
+		z := l.z(w.At(t)) - complex(d*normal.X1, d*normal.X2)
 		if l.clearance(z) > 0.9*d {
 			return Pole{placeOf(z), d}, true
 		}
@@ -93,8 +170,7 @@ func (l layout) deepIn(hole geometry.Loop) (deepest complex128) {
 		if w.Radius > 0 {
 			return l.z(w.Centre)
 		}
-		normal := w.Normal(0.5)
-		s := l.site(geometry.Corner{At: w.At(0.5), Angle: math.Pi, Direction: math.Atan2(-normal.X1, normal.X2)})
+		s := l.site(w.CornerAt(0.5))
 		if d := l.clearance(s.out(s.reach)); d > depth {
 			deepest, depth = s.out(s.reach), d
 		}
@@ -102,63 +178,10 @@ func (l layout) deepIn(hole geometry.Loop) (deepest complex128) {
 	return deepest
 }
 
-// A sample is a boundary point, and the part of the layout to refine if the fit is poor there.
-type sample struct {
-	at          geometry.Point
-	site, panel int // one is −1
-}
-
-// samples lie along the panels and cluster as the poles do. Another phase gives points between them.
-func (l layout) samples(phase float64) []sample {
-	var all []sample
-	for i, p := range l.panels {
-		for j := range samplesPerPanel {
-			t := p.from + (float64(j)+phase)/samplesPerPanel*(p.to-p.from)
-			all = append(all, sample{p.wall.At(t), -1, i})
-		}
-	}
-	for i, s := range l.sites {
-		for _, w := range l.domain.Walls() {
-			if w.Distance(l.point(s.at)) < 1e-7*l.scale {
-				all = append(all, l.cluster(i, w, phase)...)
-			}
-		}
-	}
-	return all
-}
-
-func (l layout) cluster(index int, w geometry.Wall, phase float64) (all []sample) {
-	s := l.sites[index]
-	centre := parameter(w, l.point(s.at))
-	for j := range 2*s.poles + 2 {
-		d := s.distance((float64(j) + phase) / 2)
-		for _, side := range [...]float64{-1, 1} {
-			t := centre + side*d*l.scale/w.Length()
-			if w.Radius > 0 {
-				t -= math.Floor(t)
-			}
-			if d > nearestPole/10 && 0 < t && t < 1 {
-				all = append(all, l.blame(w, t, index, d))
-			}
-		}
-	}
-	return all
-}
-
-// blame gives a clustered sample to its site if it is close, and else to its panel.
-func (l layout) blame(w geometry.Wall, t float64, site int, distance float64) sample {
-	for i, p := range l.panels {
-		length := cmplx.Abs(l.z(w.At(p.to)) - l.z(w.At(p.from)))
-		if p.wall == w && p.from <= t && t <= p.to && distance > length/4 {
-			return sample{w.At(t), -1, i}
-		}
-	}
-	return sample{w.At(t), site, -1}
-}
-
 // refined adds poles wherever a sample's error is above the threshold.
 func (l layout) refined(samples []sample, errors []float64, threshold float64) layout {
-	next := layout{frame: l.frame, sites: append([]site(nil), l.sites...)}
+	next := l
+	next.sites, next.panels = slices.Clone(l.sites), nil
 	split := make([]bool, len(l.panels))
 	for i, s := range samples {
 		switch {
@@ -170,8 +193,8 @@ func (l layout) refined(samples []sample, errors []float64, threshold float64) l
 		}
 	}
 	for i, p := range l.panels {
-		if middle := (p.from + p.to) / 2; split[i] {
-			next.panels = append(next.panels, panel{p.wall, p.from, middle}, panel{p.wall, middle, p.to})
+		if first, second := p.Halves(); split[i] {
+			next.panels = append(next.panels, first, second)
 		} else {
 			next.panels = append(next.panels, p)
 		}

@@ -41,6 +41,7 @@ type site struct {
 	angle   float64 // interior
 	reach   float64 // how far the outward ray stays clear of other walls
 	broken  bool    // the boundary values may jump here
+	finest  float64 // how close to it samples must come
 	poles   int
 }
 
@@ -60,28 +61,34 @@ func (f frame) sites(marks []Mark) []site {
 		sites = append(sites, f.site(c))
 	}
 	for _, mark := range marks {
-		i := slices.IndexFunc(sites, func(s site) bool { return cmplx.Abs(s.at-f.z(mark.At)) < 1e-7 })
+		i := slices.IndexFunc(sites, func(s site) bool { return cmplx.Abs(s.at-f.z(mark.At)) < f.domain.Allowance()/f.scale })
 		if i < 0 {
-			wall := slices.MinFunc(f.domain.Walls(), func(a, b geometry.Wall) int {
-				return int(math.Copysign(1, a.Distance(mark.At)-b.Distance(mark.At)))
-			})
-			normal := wall.Normal(parameter(wall, mark.At))
-			i = len(sites)
-			sites = append(sites, f.site(geometry.Corner{At: mark.At, Angle: math.Pi, Direction: math.Atan2(-normal.X1, normal.X2)}))
+			wall, _ := f.domain.NearestWall(mark.At)
+			w := f.domain.Walls()[wall]
+			i, sites = len(sites), append(sites, f.site(w.CornerAt(w.Parameter(mark.At))))
 		}
 		sites[i].broken = sites[i].broken || mark.Broken
+	}
+	for i, s := range sites {
+		sites[i].finest = 1
+		if s.broken {
+			sites[i].finest = 1e-5
+		}
+		for j, other := range sites {
+			if j != i {
+				sites[i].finest = min(sites[i].finest, cmplx.Abs(s.at-other.at)/16)
+			}
+		}
 	}
 	return sites
 }
 
-// parameter is the t at which the wall passes through p.
-func parameter(w geometry.Wall, p geometry.Point) float64 {
-	if w.Radius == 0 {
-		along := w.To.Sub(w.From)
-		return p.Sub(w.From).Dot(along) / along.Dot(along)
-	}
-	start, quarter, r := w.At(0).Sub(w.Centre), w.At(0.25).Sub(w.Centre), p.Sub(w.Centre)
-	return math.Mod(math.Atan2(r.Dot(quarter), r.Dot(start))/(2*math.Pi)+1, 1)
+func (f frame) touches(s site, wall int) bool {
+	return f.domain.Walls()[wall].Distance(f.point(s.at)) < 10*f.domain.Allowance()
+}
+
+func (f frame) length(s geometry.Span) float64 {
+	return (s.To - s.From) * f.domain.Walls()[s.Wall].Length() / f.scale
 }
 
 func (s site) out(distance float64) complex128 { return s.at + complex(distance, 0)*s.outward }
@@ -96,11 +103,11 @@ func (s site) distance(j float64) float64 {
 }
 
 // branch holds the singular powers r^(kπ/ω + j) that poles would be slow to approximate.
-func (s site) branch() Branch {
-	const smoothEnough, same = 3.2, 1e-6
+func (s site) branch(smoothEnough float64) Branch {
+	const same = 1e-6
 	b := Branch{From: placeOf(s.at), To: placeOf(s.out(s.reach))}
 	if s.broken {
-		b.Exponents = append(b.Exponents, 0)
+		b.Exponents, b.Angle = append(b.Exponents, 0), s.angle
 	}
 	alpha := math.Pi / s.angle
 	for lead := alpha; lead < smoothEnough; lead += alpha {
@@ -121,7 +128,7 @@ func CornerModes(d *geometry.Domain, corners []geometry.Corner, length float64) 
 	f := frame.functions()
 	for i, c := range corners {
 		s, alpha := frame.site(c), math.Pi/c.Angle
-		f.Branches = append(f.Branches, Branch{placeOf(s.at), placeOf(s.out(s.reach)), []float64{alpha, 2 * alpha}})
+		f.Branches = append(f.Branches, Branch{From: placeOf(s.at), To: placeOf(s.out(s.reach)), Exponents: []float64{alpha, 2 * alpha}})
 		size := math.Pow(max(s.reach*frame.scale/length, 1), alpha)
 		first, second := make([]float64, 4*len(corners)), make([]float64, 4*len(corners))
 		first[4*i], second[4*i+3] = size, -size*size // arg m is θ − ω/2

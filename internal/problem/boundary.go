@@ -37,15 +37,22 @@ func (p *Problem) traceBoundary() *boundary {
 	offset := b.profiles[0].at(0.5) // which makes the mean of a constant exact
 	for i, f := range b.profiles {
 		f.divide(i, tolerance)
+	}
+	b.mean = offset + b.integrate(func(g float64) float64 { return g - offset })/p.Domain.Perimeter()
+	b.findBreaks(p.Domain, tolerance)
+	return b
+}
+
+// integrate returns ∫ h(g) ds.
+func (b *boundary) integrate(h func(g float64) float64) (sum float64) {
+	for _, f := range b.profiles {
 		for _, panel := range f.panels {
 			for q, node := range gauss.nodes {
-				b.mean += gauss.weights[q] * f.length(panel.Span) * (f.at(panel.At(node)) - offset)
+				sum += gauss.weights[q] * f.length(panel.Span) * h(f.at(panel.At(node)))
 			}
 		}
 	}
-	b.mean = offset + b.mean/p.Domain.Perimeter()
-	b.findBreaks(p.Domain, tolerance)
-	return b
+	return sum
 }
 
 func (b *boundary) findBreaks(d *geometry.Domain, tolerance float64) {
@@ -92,6 +99,12 @@ func (in *Instance) boundaryAt(x1, x2 float64) float64 {
 
 // BoundaryMean returns the mean of g along the boundary. It is exact for a constant.
 func (in *Instance) BoundaryMean() float64 { return in.boundary().mean }
+
+// BoundaryDeviation returns the root mean square of g less its mean.
+func (in *Instance) BoundaryDeviation() float64 {
+	b := in.boundary()
+	return math.Sqrt(b.integrate(func(g float64) float64 { return (g - b.mean) * (g - b.mean) }) / in.Domain.Perimeter())
+}
 
 // BoundaryConstant reports whether g is one number.
 func (in *Instance) BoundaryConstant() bool { return in.boundary().constant }

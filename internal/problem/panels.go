@@ -13,7 +13,7 @@ import (
 // A Panel is a span of wall on which g is a polynomial of degree 15, to ten digits.
 type Panel struct {
 	geometry.Span
-	Spread float64 // of g's values on it
+	Bend float64 // how far g departs from a straight line on it
 }
 
 const panelNodes = 16
@@ -33,8 +33,8 @@ func (f *profile) divide(index int, tolerance float64) {
 	var cut func(s geometry.Span)
 	cut = func(s geometry.Span) {
 		witnesses := f.witnessesOn(s)
-		if spread, ok := f.interpolates(s, witnesses, tolerance); ok || len(witnesses) < 2 {
-			f.panels = append(f.panels, Panel{s, spread})
+		if bend, ok := f.interpolates(s, witnesses, tolerance); ok || len(witnesses) < 2 {
+			f.panels = append(f.panels, Panel{s, bend})
 			return
 		}
 		first, second := s.Halves()
@@ -60,14 +60,19 @@ func (f *profile) witnessesOn(s geometry.Span) []witness {
 }
 
 // interpolates reports whether the polynomial through g at the span's nodes meets the witnesses.
-func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance float64) (spread float64, ok bool) {
+func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance float64) (bend float64, ok bool) {
 	var values [panelNodes]float64
 	for i, node := range gauss.nodes {
 		values[i] = f.at(s.At(node))
 	}
-	spread = slices.Max(values[:]) - slices.Min(values[:])
+	const last = panelNodes - 1
+	slope := (values[last] - values[0]) / (gauss.nodes[last] - gauss.nodes[0])
+	for i, node := range gauss.nodes {
+		bend = max(bend, math.Abs(values[i]-values[0]-slope*(node-gauss.nodes[0])))
+	}
+	spread := slices.Max(values[:]) - slices.Min(values[:])
 	tolerance += 16 * spread * f.domain.Rounding() / f.length(s) // the slope times the rounding of x
-	return spread, !slices.ContainsFunc(witnesses, func(w witness) bool {
+	return bend, !slices.ContainsFunc(witnesses, func(w witness) bool {
 		var above, below float64
 		for i, node := range gauss.nodes {
 			weight := gauss.barycentric[i] / ((w.t-s.From)/(s.To-s.From) - node)
@@ -87,6 +92,6 @@ func (f *profile) breaksAt(t float64, before, after Panel, tolerance float64) bo
 	for _, fraction := range [...]float64{0.1, 0.3, 0.49, 0.51, 0.7, 0.9} {
 		witnesses = append(witnesses, witness{across.At(fraction), f.at(across.At(fraction))})
 	}
-	spread, smooth := f.interpolates(across, witnesses, tolerance)
-	return !smooth || reach < graded && spread > 0
+	bend, smooth := f.interpolates(across, witnesses, tolerance)
+	return !smooth || reach < graded && bend > 0
 }

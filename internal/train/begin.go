@@ -18,6 +18,8 @@ func (r *run) begin() (err error) {
 		s.Best.Ansatz = r.Start.Ansatz
 	} else if s.Best.Ansatz, err = deriveAnsatz(r.Pool, r.Problem, r.Method); err != nil {
 		return fmt.Errorf("%w: %w", ErrRefused, err)
+	} else if err := checkMisfit(s.Best.Ansatz, r.Tolerance); err != nil {
+		return err
 	}
 	if r.parts, err = compileSystem(r.Problem, r.Method, s.Best.Ansatz); err != nil {
 		return err
