@@ -61,10 +61,12 @@ func (s *solver) report(r result) *Solution {
 	return out
 }
 
-// judgingMesh refines m until its vertices are many, and leave no large gap.
+// judgingMesh refines m until its vertices are many, and leave no large gap. The limit is for slivers,
+// whose triangles are so thin that there is no end to them before they are short.
 func (s *solver) judgingMesh(m *mesh.Mesh) *mesh.Mesh {
+	limit := len(m.Triangles) + 8*leastVertices
 	for size := 2.2 * math.Sqrt(s.Domain.Area()/leastVertices); ; size /= 1.1 {
-		m = m.RefineTo(func(point, float64) float64 { return size }, math.MaxInt)
+		m = m.RefineTo(func(point, float64) float64 { return size }, limit)
 		if len(m.Vertices) >= leastVertices {
 			return m
 		}

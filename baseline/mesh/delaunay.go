@@ -10,15 +10,16 @@ func (e edge) reversed() edge { return edge{e.to, e.from} }
 // triangulation is a Delaunay triangulation that grows by Bowyer and Watson's insertion.
 type triangulation struct {
 	points []point
-	apex   map[edge]int32 // the third vertex of each edge's triangle
-	made   [][3]int32     // every triangle in order of creation, dead ones included
+	apex   map[edge]int32     // the third vertex of each edge's triangle
+	made   [][3]int32         // every triangle in order of creation, dead ones included
+	newest map[int32][3]int32 // of the triangles at each vertex
 }
 
 func sidesOf(t [3]int32) [3]edge { return [3]edge{{t[1], t[2]}, {t[2], t[0]}, {t[0], t[1]}} }
 
 func (d *triangulation) add(t [3]int32) {
 	for k, side := range sidesOf(t) {
-		d.apex[side] = t[k]
+		d.apex[side], d.newest[t[k]] = t[k], t
 	}
 	d.made = append(d.made, t)
 }
@@ -63,9 +64,9 @@ func (d *triangulation) circumcentre(t [3]int32) point {
 	return origin.Add(point{X1: w.X2, X2: -w.X1})
 }
 
-// holder walks from the newest triangle to the one that holds p.
-func (d *triangulation) holder(p point) [3]int32 {
-	t := d.made[len(d.made)-1]
+// holder walks from a vertex to the triangle that holds p.
+func (d *triangulation) holder(p point, from int32) [3]int32 {
+	t := d.newest[from]
 	for range d.made {
 		next := t
 		for _, side := range sidesOf(t) {
@@ -121,7 +122,10 @@ func (d *triangulation) fill(c cavity, p point) int32 {
 	return v
 }
 
-func (d *triangulation) insert(p point) int32 { return d.fill(d.cavityOf(p, d.holder(p)), p) }
+// insert adds p, and is quick if that is near the given vertex.
+func (d *triangulation) insert(p point, near int32) int32 {
+	return d.fill(d.cavityOf(p, d.holder(p, near)), p)
+}
 
 // encroaches reports whether p lies inside the circle with diameter e.
 func (d *triangulation) encroaches(p point, e edge) bool {

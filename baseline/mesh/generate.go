@@ -16,6 +16,9 @@ const (
 	maxSlenderness = 1.3
 )
 
+// ErrTooNarrow is the error for a domain that Generate gives up on.
+var ErrTooNarrow = fmt.Errorf("PINN_DOMAIN: its narrow parts need more than %d vertices to mesh; widen the thinnest gap, strip or corner", maxCoarseVertices)
+
 // Generate meshes any domain by Ruppert's Delaunay refinement, with sides of at
 // most size. Small angles remain only in the domain's own sharp corners.
 func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
@@ -23,6 +26,9 @@ func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
 	scale := max(box.Size().X1, box.Size().X2)
 	o := newOutline(d, box.Centre(), scale)
 	o.recoverWalls()
+	if len(o.points) >= maxCoarseVertices {
+		return nil, ErrTooNarrow
+	}
 	o.carve()
 	for i := 0; i < len(o.made) && len(o.points) < maxCoarseVertices; i++ {
 		if t := o.made[i]; o.alive(t) {
@@ -30,7 +36,7 @@ func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
 		}
 	}
 	if len(o.points) >= maxCoarseVertices {
-		return nil, fmt.Errorf("PINN_DOMAIN: its narrow parts need more than %d vertices to mesh; widen the thinnest gap, strip or corner", maxCoarseVertices)
+		return nil, ErrTooNarrow
 	}
 	return o.mesh(box.Centre(), scale), nil
 }

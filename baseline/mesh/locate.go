@@ -1,46 +1,88 @@
 package mesh
 
-import (
-	"math"
+import "pinnoc/internal/geometry"
 
-	"pinnoc/internal/geometry"
-)
+// leafSize is the most triangles in a leaf of the locator.
+const leafSize = 4
 
-// locator lists, for each cell of a grid, the triangles that may reach into it.
+// locator is a tree of bounding boxes. Its size goes with the number of triangles, however thin or graded they are.
 type locator struct {
-	box           geometry.Box
-	columns, rows int
-	cells         [][]int32
+	triangles []int32 // leaf by leaf
+	nodes     []node  // each one is followed by its descendants
+}
+
+type node struct {
+	box      geometry.Box
+	diameter float64 // of its largest triangle
+	from, to int32   // a leaf's triangles
+	next     int32   // the first node that is no descendant
 }
 
 func newLocator(m *Mesh) *locator {
-	l := &locator{box: bounds(m.Vertices...)}
-	size, n := l.box.Size(), float64(len(m.Triangles))
-	l.columns = int(min(n, math.Ceil(math.Sqrt(n*size.X1/size.X2))))
-	l.rows = int(math.Ceil(n / float64(l.columns)))
-	l.cells = make([][]int32, l.columns*l.rows)
-	for t, corners := range m.Triangles {
-		shape := m.Shape(t)
-		margin := 1e-3 * shape.Diameter()
-		if shape.Curved() {
-			margin = shape.Diameter() / 4
-		}
-		box := bounds(m.Vertices[corners[0]], m.Vertices[corners[1]], m.Vertices[corners[2]])
-		left, bottom := l.cell(box.Min.Sub(point{X1: margin, X2: margin}))
-		right, top := l.cell(box.Max.Add(point{X1: margin, X2: margin}))
-		for i := left; i <= right; i++ {
-			for j := bottom; j <= top; j++ {
-				l.cells[i*l.rows+j] = append(l.cells[i*l.rows+j], int32(t))
-			}
-		}
+	l := &locator{triangles: make([]int32, len(m.Triangles))}
+	centres := make([]point, len(m.Triangles))
+	for t := range centres {
+		shape := m.chords(t)
+		l.triangles[t], centres[t] = int32(t), shape.Centre()
 	}
+	l.add(m, centres, 0)
 	return l
 }
 
-func (l *locator) cell(p point) (column, row int) {
-	p, size := p.Sub(l.box.Min), l.box.Size()
-	index := func(fraction float64, n int) int { return max(0, min(n-1, int(fraction*float64(n)))) }
-	return index(p.X1/size.X1, l.columns), index(p.X2/size.X2, l.rows)
+// add makes the subtree of the triangles that begin at from, which have these centres, and returns its root.
+func (l *locator) add(m *Mesh, centres []point, from int) node {
+	index, triangles := len(l.nodes), l.triangles[from:][:len(centres)]
+	l.nodes = append(l.nodes, node{})
+	var n node
+	if half := halve(triangles, centres); half > 0 {
+		n = joined(l.add(m, centres[:half], from), l.add(m, centres[half:], from+half))
+	} else {
+		n = m.leaf(triangles[0])
+		for _, t := range triangles[1:] {
+			n = joined(n, m.leaf(t))
+		}
+		n.from, n.to = int32(from), int32(from+len(triangles))
+	}
+	n.next = int32(len(l.nodes))
+	l.nodes[index] = n
+	return n
+}
+
+// halve moves the triangles in the lower half of their centres' box to the front, and counts them. It is 0 for a leaf.
+func halve(triangles []int32, centres []point) (lower int) {
+	if len(centres) <= leafSize {
+		return 0
+	}
+	box := bounds(centres...)
+	middle, across := box.Centre(), point{X1: 1}
+	if box.Size().X2 > box.Size().X1 {
+		across = point{X2: 1}
+	}
+	for i, c := range centres {
+		if c.Sub(middle).Dot(across) < 0 {
+			centres[i], centres[lower] = centres[lower], c
+			triangles[i], triangles[lower] = triangles[lower], triangles[i]
+			lower++
+		}
+	}
+	return lower % len(centres)
+}
+
+func (m *Mesh) leaf(t int32) node {
+	shape, corners := m.chords(int(t)), m.Triangles[t]
+	diameter := shape.Diameter()
+	margin := point{X1: 1e-9 * diameter, X2: 1e-9 * diameter}
+	for side := range 3 {
+		if _, curved := m.circleOf(int(t), side); curved {
+			margin = point{X1: diameter / 4, X2: diameter / 4}
+		}
+	}
+	box := bounds(m.Vertices[corners[0]], m.Vertices[corners[1]], m.Vertices[corners[2]])
+	return node{box: geometry.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}, diameter: diameter}
+}
+
+func joined(a, b node) node {
+	return node{box: bounds(a.box.Min, a.box.Max, b.box.Min, b.box.Max), diameter: max(a.diameter, b.diameter)}
 }
 
 func bounds(points ...point) geometry.Box {
@@ -52,27 +94,43 @@ func bounds(points ...point) geometry.Box {
 	return box
 }
 
+// near visits the triangles that may come within so many of their diameters of p, until visit returns false.
+func (l *locator) near(p point, diameters float64, visit func(t int) bool) {
+	for i := int32(0); int(i) < len(l.nodes); i++ {
+		n := &l.nodes[i]
+		if r := diameters * n.diameter; p.X1+r < n.box.Min.X1 || p.X1-r > n.box.Max.X1 || p.X2+r < n.box.Min.X2 || p.X2-r > n.box.Max.X2 {
+			i = n.next - 1
+			continue
+		}
+		for _, t := range l.triangles[n.from:n.to] {
+			if !visit(int(t)) {
+				return
+			}
+		}
+	}
+}
+
 // Locate returns the triangle that holds p, and p's reference coordinates in it.
 // A point just outside the mesh gets the nearest triangle; one far outside gets none.
 func (m *Mesh) Locate(p point) (triangle int, reference point, ok bool) {
 	const reach, rounding = -0.5, -1e-13 // in barycentric coordinates
 	depthOf := func(r point) float64 { return min(r.X1, r.X2, 1-r.X1-r.X2) }
-	l := m.locator()
-	column, row := l.cell(p)
 	deepest := reach
-	for _, t := range l.cells[column*l.rows+row] {
-		shape := m.chords(int(t))
+	try := func(t int) bool {
+		shape := m.chords(t)
 		r := shape.reference(p)
 		if len(m.circles) > 0 && depthOf(r) > reach {
-			shape = m.Shape(int(t))
+			shape = m.Shape(t)
 			r = shape.reference(p)
 		}
 		if depth := depthOf(r); depth > deepest {
-			triangle, reference, ok, deepest = int(t), r, true, depth
-			if depth > rounding {
-				break
-			}
+			triangle, reference, ok, deepest = t, r, true, depth
 		}
+		return deepest <= rounding
+	}
+	const nearlyInside = -1e-6
+	if m.locator().near(p, 0, try); deepest < nearlyInside {
+		m.locator().near(p, -reach, try)
 	}
 	return triangle, reference, ok
 }

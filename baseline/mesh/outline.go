@@ -23,6 +23,7 @@ type outline struct {
 func newOutline(d *geometry.Domain, centre point, scale float64) *outline {
 	o := &outline{wallOf: map[edge]int{}, lying: map[int32][]int{}}
 	o.points, o.apex = []point{{X1: -5, X2: -3}, {X1: 5, X2: -3}, {X2: 6}}, map[edge]int32{}
+	o.newest = map[int32][3]int32{}
 	o.add([3]int32{0, 1, 2})
 	local := func(p point) point { return p.Sub(centre).Scale(1 / scale) }
 	for _, loop := range d.Loops {
@@ -35,7 +36,7 @@ func newOutline(d *geometry.Domain, centre point, scale float64) *outline {
 				pieces = arcsPerCircle
 			}
 			for i := range pieces {
-				ring, walls = append(ring, o.insert(w.At(float64(i)/float64(pieces)))), append(walls, len(o.walls))
+				ring, walls = append(ring, o.insert(w.At(float64(i)/float64(pieces)), int32(len(o.points)-1))), append(walls, len(o.walls))
 			}
 			o.walls = append(o.walls, w)
 		}
@@ -93,8 +94,8 @@ func (o *outline) recoverWalls() {
 	for before := 0; before < len(o.points) && len(o.points) < maxCoarseVertices; {
 		before = len(o.points)
 		for _, e := range o.segments {
-			if _, whole := o.wallOf[e]; whole && o.encroached(e) {
-				o.divide(e, o.insert(o.splitPoint(e)))
+			if _, whole := o.wallOf[e]; whole && o.encroached(e) && len(o.points) < maxCoarseVertices {
+				o.divide(e, o.insert(o.splitPoint(e), e.from))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -14,17 +15,28 @@ func (m *Mesh) Refine(times []int) *Mesh {
 	return m
 }
 
-// RefineTo bisects until no triangle's diameter exceeds what size allows it, or
-// until there are at least limit triangles.
+// RefineTo bisects until no triangle's diameter exceeds what size allows it, or until there are
+// at least limit triangles. As that comes near it takes the most oversized first, so as to end close to it.
 func (m *Mesh) RefineTo(size func(centre point, diameter float64) float64, limit int) *Mesh {
-	const tie = 1 + 1e-6
+	const tie, slack = 1 + 1e-6, 2048
 	for len(m.Triangles) < limit {
-		times := make([]int, len(m.Triangles))
-		for t := range times {
+		var oversized []int32
+		excess := make([]float32, len(m.Triangles))
+		for t := range excess {
 			shape := m.chords(t)
-			if diameter := shape.Diameter(); diameter > tie*size(shape.Centre(), diameter) {
-				times[t] = 1
+			diameter := shape.Diameter()
+			if allowed := size(shape.Centre(), diameter); diameter > tie*allowed {
+				oversized, excess[t] = append(oversized, int32(t)), float32(diameter/allowed)
 			}
+		}
+		// Each bisection may bring its neighbour's with it.
+		if most := (limit-len(m.Triangles))/2 + slack; len(oversized) > most {
+			slices.SortStableFunc(oversized, func(a, b int32) int { return cmp.Compare(excess[b], excess[a]) })
+			oversized = oversized[:most]
+		}
+		times := make([]int, len(m.Triangles))
+		for _, t := range oversized {
+			times[t] = 1
 		}
 		finer := m.Refine(times)
 		if len(finer.Triangles) == len(m.Triangles) {

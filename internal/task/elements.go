@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"pinnoc/baseline"
+	"pinnoc/baseline/mesh"
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
@@ -21,8 +23,8 @@ const (
 	baselineShare = 0.1
 	// plainAccuracy is what the baseline aims for when the tolerance is 0.
 	plainAccuracy = 1e-4
-	// maxSolvesAtOnce keeps a family's memory near that of a few cases, however many cores there are.
-	maxSolvesAtOnce = 4
+	// maxSolvesAtOnce keeps a family within 2 GB, however many cores there are: an adapted mesh may take 800 MB.
+	maxSolvesAtOnce = 2
 	// Past these a solve may take a gigabyte, so cases take turns.
 	fineTolerance, fineMesh = 1e-6, 128
 )
@@ -76,7 +78,9 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 	return forEach(atOnce, len(cases), func(i int) (err error) {
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
-		if s.solution, err = e.solve(ctx, s, options); err != nil {
+		if s.solution, err = e.solve(ctx, s, options); errors.Is(err, mesh.ErrTooNarrow) {
+			return Refusal{err}
+		} else if err != nil {
 			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), err)
 		}
 		e.mu.Lock()
