@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
 const endless = "PINN_PRESET=1c PINN_HIDDEN=6 PINN_EPOCHS=10000000 PINN_MESH=8 "
 
@@ -23,4 +26,14 @@ func TestTimeLimitBoundsTheBaseline(t *testing.T) {
 	if r := u.report("out"); r.Status != "missed" || len(r.Cases) > 0 {
 		t.Errorf("report: %s", u.read("out/report.json"))
 	}
+}
+
+func TestSliverIsSolvedAndWhatCannotBeMeshedIsRefused(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "PINN_TASK=baseline PINN_TARGET=1 PINN_DOMAIN=polygon(0,0,1,0,1,1e-5)", "converged")
+	// The state is nothing in so thin a domain, so J is half its area.
+	if j := u.report("out").Cases[0].Objective; math.Abs(j/2.5e-6-1) > 1e-6 {
+		t.Errorf("J = %v", j)
+	}
+	u.run(2, "PINN_OUT=channel PINN_TARGET=1 PINN_DOMAIN=polygon(0,0,1,1,1,1.00001,0,0.00001)", "PINN_DOMAIN", "widen")
 }

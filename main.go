@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
@@ -31,6 +32,9 @@ const (
 	exitMissed      = 3
 	exitInterrupted = 130
 )
+
+// softMemoryLimit has garbage collected sooner as memory nears 2 GB. Otherwise it may double what a run needs.
+const softMemoryLimit = 1400 << 20
 
 func main() {
 	signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the run
@@ -71,6 +75,9 @@ func run(ctx context.Context, args []string) (train.Status, error) {
 		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)
 	case config.Experiment:
 		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })
+	}
+	if s.Mesh == 0 && debug.SetMemoryLimit(-1) == math.MaxInt64 { // else the user has chosen what it may take
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	ctx, cancel := task.Within(ctx, start, s.TimeLimit)
 	defer cancel()

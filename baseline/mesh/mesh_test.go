@@ -159,3 +159,20 @@ func TestRectangleHasTheCellsAskedFor(t *testing.T) {
 		t.Errorf("%d vertices, want 40", len(m.Vertices))
 	}
 }
+
+func TestSlantedSliverIsRefinedToTheLimitAndSearched(t *testing.T) {
+	const limit = 30_000
+	d := parse(t, "polygon(0,0, 1,1, 1.00001,0.99999)")
+	m := generate(t, d, 0.25).RefineTo(func(point, float64) float64 { return 1e-9 }, limit)
+	if n := len(m.Triangles); n < limit || n > limit*5/4 {
+		t.Fatalf("%d triangles for a limit of %d", n, limit)
+	}
+	for want := 0; want < limit; want += 997 {
+		if got, _, ok := m.Locate(m.At(want, point{X1: 0.3, X2: 0.3})); !ok || got != want {
+			t.Errorf("a point of triangle %d was found in %d (%t)", want, got, ok)
+		}
+	}
+	if n := len(m.locator().nodes); n > 2*len(m.Triangles) {
+		t.Errorf("the locator has %d nodes", n)
+	}
+}

@@ -24,7 +24,6 @@ type Job struct {
 	Method  config.Method
 	// Tolerance 0 runs the given epochs and steps, and keeps the last model.
 	Tolerance float64
-	TimeLimit time.Duration
 	// Deadline, unless it is zero, ends training as Missed.
 	Deadline time.Time
 	Pool     *parallel.Pool
