@@ -86,12 +86,9 @@ func advise(word string, known []string) string {
 
 // isSlip reports whether typed is the word with one letter wrong, two swapped, or in a long word two wrong.
 func isSlip(typed, word string) bool {
-	switch d := levenshtein.ComputeDistance(typed, word); {
-	case d == 2:
-		return len(word) >= 8 || len(word) >= 3 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(word))))
-	default:
-		return d <= 1 && len(word) >= 4
-	}
+	d := levenshtein.ComputeDistance(typed, word)
+	letters := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
+	return d <= 1 && len(word) >= 4 || d == 2 && (len(word) >= 8 || len(word) >= 3 && slices.Equal(letters(typed), letters(word)))
 }
 
 // holds reports whether part is one or more whole words of a name.

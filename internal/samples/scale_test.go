@@ -41,6 +41,7 @@ func TestOtherUnitsAreRefusedWithBothExtents(t *testing.T) {
 		{"rect(0,0.2,0,0.3)", "", plate, "swapped"},
 		{"rect(0,200,0,300)", "", plate, "swapped, and to be in mm"},
 		{"rect(0,300,0,200)", "", "rect(0,30,0,20)", "in mm, and the domain in cm"},
+		{"rect(-20,320,-20,220)", "mm", "rect(0,30,0,20)", "in mm, and the domain in cm"},
 		{"rect(0,10,0,10)", "mm", "rect(0,1,0,1)", "in mm, and the domain in cm"},
 		{"rect(0,304.8,0,203.2)", "", "rect(0,12,0,8)", "in mm, and the domain in inches"},
 		{"rect(0,30.48,0,20.32)", "cm", "rect(0,12,0,8)", "in cm, and the domain in inches"},

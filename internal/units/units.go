@@ -99,6 +99,9 @@ func (e Extent) Mistake(domain geometry.Box) (Mistake, bool) {
 		// A file may well be 2½ or 10 times as large as the domain, so the smaller the factor, the better it must fit.
 		size, both := max(k, 1/k), [2]float64{k, k}
 		tolerance := min(0.004*size, margin)
+		if c.from == u1 && size > 5 {
+			tolerance = margin
+		}
 		switch {
 		case misfit(e.Box, both, domain) <= tolerance,
 			c.from == u1 && c.to.metres == 1 && k >= striking && shortfall(e.Box, both, domain) <= margin:
