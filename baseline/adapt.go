@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"context"
 	"errors"
 	"math"
 
@@ -18,6 +19,8 @@ const (
 	maxRounds                   = 40
 	// roundoff is the relative error that comparing two orders does not show.
 	roundoff = 2e-11
+	// quadratureBudget is the share of the tolerance that quadrature may take.
+	quadratureBudget = 0.2
 )
 
 // result is a field with its estimated error, and the field that it was held against.
@@ -34,6 +37,9 @@ type adaptation struct {
 	low, high    *field
 	comparison   comparison
 	rounds, work int
+
+	// Relative errors that the comparison does not show: of data that are finer than the elements, and of quadrature.
+	oscillating, misintegrated float64
 }
 
 // onAdaptedMesh is Solve when the mesh is left to choose.
@@ -53,7 +59,7 @@ func (s *solver) onAdaptedMesh() (result, error) {
 }
 
 func (a *adaptation) best() result {
-	estimate := safety * (a.comparison.distance + a.high.unsettled)
+	estimate := safety*(max(a.comparison.distance, a.oscillating)+a.high.unsettled) + a.misintegrated
 	if estimate > 0 {
 		estimate += roundoff
 	}
@@ -68,11 +74,11 @@ func (a *adaptation) reach(tolerance float64) error {
 		}
 	}
 	for a.best().estimate > tolerance && a.rounds < maxRounds && !a.controlVanishes() {
-		m := a.refined(tolerance)
+		m := a.next(tolerance)
 		if m == nil {
 			break
 		}
-		if err := a.solveBoth(m, a.high); errors.Is(err, errNotSolved) {
+		if err := a.solveBoth(m, a.high); errors.Is(err, errNotSolved) || errors.Is(err, context.DeadlineExceeded) {
 			break
 		} else if err != nil {
 			return err
@@ -120,11 +126,47 @@ func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
 	if err != nil {
 		return err
 	}
-	a.low, a.high = low, high
-	a.comparison = a.compare(a.high, a.low)
+	comparison, oscillation := a.compare(high, low), a.oscillation(high)
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
+	a.low, a.high, a.comparison = low, high, comparison
+	a.addUnseen(oscillation)
 	a.weighCorners(m, a.comparison.origins)
 	a.rounds, a.work = a.rounds+1, a.work+a.high.Free*a.passes()
-	return a.ctx.Err()
+	return nil
+}
+
+// addUnseen adds the errors that both orders share.
+func (a *adaptation) addUnseen(oscillation []unseen) {
+	var sum unseen
+	c := &a.comparison
+	for t, local := range oscillation {
+		sum.merge(local)
+		origin := local.origin(c.norms)
+		c.kinked[t] = c.kinked[t] || origin > c.origins[t]/100
+		c.origins[t] = max(c.origins[t], origin)
+	}
+	quadrature := a.quadratureError(a.high)
+	a.oscillating, a.misintegrated = sum.relative(c.norms), quadrature.relative(c.norms)
+	a.high.unseen = sum.objective + quadrature.objective
+}
+
+// next returns the mesh of the next round, or nil if no affordable one would help.
+func (a *adaptation) next(tolerance float64) *mesh.Mesh {
+	rest := a.best().estimate - a.misintegrated
+	if budget := quadratureBudget * tolerance; a.misintegrated > budget {
+		switch {
+		case !a.high.all.exhausted: // the data cancel, so that the solution is smaller than they are
+			a.quadratureShare *= budget / a.misintegrated / 4
+			if rest <= tolerance-budget {
+				return a.high.Mesh
+			}
+		case a.misintegrated > rest:
+			return nil
+		}
+	}
+	return a.refined(tolerance)
 }
 
 // passes is about how many factorisations the last round took.

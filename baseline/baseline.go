@@ -13,6 +13,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"runtime"
 
@@ -37,12 +38,16 @@ type solver struct {
 	root      float64 // √γ
 	offset    float64 // the mean of g, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
-	roughness roughness
 	breaks    []point // of g
+
+	allData, termData *data   // all of them, and those of the nonlinear terms
+	sourceWeight      float64 // brings f to the unit of y_d
+	quadratureShare   float64 // of the data's integrals, that quadrature may miss
+	roughness         roughness
 }
 
 // Solve solves the instance. If the tolerance is out of reach it returns the best
-// that it can afford, whose Estimate says so.
+// that it can afford, or had by the context's deadline, whose Estimate says so.
 func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, error) {
 	if err := o.Check(in.Domain); err != nil {
 		return nil, err
@@ -58,7 +63,10 @@ func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, err
 		return nil, err
 	}
 	solution := s.report(r)
-	if err := ctx.Err(); err != nil {
+	if err := ctx.Err(); errors.Is(err, context.DeadlineExceeded) { // which may have cut the report's integrals short
+		s.ctx = context.WithoutCancel(ctx)
+		return s.report(r), nil
+	} else if err != nil {
 		return nil, err
 	}
 	return solution, nil
@@ -74,6 +82,11 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		offset:    in.BoundaryMean(),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
+	s.sourceWeight = min(s.root, 1/s.Domain.EigenvalueBound())
+	response, _ := s.pointResponse()
+	s.quadratureShare = quadratureBudget / 2 * s.tolerance / max(1, response*math.Sqrt(s.Domain.Area()))
+	s.allData = s.newData(problem.AsTarget, problem.AsSource, problem.AsBound, problem.AsReaction)
+	s.termData = s.newData(problem.AsBound, problem.AsReaction)
 	s.roughness = s.measureRoughness()
 	return s
 }

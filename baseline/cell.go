@@ -1,24 +1,22 @@
 package baseline
 
 import (
-	"math"
-
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/quadrature"
 )
 
-// How often quadrature may quarter a triangle to follow a curve. A kink costs two
-// orders less than a jump, and the active set's can be ragged.
-const jumpDepth, kinkDepth = 6, 2
+// How often quadrature may quarter a patch to follow a curve. The edge of the active set can be ragged.
+const dataDepth, activeDepth = 4, 2
 
 // cell is one worker's view of a field, a triangle at a time.
 type cell struct {
 	*element.Cell
-	// levels are those of the data, and then those of the active set, in reference coordinates.
-	levels     []quadrature.Level
-	dataLevels int
-	rough      quadrature.Roughness
+	field  *field
+	levels []quadrature.Level // the edges of the active set, in reference coordinates
+	rough  *quadrature.Roughness
 
+	patches              []quadrature.Patch
+	cuts                 []quadrature.Level
 	values, steps, terms []pair // at the points
 }
 
@@ -31,83 +29,74 @@ func (s *solver) newCells(f *field) []*cell {
 }
 
 func (s *solver) newCell(f *field) *cell {
-	c := &cell{Cell: f.NewCell(), dataLevels: len(s.Interfaces)}
-	for _, in := range s.Interfaces {
-		level := quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
-			p := c.Shape.At(r)
-			return in.Level(p.X1, p.X2)
-		}}
-		if in.Jump {
-			level.Depth = jumpDepth
-		}
-		c.levels = append(c.levels, level)
-	}
+	c := &cell{Cell: f.NewCell(), field: f}
 	for _, bound := range []func(x1, x2 float64) float64{s.Lower, s.Upper} {
 		if bound != nil {
-			c.levels = append(c.levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
+			c.levels = append(c.levels, quadrature.Level{Depth: activeDepth, At: func(r point) float64 {
 				p := c.Shape.At(r)
 				return f.Value(f.x, c.Triangle, r).Q - s.root*bound(p.X1, p.X2)
 			}})
 		}
 	}
-	c.rough.Probe = func(r point) float64 { return s.probe(c.Shape.At(r), s.roughness.sourceWeight) }
-	c.rough.Tolerance = s.roughness.size * s.tolerance / 4
+	c.rough = s.roughness.on(c)
 	return c
 }
 
-// roughRule also resolves target and source where they vary within the triangle.
-func (s *solver) roughRule(c *cell, levels []quadrature.Level) *quadrature.Rule {
-	c.rough.MinArea = s.roughness.pointArea * float64(len(c.Gauss().Points)) / (2 * c.Shape.Area())
-	return c.Rule(levels, &c.rough)
-}
-
-// roughness is how quadrature finds where the data varies within a triangle.
-type roughness struct {
-	sourceWeight float64 // brings f to the unit of y_d
-	size         float64 // root mean square of the probe
-	pointArea    float64 // the least area for each quadrature point
-}
-
-// probe mixes target and source into one function that is as rough as either.
-func (s *solver) probe(p point, sourceWeight float64) float64 {
-	return s.Target(p.X1, p.X2) - s.offset + sourceWeight*s.Source(p.X1, p.X2)
-}
-
-func (s *solver) measureRoughness() roughness {
-	const maxPoints, samples = 1 << 20, 2000
-	const unlikely = 0.618 // so that target and source do not cancel
-	r := roughness{sourceWeight: unlikely * min(s.root, 1/s.Domain.EigenvalueBound()), pointArea: s.Domain.Area() / maxPoints}
-	box, inside := s.Domain.Bounds(), 1.0
-	for i := range samples { // a Fibonacci lattice
-		_, height := math.Modf(0.5 + float64(i)*math.Phi)
-		p := box.Min.Add(point{X1: box.Size().X1 * (float64(i) + 0.5) / samples, X2: box.Size().X2 * height})
-		if s.Domain.Contains(p) {
-			r.size, inside = math.Hypot(r.size, s.probe(p, r.sourceWeight)), inside+1
-		}
+// rule follows the partition's patches and their cuts, and the further levels.
+func (c *cell) rule(p *partition, further []quadrature.Level, rough *quadrature.Roughness) *quadrature.Rule {
+	c.patches, c.cuts = c.patches[:0], c.cuts[:0]
+	if p.patches == nil || p.patches[c.Triangle] == nil {
+		c.patches = append(c.patches, quadrature.Patch{Polygon: quadrature.Whole, Width: 1, Levels: further})
+		return c.Rule(c.patches, rough)
 	}
-	r.size /= math.Sqrt(inside)
-	return r
+	for i := range p.patches[c.Triangle] {
+		patch, first := &p.patches[c.Triangle][i], len(c.cuts)
+		for _, cut := range patch.cuts {
+			level := p.data.regularity.Level(cut)
+			c.cuts = append(c.cuts, quadrature.Level{Depth: dataDepth, At: func(r point) float64 {
+				x := c.Shape.At(r)
+				return level.At(x.X1, x.X2)
+			}})
+		}
+		c.cuts = append(c.cuts, further...)
+		c.patches = append(c.patches, quadrature.Patch{Polygon: patch.Polygon, Width: max(patch.smooth, patch.Frame(patch.along).Width()), Levels: c.cuts[first:]})
+	}
+	return c.Rule(c.patches, rough)
 }
 
-// overTriangles visits every triangle of f, in parallel. Each run of triangles has a
-// total of its own, so that sums do not depend on the workers. It stops early if the
-// context is cancelled, which the callers' callers look for.
-func overTriangles[T any](s *solver, f *field, visit func(c *cell, total *T)) []T {
-	cells, n := s.newCells(f), len(f.Mesh.Triangles)
-	run := max(16, n/512)
+// roughRule resolves all the data, and follows the further levels.
+func (s *solver) roughRule(c *cell, further []quadrature.Level) *quadrature.Rule {
+	if c.rough != nil {
+		c.rough.MinArea = s.roughness.pointArea * float64(len(c.Gauss().Points)) / (2 * c.Shape.Area())
+	}
+	return c.rule(c.field.all, further, c.rough)
+}
+
+// termRule resolves the bounds, the reaction and the edge of the active set.
+func (c *cell) termRule() *quadrature.Rule { return c.rule(c.field.terms, c.levels, nil) }
+
+// inRuns visits 0 to n − 1 in parallel. Each run of them has a total of its own, so that sums do not
+// depend on the workers. It stops early if the context is cancelled, which the callers' callers look for.
+func inRuns[T any](s *solver, n int, visit func(worker, i int, total *T)) []T {
+	run := max(4, n/512)
 	totals := make([]T, (n+run-1)/run)
-	s.pool.For(len(totals), func(worker, i int) {
-		if s.ctx.Err() != nil {
-			return
-		}
+	s.pool.For(len(totals), func(worker, k int) {
 		var total T
-		for t := i * run; t < min(n, (i+1)*run); t++ {
-			cells[worker].Move(t)
-			visit(cells[worker], &total)
+		for i := k * run; i < min(n, (k+1)*run) && s.ctx.Err() == nil; i++ {
+			visit(worker, i, &total)
 		}
-		totals[i] = total
+		totals[k] = total
 	})
 	return totals
+}
+
+// overTriangles visits every triangle of f, in runs.
+func overTriangles[T any](s *solver, f *field, visit func(c *cell, total *T)) []T {
+	cells := s.newCells(f)
+	return inRuns(s, len(f.Mesh.Triangles), func(worker, t int, total *T) {
+		cells[worker].Move(t)
+		visit(cells[worker], total)
+	})
 }
 
 // eachTriangle is overTriangles without totals.

@@ -30,11 +30,24 @@ func (s squares) over(norms squares) squares {
 	return squares{quotient(s.state, norms.state), quotient(s.control, norms.control), quotient(s.adjoint, norms.adjoint)}
 }
 
+// relative is the larger of the state's and the control's relative L² norm.
+func (s squares) relative(norms squares) float64 {
+	quotients := s.over(norms)
+	return math.Sqrt(max(quotients.state, quotients.control))
+}
+
+// origin is in proportion to what an error on one triangle causes of the squared relative error.
+func (s squares) origin(norms squares) float64 {
+	quotients := s.over(norms)
+	return quotients.state + max(quotients.control, quotients.adjoint)
+}
+
 // comparison is how far two fields are apart.
 type comparison struct {
+	norms    squares   // of the first field
 	distance float64   // relative, in L²; the larger of the state's and the control's
 	origins  []float64 // for each triangle, in proportion to what it causes of the squared distance
-	kinked   []bool    // for each triangle, whether an interface or the active set's edge may cross it
+	kinked   []bool    // for each triangle, whether the solution is rough on it
 }
 
 // compare integrates over the triangles of f, and relative to f.
@@ -43,7 +56,7 @@ func (s *solver) compare(f, other *field) comparison {
 	local, kinked := make([]squares, len(f.Mesh.Triangles)), make([]bool, len(f.Mesh.Triangles))
 	var sum totals
 	for _, part := range overTriangles(s, f, func(c *cell, total *totals) {
-		rule := c.Rule(c.levels, nil)
+		rule := c.termRule()
 		kinked[c.Triangle] = rule != c.Gauss()
 		c.Use(rule)
 		c.values = c.Evaluate(c.values, f.x)
@@ -70,11 +83,9 @@ func (s *solver) compare(f, other *field) comparison {
 		sum.difference.merge(part.difference)
 		sum.norms.merge(part.norms)
 	}
-	relative := sum.difference.over(sum.norms)
-	result := comparison{distance: math.Sqrt(max(relative.state, relative.control)), origins: make([]float64, len(local)), kinked: kinked}
+	result := comparison{norms: sum.norms, distance: sum.difference.relative(sum.norms), origins: make([]float64, len(local)), kinked: kinked}
 	for t := range local {
-		relative := local[t].over(sum.norms)
-		result.origins[t] = relative.state + max(relative.control, relative.adjoint)
+		result.origins[t] = local[t].origin(sum.norms)
 	}
 	return result
 }

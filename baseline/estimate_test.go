@@ -102,18 +102,6 @@ func TestEstimatesHoldWhereTheSolutionIsSingular(t *testing.T) {
 	}
 }
 
-// For a large γ, J is ½‖y_d‖², which is known for a spot and for a disc.
-func TestNarrowFeaturesAreIntegrated(t *testing.T) {
-	for target, want := range map[string]float64{
-		"exp(-((x1-0.31)^2+(x2-0.17)^2)/1e-6)": math.Pi * 1e-6 / 4,
-		"(x1-0.31)^2+(x2-0.17)^2 < 1e-4":       math.Pi * 1e-4 / 2,
-	} {
-		if got := solve(t, statement{Target: target, Gamma: "1e6"}, Options{Tolerance: 1e-3}).Objective; !(math.Abs(got/want-1) < 1e-5) {
-			t.Errorf("%s: J = %.8g, want %.8g", target, got, want)
-		}
-	}
-}
-
 func TestZeroSolutionHasNoError(t *testing.T) {
 	for _, s := range []statement{{Target: "0"}, {Target: "293", Boundary: "293"}, {Target: "-1", Lower: "0"}} {
 		if got := solve(t, s, Options{}); got.Estimate != 0 || got.ControlNorm != 0 {

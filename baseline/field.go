@@ -12,14 +12,19 @@ import (
 type field struct {
 	*element.Space
 	x          []pair
-	iterations int     // of GMRES, that it took
-	unsettled  float64 // the relative size of the last step, if Newton's method stalled
+	all, terms *partition // for all the data, and for those of the nonlinear terms
+	unseen     float64    // the error of J that the lower order shares
+	iterations int        // of GMRES, that it took
+	unsettled  float64    // the relative size of the last step, if Newton's method stalled
 }
 
 // newField interpolates guess, which may be nil, on m.
 func newField(m *mesh.Mesh, order int, guess *field) *field {
 	f := &field{Space: element.NewSpace(m, order)}
 	f.x = sparse.Large[pair](f.Total)
+	if guess != nil && guess.Mesh == m {
+		f.all, f.terms = guess.all, guess.terms
+	}
 	if guess != nil {
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}

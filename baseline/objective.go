@@ -3,7 +3,10 @@ package baseline
 import "math"
 
 // objective holds ‖y − y_d‖², γ‖u‖², and ‖y‖² of y less the offset.
-type objective struct{ misfit, control, state float64 }
+type objective struct {
+	misfit, control, state float64
+	unseen                 float64 // the error of J that other orders share
+}
 
 func (o objective) value() float64 { return (o.misfit + o.control) / 2 }
 
@@ -26,8 +29,9 @@ func (s *solver) objective(f *field) (sum objective) {
 			o.misfit, o.control, o.state = o.misfit+w*misfit*misfit, o.control+w*control*control, o.state+w*y*y
 		}
 	}) {
-		sum = objective{sum.misfit + part.misfit, sum.control + part.control, sum.state + part.state}
+		sum.misfit, sum.control, sum.state = sum.misfit+part.misfit, sum.control+part.control, sum.state+part.state
 	}
+	sum.unseen = f.unseen
 	return sum
 }
 
@@ -38,5 +42,5 @@ func (o objective) errorBound(other objective, estimate float64) float64 {
 	if o.vanishes() {
 		estimate = negligible // the state's error is the misfit, and the control's relative error means nothing
 	}
-	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+o.control) + roundoff*o.value()
+	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+o.control) + o.unseen + other.unseen + roundoff*o.value()
 }

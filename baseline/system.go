@@ -23,6 +23,7 @@ func (s *solver) newSystem(f *field) (*system, error) {
 	if err := f.SetBoundary(f.x, func(p point) float64 { return s.Boundary(p.X1, p.X2) - s.offset }, s.breaks); err != nil {
 		return nil, err
 	}
+	s.divide(f)
 	sys := &system{solver: s, field: f, assembler: sparse.NewAssembler(s.pool, f.Connectivity())}
 	var interpolant []pair
 	if s.options.InterpolateTarget {
@@ -34,7 +35,7 @@ func (s *solver) newSystem(f *field) (*system, error) {
 	}
 	sys.loads = sparse.Large[pair](f.Size() * len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
-		c.Use(s.roughRule(c, c.levels[:c.dataLevels]))
+		c.Use(s.roughRule(c, nil))
 		c.terms = c.terms[:0]
 		for _, p := range c.Points {
 			c.terms = append(c.terms, pair{Y: s.Target(p.X1, p.X2) - s.offset, Q: s.Source(p.X1, p.X2)})
@@ -55,7 +56,7 @@ func (s *solver) newSystem(f *field) (*system, error) {
 func (sys *system) cutAlongActiveSet() {
 	sys.rules = make([]*quadrature.Rule, len(sys.Mesh.Triangles))
 	sys.eachTriangle(sys.field, func(c *cell) {
-		if rule := c.Rule(c.levels, nil); rule != c.Gauss() {
+		if rule := c.termRule(); rule != c.Gauss() {
 			sys.rules[c.Triangle] = &quadrature.Rule{Points: slices.Clone(rule.Points), Weights: slices.Clone(rule.Weights)}
 		}
 	})

@@ -79,13 +79,33 @@ func (c *Cell) Evaluate(dst, x []sparse.Pair) []sparse.Pair {
 	return dst
 }
 
+// RemoveProjection takes from f, given at the points of the rule in use, its L² projection onto the basis.
+func (c *Cell) RemoveProjection(f []sparse.Pair, rule *quadrature.Rule) {
+	n := len(c.Nodes)
+	var moments, coefficients [maxNodes]sparse.Pair
+	c.test(moments[:n], f, rule.Weights)
+	inverse := c.inverseMass()
+	for i := range n {
+		for j, moment := range moments[:n] {
+			coefficients[i] = coefficients[i].Plus(inverse.At(i, j), moment)
+		}
+	}
+	for q := range f {
+		for i, phi := range c.basis[q*n:][:n] {
+			f[q] = f[q].Plus(-phi, coefficients[i])
+		}
+	}
+}
+
 // Test adds ∫ f φᵢ to dst[i], for f given at the points.
-func (c *Cell) Test(dst, f []sparse.Pair) {
+func (c *Cell) Test(dst, f []sparse.Pair) { c.test(dst, f, c.Weights) }
+
+func (c *Cell) test(dst, f []sparse.Pair, weights []float64) {
 	for q, value := range f {
 		if value == (sparse.Pair{}) {
 			continue
 		}
-		value = value.Times(c.Weights[q])
+		value = value.Times(weights[q])
 		for i, phi := range c.basis[q*len(dst):][:len(dst)] {
 			dst[i] = dst[i].Plus(phi, value)
 		}

@@ -2,6 +2,9 @@ package element
 
 import (
 	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
 
 	"pinnoc/internal/kernel"
 )
@@ -15,6 +18,7 @@ type reference struct {
 	slopes []point   // gradients, likewise
 	// Row-major integrals of φᵢφⱼ, ∂ᵣφᵢ∂ᵣφⱼ, ∂ᵣφᵢ∂ₛφⱼ + ∂ₛφᵢ∂ᵣφⱼ and ∂ₛφᵢ∂ₛφⱼ.
 	mass, rr, rs, ss []float64
+	inverseMass      func() *mat.Dense
 }
 
 func (l *Lagrange) integrateReference() *reference {
@@ -33,6 +37,11 @@ func (l *Lagrange) integrateReference() *reference {
 			}
 		}
 	}
+	r.inverseMass = sync.OnceValue(func() *mat.Dense {
+		var inverse mat.Dense
+		_ = inverse.Inverse(mat.NewDense(n, n, r.mass)) // it is well conditioned up to MaxOrder
+		return &inverse
+	})
 	return r
 }
 

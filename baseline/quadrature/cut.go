@@ -42,7 +42,7 @@ func (b *Builder) cut(p piece, levels []Level, depth int) {
 	p = p.turned(best)
 	from := 0.0
 	for _, to := range breaks(p, meeting) {
-		if to-from > grazing {
+		if to-from > Grazing {
 			b.sweep(p, from, to, meeting)
 			from = to
 		}
@@ -101,7 +101,7 @@ func (b *Builder) sweep(p piece, from, to float64, levels []Level) {
 		slices.Sort(ends)
 		start := 0.0
 		for _, end := range ends {
-			if end-start > grazing {
+			if end-start > Grazing {
 				b.line(p, s, b.weights[i]*(to-from), start, end)
 				start = end
 			}

@@ -26,10 +26,11 @@ func anyNear(levels []Level) bool {
 	return false
 }
 
-const (
-	lattice = 4    // intervals along each side of a piece, at whose ends a level is sampled
-	grazing = 1e-9 // a level's values count as zero below this share of their range
-)
+// Grazing is the share of a patch's width within which a zero set is taken to lie on its side, or on another.
+const Grazing = 1e-12
+
+// lattice is the number of intervals along each side of a piece, at whose ends a level is sampled.
+const lattice = 4
 
 // survey is what sampling tells of a level on a piece.
 type survey struct {
@@ -68,7 +69,7 @@ func (l Level) survey(p piece) (s survey) {
 		bend, steepest = max(bend, most[k]-least[k]), max(steepest, most[k], -least[k])
 	}
 	// Between the samples the level strays by less than its differences vary.
-	margin := bend/4 - grazing*(high-low)
+	margin := bend/4 - Grazing*(high-low)
 	s.meets = low < margin && high > -margin
 	for k := range 3 {
 		slowest, fastest := max(least[k], -most[k]), max(most[k], -least[k])
@@ -103,7 +104,7 @@ func appendRoots(roots []float64, f func(float64) float64, from, to float64, int
 		b := from + (to-from)*float64(i)/float64(intervals)
 		fb := f(b)
 		if (fa < 0) != (fb < 0) {
-			if x := root(f, a, b, fa, fb); x > from+grazing && x < to-grazing {
+			if x := root(f, a, b, fa, fb); x > from+Grazing && x < to-Grazing {
 				roots = append(roots, x)
 			}
 		}

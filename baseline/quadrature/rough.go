@@ -2,8 +2,7 @@ package quadrature
 
 import "math"
 
-// Roughness describes an integrand, such as sampled data, that may vary on a
-// finer scale than the triangle.
+// Roughness describes sampled data, which may vary on a finer scale than the triangle.
 type Roughness struct {
 	Probe     func(point) float64
 	Tolerance float64 // on the mean of Probe over a piece
@@ -35,8 +34,9 @@ func (b *Builder) resolved(p piece, integral float64, levels []Level, r *Roughne
 		return true
 	}
 	b.rule.truncate(first)
+	width := min(b.width, math.Sqrt(p.area()/2))
 	for i, quarter := range p.quarters() {
-		first = len(b.rule.Points)
+		first, b.width = len(b.rule.Points), width
 		b.cut(quarter, levels, 1)
 		if r.divisible(quarter) {
 			b.resolved(quarter, parts[i], levels, r, first)

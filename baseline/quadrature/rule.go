@@ -1,6 +1,6 @@
 // Package quadrature integrates over the reference triangle (0,0), (1,0), (0,1):
-// by Gauss rules, cut along the curves where the integrand is not smooth and
-// subdivided where it is rough.
+// by Gauss rules on its patches, cut along the curves where the integrand is not
+// smooth and subdivided where it is rough.
 package quadrature
 
 import "pinnoc/internal/geometry"
@@ -11,9 +11,23 @@ type point = geometry.Point
 type Rule struct {
 	Points  []point
 	Weights []float64
+	Widths  []float64 // of the smooth part that each point lies in; nil for the whole triangle
 }
 
-func (r *Rule) truncate(n int) { r.Points, r.Weights = r.Points[:n], r.Weights[:n] }
+func (r *Rule) add(p point, weight, width float64) {
+	r.Points, r.Weights, r.Widths = append(r.Points, p), append(r.Weights, weight), append(r.Widths, width)
+}
+
+func (r *Rule) truncate(n int) {
+	r.Points, r.Weights, r.Widths = r.Points[:n], r.Weights[:n], r.Widths[:n]
+}
+
+// A Patch is a part of the triangle on which the integrand is smooth but for the levels' zero sets.
+type Patch struct {
+	Polygon
+	Width  float64
+	Levels []Level
+}
 
 // piece is a part of the reference triangle. It is swept by lines parallel to its
 // first side: s runs from that side to the third corner, and t along a line.
@@ -34,42 +48,64 @@ func (p piece) quarters() [4]piece {
 	return [4]piece{{p[0], c, b}, {c, p[1], a}, {b, a, p[2]}, {a, b, c}}
 }
 
+// A scheme is the Gauss rules of one degree.
+type scheme struct {
+	triangle       Rule
+	nodes, weights []float64 // on (0, 1), for pieces that are cut
+}
+
+func newScheme(n int) *scheme {
+	s := &scheme{triangle: conical(n)}
+	s.nodes, s.weights = legendre(n + 1)
+	return s
+}
+
+// The rule on a small patch need not grow with the elements' order, as their basis hardly varies there.
+const smallPatch, smallPoints = 0.25, 5
+
+var small = newScheme(smallPoints)
+
 // Builder makes rules. It reuses its memory, so each goroutine needs its own.
 type Builder struct {
-	nodes, weights []float64 // on (0, 1), for pieces that are cut
-	rule           Rule
-	plain          bool // whether rule is still the Gauss rule of the whole triangle
-	gauss          Rule
+	*scheme // in use
+	own     *scheme
+	width   float64 // of the patch in hand
+	rule    Rule
+	plain   bool // whether rule is still the Gauss rule of the whole triangle
 }
 
 // NewBuilder returns a builder whose rules have degree 2n − 1.
-func NewBuilder(n int) *Builder {
-	b := &Builder{gauss: conical(n)}
-	b.nodes, b.weights = legendre(n + 1)
-	return b
-}
+func NewBuilder(n int) *Builder { return &Builder{own: newScheme(n)} }
 
 // Gauss returns the rule for smooth integrands.
-func (b *Builder) Gauss() *Rule { return &b.gauss }
+func (b *Builder) Gauss() *Rule { return &b.own.triangle }
 
-// Rule returns a rule for integrands that are smooth but for the levels' zero sets,
-// and as rough as r, which may be nil. It is Gauss() itself where that will do, and
-// otherwise valid until the next call.
-func (b *Builder) Rule(levels []Level, r *Roughness) *Rule {
+// Rule returns a rule for patches that tile the triangle, and an integrand that is as rough as r, which
+// may be nil. It is Gauss() itself where that will do, and otherwise valid until the next call.
+func (b *Builder) Rule(patches []Patch, r *Roughness) *Rule {
 	b.rule.truncate(0)
-	b.plain = true
-	if !r.divisible(whole) && !anyNear(levels) {
-		return &b.gauss
+	if b.plain = len(patches) == 1; b.plain && !r.divisible(whole) && !anyNear(patches[0].Levels) {
+		return b.Gauss()
 	}
-	b.cut(whole, levels, 0)
-	if r.divisible(whole) {
-		integral := b.integrate(r, 0)
-		if !b.resolved(whole, integral, levels, r, 0) {
-			b.plain = false
+	for _, patch := range patches {
+		b.scheme = b.own
+		if len(patches) > 1 && (len(b.own.nodes) < len(small.nodes) || patch.Frame(point{X1: 1}).length() <= smallPatch) {
+			b.scheme = small
+		}
+		for k := 2; k < len(patch.Polygon); k++ {
+			p, first := piece{patch.Polygon[0], patch.Polygon[k-1], patch.Polygon[k]}, len(b.rule.Points)
+			if p.area() <= 0 {
+				continue
+			}
+			b.width = patch.Width
+			b.cut(p, patch.Levels, 0)
+			if r.divisible(p) && !b.resolved(p, b.integrate(r, first), patch.Levels, r, first) {
+				b.plain = false
+			}
 		}
 	}
 	if b.plain {
-		return &b.gauss
+		return b.Gauss()
 	}
 	return &b.rule
 }
@@ -77,17 +113,19 @@ func (b *Builder) Rule(levels []Level, r *Roughness) *Rule {
 // fill adds the points of a piece that nothing cuts.
 func (b *Builder) fill(p piece) {
 	u, v := p[1].Sub(p[0]), p[2].Sub(p[0])
-	for i, r := range b.gauss.Points {
-		b.rule.Points = append(b.rule.Points, p[0].Add(u.Scale(r.X1)).Add(v.Scale(r.X2)))
-		b.rule.Weights = append(b.rule.Weights, u.Cross(v)*b.gauss.Weights[i])
+	for i, r := range b.triangle.Points {
+		b.rule.add(p[0].Add(u.Scale(r.X1)).Add(v.Scale(r.X2)), u.Cross(v)*b.triangle.Weights[i], b.width)
 	}
 }
 
 // line adds the Gauss points between t = from and t = to on the line at s.
 func (b *Builder) line(p piece, s, weight, from, to float64) {
 	weight *= 2 * p.area() * (1 - s) * (to - from)
+	width := b.width
+	if from > 0 && to < 1 { // between two zero sets
+		width = min(width, p.at(s, to).Sub(p.at(s, from)).Norm())
+	}
 	for i, t := range b.nodes {
-		b.rule.Points = append(b.rule.Points, p.at(s, from+t*(to-from)))
-		b.rule.Weights = append(b.rule.Weights, weight*b.weights[i])
+		b.rule.add(p.at(s, from+t*(to-from)), weight*b.weights[i], width)
 	}
 }

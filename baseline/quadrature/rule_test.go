@@ -15,6 +15,8 @@ func apply(r *Rule, f func(point) float64) (sum float64) {
 
 func level(f func(point) float64) Level { return Level{At: f, Depth: 6} }
 
+func cutBy(levels ...Level) []Patch { return []Patch{{Whole, 1, levels}} }
+
 // within is 1 where all levels are negative.
 func within(levels ...Level) func(point) float64 {
 	return func(p point) float64 {
@@ -51,7 +53,7 @@ func TestCutRulesMeasureDiscsAndSectors(t *testing.T) {
 			math.Pi:     {disc},
 			opening / 2: {disc, halfPlane(from), halfPlane(from + opening + math.Pi)},
 		} {
-			rule := b.Rule(levels, nil)
+			rule := b.Rule(cutBy(levels...), nil)
 			if got, want := apply(rule, within(levels...)), share*radius*radius; math.Abs(got-want) > 1e-9 {
 				t.Fatalf("%d levels: area %.12f, want %.12f", len(levels), got, want)
 			}
@@ -64,7 +66,7 @@ func TestCutRulesMeasureDiscsAndSectors(t *testing.T) {
 
 func TestJumpAlongASideNeedsNoCut(t *testing.T) {
 	b := NewBuilder(4)
-	if b.Rule([]Level{level(func(p point) float64 { return p.X1 - 1e-14 })}, nil) != b.Gauss() {
+	if b.Rule(cutBy(level(func(p point) float64 { return p.X1 - 1e-14 })), nil) != b.Gauss() {
 		t.Error("got a rule of its own")
 	}
 }
@@ -72,7 +74,7 @@ func TestJumpAlongASideNeedsNoCut(t *testing.T) {
 func TestRoughIntegrandIsResolved(t *testing.T) {
 	const k = 150
 	wave := func(p point) float64 { return math.Cos(k * p.X1) }
-	got := apply(NewBuilder(5).Rule(nil, &Roughness{Probe: wave, Tolerance: 1e-9, MinArea: 1e-6}), wave)
+	got := apply(NewBuilder(5).Rule(cutBy(), &Roughness{Probe: wave, Tolerance: 1e-9, MinArea: 1e-6}), wave)
 	if want := (1 - math.Cos(k)) / (k * k); math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %g, want %g", got, want)
 	}

@@ -22,9 +22,15 @@ const shortProgram, longProgram = 24, 256
 // Compile lays e out as a function of the named variables, which must include
 // all that it uses.
 func (e *Expr) Compile(names ...string) *Program {
-	var steps []step
+	p := &Program{}
+	p.placer(names)(e)
+	return p
+}
+
+// placer returns a function that adds the steps that an expression still lacks, and returns its own.
+func (p *Program) placer(names []string) func(*Expr) int32 {
 	place := map[step]int32{}
-	reduce(e, func(n *Expr, args []int32) int32 {
+	return reducer(func(n *Expr, args []int32) int32 {
 		var operands [3]int32
 		copy(operands[:], args)
 		s := step{n.Op, operands[0], operands[1], operands[2], math.Float64bits(n.Value)}
@@ -34,12 +40,11 @@ func (e *Expr) Compile(names ...string) *Program {
 			}
 		}
 		if _, ok := place[s]; !ok {
-			place[s] = int32(len(steps))
-			steps = append(steps, s)
+			place[s] = int32(len(p.steps))
+			p.steps = append(p.steps, s)
 		}
 		return place[s]
 	})
-	return &Program{steps}
 }
 
 // Len is the number of steps in one evaluation.

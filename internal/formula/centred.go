@@ -1,0 +1,113 @@
+package formula
+
+import "math"
+
+// Centred is the centred form of a function on a convex part of the square [−1, 1]²
+// that holds the origin. Its slopes keep enclosures tight on thin, slanted patches, and
+// for formulas such as x1^2-2*x1+1 in which a variable recurs.
+type Centred struct {
+	Interval
+	Centre float64     // the value at the origin
+	Slopes [2]Interval // enclose the partial derivatives, wherever those exist
+}
+
+// Exactly is the interval that holds v alone.
+func Exactly(v float64) Interval { return Interval{Low: v, High: v} }
+
+// Width is High − Low, and 0 for a single infinity.
+func (v Interval) Width() float64 {
+	if v.Low == v.High {
+		return 0
+	}
+	return v.High - v.Low
+}
+
+// Magnitude is the largest absolute value in v.
+func (v Interval) Magnitude() float64 { return max(-v.Low, v.High) }
+
+// gap is the distance from v to zero.
+func (v Interval) gap() float64 { return max(v.Low, -v.High, 0) }
+
+func (v Interval) plus(w Interval) Interval {
+	return Interval{Low: v.Low + w.Low, High: v.High + w.High}
+}
+
+func (v Interval) negated() Interval { return Interval{Low: -v.High, High: -v.Low} }
+
+// times takes 0·∞ for 0: an infinite end stands for large numbers.
+func (v Interval) times(w Interval) Interval {
+	a, b, c, d := scaled(v.Low, w.Low), scaled(v.Low, w.High), scaled(v.High, w.Low), scaled(v.High, w.High)
+	return Interval{Low: min(a, b, c, d), High: max(a, b, c, d)}
+}
+
+func scaled(a, b float64) float64 {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return a * b
+}
+
+func (v Interval) inverse() Interval { return encloseBinary(Div, always, v) }
+func (v Interval) squared() Interval { return enclosePower(v, Exactly(2)) }
+
+// spread bounds how far the function moves from its centre, apart from jumps.
+func (f *Centred) spread() float64 { return f.Slopes[0].Magnitude() + f.Slopes[1].Magnitude() }
+
+// bend is how much the gradient varies, relative to its size. From 1 on it may vanish.
+func (f *Centred) bend() float64 {
+	s, t := f.Slopes[0], f.Slopes[1]
+	if s.unbounded() || t.unbounded() {
+		return math.Inf(1)
+	}
+	return scaled(s.Width()+t.Width(), 1/(math.Abs(s.Low+s.High)+math.Abs(t.Low+t.High)))
+}
+
+// tighten applies the mean value theorem, which needs a continuous function.
+func (f *Centred) tighten() {
+	spread := f.spread()
+	if low := f.Centre - spread; low > f.Low {
+		f.Low = min(low, f.High)
+	}
+	if high := f.Centre + spread; high < f.High {
+		f.High = max(high, f.Low)
+	}
+}
+
+// partials encloses the derivatives of a smooth operation, whose values lie in v, by its two operands.
+func partials(op Op, a, b, v Interval) (byA, byB Interval) {
+	switch op {
+	case Add:
+		return always, always
+	case Sub:
+		return always, Exactly(-1)
+	case Neg:
+		return Exactly(-1), never
+	case Mul:
+		return b, a
+	case Div:
+		return b.inverse(), b.inverse().times(v).negated()
+	case Pow:
+		if b.Width() > 0 {
+			byB = v.times(encloseUnary(Log, a))
+		}
+		return b.times(enclosePower(a, b.plus(Exactly(-1)))), byB
+	case Sin:
+		return encloseUnary(Cos, a), never
+	case Cos:
+		return encloseUnary(Sin, a).negated(), never
+	case Tan:
+		return always.plus(v.squared()), never
+	case Exp:
+		return v, never
+	case Log:
+		return a.inverse(), never
+	case Sqrt:
+		return v.plus(v).inverse(), never
+	case Tanh:
+		return always.plus(v.squared().negated()), never
+	case Atan2:
+		radial := a.squared().plus(b.squared()).inverse()
+		return b.times(radial), a.times(radial).negated()
+	}
+	panic("formula: a switch has no partial derivatives")
+}
