@@ -157,7 +157,7 @@ func (a *adaptation) next(tolerance float64) *mesh.Mesh {
 	rest := a.best().estimate - a.misintegrated
 	if budget := quadratureBudget * tolerance; a.misintegrated > budget {
 		switch {
-		case !a.high.all.exhausted: // the data cancel, so that the solution is smaller than they are
+		case !a.high.all.exhausted && a.boundaryDoubt() == 0: // the data cancel, so that the solution is smaller than they are
 			a.quadratureShare *= budget / a.misintegrated / 4
 			if rest <= tolerance-budget {
 				return a.high.Mesh

@@ -6,7 +6,7 @@ import (
 )
 
 // How often quadrature may quarter a patch to follow a curve. The edge of the active set can be ragged.
-const dataDepth, activeDepth = 4, 2
+const dataDepth, kinkDepth = 4, 2
 
 // cell is one worker's view of a field, a triangle at a time.
 type cell struct {
@@ -29,10 +29,13 @@ func (s *solver) newCells(f *field) []*cell {
 }
 
 func (s *solver) newCell(f *field) *cell {
+	if f.all == nil {
+		s.divide(f)
+	}
 	c := &cell{Cell: f.NewCell(), field: f}
 	for _, bound := range []func(x1, x2 float64) float64{s.Lower, s.Upper} {
 		if bound != nil {
-			c.levels = append(c.levels, quadrature.Level{Depth: activeDepth, At: func(r point) float64 {
+			c.levels = append(c.levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
 				p := c.Shape.At(r)
 				return f.Value(f.x, c.Triangle, r).Q - s.root*bound(p.X1, p.X2)
 			}})

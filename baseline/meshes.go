@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/baseline/mesh"
 )
@@ -40,7 +41,7 @@ func (s *solver) foci(tolerance float64) (found []focus) {
 	for _, p := range s.breaks {
 		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth()) * min(0.1, 10*tolerance)})
 	}
-	return append(found, s.spotFoci()...)
+	return slices.Concat(found, s.boundaryFoci(), s.spotFoci())
 }
 
 func (s *solver) spotFoci() (found []focus) {

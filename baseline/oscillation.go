@@ -18,7 +18,8 @@ func (u *unseen) merge(other unseen) {
 }
 
 // oscillation estimates, for each triangle, the part of the solution that is too fine for its polynomials:
-// the response to the data less their projection, taken as waves on the scale of the patches.
+// the response to the data less their projection, taken as waves on the scale of the patches, and
+// to g less its projection.
 func (s *solver) oscillation(f *field) []unseen {
 	local := make([]unseen, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
@@ -42,6 +43,9 @@ func (s *solver) oscillation(f *field) []unseen {
 			local[c.Triangle].objective += c.Weights[q] * (math.Abs(d.Y)*e.Y + math.Abs(d.Q)*e.Q)
 		}
 	})
+	for t, square := range s.boundaryErrors(f) {
+		local[t].squares.merge(squares{square, square, square})
+	}
 	return local
 }
 
@@ -58,7 +62,8 @@ func (s *solver) drive(p point, v pair) pair {
 func (s *solver) quadratureError(f *field) (u unseen) {
 	missed, squared := f.all.missed()
 	missed.Q *= s.root
-	if missed == (pair{}) {
+	doubt := s.boundaryDoubt()
+	if u.squares = (squares{doubt, doubt, doubt}); missed == (pair{}) {
 		return u
 	}
 	response, damping := s.pointResponse()

@@ -52,11 +52,9 @@ func (p *partition) missed() (sum pair, squared float64) {
 // weigh adds an integral of y_d and one of f, by their effects on the solution.
 func (s *solver) weigh(v pair) float64 { return v.Y + s.sourceWeight*v.Q }
 
-// divide gives f its partitions, unless it has them as fine as is asked for.
+// divide gives f its partitions.
 func (s *solver) divide(f *field) {
-	if f.all == nil || f.all.share > s.quadratureShare {
-		f.all, f.terms = s.partition(f.Mesh, s.allData), s.partition(f.Mesh, s.termData)
-	}
+	f.all, f.terms = s.partition(f.Mesh, s.allData), s.partition(f.Mesh, s.termData)
 }
 
 // partition halves patches, across the direction in which the data vary, until quadrature misses a

@@ -20,10 +20,10 @@ type system struct {
 
 // newSystem gives f its boundary values, and integrates the data.
 func (s *solver) newSystem(f *field) (*system, error) {
-	if err := f.SetBoundary(f.x, func(p point) float64 { return s.Boundary(p.X1, p.X2) - s.offset }, s.breaks); err != nil {
-		return nil, err
+	s.setBoundary(f)
+	if f.all == nil || f.all.share > s.quadratureShare {
+		s.divide(f)
 	}
-	s.divide(f)
 	sys := &system{solver: s, field: f, assembler: sparse.NewAssembler(s.pool, f.Connectivity())}
 	var interpolant []pair
 	if s.options.InterpolateTarget {
