@@ -3,35 +3,59 @@ package measure
 import (
 	"math"
 	"strconv"
-	"strings"
 )
 
-const mostDigits = 10
+const (
+	mostDigits = 10
+	// A value with fewer digits than this hides the result, so there the uncertainty may span the last two.
+	fewestDigits = 3
+)
 
-// Confirmed writes a non-negative quantity with just the digits on which the model's value and every
-// value within the baseline's uncertainty agree.
-func Confirmed(model, baseline, uncertainty float64) string {
-	low, high := min(model, baseline-uncertainty), max(model, baseline+uncertainty)
-	if high == 0 {
-		return "0"
+// Plain writes a value of which no uncertainty is known.
+func Plain(value float64) string { return strconv.FormatFloat(value, 'g', mostDigits, 64) }
+
+// Uncertain writes "value ± uncertainty". The range as printed covers the given one,
+// and the value ends at the last digit that the range leaves within one unit.
+func Uncertain(value, uncertainty float64) string {
+	if sum := math.Abs(value) + uncertainty; sum == 0 || math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return Plain(value) + " ± " + Plain(uncertainty)
 	}
-	for digits := mostDigits; digits > 0; digits-- {
-		if text := withDigits(low, digits); text == withDigits(high, digits) && !math.IsNaN(low) {
-			return text
-		}
+	first := leading(max(math.Abs(value), uncertainty))
+	last := first + 1 - mostDigits
+	// The margin is for rounding in this sum, and in the reader's.
+	spread := func() float64 { return uncertainty + math.Abs(rounded(value, last)-value) + 1e-15*math.Abs(value) }
+	for spread() > math.Pow10(last) && (last <= first-fewestDigits || last < leading(spread())-1) {
+		last++
 	}
-	if power := math.Ceil(math.Log10(high)); low < high/1e6 { // zero, as far as can be told
-		return "below " + strconv.FormatFloat(math.Pow(10, power), 'g', 1, 64)
-	}
-	return "unconfirmed"
+	return downTo(rounded(value, last), last) + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 3, 64)
 }
 
-// withDigits keeps trailing zeros, as they are confirmed too, and never pads with zeros that are not.
-func withDigits(v float64, digits int) string {
-	text := strconv.FormatFloat(v, 'e', digits-1, 64)
-	_, suffix, _ := strings.Cut(text, "e")
-	if exponent, err := strconv.Atoi(suffix); err == nil && -4 <= exponent && exponent < digits {
-		return strconv.FormatFloat(v, 'f', digits-1-exponent, 64)
+// AtLeast writes an upper bound with two digits, so that it stays one.
+func AtLeast(bound float64) string {
+	if bound > 0 {
+		bound = roundedUp(bound, leading(bound)-1)
 	}
-	return text
+	return strconv.FormatFloat(bound, 'e', 1, 64)
+}
+
+// leading is the power of ten of a number's first digit. It and the powers below stay clear of underflow.
+func leading(v float64) int { return int(max(math.Floor(math.Log10(math.Abs(v))), -290)) }
+
+func rounded(v float64, power int) float64 {
+	return math.Round(v/math.Pow10(power)) * math.Pow10(power)
+}
+func roundedUp(v float64, power int) float64 {
+	return math.Ceil(v/math.Pow10(power)) * math.Pow10(power)
+}
+
+// downTo writes the digits down to that power of ten. It keeps trailing zeros, and never pads with any.
+func downTo(v float64, power int) string {
+	if v == 0 {
+		return "0"
+	}
+	first := leading(v * (1 + 1e-12))
+	if first >= -4 && power <= 0 {
+		return strconv.FormatFloat(v, 'f', -power, 64)
+	}
+	return strconv.FormatFloat(v, 'e', first-power, 64)
 }

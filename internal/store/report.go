@@ -58,19 +58,20 @@ type BaselineReport struct {
 
 // BaselineCase is the finite element result at one value of γ and the parameters.
 type BaselineCase struct {
-	Gamma             float64            `json:"gamma"`
-	Params            map[string]float64 `json:"params,omitempty"`
-	Objective         float64            `json:"objective"`
-	Misfit            float64            `json:"misfit"`
-	ControlNorm       float64            `json:"control_norm"`
-	Estimate          *float64           `json:"estimate,omitempty"` // nil if none was made
-	ObjectiveEstimate *float64           `json:"objective_estimate,omitempty"`
-	MisfitEstimate    *float64           `json:"misfit_estimate,omitempty"`
-	LocalMinimum      *bool              `json:"local_minimum,omitempty"` // nil for convex problems
-	Cells             int                `json:"cells"`
-	Order             int                `json:"order"`
-	Unknowns          int                `json:"unknowns"`
-	Iterations        int                `json:"iterations"`
+	Gamma               float64            `json:"gamma"`
+	Params              map[string]float64 `json:"params,omitempty"`
+	Objective           float64            `json:"objective"`
+	Misfit              float64            `json:"misfit"`
+	ControlNorm         float64            `json:"control_norm"`
+	Estimate            *float64           `json:"estimate,omitempty"` // nil if none was made
+	ObjectiveEstimate   *float64           `json:"objective_estimate,omitempty"`
+	MisfitEstimate      *float64           `json:"misfit_estimate,omitempty"`
+	ControlNormEstimate float64            `json:"control_norm_estimate,omitempty"`
+	LocalMinimum        *bool              `json:"local_minimum,omitempty"` // nil for convex problems
+	Cells               int                `json:"cells"`
+	Order               int                `json:"order"`
+	Unknowns            int                `json:"unknowns"`
+	Iterations          int                `json:"iterations"`
 }
 
 // WriteReport writes a report as plain JSON.

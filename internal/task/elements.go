@@ -129,6 +129,7 @@ func (e *elements) describe(ctx context.Context, s solved, estimate float64) sto
 		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
 	if finite(estimate, f.ObjectiveEstimate) {
 		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(estimate*stateNorm)
+		c.ControlNormEstimate = f.Estimate * f.ControlNorm
 	}
 	if !e.problem.Linear() && ctx.Err() == nil {
 		if minimum, err := promptly(ctx, f.LocalMinimum); err == nil { // else the summary says that it is not known

@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -31,15 +32,21 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 		fem, zero = append(fem, c.Baseline), append(zero, c.ZeroFields...)
 		bound, e := "none", c.Errors
 		if c.Bound != nil {
-			bound = fmt.Sprintf("%.1e", *c.Bound)
+			bound = measure.AtLeast(*c.Bound)
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%.1e (%.1e)\t%.1e (%.1e)\t%.1e (%.1e)\t%s\t%s", describeCase(c.Gamma, c.Params),
 			e.State.L2, e.State.Max, e.Control.L2, e.Control.Max, e.Adjoint.L2, e.Adjoint.Max, bound,
-			confirmedCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c.Baseline)))
+			uncertainCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c.Baseline)))
 	}
 	s.baseline(p, fem, r.Seconds.Baseline)
-	s.line("Errors", "relative, in L² (and at most); J and the norms have the digits that the baseline confirms")
+	s.line("Errors", "relative, in L² (and at most); J and the norms are the model's, ± how far the optimum's may be")
+	if r.Worst != nil && 1+*r.Worst > maxRows {
+		rows[maxRows] = rows[1+*r.Worst]
+	}
 	s.table(rows)
+	if r.Worst != nil {
+		s.worst(r.Cases[*r.Worst])
+	}
 	if slices.Sort(zero); len(zero) > 0 {
 		s.line("Note", "relative to the size of the data, since the field is zero or constant: %s", strings.Join(slices.Compact(zero), ", "))
 	}
@@ -53,21 +60,34 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *su
 	s.baseline(p, r.Cases, r.Seconds.Baseline)
 	rows := []string{"case\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
-		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+confirmedCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c))
+		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+uncertainCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c))
 	}
 	s.table(rows)
 	s.line("Files", "%s", dir)
 	return s
 }
 
-func confirmedCost(c measure.Cost, fem store.BaselineCase) string {
-	var uncertain measure.Cost // with no estimate, the values are this mesh's
-	if fem.Estimate != nil {
-		uncertain = measure.Cost{Objective: *fem.ObjectiveEstimate, Misfit: *fem.MisfitEstimate, ControlNorm: *fem.Estimate * fem.ControlNorm}
+// uncertainCost writes J and its norms, each with a range that holds the optimum's value.
+func uncertainCost(c measure.Cost, fem store.BaselineCase) string {
+	if fem.Estimate == nil {
+		return measure.Plain(c.Objective) + "\t" + measure.Plain(c.Misfit) + "\t" + measure.Plain(c.ControlNorm)
 	}
-	return measure.Confirmed(c.Objective, fem.Objective, uncertain.Objective) + "\t" +
-		measure.Confirmed(c.Misfit, fem.Misfit, uncertain.Misfit) + "\t" +
-		measure.Confirmed(c.ControlNorm, fem.ControlNorm, uncertain.ControlNorm)
+	// The misfit also has the quadrature's error, which J's estimate includes.
+	misfit := *fem.MisfitEstimate + math.Hypot(fem.Misfit, math.Sqrt(2**fem.ObjectiveEstimate)) - fem.Misfit
+	control := max(fem.ControlNormEstimate, *fem.Estimate*fem.ControlNorm)
+	cell := func(value, baseline, estimate float64) string {
+		return measure.Uncertain(value, math.Abs(value-baseline)+estimate)
+	}
+	return cell(c.Objective, fem.Objective, *fem.ObjectiveEstimate) + "\t" + cell(c.Misfit, fem.Misfit, misfit) + "\t" + cell(c.ControlNorm, fem.ControlNorm, control)
+}
+
+// worst names the case with a family's largest error.
+func (s *summary) worst(c store.Case) {
+	field, e := "state", c.Errors.State.L2
+	if c.Errors.Control.L2 > e {
+		field, e = "control", c.Errors.Control.L2
+	}
+	s.line("Worst", "the largest error found is %.1e, in the %s at %s", e, field, describeCase(c.Gamma, c.Params))
 }
 
 func (s *summary) status(h store.Header, tolerance float64) {

@@ -1,0 +1,28 @@
+package task
+
+import (
+	"strings"
+	"testing"
+
+	"pinnoc/internal/config"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/store"
+)
+
+func TestSummaryNamesTheWorstCaseAndShowsItsRow(t *testing.T) {
+	p, err := problem.New(config.Default().Problem)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, worst := range []int{0, maxRows - 1, maxRows, 99} {
+		r := store.Report{Cases: make([]store.Case, 100), Worst: &worst}
+		for i := range r.Cases {
+			r.Cases[i].Gamma = 1
+		}
+		r.Cases[worst].Gamma, r.Cases[worst].Errors.Control.L2 = 0.125, 6.6e-3
+		text := solveSummary(p, r, 1e-2).String()
+		if !strings.Contains(text, "6.6e-03, in the control at γ = 0.125") || !strings.Contains(text, "  6.6e-03 (") || !strings.Contains(text, "and 60 more") {
+			t.Errorf("case %d:\n%s", worst, text)
+		}
+	}
+}
