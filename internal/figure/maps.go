@@ -4,6 +4,7 @@ import (
 	"image"
 	"io"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -101,6 +102,9 @@ func (p page) paint(origin image.Point, stencils []stencil, m Map) {
 		s := &stencils[i]
 		share := s.weights[0]*shares[s.cells[0]] + s.weights[1]*shares[s.cells[1]] +
 			s.weights[2]*shares[s.cells[2]] + s.weights[3]*shares[s.cells[3]]
+		if m.Scale.named != nil { // nothing lies between two names
+			share = shares[s.cells[slices.Index(s.weights[:], slices.Max(s.weights[:]))]]
+		}
 		p.image.SetRGBA(origin.X+int(s.x), origin.Y+int(s.y), m.Scale.colour(float64(share)))
 	}
 }

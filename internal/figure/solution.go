@@ -7,9 +7,14 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+
+	"pinnoc/internal/geometry"
 )
 
-// Fields are a solution's values at the points of Raster.Inside.
+// BothBounds marks where the control's bounds are equal.
+const BothBounds = 2
+
+// Fields are a solution's values at the points of Raster.Inside, which those at the details may follow.
 type Fields struct{ State, Control, Adjoint []float64 }
 
 // Solution shows state, control and adjoint by the model and the baseline, on
@@ -17,57 +22,71 @@ type Fields struct{ State, Control, Adjoint []float64 }
 type Solution struct {
 	Title  string
 	Raster Raster
-	// Target and Active are in the order of Raster.Inside.
+	// Details are further points, in the features that are narrower than a cell of the raster.
+	Details []geometry.Point
+	// Target and Active are in the order of Fields.
 	Target []float64
 	// Model or Baseline may be nil.
 	Model, Baseline *Fields
-	// Active is −1 on the lower bound and +1 on the upper; nil without bounds.
+	// Active is −1 on the lower bound, +1 on the upper, or BothBounds; nil without bounds.
 	Active []int8
 }
 
 // Draw writes the figure as PNG.
 func (s Solution) Draw(w io.Writer) error {
 	_, index := s.Raster.Inside()
-	groups := s.comparison(index)
-	groups = append(groups, s.data(index))
+	// State and target share a scale. It leaves out a model that has a baseline, so that a wild one cannot wash it out.
+	target := s.field("target", index, s.Target)
+	scale := ScaleOf(target)
+	if trusted := cmp.Or(s.Baseline, s.Model); trusted != nil {
+		scale = ScaleOf(target, s.field("", index, trusted.State))
+	}
+	groups := append(s.comparison(index, scale), s.data(index, Map{target, scale}))
+	if s.Model != nil && s.Baseline != nil {
+		s.Title += "; differences are absolute and pointwise, the reported errors relative and in L²"
+	}
 	if size := s.Raster.Domain.Bounds().Size(); len(groups) > 2 && size.X1 < 1.5*size.X2 {
 		groups = transpose(groups) // keeps the page wider than high
 	}
 	return Maps{Title: s.Title, Raster: s.Raster, Rows: groups}.Draw(w)
 }
 
+func (s Solution) field(name string, index []int, values []float64) Field {
+	f := s.Raster.Field(name, index, values)
+	if len(values) <= len(index) {
+		return f
+	}
+	return s.Raster.withDetails(f, s.Details, values[len(index):])
+}
+
 // comparison returns the maps of the model, of the baseline and of their difference.
-func (s Solution) comparison(index []int) [][]Map {
+func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
 	var model, baseline, errors []Map
 	for k, name := range []string{"state y", "control u", "adjoint p"} {
 		of := func(f *Fields) []float64 { return [][]float64{f.State, f.Control, f.Adjoint}[k] }
-		var scale Scale
+		scale := stateScale
+		if trusted := cmp.Or(s.Baseline, s.Model); k > 0 && trusted != nil {
+			scale = ScaleOf(s.field("", index, of(trusted)))
+		}
 		if s.Baseline != nil {
-			field := s.Raster.Field(name+", baseline", index, of(s.Baseline))
-			scale = ScaleOf(field) // the baseline's alone, so that a wild model cannot wash it out
-			baseline = append(baseline, Map{field, scale})
+			baseline = append(baseline, Map{s.field(name+", baseline", index, of(s.Baseline)), scale})
 		}
-		if s.Model == nil {
-			continue
+		if s.Model != nil {
+			model = append(model, Map{s.field(name+", model", index, of(s.Model)), scale})
 		}
-		field := s.Raster.Field(name+", model", index, of(s.Model))
-		if s.Baseline == nil {
-			scale = ScaleOf(field)
-		} else {
-			gap := s.Raster.Field(name+", model − baseline", index, difference(of(s.Model), of(s.Baseline)))
+		if s.Model != nil && s.Baseline != nil {
+			gap := s.field(name+", model − baseline", index, difference(of(s.Model), of(s.Baseline)))
 			errors = append(errors, Map{gap, SignedScale(gap)})
 		}
-		model = append(model, Map{field, scale})
 	}
 	return slices.DeleteFunc([][]Map{model, baseline, errors}, func(group []Map) bool { return group == nil })
 }
 
 // data returns the maps of the target, of the state's miss of it and of the active set.
-func (s Solution) data(index []int) []Map {
-	target := s.Raster.Field("target", index, s.Target)
-	maps := []Map{{target, ScaleOf(target)}}
+func (s Solution) data(index []int, target Map) []Map {
+	maps := []Map{target}
 	if solved := cmp.Or(s.Model, s.Baseline); solved != nil {
-		miss := s.Raster.Field("state − target", index, difference(solved.State, s.Target))
+		miss := s.field("state − target", index, difference(solved.State, s.Target))
 		maps = append(maps, Map{miss, SignedScale(miss)})
 	}
 	if s.Active != nil {
@@ -76,11 +95,13 @@ func (s Solution) data(index []int) []Map {
 			active[i] = float64(side)
 		}
 		ramp := diverging()
-		maps = append(maps, Map{s.Raster.Field("active control bound", index, active), Scale{
-			span:    span{-1.5, 1.5},
-			colours: []color.RGBA{ramp[0], ramp[shades/2], ramp[shades-1]},
-			named:   []plot.Tick{{Value: -1, Label: "lower"}, {Value: 0, Label: "none"}, {Value: 1, Label: "upper"}},
-		}})
+		scale := Scale{span: span{-1.5, 1.5}, colours: []color.RGBA{ramp[0], ramp[shades/2], ramp[shades-1]},
+			named: []plot.Tick{{Value: -1, Label: "lower"}, {Value: 0, Label: "none"}, {Value: 1, Label: "upper"}}}
+		if slices.Contains(s.Active, BothBounds) {
+			scale.high, scale.colours = BothBounds+0.5, append(scale.colours, tint(black, 0.6))
+			scale.named = append(scale.named, plot.Tick{Value: BothBounds, Label: "equal"})
+		}
+		maps = append(maps, Map{s.field("active control bound", index, active), scale})
 	}
 	return maps
 }

@@ -42,6 +42,9 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 	return r
 }
 
+// Size returns what errors are divided by.
+func (s Scale) Size() Errors { return s.size }
+
 func (r *Reference) vertexSizes() Errors {
 	s := r.solution
 	return Errors{size(s.State, s.Weights, r.offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}

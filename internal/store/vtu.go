@@ -10,28 +10,32 @@ import (
 	"pinnoc/internal/geometry"
 )
 
-// Mesh is a triangle mesh with fields on its vertices.
+// Mesh is triangles with fields on their nodes. The first field is the one that a viewer shows.
 type Mesh struct {
-	Vertices  []geometry.Point
-	Triangles [][3]int32
-	Fields    []Field
+	Nodes []geometry.Point
+	// ByOrder lists the nodes of the Lagrange triangles of each order, as VTK numbers them.
+	ByOrder [][]int32
+	Fields  []Field
+	// Facts are numbers that belong to the whole mesh.
+	Facts []Field
 }
 
-// Field has one value for each vertex.
+// Field is a named list of numbers.
 type Field struct {
 	Name   string
 	Values []float64
 }
 
-const vtkTriangle = 5
+const vtkTriangle, vtkLagrangeTriangle = 5, 69
 
 type vtuFile struct {
-	XMLName    xml.Name `xml:"VTKFile"`
-	Type       string   `xml:"type,attr"`
-	Version    string   `xml:"version,attr"`
-	ByteOrder  string   `xml:"byte_order,attr"`
-	HeaderType string   `xml:"header_type,attr"`
-	Piece      vtuPiece `xml:"UnstructuredGrid>Piece"`
+	XMLName    xml.Name   `xml:"VTKFile"`
+	Type       string     `xml:"type,attr"`
+	Version    string     `xml:"version,attr"`
+	ByteOrder  string     `xml:"byte_order,attr"`
+	HeaderType string     `xml:"header_type,attr"`
+	Facts      []vtuArray `xml:"UnstructuredGrid>FieldData>DataArray"`
+	Piece      vtuPiece   `xml:"UnstructuredGrid>Piece"`
 }
 
 type vtuPiece struct {
@@ -39,42 +43,63 @@ type vtuPiece struct {
 	NumberOfCells  int        `xml:",attr"`
 	Points         vtuArray   `xml:"Points>DataArray"`
 	Cells          []vtuArray `xml:"Cells>DataArray"`
-	PointData      []vtuArray `xml:"PointData>DataArray"`
+	PointData      vtuPointData
+}
+
+type vtuPointData struct {
+	Scalars string     `xml:",attr"`
+	Arrays  []vtuArray `xml:"DataArray"`
 }
 
 type vtuArray struct {
 	Type       string `xml:"type,attr"`
 	Name       string `xml:"Name,attr"`
 	Components int    `xml:"NumberOfComponents,attr,omitempty"`
+	Tuples     int    `xml:"NumberOfTuples,attr,omitempty"`
 	Format     string `xml:"format,attr"`
 	Data       []byte `xml:",innerxml"`
 }
 
 // WriteVTU writes the mesh as a VTK unstructured grid, with its numbers in binary.
 func (m Mesh) WriteVTU(w io.Writer) error {
-	coordinates := make([]float64, 0, 3*len(m.Vertices))
-	for _, v := range m.Vertices {
+	coordinates := make([]float64, 0, 3*len(m.Nodes))
+	for _, v := range m.Nodes {
 		coordinates = append(coordinates, v.X1, v.X2, 0)
 	}
-	n := len(m.Triangles)
-	corners, ends := make([]int32, 0, 3*n), make([]int32, n)
-	for i, t := range m.Triangles {
-		corners, ends[i] = append(corners, t[:]...), int32(3*(i+1))
+	var ends []int32
+	var types []uint8
+	start := 0
+	for order, nodes := range m.ByOrder {
+		kind, size := uint8(vtkLagrangeTriangle), (order+1)*(order+2)/2
+		if order == 1 {
+			kind = vtkTriangle
+		}
+		for range len(nodes) / size {
+			start += size
+			ends, types = append(ends, int32(start)), append(types, kind)
+		}
 	}
-	piece := vtuPiece{NumberOfPoints: len(m.Vertices), NumberOfCells: n,
+	piece := vtuPiece{NumberOfPoints: len(m.Nodes), NumberOfCells: len(ends),
 		Points: newArray("Float64", "Points", coordinates),
-		Cells: []vtuArray{newArray("Int32", "connectivity", corners), newArray("Int32", "offsets", ends),
-			newArray("UInt8", "types", slices.Repeat([]uint8{vtkTriangle}, n))}}
+		Cells: []vtuArray{newArray("Int32", "connectivity", slices.Concat(m.ByOrder...)), newArray("Int32", "offsets", ends),
+			newArray("UInt8", "types", types)},
+		PointData: vtuPointData{Scalars: m.Fields[0].Name}}
 	piece.Points.Components = 3
 	for _, f := range m.Fields {
-		piece.PointData = append(piece.PointData, newArray("Float64", f.Name, f.Values))
+		piece.PointData.Arrays = append(piece.PointData.Arrays, newArray("Float64", f.Name, f.Values))
+	}
+	var facts []vtuArray
+	for _, f := range m.Facts {
+		array := newArray("Float64", f.Name, f.Values)
+		array.Tuples = len(f.Values)
+		facts = append(facts, array)
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
 	}
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", " ")
-	return encoder.Encode(vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Piece: piece})
+	return encoder.Encode(vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Facts: facts, Piece: piece})
 }
 
 // newArray encodes the values' length in bytes and then the values, as one piece of base64.

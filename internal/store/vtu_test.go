@@ -25,8 +25,8 @@ func checkArray[T float64 | int32 | uint8](t *testing.T, a vtuArray, name string
 }
 
 func TestVTUHoldsTheMeshAndItsFields(t *testing.T) {
-	mesh := Mesh{[]geometry.Point{{}, {X1: 2}, {X2: 3}, {X1: 2, X2: 3}}, [][3]int32{{0, 1, 2}, {1, 3, 2}},
-		[]Field{{`<"a">`, []float64{0.1, -1, 1e-300, 4}}}}
+	mesh := Mesh{[]geometry.Point{{}, {X1: 2}, {X2: 3}, {X1: 2, X2: 3}}, [][]int32{1: {0, 1, 2}, 2: {1, 3, 2, 0, 0, 0}},
+		[]Field{{`<"a">`, []float64{0.1, -1, 1e-300, 4}}}, []Field{{"fact", []float64{7}}}}
 	var text bytes.Buffer
 	if err := mesh.WriteVTU(&text); err != nil {
 		t.Fatal(err)
@@ -36,8 +36,12 @@ func TestVTUHoldsTheMeshAndItsFields(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkArray(t, file.Piece.Points, "Points", 0., 0, 0, 2, 0, 0, 0, 3, 0, 2, 3, 0)
-	checkArray[int32](t, file.Piece.Cells[0], "connectivity", 0, 1, 2, 1, 3, 2)
-	checkArray[int32](t, file.Piece.Cells[1], "offsets", 3, 6)
-	checkArray[uint8](t, file.Piece.Cells[2], "types", 5, 5)
-	checkArray(t, file.Piece.PointData[0], `<"a">`, 0.1, -1, 1e-300, 4)
+	checkArray[int32](t, file.Piece.Cells[0], "connectivity", 0, 1, 2, 1, 3, 2, 0, 0, 0)
+	checkArray[int32](t, file.Piece.Cells[1], "offsets", 3, 9)
+	checkArray[uint8](t, file.Piece.Cells[2], "types", 5, 69)
+	checkArray(t, file.Piece.PointData.Arrays[0], file.Piece.PointData.Scalars, 0.1, -1, 1e-300, 4)
+	checkArray(t, file.Facts[0], "fact", 7.)
+	if got := file.Piece.PointData.Scalars; got != `<"a">` {
+		t.Errorf("the active field is %q", got)
+	}
 }

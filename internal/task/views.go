@@ -1,6 +1,11 @@
 package task
 
 import (
+	"cmp"
+	"math"
+	"sync"
+
+	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/figure"
 	"pinnoc/internal/geometry"
@@ -8,54 +13,160 @@ import (
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/store"
+	"pinnoc/internal/tessellation"
 )
 
-// pixels is the length of a panel's longer side in solution.png.
-const pixels = 160
+const (
+	// pixels is the length of a panel's longer side in solution.png.
+	pixels = 160
+	// interpolationShare is the part of the tolerance that interpolation in solution.vtu may take: what training leaves.
+	interpolationShare = 0.2
+	// mostDetails limits the points of the quadrature, and those on the cuts, at which a view looks for narrow features.
+	mostDetails = 1 << 17
+)
+
+// A view is the shown case, as the model has it or, if there is none, as the baseline has.
+type view struct {
+	*problem.Instance
+	problem.Case
+	solution *baseline.Solution
+	model    *graph.Model
+	bounded  bool
+
+	rule  func() ([]geometry.Point, []float64)
+	cells func() (tessellation.Cells, error)
+}
 
 // views returns the jobs that write the shown case as a picture and as a mesh. The model may be nil.
 func (e *elements) views(folder *store.Folder, model *graph.Model) []func() error {
-	in := e.problem.At(e.shownCase)
+	v := &view{Instance: e.problem.At(e.shownCase), Case: e.shownCase, solution: e.shown, model: model, bounded: e.problem.Bounded()}
+	v.rule = sync.OnceValues(v.thinnedRule)
+	v.cells = sync.OnceValues(func() (tessellation.Cells, error) {
+		return v.cover(interpolationShare * cmp.Or(e.options.Tolerance, plainAccuracy) / baselineShare)
+	})
 	return []func() error{
-		func() error { return e.drawSolution(folder, in, model) },
-		func() error { return e.writeMesh(folder, in, model) }}
+		func() error {
+			return v.draw(folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
+		},
+		func() error { return v.writeMesh(folder.Path(store.MeshFile)) }}
 }
 
-func (e *elements) drawSolution(folder *store.Folder, in *problem.Instance, model *graph.Model) error {
-	raster := figure.NewRaster(in.Domain, pixels)
-	points, _ := raster.Inside()
-	fields := measure.BaselineAt(e.shown, points)
-	picture := figure.Solution{Title: describeCase(in.Gamma, paramValues(e.problem, e.shownCase)), Raster: raster,
-		Target: sampled(in.Target, points), Baseline: new(figure.Fields(fields))}
-	if model != nil {
-		var err error
-		if fields, err = model.Evaluate(parallel.NewPool(1), graph.PointsAt(points, e.shownCase)); err != nil {
+func (v *view) fields(points []geometry.Point) (graph.Fields, error) {
+	if v.model == nil {
+		return measure.BaselineAt(v.solution, points), nil
+	}
+	return v.model.Evaluate(parallel.NewPool(1), graph.PointsAt(points, v.Case))
+}
+
+// thinnedRule is the baseline's quadrature, whose points are in every narrow feature of the data.
+func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
+	all, allWeights := v.solution.Quadrature()
+	stride := max(1, float64(len(all))/mostDetails)
+	for at := 0.0; int(at) < len(all); at += stride {
+		points, weights = append(points, all[int(at)]), append(weights, stride*allWeights[int(at)])
+	}
+	return points, weights
+}
+
+func (v *view) cover(tolerance float64) (tessellation.Cells, error) {
+	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields,
+		Size: measure.NewScale(v.Instance, v.solution).Size()}
+	if v.model == nil {
+		s.Order = v.solution.Order
+	}
+	if v.bounded { // or else all three fields are as smooth as the elements
+		s.Witnesses, s.Weights = v.rule()
+	}
+	return tessellation.Cover(s, tolerance)
+}
+
+func (v *view) writeMesh(path string) error {
+	cells, err := v.cells()
+	if err != nil {
+		return err
+	}
+	places := tessellation.Places(v.Instance, cells.Nodes, cells.Inside)
+	fields, err := v.fields(places)
+	if err != nil {
+		return err
+	}
+	mesh := store.Mesh{Nodes: cells.Nodes, ByOrder: cells.ByOrder,
+		Fields: append(named("", fields), store.Field{Name: "target", Values: sampled(v.Target, cells.Inside)}),
+		Facts:  []store.Field{{Name: "interpolation_error", Values: []float64{cells.Error}}}}
+	if v.model != nil {
+		mesh.Fields = append(mesh.Fields, named("baseline_", measure.BaselineAt(v.solution, places))...)
+	}
+	if v.bounded {
+		active := make([]float64, len(places))
+		for i, x := range places {
+			active[i] = float64(v.unlessFixed(x, cells.Active[i]))
+		}
+		mesh.Fields = append(mesh.Fields, store.Field{Name: "active", Values: active})
+	}
+	return store.WriteFile(path, mesh.WriteVTU)
+}
+
+func (v *view) draw(path, title string) error {
+	raster := figure.NewRaster(v.Domain, pixels)
+	centres, _ := raster.Inside()
+	details, err := v.details()
+	if err != nil {
+		return err
+	}
+	all := append(centres, details...)
+	points := centres
+	if v.bounded { // only then has the solution narrow features of its own
+		points = all
+	}
+	fields := measure.BaselineAt(v.solution, points)
+	picture := figure.Solution{Title: title, Raster: raster, Details: details, Target: sampled(v.Target, all), Baseline: new(figure.Fields(fields))}
+	if v.model != nil {
+		if fields, err = v.fields(points); err != nil {
 			return err
 		}
 		picture.Model = new(figure.Fields(fields))
 	}
-	if e.problem.Bounded() {
-		picture.Active = activeSet[int8](in, points, fields.Adjoint)
+	if v.bounded {
+		picture.Active = v.activeSet(centres, fields.Adjoint)
 	}
-	return store.WriteFile(folder.Path(store.SolutionPlot), picture.Draw)
+	return store.WriteFile(path, picture.Draw)
 }
 
-func (e *elements) writeMesh(folder *store.Folder, in *problem.Instance, model *graph.Model) error {
-	points := e.shown.Vertices
-	fields := graph.Fields{State: e.shown.State, Control: e.shown.Control, Adjoint: e.shown.Adjoint}
-	others := []store.Field{{Name: "target", Values: sampled(in.Target, points)}}
-	if model != nil {
-		others = append(others, named("baseline_", fields)...)
-		var err error
-		if fields, err = model.Evaluate(parallel.NewPool(1), graph.PointsAt(points, e.shownCase)); err != nil {
-			return err
+// details are points in the features that are narrower than a pixel: the quadrature's, and along the sides of the cut cells.
+func (v *view) details() ([]geometry.Point, error) {
+	points, _ := v.rule()
+	points = points[:len(points):len(points)]
+	cells, err := v.cells()
+	if err != nil {
+		return nil, err
+	}
+	linear, pitch := cells.ByOrder[1], v.Domain.Bounds().Size().Norm()/(3*pixels)
+	for i := 0; i < len(linear); i += 1 + len(linear)/mostDetails {
+		from, to := cells.Inside[linear[i]], cells.Inside[linear[i-i%3+(i+1)%3]]
+		steps := math.Ceil(to.Sub(from).Norm() / pitch)
+		for k := 0.0; k < steps; k++ {
+			points = append(points, from.Add(to.Sub(from).Scale(k/steps)))
 		}
 	}
-	if e.problem.Bounded() {
-		others = append(others, store.Field{Name: "active", Values: activeSet[float64](in, points, fields.Adjoint)})
+	return points, nil
+}
+
+// activeSet is −1 where the lower bound holds the control back, +1 where the upper one does, and 0 where neither does.
+func (v *view) activeSet(points []geometry.Point, adjoint []float64) []int8 {
+	active := make([]int8, len(points))
+	for i, x := range points {
+		free, clipped := adjoint[i]/v.Case.Gamma, v.Control(x.X1, x.X2, adjoint[i])
+		active[i] = v.unlessFixed(x, int8(cmp.Compare(free, clipped)))
 	}
-	mesh := store.Mesh{Vertices: points, Triangles: e.shown.Triangles, Fields: append(named("", fields), others...)}
-	return store.WriteFile(folder.Path(store.MeshFile), mesh.WriteVTU)
+	return active
+}
+
+// unlessFixed returns the active bound, or figure.BothBounds where they are equal and leave no choice.
+func (v *view) unlessFixed(x geometry.Point, active int8) int8 {
+	if v.Lower != nil && v.Upper != nil && v.Lower(x.X1, x.X2) >= v.Upper(x.X1, x.X2) {
+		return figure.BothBounds
+	}
+	return active
 }
 
 func named(prefix string, f graph.Fields) []store.Field {
@@ -68,18 +179,4 @@ func sampled(f problem.Func, points []geometry.Point) []float64 {
 		values[i] = f(x.X1, x.X2)
 	}
 	return values
-}
-
-// activeSet is −1 where the lower bound holds the control back, +1 where the upper one does, and 0 elsewhere.
-func activeSet[T int8 | float64](in *problem.Instance, points []geometry.Point, adjoint []float64) []T {
-	active := make([]T, len(points))
-	for i, x := range points {
-		switch free, clipped := adjoint[i]/in.Gamma, in.Control(x.X1, x.X2, adjoint[i]); {
-		case clipped > free:
-			active[i] = -1
-		case clipped < free:
-			active[i] = 1
-		}
-	}
-	return active
 }

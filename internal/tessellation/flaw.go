@@ -1,0 +1,123 @@
+package tessellation
+
+import (
+	"math"
+
+	"pinnoc/baseline/mesh"
+)
+
+// A check is a place on the reference triangle at which interpolation is tested, and the area that it stands for.
+type check struct {
+	at     point
+	weight float64
+}
+
+// linearChecks are the barycentric coordinates of a linear cell's checks. On a saddle, the centre alone shows no error.
+var linearChecks = [][3]float64{{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.45, 0.45, 0.1}, {0.1, 0.45, 0.45}, {0.45, 0.1, 0.45}}
+
+// A flaw is how far interpolation is off on one triangle, for state, control and adjoint.
+type flaw struct {
+	squares, largest [3]float64
+	gap              float64 // between a round wall and the chords that a viewer puts in its place
+	nodes            float64 // about how many the triangle adds
+}
+
+// A trial is a check as a viewer sees it: at this place it shows what a cell interpolates at reference point r.
+type trial struct {
+	place, r  point
+	piece     int
+	weight    float64
+	pointwise bool // whether its error counts for the maximum: on a sliver beside a jump, none is small
+}
+
+// flaws evaluates the solution at the cells' nodes and at their checks, and compares.
+func (t *tessellator) flaws(patches []patch, witnesses map[int][]check) ([]flaw, error) {
+	flaws, trials := make([]flaw, len(patches)), make([][]trial, len(patches))
+	var nodes, inside, places []point
+	for i, p := range patches {
+		first := len(nodes)
+		for _, c := range p.pieces {
+			for _, n := range c.nodes {
+				nodes, inside = append(nodes, p.shape.At(n.at)), append(inside, p.shape.At(n.inside))
+			}
+		}
+		trials[i], flaws[i].gap = p.trials(nodes[first:])
+		for _, c := range append(p.slivers, witnesses[p.triangle]...) {
+			trials[i] = append(trials[i], p.locate(c, nodes[first:]))
+		}
+		for _, trial := range trials[i] {
+			places = append(places, trial.place)
+		}
+	}
+	f, err := t.Fields(append(Places(t.Instance, nodes, inside), places...))
+	if err != nil {
+		return nil, err
+	}
+	fields := [3][]float64{f.State, f.Control, f.Adjoint}
+	first, place := 0, len(nodes)
+	for i, p := range patches {
+		b := p.basis
+		for _, trial := range trials[i] {
+			for k, values := range fields {
+				e := math.Abs(b.interpolate(values[first+3*trial.piece:], trial.r) - values[place])
+				if math.IsNaN(e) { // a chord has left the domain, or the model is not finite
+					continue
+				}
+				flaws[i].squares[k] += trial.weight * e * e
+				if trial.pointwise {
+					flaws[i].largest[k] = max(flaws[i].largest[k], e)
+				}
+			}
+			place++
+		}
+		first += len(p.pieces) * len(b.nodes)
+		flaws[i].nodes = float64(len(p.pieces)*b.Order*b.Order) / 2
+	}
+	return flaws, nil
+}
+
+// trials are the cells' own checks. VTK finds reference coordinates as if a cell were straight between its nodes.
+func (p *patch) trials(nodes []point) (trials []trial, gap float64) {
+	add := func(piece int, corners [3]int, shares [3]float64, weight float64) {
+		var place, inTriangle, inCell point
+		for k, i := range corners {
+			place = place.Add(nodes[3*piece+i].Scale(shares[k]))
+			inTriangle, inCell = inTriangle.Add(p.pieces[piece].nodes[i].at.Scale(shares[k])), inCell.Add(p.basis.nodes[i].at.Scale(shares[k]))
+		}
+		trials = append(trials, trial{place, inCell, piece, weight, true})
+		if p.shape.Curved() {
+			gap = max(gap, p.shape.At(inTriangle).Sub(place).Norm())
+		}
+	}
+	for i, c := range p.pieces {
+		area := c.area() * p.shape.Area()
+		if len(c.nodes) == 3 {
+			for _, shares := range linearChecks {
+				add(i, [3]int{0, 1, 2}, shares, area/float64(len(linearChecks)))
+			}
+			continue
+		}
+		for _, corners := range p.basis.checks {
+			add(i, corners, linearChecks[0], area/float64(len(p.basis.checks)))
+		}
+	}
+	return trials, gap
+}
+
+// locate finds the cell that holds a check.
+func (p *patch) locate(c check, nodes []point) trial {
+	found := trial{place: p.shape.At(c.at), r: c.at, weight: c.weight}
+	if len(p.pieces) == 1 {
+		return found
+	}
+	deepest := math.Inf(-1)
+	for i := range p.pieces {
+		origin := nodes[3*i]
+		u, v, d := nodes[3*i+1].Sub(origin), nodes[3*i+2].Sub(origin), found.place.Sub(origin)
+		r := point{X1: d.Cross(v), X2: u.Cross(d)}.Scale(1 / u.Cross(v))
+		if l := mesh.Barycentric(r); min(l[0], l[1], l[2]) > deepest {
+			found.piece, found.r, deepest = i, r, min(l[0], l[1], l[2])
+		}
+	}
+	return found
+}

@@ -1,0 +1,145 @@
+package tessellation
+
+import (
+	"math"
+
+	"pinnoc/baseline/mesh"
+)
+
+// hair is how far inside its cell a node's data are read, in reference coordinates.
+const hair = 1e-9
+
+var centroid = point{X1: 1.0 / 3, X2: 1.0 / 3}
+
+// A node is a place on the reference triangle, and one beside it that is on its cell's side of any jump.
+type node struct {
+	at, inside point
+	name       uint64
+}
+
+func nodeAt(r point) node { return node{at: r, inside: between(r, centroid, hair)} }
+
+func between(a, b point, share float64) point { return a.Add(b.Sub(a).Scale(share)) }
+
+func (n node) towards(other node, share float64) node {
+	return node{at: between(n.at, other.at, share), inside: between(n.inside, other.inside, share)}
+}
+
+// A piece is one cell.
+type piece struct {
+	nodes  []node
+	side   uint64 // tells apart the sides of the jumps
+	active int8
+}
+
+// A patch is the cells on one triangle.
+type patch struct {
+	triangle int
+	shape    mesh.Shape
+	basis    *basis // of all its pieces
+	pieces   []piece
+	slivers  []check // between the cuts, which are straight, and their curves
+}
+
+// A level vanishes, on the reference triangle, where a field jumps or has a kink.
+type level struct {
+	at     func(point) float64
+	number int
+	// ofData is set for an interface, which may enclose a strip. Otherwise the level is positive where this bound is active.
+	ofData bool
+	bound  int8
+	mark   uint64 // what the positive side adds to a piece's side
+}
+
+func (t *tessellator) patches(triangles []int) ([]patch, error) {
+	patches := make([]patch, len(triangles))
+	for i, triangle := range triangles {
+		patches[i] = patch{triangle: triangle, shape: t.mesh.Shape(triangle)}
+		patches[i].basis = t.basisFor(&patches[i].shape)
+	}
+	adjoint, err := t.adjoint(patches)
+	if err != nil {
+		return nil, err
+	}
+	for i := range patches {
+		p := &patches[i]
+		levels := t.interfaces(&p.shape)
+		if b := t.adjointBasis(p); bounded(t.Instance) {
+			levels, adjoint = append(levels, t.switches(&p.shape, b, adjoint)...), adjoint[len(b.nodes):]
+		}
+		nodes := p.basis.named(t.mesh.Triangles[p.triangle])
+		p.pieces = []piece{{nodes: nodes[:3]}}
+		for k, l := range levels {
+			l.number = k
+			p.cut(l)
+		}
+		if len(p.pieces) == 1 {
+			p.pieces[0].nodes = nodes
+		} else {
+			p.basis = t.bases[1]
+		}
+	}
+	return patches, nil
+}
+
+// adjoint returns, if there are bounds, its values at the nodes of each patch's adjointBasis.
+func (t *tessellator) adjoint(patches []patch) ([]float64, error) {
+	if !bounded(t.Instance) {
+		return nil, nil
+	}
+	var places []point
+	for _, p := range patches {
+		for _, n := range t.adjointBasis(&p).nodes {
+			places = append(places, p.shape.At(n.at))
+		}
+	}
+	f, err := t.Fields(places)
+	return f.Adjoint, err
+}
+
+// adjointBasis has an order to spare, since a small error of the adjoint may switch the control.
+func (t *tessellator) adjointBasis(p *patch) *basis {
+	return t.bases[min(p.basis.Order+1, len(t.bases)-1)]
+}
+
+// basisFor has a lower order on a triangle so much smaller than its element that a higher one would only take room.
+func (t *tessellator) basisFor(shape *mesh.Shape) *basis {
+	const constant = 0.1 // interpolation of order k is off by about this times (h/H)ᵏ⁺¹, on a part h of an element H
+	order := len(t.bases) - 1
+	if order > 1 && !shape.Curved() {
+		if element, _, ok := t.Mesh.Locate(shape.Centre()); ok {
+			whole := t.Mesh.Shape(element)
+			for order > 1 && constant*math.Pow(shape.Area()/whole.Area(), float64(order)/2) < t.tolerance {
+				order--
+			}
+		}
+	}
+	return t.bases[order]
+}
+
+func (t *tessellator) interfaces(shape *mesh.Shape) (levels []level) {
+	for k, in := range t.Interfaces {
+		l := level{ofData: true, at: func(r point) float64 {
+			x := shape.At(r)
+			return in.Level(x.X1, x.X2)
+		}}
+		if in.Jump {
+			l.mark = 1 << (k % 64)
+		}
+		levels = append(levels, l)
+	}
+	return levels
+}
+
+// switches are the edges of the active set, for the polynomial that has these values of the adjoint.
+func (t *tessellator) switches(shape *mesh.Shape, b *basis, adjoint []float64) (levels []level) {
+	for k, bound := range []func(x1, x2 float64) float64{t.Lower, t.Upper} {
+		if sign := int8(2*k - 1); bound != nil {
+			levels = append(levels, level{bound: sign, at: func(r point) float64 {
+				x := shape.At(r)
+				return float64(sign) * (b.interpolate(adjoint, r) - t.Gamma*bound(x.X1, x.X2))
+			}})
+		}
+	}
+	return levels
+}
