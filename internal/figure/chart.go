@@ -25,6 +25,7 @@ type Chart struct {
 	// Verticals and Levels are dotted guides across the panel.
 	Verticals []float64
 	Levels    []Level
+	Notes     []Note
 }
 
 // Level marks a value on the vertical axis, with a name above it if it has one.
@@ -138,5 +139,6 @@ func (p page) chart(r image.Rectangle, c Chart, x, y axis) {
 		traces = append(traces, trace{curve, c})
 	}
 	p.plot(r, c.Title, x, y, traces...)
+	p.notes(r, c, column, row)
 	p.frame(r)
 }

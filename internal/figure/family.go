@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -64,8 +65,12 @@ func (t Tradeoff) Draw(w io.Writer) error {
 		}
 		return c
 	}
+	curve := chart(control, misfit, t.ControlNorm, t.Misfit, t.BaselineControlNorm, t.BaselineMisfit)
+	for i := range min(len(t.BaselineGamma), len(t.BaselineControlNorm), len(t.BaselineMisfit)) {
+		curve.Notes = append(curve.Notes, Note{fmt.Sprintf("γ = %.2g", t.BaselineGamma[i]), t.BaselineControlNorm[i], t.BaselineMisfit[i]})
+	}
 	return Charts{Title: "The trade-off that γ sets", Width: runWidth, Height: 300, Rows: [][]Chart{
-		{chart(control, misfit, t.ControlNorm, t.Misfit, t.BaselineControlNorm, t.BaselineMisfit)},
+		{curve},
 		{
 			chart("γ", misfit, t.Gamma, t.Misfit, t.BaselineGamma, t.BaselineMisfit),
 			chart("γ", control, t.Gamma, t.ControlNorm, t.BaselineGamma, t.BaselineControlNorm),
