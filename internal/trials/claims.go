@@ -31,12 +31,17 @@ func (r result) claims() (map[float64]claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(objectives) != len(r.Cases) {
+	if strings.Contains(r.output, " more in "+store.ReportFile) && len(objectives) > 0 {
+		objectives = objectives[:len(objectives)-1] // a shortened table ends with the worst case, out of turn
+	} else if len(objectives) != len(r.Cases) {
 		return nil, fmt.Errorf("the report has %d cases, and the summary %d:\n%s", len(r.Cases), len(objectives), r.output)
 	}
 	claims := map[float64]claim{}
 	for i, reported := range r.Cases {
-		c := claim{bound: reported.Bound, objective: &objectives[i]}
+		c := claim{bound: reported.Bound}
+		if i < len(objectives) {
+			c.objective = &objectives[i]
+		}
 		if r.exit == 0 {
 			c.estimate = elements.Cases[i].Estimate
 		}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -62,10 +64,10 @@ func (v *verdict) checkObjective(c claim, truth, halfWidth float64) {
 // failure judges a run that ended with an error. A panic has the exit status of a refusal.
 func failure(r result, err error) (v verdict) {
 	lines := strings.Split(strings.TrimSpace(r.output), "\n")
-	if r.exit == exitRefused && !strings.Contains(r.output, "goroutine ") {
-		v.remark(refused, "%s", lines[len(lines)-1])
+	if last := lines[len(lines)-1]; r.exit == exitRefused && !strings.Contains(r.output, "goroutine ") {
+		v.remark(refused, "%s", last)
 	} else {
-		v.remark(broken, "%v", err)
+		v.remark(broken, "%v, after: %s", cmp.Or(errors.Unwrap(err), err), last) // the settings are printed anyway
 	}
 	return v
 }

@@ -37,6 +37,12 @@ func (d dice) manufactured(p pair, settings map[string]string) Problem {
 	})
 }
 
+func (d dice) inSource(c charge) Problem {
+	p := d.pair(c.potential, 1, c.rule)
+	p.source = p.source.plus(c.density())
+	return d.manufactured(p, map[string]string{})
+}
+
 // inBound has a bound force the charge into the control. A sharp bound is active on the charge alone, a smooth one everywhere.
 func (d dice) inBound(c charge) Problem {
 	name, sign := "lower", 1.0

@@ -35,6 +35,7 @@ var kinds = []struct {
 	{"peak in boundary", dice.peakOnWall},
 	{"step or cusp", func(d dice) Problem { return d.onSquare(oneOf(d, "target", "source"), d.stepOrCusp()) }},
 	{"oscillation", func(d dice) Problem { return d.onSquare(oneOf(d, "target", "source"), d.oscillation()) }},
+	{"kink in state", func(d dice) Problem { return d.inSource(oneOf(d, d.slantedStrip, d.chargedRing, d.chargedPeak)()) }},
 	{"bump in state", dice.bump},
 	{"straight walls", dice.straightWalls},
 	{"round walls", dice.roundWalls},

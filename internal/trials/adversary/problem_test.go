@@ -53,7 +53,7 @@ func TestTruthsSolveTheWrittenProblems(t *testing.T) {
 }
 
 func TestObjectivesHaveConverged(t *testing.T) {
-	for _, number := range []int{2, 11, 12, 13, 16} {
+	for _, number := range []int{2, 11, 12, 13, 17} {
 		s := Draw(1, number).Truth(0)
 		finer := s
 		finer.Rule = func(order int) []exact.Point { return s.Rule(order + 3) }

@@ -58,8 +58,12 @@ func (d dice) ring(centre float64) feature {
 func (d dice) peak(centre float64) feature {
 	w := d.halfWidth
 	area := math.Pi * w * w
-	if d.chance(0.3) {
+	switch d.IntN(5) {
+	case 0, 1:
 		return d.hump(band{d.radius(centre, 0), 0, w}, area)
+	case 2:
+		crossed := d.write(gaussian, band{abscissa, centre, w}).times(d.write(gaussian, band{ordinate, 0, w}))
+		return feature{crossed.scaled(rounded(d.mass()/area, 2)), exact.Around(0, w)}
 	}
 	s := oneOf(d,
 		shape{at: box.at, ways: []string{"(S<W)", "(S>=W ? 0 : 1)", "(max(W-S,0)>0)"}},

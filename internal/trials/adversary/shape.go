@@ -74,7 +74,7 @@ var steps = []shape{{
 // write is the shape on a band, in one of its ways.
 func (d dice) write(s shape, b band) term {
 	ways := s.ways
-	if b.halfWidth > 2e-3*b.centre {
+	if b.halfWidth > 2e-3*math.Abs(b.centre) {
 		ways = slices.Concat(ways, s.expanded)
 	}
 	return b.apply(oneOf(d, ways...), s.at)
