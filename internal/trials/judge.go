@@ -53,7 +53,8 @@ func (l lab) judge(a attempt) verdict {
 	case err != nil:
 		v.remark(broken, "%v", err)
 		return v
-	case len(claims) == 0 && r.exit == exitMissed: // time ran out before there was an answer
+	case len(claims) == 0 && r.exit == exitMissed:
+		v.remark(missed, "no answer: %s", r.Reason)
 		return v
 	}
 
