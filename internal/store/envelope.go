@@ -34,11 +34,16 @@ func Save[T any](path, kind string, v T) error {
 		if err != nil {
 			return err
 		}
-		sum, err := checksum(content)
+		content, arrays := setAside(content)
+		sum, err := checksum(content, arrays...)
 		if err != nil {
 			return err
 		}
-		return encodeJSON(w, envelope{kind, Version, sum, content})
+		var text bytes.Buffer
+		if err := encodeJSON(&text, envelope{kind, Version, sum, content}); err != nil {
+			return err
+		}
+		return arrays.write(w, text.Bytes())
 	})
 }
 
@@ -90,14 +95,19 @@ func decode[T any](data []byte, kind string) (v T, err error) {
 }
 
 // checksum hashes the values in a JSON text, so that white space, line ends, the order of keys and
-// the spelling of numbers may change on the file's travels.
-func checksum(text []byte) (string, error) {
+// the spelling of numbers may change on the file's travels. The arrays are those that setAside took out.
+func checksum(text []byte, arrays ...[]byte) (string, error) {
 	var values any
 	if err := json.Unmarshal(text, &values); err != nil {
 		return "", err
 	}
 	canonical, err := json.Marshal(values)
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(canonical)), err
+	if err != nil {
+		return "", err
+	}
+	h := sha256.New()
+	err = bulk(arrays).write(h, canonical)
+	return fmt.Sprintf("sha256:%x", h.Sum(nil)), err
 }
 
 func encodeJSON[T any](w io.Writer, v T) error {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -116,5 +118,29 @@ func TestWriteSurvivesOneFailure(t *testing.T) {
 	})
 	if got, _ := os.ReadFile(path); err != nil || string(got) != "text" {
 		t.Fatalf("got %q, %v", got, err)
+	}
+}
+
+func TestLongArraysComeBackExactly(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	long := func() (numbers []float64) {
+		for range longArray / 10 {
+			numbers = append(numbers, rng.NormFloat64()*math.Pow10(rng.IntN(60)-30))
+		}
+		return append(numbers, math.Copysign(0, -1), 1e21, 3)
+	}
+	type unsorted struct {
+		Z, A note
+		Rows [][]float64
+	}
+	want, path := unsorted{note{`[1,"]`, long()}, note{"{[", long()}, [][]float64{{1}, long(), {}}}, filepath.Join(t.TempDir(), "long.json")
+	if err := Save(path, "note", want); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Load[unsorted](path, "note"); err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("other values, or %v", err)
+	}
+	if text, _ := os.ReadFile(path); bytes.Count(text, []byte("\n")) > 100 {
+		t.Error("the arrays were not set aside")
 	}
 }

@@ -3,6 +3,7 @@ package task
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,7 +15,7 @@ import (
 type keeper struct {
 	latest  atomic.Pointer[train.State]
 	writing sync.Mutex
-	written *train.State // whose best model is in the file
+	written []float64 // the parameters in the file
 	warning sync.Once
 }
 
@@ -39,14 +40,14 @@ func (r *run) saveState(state *train.State) error {
 func (r *run) keepModel(state *train.State) error {
 	r.kept.writing.Lock()
 	defer r.kept.writing.Unlock()
-	if r.kept.written == state || len(state.Best.Theta) == 0 {
+	if len(state.Best.Theta) == 0 || slices.Equal(r.kept.written, state.Best.Theta) {
 		return nil
 	}
 	model := store.Model{Problem: r.problem.Statement, System: r.settings.Method.System, Network: state.Best}
 	if err := model.Save(r.folder.Path(store.ModelFile)); err != nil {
 		return err
 	}
-	r.kept.written = state
+	r.kept.written = state.Best.Theta
 	return nil
 }
 

@@ -14,7 +14,7 @@ const (
 	// The solvers leave one part in so many of the time limit for that, too.
 	reserveOneIn = 20
 	// Patience is how long work may take to end by itself once its context has ended. It is then abandoned.
-	Patience = time.Second
+	Patience = 800 * time.Millisecond
 )
 
 // Within returns the context of a command that began at start, and has this time limit. 0 is none.

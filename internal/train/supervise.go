@@ -52,37 +52,50 @@ func (r *run) supervise(ctx context.Context) (*State, error) {
 		}()
 		ended <- r.train()
 	}()
+	overdue := make(chan struct{})
+	defer context.AfterFunc(r.ctx, func() {
+		time.Sleep(patience)
+		for r.snapshot.Load() == nil && ctx.Err() == nil && !r.abandoned.Load() { // the deadline alone leaves time for a first model
+			time.Sleep(patience)
+		}
+		r.abandoned.Store(true)
+		close(overdue)
+	})()
 	defer r.abandoned.Store(true)
+
 	var saved *State
-	var overdue <-chan time.Time
-	for stopping, due := r.ctx.Done(), time.After(checkpointEvery); ; {
+	for due := time.After(checkpointEvery); ; {
+		var err error
 		select {
-		case err := <-ended:
-			end, ok := errors.AsType[stop](err)
-			if !ok {
-				return nil, err
-			}
-			state := r.copyOfState(end.status)
-			state.Status, state.Reason = end.status, end.reason
-			return state, nil
+		case err = <-ended:
+		case <-overdue:
 		case <-due:
 			started := time.Now()
-			if latest := r.snapshot.Load(); latest != saved && stopping != nil {
+			if latest := r.snapshot.Load(); latest != saved && r.ctx.Err() == nil {
 				saved, _ = latest, r.save(latest) // a failure must not end training, and the last save tells if it lasts
 			}
 			due = time.After(max(checkpointEvery, 4*time.Since(started))) // a huge network's must not crowd out training
-		case <-stopping:
-			stopping, overdue = nil, time.After(patience)
-		case <-overdue:
-			if latest := r.snapshot.Load(); latest != nil {
-				return stopped(r.ctx, *latest), nil
-			}
-			if ctx.Err() != nil {
-				return nil, nil
-			}
-			overdue = time.After(patience) // the deadline alone leaves time for a first model
+			continue
 		}
+		return r.outcome(err)
 	}
+}
+
+// outcome is the state after training has ended with err, or has been abandoned.
+func (r *run) outcome(err error) (*State, error) {
+	if r.abandoned.Load() {
+		if latest := r.snapshot.Load(); latest != nil {
+			return stopped(r.ctx, *latest), nil
+		}
+		return nil, nil
+	}
+	end, ok := errors.AsType[stop](err)
+	if !ok {
+		return nil, err
+	}
+	state := r.copyOfState(end.status)
+	state.Status, state.Reason = end.status, end.reason
+	return state, nil
 }
 
 func stopped(ctx context.Context, s State) *State {

@@ -84,7 +84,9 @@ func (r *run) takeSnapshot() error {
 	if err := r.sync(); err != nil {
 		return err
 	}
-	r.snapshot.Store(r.copyOfState(""))
+	if !r.abandoned.Load() { // else the last step may have been left half done
+		r.snapshot.Store(r.copyOfState(""))
+	}
 	r.copied = r.lapped
 	return nil
 }
