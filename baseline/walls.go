@@ -51,24 +51,24 @@ func (s *solver) boundaryFoci() (found []focus) {
 	return found
 }
 
-// valueAt mends v, the value of f at p, where no polynomial can follow y: on a wall y is g, and beside a jump
-// of g it is linear in the angle. What remains of y there falls towards the jump as the corner's first mode does.
+// valueAt mends v, the value of f at p, where no polynomial can follow y. On a wall y is g, and at a jump of g it is
+// the mean of both sides. Beside a jump it is linear in the angle, but for a rest that falls as the corner's first mode does.
 func (s *solver) valueAt(f *field, p point, v pair) pair {
 	if s.BoundaryConstant() {
 		return v
 	}
-	if _, distance := s.Domain.NearestWall(p); distance <= s.Domain.Rounding() {
-		return pair{Y: s.Boundary(p.X1, p.X2) - s.offset}
+	_, depth := s.Domain.NearestWall(p)
+	if depth <= s.Domain.Rounding() {
+		v = pair{Y: s.Boundary(p.X1, p.X2) - s.offset}
 	}
 	for _, b := range s.Breaks() {
-		r := p.Sub(b.At).Norm()
-		if !b.Jump || r >= s.layerWidth()/10 {
-			continue
-		}
-		if reach := s.unresolved(f, b.At); r < reach {
-			wedge := b.Ahead + (b.Behind-b.Ahead)*b.Share(p) - s.offset
-			rim := f.at(b.At.Add(p.Sub(b.At).Scale(reach / r)))
-			if !math.IsNaN(rim.Y) {
+		switch r := p.Sub(b.At).Norm(); {
+		case !b.Jump:
+		case r <= 4*s.Domain.Rounding():
+			v.Y = (b.Ahead+b.Behind)/2 - s.offset
+		case depth > s.Domain.Rounding() && r < s.layerWidth()/10:
+			if reach := s.unresolved(f, b.At); r < reach {
+				wedge, rim := b.Ahead+(b.Behind-b.Ahead)*b.Share(p)-s.offset, f.at(b.At.Add(p.Sub(b.At).Scale(reach/r)))
 				v.Y = wedge + (rim.Y-wedge)*math.Pow(r/reach, min(1, math.Pi/b.Angle))
 			}
 		}
@@ -90,6 +90,8 @@ func (s *solver) unresolved(f *field, jump point) float64 {
 	for _, w := range s.Domain.Walls() {
 		if d := w.Distance(jump); d > s.Domain.Allowance() {
 			reach = min(reach, d/2)
+		} else if w.Radius > 0 {
+			reach = min(reach, w.Radius/10) // so that the wall is nearly straight within it
 		}
 	}
 	return reach
