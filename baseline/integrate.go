@@ -11,6 +11,8 @@ import (
 const (
 	// leastPoints lets a rule on a coarse mesh integrate functions that are not the mesh's own.
 	leastPoints = 1 << 13
+	// On more triangles than this, a second space would take much memory and change little.
+	mostEnriched = 1 << 17
 	// batchPoints bounds the memory that a fine rule takes.
 	batchPoints = 1 << 16
 )
@@ -65,7 +67,10 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 // enriched returns the same field in a space whose Gauss rules have enough points, and integrate
 // the square of a quadratic, which is what the error of linear elements is.
 func (f *field) enriched() *field {
-	m, order := f.Mesh, max(f.Order, 2)
+	m, order := f.Mesh, f.Order
+	if len(m.Triangles) <= mostEnriched {
+		order = max(order, 2)
+	}
 	for len(m.Triangles)*(order+1)*(order+1) < leastPoints {
 		if order < MaxOrder {
 			order++

@@ -59,7 +59,7 @@ func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, err
 
 // vertexScale is the fields' size on the vertices, unless they vanish there.
 func (r *Reference) vertexScale() Errors {
-	own := r.vertexSizes()
+	own := vertexSizes(r.solution, r.offset)
 	either := func(name string, onVertices, everywhere Norms) Norms {
 		if onVertices.L2 == 0 || slices.Contains(r.Zero, name) {
 			return everywhere

@@ -38,14 +38,13 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 		return nil
 	})
 	r.switches = 0 < free && free < thinShare*in.Domain.Area()
-	r.Scale = newScale(in, s, sizes.norms().including(r.vertexSizes()), r.offset)
+	r.Scale = newScale(in, s, sizes.norms().including(vertexSizes(s, r.offset)), r.offset)
 	return r
 }
 
 // Size returns what errors are divided by.
 func (s Scale) Size() Errors { return s.size }
 
-func (r *Reference) vertexSizes() Errors {
-	s := r.solution
-	return Errors{size(s.State, s.Weights, r.offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
+func vertexSizes(s *baseline.Solution, offset float64) Errors {
+	return Errors{size(s.State, s.Weights, offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
 }

@@ -29,7 +29,11 @@ type Scale struct {
 
 // NewScale takes the sizes of the baseline's fields, or for those that vanish the size of the data.
 func NewScale(in *problem.Instance, s *baseline.Solution) Scale {
-	return NewReference(in, problem.Case{}, s).Scale
+	if in.Lower != nil || in.Upper != nil { // the control may live between the vertices
+		return NewReference(in, problem.Case{}, s).Scale
+	}
+	offset := in.BoundaryMean()
+	return newScale(in, s, vertexSizes(s, offset), offset)
 }
 
 func newScale(in *problem.Instance, s *baseline.Solution, sizes Errors, offset float64) Scale {

@@ -42,7 +42,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 			return nil, err
 		}
 		bar.Phase("writing the files")
-		return b.writeFiles(), nil
+		return b.writeFiles(ctx), nil
 	})
 	abandoned := errors.Is(err, context.DeadlineExceeded)
 	if err != nil && !abandoned {
@@ -62,6 +62,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 	out := new(summary)
 	if len(report.Cases) > 0 {
 		out = baselineSummary(b.problem, report, b.folder.Dir)
+		b.fem.noteMesh(out)
 		if b.query != nil && !abandoned && failure == nil {
 			b.query.summarise(out, b.folder)
 		}
@@ -140,10 +141,10 @@ func (b *baselineRun) finished() []store.BaselineCase {
 }
 
 // writeFiles writes all but the report, as far as the cases are solved.
-func (b *baselineRun) writeFiles() error {
+func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
 	if b.fem.shown != nil {
-		jobs = b.fem.views(b.folder, nil)
+		jobs = b.fem.views(ctx, b.folder, nil)
 	}
 	if b.query != nil {
 		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pinnoc/baseline"
@@ -39,6 +40,7 @@ type elements struct {
 
 	shownCase problem.Case
 	shown     *baseline.Solution
+	roughMesh atomic.Pointer[float64] // the error of interpolation in solution.vtu, if that is too large
 
 	mu      sync.Mutex
 	seconds float64

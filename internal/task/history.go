@@ -5,10 +5,12 @@ import (
 	"encoding/csv"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"pinnoc/internal/figure"
+	"pinnoc/internal/measure"
 	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
@@ -38,6 +40,35 @@ func (h history) perTerm(terms []string, of func(train.Record) []float64) (serie
 		}))
 	}
 	return series
+}
+
+// measureLast puts true errors into the records of the saved model and of the last one, where
+// the judge has only screened them. It has measured a model that converged.
+func (r *run) measureLast() error {
+	s := r.State
+	if s.Status != train.Missed && s.Status != train.Finished {
+		return nil
+	}
+	s.History = slices.Clone(s.History)
+	for i, record := range slices.Backward(s.History) {
+		model, saved := s.Best, max(record.State, record.Control) == s.BestError
+		if last := record.Epoch == s.Epochs && record.Step == s.NewtonSteps; !saved && !last {
+			continue
+		} else if !saved {
+			model.Hidden, model.Theta = s.Hidden, s.Theta
+		}
+		v, err := measure.Measure(r.job.Pool, r.references, model)
+		if err != nil {
+			return err
+		}
+		if finite(v.State, v.Control) {
+			s.History[i].State, s.History[i].Control = v.State, v.Control
+		}
+		if saved {
+			break
+		}
+	}
+	return nil
 }
 
 func (r *run) training() figure.Training {

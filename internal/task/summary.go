@@ -26,10 +26,10 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 		return s
 	}
 	var fem []store.BaselineCase
-	var zero []string
+	var zero, floored []string
 	rows := []string{"case\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
-		fem, zero = append(fem, c.Baseline), append(zero, c.ZeroFields...)
+		fem, zero, floored = append(fem, c.Baseline), append(zero, c.ZeroFields...), append(floored, c.FlooredFields...)
 		bound, e := "none", c.Errors
 		if c.Bound != nil {
 			bound = measure.AtLeast(*c.Bound)
@@ -49,6 +49,9 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	}
 	if slices.Sort(zero); len(zero) > 0 {
 		s.line("Note", "relative to the size of the data, since the field is zero or constant: %s", strings.Join(slices.Compact(zero), ", "))
+	}
+	if slices.Sort(floored); len(floored) > 0 {
+		s.line("Note", "where the solution nearly vanishes, errors are relative to a tenth of the family's typical size: %s", strings.Join(slices.Compact(floored), ", "))
 	}
 	return s
 }

@@ -103,7 +103,7 @@ func (r *run) train(ctx context.Context) error {
 		return err
 	}
 	r.State = state
-	return nil
+	return r.measureLast()
 }
 
 // runJob trains on from the saved model where it can. A changed problem may need other inputs to its network.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"sync"
 
@@ -38,17 +39,39 @@ type view struct {
 }
 
 // views returns the jobs that write the shown case as a picture and as a mesh. The model may be nil.
-func (e *elements) views(folder *store.Folder, model *graph.Model) []func() error {
+func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model) []func() error {
 	v := &view{Instance: e.problem.At(e.shownCase), Case: e.shownCase, solution: e.shown, model: model, bounded: e.problem.Bounded()}
 	v.rule = sync.OnceValues(v.thinnedRule)
 	v.cells = sync.OnceValues(func() (tessellation.Cells, error) {
-		return v.cover(interpolationShare * cmp.Or(e.options.Tolerance, plainAccuracy) / baselineShare)
+		ctx := ctx
+		if end, ok := ctx.Deadline(); ok { // the overtime is for writing
+			var cancel func()
+			ctx, cancel = context.WithDeadline(ctx, end.Add(-overtime))
+			defer cancel()
+		}
+		tolerance := cmp.Or(e.options.Tolerance, plainAccuracy) / baselineShare
+		cells, err := v.cover(ctx, interpolationShare*tolerance)
+		if cells.Error > tolerance/2 || math.IsNaN(cells.Error) && ctx.Err() != nil {
+			e.roughMesh.Store(&cells.Error)
+		}
+		return cells, err
 	})
 	return []func() error{
 		func() error {
 			return v.draw(folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
 		},
 		func() error { return v.writeMesh(folder.Path(store.MeshFile)) }}
+}
+
+// noteMesh says so if solution.vtu is less accurate than it is meant to be.
+func (e *elements) noteMesh(out *summary) {
+	switch estimate := e.roughMesh.Load(); {
+	case estimate == nil:
+	case math.IsNaN(*estimate):
+		out.line("Note", "there was no time to refine %s, so it is accurate only at its nodes", store.MeshFile)
+	default:
+		out.line("Note", "%s reached its limit of size or time, and is off by about %.0e between its nodes; PINN_AT is not", store.MeshFile, *estimate)
+	}
 }
 
 func (v *view) fields(points []geometry.Point) (graph.Fields, error) {
@@ -60,6 +83,9 @@ func (v *view) fields(points []geometry.Point) (graph.Fields, error) {
 
 // thinnedRule is the baseline's quadrature, whose points are in every narrow feature of the data.
 func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
+	if len(v.solution.Mesh().Triangles) > mostDetails {
+		return nil, nil
+	}
 	all, allWeights := v.solution.Quadrature()
 	stride := max(1, float64(len(all))/mostDetails)
 	for at := 0.0; int(at) < len(all); at += stride {
@@ -68,7 +94,7 @@ func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
 	return points, weights
 }
 
-func (v *view) cover(tolerance float64) (tessellation.Cells, error) {
+func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells, error) {
 	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields,
 		Size: measure.NewScale(v.Instance, v.solution).Size()}
 	if v.model == nil {
@@ -77,7 +103,7 @@ func (v *view) cover(tolerance float64) (tessellation.Cells, error) {
 	if v.bounded { // or else all three fields are as smooth as the elements
 		s.Witnesses, s.Weights = v.rule()
 	}
-	return tessellation.Cover(s, tolerance)
+	return tessellation.Cover(ctx, s, tolerance)
 }
 
 func (v *view) writeMesh(path string) error {
@@ -97,6 +123,9 @@ func (v *view) writeMesh(path string) error {
 		mesh.Fields = append(mesh.Fields, named("baseline_", measure.BaselineAt(v.solution, places))...)
 	}
 	if v.bounded {
+		if cells.Active == nil {
+			cells.Active = v.activeSet(places, fields.Adjoint)
+		}
 		active := make([]float64, len(places))
 		for i, x := range places {
 			active[i] = float64(v.unlessFixed(x, cells.Active[i]))

@@ -2,6 +2,7 @@ package tessellation
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -19,10 +20,8 @@ const (
 )
 
 // refine bisects triangles until their flaws are small, and returns the error that is left.
-func (t *tessellator) refine() (estimate float64, err error) {
-	if len(t.mesh.Triangles)/2 > mostNodes {
-		return math.NaN(), nil
-	}
+func (t *tessellator) refine(ctx context.Context) (float64, error) {
+	estimate := math.NaN()
 	known := map[[3]int32]flaw{} // by the triangles' vertices, which keep their numbers
 	for round := 1; ; round++ {
 		fresh := slices.DeleteFunc(allOf(t.mesh), func(i int) bool {
@@ -35,15 +34,18 @@ func (t *tessellator) refine() (estimate float64, err error) {
 			for i, f := range flaws {
 				known[t.mesh.Triangles[patches[i].triangle]] = f
 			}
-			return err
-		}); err != nil {
+			return cmp.Or(err, ctx.Err())
+		}); ctx.Err() != nil {
+			return estimate, nil // that of the mesh before
+		} else if err != nil {
 			return 0, err
 		}
 		flaws := make([]flaw, len(t.mesh.Triangles))
 		for i, vertices := range t.mesh.Triangles {
 			flaws[i] = known[vertices]
 		}
-		times, estimate := t.mark(flaws)
+		var times []int
+		times, estimate = t.mark(flaws)
 		finer := t.mesh.Refine(times)
 		if len(finer.Triangles) == len(flaws) || round == mostRounds {
 			return estimate, nil

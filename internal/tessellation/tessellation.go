@@ -5,6 +5,7 @@
 package tessellation
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -48,7 +49,7 @@ type Cells struct {
 	Active []int8
 	// ByOrder lists the (k + 1)(k + 2)/2 nodes of each cell of order k.
 	ByOrder [][]int32
-	// Error estimates the largest relative L² error of interpolation. It is NaN on a mesh too large to refine.
+	// Error estimates the largest relative L² error of interpolation. It is NaN if there was no room or time to look.
 	Error float64
 }
 
@@ -61,7 +62,11 @@ type tessellator struct {
 }
 
 // Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
-func Cover(s Solution, tolerance float64) (Cells, error) {
+// Once ctx has ended it refines no further.
+func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
+	if len(s.Mesh.Triangles)/2 > mostNodes {
+		return asItIs(s.Mesh), nil
+	}
 	order := min(s.Order, orderFor(tolerance))
 	for order > 1 && len(s.Mesh.Triangles)*order*order/2 > mostNodes/2 {
 		order--
@@ -72,13 +77,22 @@ func Cover(s Solution, tolerance float64) (Cells, error) {
 	for k := range order {
 		t.bases = append(t.bases, newBasis(k+1))
 	}
-	estimate, err := t.refine()
+	estimate, err := t.refine(ctx)
 	if err != nil {
 		return Cells{}, err
 	}
 	cells, err := t.number()
 	cells.Error = estimate
 	return cells, err
+}
+
+// asItIs is for a mesh that is as fine as a file can be. It leaves Active to the caller.
+func asItIs(m *mesh.Mesh) Cells {
+	linear := make([]int32, 0, 3*len(m.Triangles))
+	for _, vertices := range m.Triangles {
+		linear = append(linear, vertices[:]...)
+	}
+	return Cells{Nodes: m.Vertices, Inside: m.Vertices, ByOrder: [][]int32{1: linear}, Error: math.NaN()}
 }
 
 func orderFor(tolerance float64) int {
