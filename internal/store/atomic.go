@@ -19,17 +19,16 @@ import (
 // partialSuffix marks a file that is still being written. Open removes those that a killed run left.
 const partialSuffix = ".pinnoc-partial"
 
-// secondTry is the pause before a failed write is repeated.
-const secondTry = 200 * time.Millisecond
-
-// WriteFile replaces path with what write produces, or else leaves it as it was. It tries twice, since
-// virus scanners and network drives cause failures that pass.
+// WriteFile replaces path with what write produces, or else leaves it as it was. After a failure it
+// tries again for half a second, since virus scanners and network drives cause failures that pass.
 func WriteFile(path string, write func(io.Writer) error) error {
-	if replace(path, write) == nil {
-		return nil
+	const pause, persistence = 25 * time.Millisecond, 500 * time.Millisecond
+	err := replace(path, write)
+	for failed := time.Now(); err != nil && time.Since(failed) < persistence; {
+		time.Sleep(pause)
+		err = replace(path, write)
 	}
-	time.Sleep(secondTry)
-	return replace(path, write)
+	return err
 }
 
 func replace(path string, write func(io.Writer) error) error {
