@@ -35,7 +35,9 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 		return base
 	}
 	fit := harmonic.Fit(pool, p.Domain, b.data())
-	fit.Misfit += b.modes[0].BoundaryDoubt() / b.unit
+	// What the modes leave out is wavy and stays near the wall, so that a small share of it shows in the domain.
+	const shown = 1.0 / 30
+	fit.Misfit += b.modes[0].BoundaryDoubt()/b.unit + shown*b.leftOut
 	sum := base
 	var coefficients []*Expr
 	for m, extended := range d.Harmonic(fit) {

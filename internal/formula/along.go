@@ -60,9 +60,6 @@ func (t *tracer) node(n *Expr, args []*trace) *trace {
 	case Max:
 		return choice(t.less(args[0], args[1]), args[1], args[0])
 	}
-	if n.Op == Atan2 && args[0].expr.is(0) { // on the branch cut
-		return choice(t.less(args[1], t.number(0)), t.number(math.Pi), t.number(0))
-	}
 	return t.combine(n.Op, args...)
 }
 
@@ -113,6 +110,10 @@ func (t *tracer) combine(op Op, args ...*trace) *trace {
 
 // smooth is the trace of e, which is op of two smooth branches, or of one that is given twice.
 func (t *tracer) smooth(op Op, e *Expr, a, b *trace) *trace {
+	if op == Atan2 && a.expr.is(0) { // on the branch cut
+		t.ties++
+		return choice(t.less(b, t.number(0)), t.number(math.Pi), t.number(0))
+	}
 	if a.values == nil || b.values == nil {
 		if e.Op == Const {
 			return t.number(e.Value)
@@ -166,7 +167,7 @@ func (t *tracer) settle(e *Expr, values []Interval, mayBeConstant bool) *trace {
 }
 
 func (op Op) binary() bool {
-	return op == Add || op == Sub || op == Mul || op == Div || op == Pow || op == Atan2
+	return op == Add || op == Sub || op == Mul || op == Div || op == Pow || op == Atan2 || op == Min || op == Max
 }
 
 func expressions(traces []*trace) []*Expr {

@@ -33,9 +33,11 @@ func (p *Program) Tame(box ...Interval) (values Interval, tame bool) {
 				surprising = v.Low < v.High
 				break
 			}
-			vanishes := v.Low == 0 && v.High == 0
-			surprising = !vanishes && (wild[s.a] || wild[s.b] || !mild(s.op, a, b))
-			v = v.rounded()
+			// What is one number on the whole box, such as a count of comparisons, has no rounding to flicker with.
+			if single := a.width() == 0 && (b.width() == 0 || !s.op.binary()); single || v == never {
+				break
+			}
+			v, surprising = v.rounded(), wild[s.a] || wild[s.b] || !mild(s.op, a, b)
 		}
 		results, wild = append(results, v), append(wild, surprising)
 	}

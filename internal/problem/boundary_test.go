@@ -87,11 +87,22 @@ func TestNarrowFeaturesCountInTheMean(t *testing.T) {
 		"1/sqrt(abs(x1-0.5)+1e-9)" + square:                         8*(math.Sqrt(0.5+1e-9)-math.Sqrt(1e-9)) + 2/math.Sqrt(0.5+1e-9),
 		"min(x1+x2, 2*x1+0.5)>=1" + triangle:                        0.75 * math.Sqrt2,
 		"x1+exp(-((x1-0.3)/1e-5)^2)+x2>1.5" + triangle:              2e-5 * math.Sqrt2 * math.Sqrt(math.Ln2),
+		"x2>=sqrt(1-x1^2); Domain=disc(0,0,1)":                      math.Pi,
+		"(x1>0.2)+(x1>0.4)+(x2>0.5)>=2" + square:                    2.4,
 		"x2>1-1e-9; Domain=disc(0,0,1)":                             2 * math.Acos(1-1e-9),
 	} {
 		in := instance(t, stated("Boundary="+changes))
 		if got := in.BoundaryMean() * in.Domain.Perimeter(); math.Abs(got-integral) > 1e-10*max(1, integral) || in.BoundaryDoubt() > 0 {
 			t.Errorf("%s: ∫g = %v, want %v; doubt %v", changes, got, integral, in.BoundaryDoubt())
+		}
+	}
+}
+
+func TestATieMayHoldOnHalfOfAHole(t *testing.T) {
+	in := instance(t, stated("Boundary=x2-0.3==sqrt(abs(0.04-(x1-0.1)^2)); Domain=rect(-2,2,-1,1)-disc(0.1,0.3,0.2)"))
+	for k := 0.5; k < 100; k++ {
+		if x := in.Domain.Walls()[4].At(k / 100); (in.Boundary.at(x) == 1) != (x.X2 > 0.3) {
+			t.Fatalf("g = %v at %v", in.Boundary.at(x), x)
 		}
 	}
 }

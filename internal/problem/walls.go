@@ -2,6 +2,7 @@ package problem
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
@@ -9,13 +10,45 @@ import (
 
 // along returns e as exact arithmetic gives it on a wall, for every case of the
 // family, and whether rounding had anything to decide there.
-func (p *Problem) along(w geometry.Wall, e *formula.Expr) (*formula.Expr, bool) {
+func (p *Problem) along(w geometry.Wall, e *formula.Expr) (along *formula.Expr, tied bool) {
+	if w.Radius == 0 {
+		return p.alongPart(w, 0, 1, e)
+	}
+	// A circle goes by quadrants, since x2>=sqrt(1-x1^2) is a tie on two of them.
+	var quadrants [4]*formula.Expr
+	for k := range quadrants {
+		part, tie := p.alongPart(w, float64(k)/4, float64(k+1)/4, e)
+		quadrants[k], tied = part, tied || tie
+	}
+	if !tied {
+		return p.alongPart(w, 0, 1, e)
+	}
+	if w.Hole {
+		slices.Reverse(quadrants[:])
+	}
+	x1, x2 := offsets(w.Centre)
+	bySign := func(x, negative, positive *formula.Expr) *formula.Expr {
+		return formula.Call(formula.Cond, formula.Call(formula.Less, x, formula.Number(0)), negative, positive)
+	}
+	return bySign(x2, bySign(x1, quadrants[2], quadrants[3]), bySign(x1, quadrants[1], quadrants[0])), true
+}
+
+// offsets are the components of x − centre.
+func offsets(centre geometry.Point) (x1, x2 *formula.Expr) {
+	offset := func(name string, from float64) *formula.Expr {
+		return formula.Call(formula.Sub, &formula.Expr{Op: formula.Var, Name: name}, formula.Number(from))
+	}
+	return offset("x1", centre.X1), offset("x2", centre.X2)
+}
+
+func (p *Problem) alongPart(w geometry.Wall, from, to float64, e *formula.Expr) (*formula.Expr, bool) {
 	const points = 9
 	primes := [2 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19}
 	curve, fixed := formula.Curve{}, map[string]float64{}
 	for k := range points {
 		scattered := func(i int) float64 { return math.Mod(float64(k+1)*math.Sqrt(primes[i]), 1) }
-		box := boxOn(p.Domain, w, scattered(0), scattered(0))
+		t := from + (to-from)*scattered(0)
+		box := boxOn(p.Domain, w, t, t)
 		curve["x1"], curve["x2"] = append(curve["x1"], box[0]), append(curve["x2"], box[1])
 		for i, input := range p.inputs() {
 			if input.Fixed() {
@@ -64,8 +97,7 @@ func distanceTo(w geometry.Wall) *formula.Expr {
 	if w.Radius == 0 {
 		centre = w.At(0.5)
 	}
-	x1 := call(formula.Sub, &formula.Expr{Op: formula.Var, Name: "x1"}, number(centre.X1))
-	x2 := call(formula.Sub, &formula.Expr{Op: formula.Var, Name: "x2"}, number(centre.X2))
+	x1, x2 := offsets(centre)
 	dot := func(a, b *formula.Expr) *formula.Expr {
 		return call(formula.Add, call(formula.Mul, a, x1), call(formula.Mul, b, x2))
 	}
