@@ -93,6 +93,8 @@ func share(f *Expr, i int, tangent *Expr) *Expr {
 	case opAtan2:
 		y, x := f.args()[0], f.args()[1]
 		return [...]*Expr{x, y.Neg()}[i].Mul(tangent).Div(x.Square().Add(y.Square()))
+	case opSmooth:
+		return tangent.Smooth()
 	case opSamples:
 		return g.fail(errors.New("sampled data have no derivative"))
 	}

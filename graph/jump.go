@@ -11,7 +11,7 @@ func mayJump(f, x *Expr) bool {
 		varies[e] = e == x || slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] })
 	}
 	// Only the values of steps reach f, and a jet answers for its own derivatives.
-	opaque := func(e *Expr) bool { return !varies[e] || e.isStep() || e.op() == opChannel }
+	opaque := func(e *Expr) bool { return !varies[e] || e.isStep() || e.op() == opChannel || e.op() == opSmooth }
 	return slices.ContainsFunc(ancestors([]*Expr{f}, opaque), func(e *Expr) bool {
 		switch {
 		case varies[e] && e.isStep():
@@ -31,6 +31,14 @@ func mayJump(f, x *Expr) bool {
 		}
 		return false
 	})
+}
+
+// Smooth is e, with the caller's word that it has a continuous gradient although it is made of pieces.
+func (e *Expr) Smooth() *Expr {
+	if !slices.ContainsFunc(ancestors([]*Expr{e}, nil), func(e *Expr) bool { return e.isStep() || e.op() == opAbs || e.op() == opSelect }) {
+		return e
+	}
+	return e.graph.apply(opSmooth, e)
 }
 
 func (e *Expr) isStep() bool {

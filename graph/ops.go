@@ -33,6 +33,7 @@ const (
 	opCos
 	opTanh
 	opSelect
+	opSmooth
 
 	// No saved model holds the ops from here on.
 	opSamples
@@ -89,6 +90,7 @@ var ops = [opCount]opSpec{
 		}
 		return b
 	}},
+	opSmooth:    unary("smooth", nil, func(a float64) float64 { return a }),
 	opSamples:   {name: "samples", arity: 2},
 	opSeed:      {name: "seed"},
 	opStack:     {name: "stack"},
@@ -102,9 +104,11 @@ var ops = [opCount]opSpec{
 }
 
 func unary(name string, stock func(node) (node, error), f func(float64) float64) opSpec {
-	return opSpec{name, 1,
-		func(a, _, _ float64) float64 { return f(a) },
-		func(a, _ node) (node, error) { return stock(a) }}
+	spec := opSpec{name: name, arity: 1, at: func(a, _, _ float64) float64 { return f(a) }}
+	if stock != nil {
+		spec.stock = func(a, _ node) (node, error) { return stock(a) }
+	}
+	return spec
 }
 
 func binary(name string, stock stockOp, f func(a, b float64) float64) opSpec {
