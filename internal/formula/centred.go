@@ -11,6 +11,14 @@ type Centred struct {
 	Slopes [2]Interval // enclose the partial derivatives, wherever those exist
 }
 
+// Square returns the coordinates on the square that reaches so far from a centre.
+func Square(x1, x2, reach float64) [2]Centred {
+	return [2]Centred{
+		{spanning(x1-reach, x1+reach), x1, [2]Interval{0: Exactly(reach)}},
+		{spanning(x2-reach, x2+reach), x2, [2]Interval{1: Exactly(reach)}},
+	}
+}
+
 // Exactly is the interval that holds v alone.
 func Exactly(v float64) Interval { return Interval{Low: v, High: v} }
 

@@ -64,6 +64,9 @@ func (e *Expr) Constant() (float64, bool) { return e.Value, e.Op == Const }
 // Times returns c·e.
 func (e *Expr) Times(c float64) *Expr { return mul(Number(c), e) }
 
+// Minus returns e − c.
+func (e *Expr) Minus(c float64) *Expr { return sub(e, Number(c)) }
+
 // Uses reports whether the named variable occurs in e.
 func (e *Expr) Uses(name string) bool {
 	return e.has(func(n *Expr) bool { return n.Op == Var && n.Name == name })

@@ -42,3 +42,14 @@ func (in *Instance) Data() []Datum {
 	}
 	return data
 }
+
+// InnerFormulas returns the formulas that are integrated over the domain.
+func (p *Problem) InnerFormulas() []*formula.Expr {
+	return present(p.Target.Formula, p.Source.Formula, p.Lower, p.Upper, p.Reaction)
+}
+
+// Enclose holds the values of a formula on the domain's bounding box, in every case.
+func (p *Problem) Enclose(e *formula.Expr) formula.Interval {
+	r := p.region()
+	return r.compile(e).Enclose(r.box()...)
+}

@@ -6,6 +6,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/config"
+	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
 	"pinnoc/internal/harmonic"
 	"pinnoc/internal/parallel"
@@ -26,6 +27,11 @@ func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []
 		var ends singularity
 		if ends, marks = o.jumpEnds(); len(marks) > 0 {
 			singular = append(singular, ends)
+		}
+		for _, r := range o.ridges {
+			if ends, more := o.ridgeEnds(r); len(more) > 0 {
+				singular, marks = append(singular, ends), append(marks, more...)
+			}
 		}
 	}
 	var seeds []*graph.Expr
@@ -117,7 +123,7 @@ func (o outline) jumpEnds() (s singularity, marks []harmonic.Mark) {
 	s = singularity{seed: o.Constant(0), order: 2}
 	for _, c := range o.interfaces {
 		psi := o.curve(c.Level, o.Problem.Middle())
-		if !c.Jump || o.moves(c) {
+		if !c.Jump || o.moves(c.Level) {
 			continue
 		}
 		// The lines through a box's sides also meet the walls, where nothing jumps.
@@ -131,10 +137,21 @@ func (o outline) jumpEnds() (s singularity, marks []harmonic.Mark) {
 	return s, marks
 }
 
-func (o outline) moves(c crossing) bool {
-	moves := c.Level.Uses("gamma") && !o.Problem.Gamma.Fixed()
+// ridgeEnds is the response to a thin strip, which is r log r where that meets a wall.
+func (o outline) ridgeEnds(r ridge) (s singularity, marks []harmonic.Mark) {
+	if o.moves(r.of) || !r.isolated() {
+		return s, nil
+	}
+	for _, at := range o.domain.Crossings(o.curve(r.crest.Level, o.Problem.Middle()).level) {
+		marks = append(marks, harmonic.Mark{At: at})
+	}
+	return singularity{o.responseOf(r), 1}, marks
+}
+
+func (o outline) moves(level *formula.Expr) bool {
+	moves := level.Uses("gamma") && !o.Problem.Gamma.Fixed()
 	for _, p := range o.Problem.Params {
-		moves = moves || c.Level.Uses(p.Name) && !p.Fixed()
+		moves = moves || level.Uses(p.Name) && !p.Fixed()
 	}
 	return moves
 }

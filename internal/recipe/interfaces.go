@@ -19,6 +19,8 @@ type crossing struct {
 	points []geometry.Point // some of the curve's
 	slope  float64          // a typical |∇ψ| on the curve
 	depth  float64          // how far ψ/slope gets from 0 on its shallower side
+	// clearance is the |ψ| from which on ψ is not smooth itself; it may be infinite.
+	clearance float64
 }
 
 // A curve is ψ and ∇ψ in one case.
@@ -39,13 +41,15 @@ func (o outline) curve(level *formula.Expr, c problem.Case) curve {
 }
 
 func (o outline) crossings() (all []crossing) {
-	p := o.Problem
-	data := []*formula.Expr{p.Target.Formula, p.Source.Formula, p.Lower, p.Upper, p.Reaction}
-	for _, i := range formula.Interfaces(slices.DeleteFunc(data, func(f *formula.Expr) bool { return f == nil })...) {
+	for _, i := range formula.Interfaces(o.Problem.InnerFormulas()...) {
 		if i.Level.Uses("y") || len(all) == mostInterfaces {
 			continue
 		}
-		if c, ok := o.measure(i); ok {
+		c, ok := o.measure(i)
+		if !ok || o.winds(i.Level) {
+			continue
+		}
+		if c.clearance = o.clearance(i.Level); c.clearance > c.slope*min(o.typical, c.depth)/20 {
 			all = append(all, c)
 		}
 	}
@@ -54,7 +58,7 @@ func (o outline) crossings() (all []crossing) {
 
 // measure finds the curve by bisection between probe points on its two sides.
 func (o outline) measure(i formula.Interface) (crossing, bool) {
-	c := crossing{Interface: i}
+	c := crossing{Interface: i, clearance: math.Inf(1)}
 	var slopes, depths []float64
 	for _, p := range o.probes {
 		psi, at := o.curve(i.Level, p.Case), slices.Clone(p.at)
@@ -91,9 +95,14 @@ func (o outline) measure(i formula.Interface) (crossing, bool) {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// side is t = tanh(ψ/w), which changes sign across the curve.
+// side is t = tanh(ψ/w), which changes sign across the curve. It is exactly ±1 where ψ is not smooth.
 func (o outline) side(c crossing, width *graph.Expr) *graph.Expr {
-	return o.Formula(c.Level).Div(width.Min(o.Constant(2 * c.depth)).Times(c.slope)).Tanh()
+	psi := o.Formula(c.Level)
+	z := psi.Div(width.Min(o.Constant(min(2*c.depth, c.clearance/c.slope/2))).Times(c.slope))
+	if !math.IsInf(c.clearance, 1) {
+		z = z.Div(psi.Times(1 / (0.9 * c.clearance)).Square().Neg().Plus(1).Max(o.Constant(1e-6)))
+	}
+	return z.Tanh().Smooth()
 }
 
 // interfaceInputs let a smooth network follow a Laplacian that jumps, as that of t|t| does, or has a kink, as that of t²|t| has.

@@ -3,6 +3,7 @@ package recipe
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"pinnoc/graph"
 	"pinnoc/internal/geometry"
@@ -18,6 +19,7 @@ type outline struct {
 	probes     []probe
 	interfaces []crossing
 	spots      []problem.Spot
+	ridges     []ridge
 }
 
 // A probe is one case of the problem and some points spread over the domain.
@@ -32,10 +34,15 @@ func outlineOf(d graph.Data) outline {
 	o := outline{Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p)}
 	middle := o.probes[0].Instance
 	o.width, o.typical = layerWidth(d.Gamma(), middle), LayerWidth(middle)
-	o.interfaces = o.crossings()
-	for _, c := range o.interfaces {
-		// These points just short of each curve show the size of data that live on a thin strip.
-		o.probes[0].at = append(o.probes[0].at, c.points[:min(len(c.points), 4)]...)
+	o.interfaces, o.ridges = o.crossings(), o.findRidges()
+	for _, r := range o.ridges { // whose input serves all along it
+		u := o.curve(r.of, p.Middle())
+		o.spots = slices.DeleteFunc(o.spots, func(s problem.Spot) bool { return r.excess[r.spanAt(u.level(s.Centre))] > 0 })
+	}
+	if o.ridges == nil {
+		for _, c := range o.interfaces { // these points just short of each curve show the size of data that live on a small patch
+			o.probes[0].at = append(o.probes[0].at, c.points[:min(len(c.points), 4)]...)
+		}
 	}
 	return o
 }

@@ -26,6 +26,7 @@ func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Sol
 	if !without.JumpInputs {
 		inputs = append(inputs, o.interfaceInputs()...)
 		inputs = append(inputs, o.junctionInputs()...)
+		inputs = append(inputs, o.ridgeInputs()...)
 	}
 	boundary := o.boundaryFunctions(pool, without)
 	stateScale, adjointScale := o.scales().outputs()

@@ -76,6 +76,10 @@ func TestLaplacianHidesNoDelta(t *testing.T) {
 	for _, s := range []problem.Statement{
 		{Target: "abs(x1-0.1)<0.4 && abs(x2+0.4*x1)<0.3"},
 		{Target: "sqrt((x1-0.2)^2+x2^2)<0.5", Source: "max(x1, x2^2)"},
+		{Target: "sqrt(x1^2+x2^2) < 0.5+0.1*atan2(x2,x1)"},
+		{Target: "sqrt(x1^2+x2^2) < 0.5+0.1*sin(5*atan2(x2,x1))"},
+		{Target: "x2 > 0.2*sin(3*sqrt(abs(x1)+0.1))"},
+		{Target: "tanh((x1+0.3*x2-0.1)/1e-5)"},
 		{Lower: "-2", Upper: "3"},
 		{Upper: "x2>0 ? 1 : 3"},
 	} {
@@ -100,6 +104,8 @@ func TestFormFollowsTheProblem(t *testing.T) {
 		{problem.Statement{Domain: "disc(0,0,1)", Target: "1", Lower: "0"}, 2 + 1, 2 + 1},             // a free boundary
 		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4, 2 * 4},       // two modes at the re-entrant corner
 		{problem.Statement{Target: "x1>a", Params: "a=-0.5..0.5", Gamma: "0.1..1"}, 4 + 4 + 2, 2 * 2}, // a moving jump
+		{problem.Statement{Target: "exp(-(x1-0.3)^2/1e-8)*sin(x2)"}, 2 + 4 + 3, 2 * 3},                // a thin strip, and its ends
+		{problem.Statement{Target: "sin(200*x1)>0.99"}, 2 + 4 + 3, 2 * 2},                             // many strips
 	} {
 		_, solution, _ := untrained(t, c.Statement)
 		ansatz, err := solution.Ansatz()

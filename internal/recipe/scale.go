@@ -2,6 +2,8 @@ package recipe
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"pinnoc/graph"
 )
@@ -48,7 +50,7 @@ func Units(d graph.Data) []*graph.Expr {
 // sizes are root mean squares: of the target about the mean boundary value, of
 // what drives the state without any control, and of the control that the bounds deny.
 func (o outline) sizes(lambda float64) (target, source, denied float64) {
-	count := 0.0
+	count, rng := 0.0, rand.New(rand.NewPCG(0, 1))
 	for _, p := range o.probes {
 		offset, swing := p.BoundaryMean(), 0.0
 		for _, w := range p.Domain.Walls() {
@@ -67,8 +69,11 @@ func (o outline) sizes(lambda float64) (target, source, denied float64) {
 			source += weight * math.Pow(f+clip(0), 2)
 			denied += weight * math.Pow(wanted-clip(wanted), 2)
 		}
-		for _, x := range p.at {
-			add(x.X1, x.X2, 1)
+		at := graph.PointsAt(p.at, p.Case)
+		at.Weight = slices.Repeat([]float64{1}, at.Len())
+		o.crowd(at, rng)
+		for i, weight := range at.Weight {
+			add(at.X1[i], at.X2[i], weight)
 		}
 		for _, s := range p.Spots() {
 			add(s.Centre.X1, s.Centre.X2, float64(len(p.at))*s.Radius*s.Radius/p.Domain.Area())

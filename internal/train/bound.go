@@ -39,17 +39,28 @@ func BoundOn(pool *parallel.Pool, p *problem.Problem, system config.System, m gr
 	bound = 1 / (math.Sqrt(floats.Dot(values[2], at.Weight)/largest) - 1)
 
 	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
-	edge := onBoundary(p.Domain, boundPoints/16, random(0, boundStream, 0))
-	fields, err := m.Evaluate(pool, graph.PointsAt(edge, c))
-	if err != nil {
-		return 0, false, err
+	missed, err := boundaryMisfit(pool, in, m, c)
+	return bound, err == nil && bound >= 0 && !notFinite(bound) && missed <= largest/1e4, err
+}
+
+// boundaryMisfit is the mean of (y − g)² + p²/γ over the boundary, on panels that resolve g.
+func boundaryMisfit(pool *parallel.Pool, in *problem.Instance, m graph.Model, c problem.Case) (mean float64, err error) {
+	const inAll, onEach = 512, 4
+	var at graph.Points
+	walls, perimeter := in.Domain.Walls(), in.Domain.Perimeter()
+	for _, panel := range in.BoundaryPanels() {
+		share := (panel.To - panel.From) * walls[panel.Wall].Length() / perimeter
+		n := onEach + math.Floor(inAll*share)
+		for k := 0.5; k < n; k++ {
+			at.Append(walls[panel.Wall].At(panel.At(k/n)), c, share/n)
+		}
 	}
-	missed := 0.0
-	for i, x := range edge {
-		y, adjoint := fields.State[i]-in.Boundary(x.X1, x.X2), fields.Adjoint[i]
-		missed += (y*y + adjoint*adjoint/c.Gamma) / float64(len(edge))
+	fields, err := m.Evaluate(pool, at)
+	for i, y := range fields.State {
+		y, adjoint := y-in.Boundary(at.X1[i], at.X2[i]), fields.Adjoint[i]
+		mean += at.Weight[i] * (y*y + adjoint*adjoint/c.Gamma)
 	}
-	return bound, bound >= 0 && !notFinite(bound) && missed <= largest/1e4, nil
+	return mean, err
 }
 
 // Bound is an upper bound, found without a mesh, on the model's error in the

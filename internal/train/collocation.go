@@ -59,7 +59,9 @@ func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals gui
 		}
 		draw := func(cases caseBox) graph.Points {
 			if at == nil {
-				return graded(cases, n, residuals, rng)
+				points := graded(cases, n, residuals, rng)
+				recipe.Crowd(p, points, rng)
+				return points
 			}
 			var points graph.Points
 			for _, x := range at {
