@@ -27,6 +27,7 @@ func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Sol
 		inputs = append(inputs, o.interfaceInputs()...)
 		inputs = append(inputs, o.junctionInputs()...)
 		inputs = append(inputs, o.ridgeInputs()...)
+		inputs = append(inputs, o.transitionInputs()...)
 	}
 	boundary := o.boundaryFunctions(pool, without)
 	stateScale, adjointScale := o.scales().outputs()
