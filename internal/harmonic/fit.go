@@ -18,7 +18,7 @@ const (
 	maxRounds = 12
 	// Work is terms² × samples over all rounds. The first amount, a second or two of factorising, is spent
 	// on the aim, and the second on a fit that is not yet good. It keeps a round's matrices under 1 GB.
-	usualWork, mostWork = 2e10, 2.5e11
+	usualWork, mostWork = 2e10, 1.6e11
 )
 
 // Data are the boundary values of some functions, scaled so that errors count in units of 1.

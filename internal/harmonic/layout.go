@@ -66,7 +66,7 @@ func (l *layout) equip(marks []Mark) {
 		l.sites[i].poles = int(thrift * min(20/s.gap(), 32))
 		if s.angle < math.Pi-slight { // a convex corner has few powers to help its poles
 			l.sites[i].poles = max(l.sites[i].poles, 6)
-		} else if len(l.sites) > crowd {
+		} else if len(l.sites) > crowd && s.angle != math.Pi { // a mark on a wall has no powers at all
 			l.sites[i].poles = 1
 		}
 	}
