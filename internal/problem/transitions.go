@@ -29,6 +29,7 @@ type Transition struct {
 	// Step is the share of the input's range within which a part of the datum changes by a quarter.
 	Step float64
 	// Cases cross it at even distances: one before it, its beginning, middle and end, and one after it.
+	// Near an end of the input's range they begin there.
 	Cases [5]Case
 	// Bend is the datum's largest second difference over Cases, relative to its size, at a few places.
 	Bend float64
@@ -176,7 +177,7 @@ func (d varyingDatum) cross(s *part, lead []float64, axis int, steep stretch) Tr
 	}
 	gap := max(v.share(steep.Low, steep.High)/2, 2*steep.step, jumpStep)
 	t := Transition{Setting: d.setting, Input: v, Range: Range{v.shifted(mid, -gap), v.shifted(mid, gap)}, Step: max(steep.step, jumpStep)}
-	largest, size := -1.0, 0.0
+	along, largest, size := v.fiveAbout(mid, gap), -1.0, 0.0
 	for _, others := range d.samples[:16] {
 		var inputs [5][]float64
 		for k := range inputs {
@@ -184,7 +185,7 @@ func (d varyingDatum) cross(s *part, lead []float64, axis int, steep stretch) Tr
 			for _, i := range s.inputs {
 				point[i] = lead[i]
 			}
-			point[axis] = v.shifted(mid, float64(k-2)*gap)
+			point[axis] = along[k]
 			inputs[k] = point[2 : 2+len(d.inputs)]
 		}
 		if bend, here := d.bend(inputs); bend > largest {
@@ -200,6 +201,20 @@ func (d varyingDatum) cross(s *part, lead []float64, axis int, steep stretch) Tr
 	t.Bend = largest / max(size, VanishingShare*d.size, math.SmallestNonzeroFloat64)
 	t.Oblique = s.oblique(lead, axis, t.Range)
 	return t
+}
+
+// fiveAbout returns five values of the range that are a gap apart, with mid in their middle if there is room.
+func (v Param) fiveAbout(mid, gap float64) (values [5]float64) {
+	from, place := mid, 2
+	if v.share(v.Low, mid) < 2*gap {
+		from, place = v.Low, 0
+	} else if v.share(mid, v.High) < 2*gap {
+		from, place = v.High, 4
+	}
+	for k := range values {
+		values[k] = v.shifted(from, float64(k-place)*gap)
+	}
+	return values
 }
 
 // oblique reports whether the part is steep along the axis only outside the range, when the other inputs differ a little.

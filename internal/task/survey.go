@@ -8,14 +8,11 @@ import (
 
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
 )
 
-const (
-	// mostTransitions are solved across. Any further ones are left to the search for the worst case.
-	mostTransitions = 24
-	// A transition with a shorter step gets too few training points to be learnt.
-	shortestStep = 1.0 / 400
-)
+// mostTransitions are solved across. Any further ones are left to the search for the worst case.
+const mostTransitions = 24
 
 // A survey is what is known of a family before any model is trained.
 type survey struct {
@@ -62,7 +59,7 @@ func (r *run) cross(ctx context.Context, t problem.Transition) error {
 		return err
 	}
 	switch bend := measure.Bend([5]*measure.Reference(across)); {
-	case bend > r.settings.Tolerance && t.Step < shortestStep:
+	case bend > r.settings.Tolerance && !train.CanLearn(t):
 		return r.tooAbrupt(ctx, t)
 	case bend > r.settings.Tolerance:
 		r.survey.hard = append(r.survey.hard, t.Cases[2])
@@ -84,7 +81,7 @@ func (r *run) tooAbrupt(ctx context.Context, t problem.Transition) error {
 		what = fmt.Sprintf("change within %.1g of %s = %v", t.High-t.Low, name, t.Place())
 	}
 	pieces, err := r.problem.Split(ctx, t.Input, func(u problem.Transition) bool {
-		return u.Step < shortestStep && (u.Bend > r.settings.Tolerance || u.Low <= t.High && t.Low <= u.High)
+		return !train.CanLearn(u) && (u.Bend > r.settings.Tolerance || u.Jump() == t.Jump() && u.Low <= t.High && t.Low <= u.High)
 	})
 	if err != nil {
 		return err

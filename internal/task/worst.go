@@ -33,11 +33,11 @@ func (r *run) suspects(ctx context.Context) ([]problem.Case, error) {
 		return nil, err
 	}
 	if transitions := r.survey.transitions; len(transitions) > 0 { // these are too narrow for the first search
-		starts, spacing = nil, 0
+		starts, spacing = nil, 1.0/256
 		for _, t := range transitions {
 			starts, spacing = append(starts, t.Cases[:]...), max(spacing, 2*t.Step)
 		}
-		more, err := estimator.Suspects(ctx, starts, max(spacing, shortestStep), mostSuspects)
+		more, err := estimator.Suspects(ctx, starts, spacing, mostSuspects)
 		if err != nil {
 			return nil, err
 		}

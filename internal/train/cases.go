@@ -55,6 +55,17 @@ func (b caseBox) caseAt(fraction func() float64) problem.Case {
 	return c
 }
 
+// CanLearn reports whether enough training points fall within a transition, for a network to follow it.
+func CanLearn(t problem.Transition) bool {
+	const shortestStep = 1.0 / 400
+	crowding := 1.0
+	if v := t.Input; v.Name != "gamma" {
+		toEnd := min(t.High-v.Low, v.High-t.Low, (v.High-v.Low)/2) / (v.High - v.Low)
+		crowding = 0.5 / math.Sqrt(toEnd*(1-toEnd))
+	}
+	return !t.Jump() && crowding*t.Step >= shortestStep
+}
+
 // single returns the box of the middle case alone.
 func (b caseBox) single() caseBox { return caseBox{problem: b.problem, only: new(b.middle())} }
 
