@@ -55,7 +55,7 @@ func TestANarrowFeatureIsLearntAndNewQueriesAreJudged(t *testing.T) {
 func TestErrorsNearAVanishingCaseAreRelativeToTheFloor(t *testing.T) {
 	u := newUser(t)
 	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.3\n0.5,0.5,0.301\n0.5,0.5,0.9\n")
-	u.run(0, oneMode+"(mu-0.3) PINN_AT=at.csv")
+	u.run(0, oneMode+"(mu-0.3) PINN_AT=at.csv", "typical size")
 	r := u.report("out")
 	for _, c := range r.Cases {
 		// The median of |mu − 0.3| is about 0.25.

@@ -69,6 +69,9 @@ func (t Tradeoff) Draw(w io.Writer) error {
 	for i := range min(len(t.BaselineGamma), len(t.BaselineControlNorm), len(t.BaselineMisfit)) {
 		curve.Notes = append(curve.Notes, Note{fmt.Sprintf("γ = %.2g", t.BaselineGamma[i]), t.BaselineControlNorm[i], t.BaselineMisfit[i]})
 	}
+	if n := len(curve.Notes) - 1; n > 0 { // where texts compete for room, the ends go first
+		curve.Notes[1], curve.Notes[n] = curve.Notes[n], curve.Notes[1]
+	}
 	return Charts{Title: "The trade-off that γ sets", Width: runWidth, Height: 300, Rows: [][]Chart{
 		{curve},
 		{

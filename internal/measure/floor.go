@@ -8,6 +8,9 @@ import (
 	"pinnoc/internal/problem"
 )
 
+// Sizes below this share of the largest are not typical, however many: they are the tails of a peak.
+const tailShare = 1e-3
+
 // A Floor is the least size that a family's errors are relative to. Near a case whose solution vanishes,
 // no model could keep its error small beside the solution's own size.
 // It holds the cases that say what is typical; the zero Floor is 0.
@@ -38,6 +41,8 @@ func (f Floor) At(gamma float64) (least Errors) {
 		}
 		if len(sizes) > 0 {
 			slices.SortFunc(sizes, func(a, b Norms) int { return cmp.Compare(a.L2, b.L2) })
+			largest := sizes[len(sizes)-1].L2
+			sizes = slices.DeleteFunc(sizes, func(n Norms) bool { return n.L2 < tailShare*largest })
 			median := sizes[(len(sizes)-1)/2]
 			*field = Norms{problem.VanishingShare * median.L2, problem.VanishingShare * median.Max}
 		}

@@ -11,8 +11,10 @@ import (
 	"pinnoc/internal/train"
 )
 
-// mostTransitions are solved across. Any further ones are left to the search for the worst case.
-const mostTransitions = 24
+const (
+	mostTransitions    = 24 // are solved across; any further ones are left to the search for the worst case
+	typicalTransitions = 3  // count towards the typical size, as the solution may vanish everywhere else
+)
 
 // A survey is what is known of a family before any model is trained.
 type survey struct {
@@ -24,32 +26,40 @@ type survey struct {
 // explore solves the stopping cases, and across the data's transitions. It refuses a family that one model cannot follow.
 func (r *run) explore(ctx context.Context) error {
 	p, tolerance := r.problem, r.settings.Tolerance
-	cases := measure.StoppingCases(p)
+	found, err := r.transitions(ctx)
+	if err != nil {
+		return err
+	}
+	cases, crossed := measure.StoppingCases(p), found[:min(len(found), mostTransitions)]
 	if tolerance == 0 { // nothing is stopped, and the judge only fills the history
-		cases = append(measure.Ends(p), p.Middle())
+		cases, crossed = append(measure.Ends(p), p.Middle()), nil
+	}
+	for _, t := range found[:min(len(found), typicalTransitions)] {
+		cases = append(cases, t.Cases[2])
 	}
 	spread, err := r.referencesFor(ctx, measure.Distinct(append(cases, r.fem.shownCase)))
 	if err != nil {
 		return err
 	}
-	r.survey = &survey{floor: measure.NewFloor(p, spread)}
+	r.survey = &survey{floor: measure.NewFloor(p, spread), transitions: found}
 	for _, reference := range spread {
 		r.survey.floor.Apply(reference)
 	}
 	r.stopOn(spread...)
-	if !p.Family() {
-		return nil
-	}
-	r.fem.bar.Phase("searching the data for jumps along γ and the parameters")
-	if r.survey.transitions, err = p.Transitions(ctx); err != nil || tolerance == 0 {
-		return err
-	}
-	for _, t := range r.survey.transitions[:min(len(r.survey.transitions), mostTransitions)] {
+	for _, t := range crossed {
 		if err := r.cross(ctx, t); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *run) transitions(ctx context.Context) ([]problem.Transition, error) {
+	if !r.problem.Family() {
+		return nil, nil
+	}
+	r.fem.bar.Phase("searching the data for jumps along γ and the parameters")
+	return r.problem.Transitions(ctx)
 }
 
 // cross finds out whether a transition of the data shows in the solution: a bound that is never active may jump freely.
