@@ -56,7 +56,7 @@ func deriveContinuous(d derivative) *Expr {
 // point, so its SymDiff, given an argument's derivative, is that argument's share of the result.
 func derive(d derivative) *Expr {
 	f, g := d.of, d.of.graph
-	if d.by.learned && !f.learned {
+	if _, constant := f.Constant(); constant || d.by.learned && !f.learned {
 		return g.Constant(0)
 	}
 	if known, ok := g.derivatives[d]; ok {

@@ -10,19 +10,25 @@ func SetFusion(on bool) { fusing = on }
 
 // fuse is the pass that makes one node of all the pointwise nodes under a stack,
 // and sweeps of vector kernels of the network and the way back through it.
-func fuse(e *Expr) *Expr {
-	g := e.graph
-	switch e.op() {
-	case opNetwork:
-		return g.node(opSweep, attributes{}, e.args()...)
-	case opBackward:
-		return g.node(opSweepBack, e.attributes(), each(e.args(), fuse)...)
+func fuse(roots []*Expr) []*Expr {
+	fused := map[*Expr]*Expr{}
+	var visit func(*Expr) *Expr
+	visit = func(e *Expr) *Expr {
+		if known, ok := fused[e]; ok {
+			return known
+		}
+		switch g := e.graph; e.op() {
+		case opNetwork:
+			fused[e] = g.node(opSweep, attributes{}, e.args()...)
+		case opBackward:
+			fused[e] = g.node(opSweepBack, e.attributes(), each(e.args(), visit)...)
+		default:
+			c, networks := newChain(e.args())
+			fused[e] = g.node(opChain, attributes{chain: c}, each(networks, visit)...)
+		}
+		return fused[e]
 	}
-	c, net := newChain(e.args())
-	if net == nil {
-		return g.node(opChain, attributes{chain: c})
-	}
-	return g.node(opChain, attributes{chain: c}, fuse(net))
+	return each(roots, visit)
 }
 
 // A chain is a subgraph of pointwise nodes, fused into the steps of a single
@@ -60,8 +66,8 @@ type step struct {
 	slopes bool // of a harmonic jet: whether its gradients are read
 }
 
-// newChain orders the nodes behind the results, and gives each a slot. It returns the network if they read one.
-func newChain(results []*Expr) (c *chain, net *Expr) {
+// newChain orders the nodes behind the results, and gives each a slot. It returns the one network that they read, or none.
+func newChain(results []*Expr) (c *chain, networks []*Expr) {
 	c = &chain{}
 	slots := map[*Expr]slot{}
 	order := ancestors(results, func(e *Expr) bool {
@@ -73,8 +79,8 @@ func newChain(results []*Expr) (c *chain, net *Expr) {
 		case o == opSeed:
 			slots[e] = slot{seedBank, with.index}
 		case o == opChannel && e.learned:
-			net = e.args()[0]
-			slots[e] = slot{jetBank, with.index*net.attributes().channel + with.channel}
+			networks = e.args()
+			slots[e] = slot{jetBank, with.index*networks[0].attributes().channel + with.channel}
 		default:
 			return false
 		}
@@ -82,7 +88,7 @@ func newChain(results []*Expr) (c *chain, net *Expr) {
 	})
 	c.allocate(slices.DeleteFunc(order, func(e *Expr) bool { _, placed := slots[e]; return placed }), results, slots)
 	c.results = each(results, func(e *Expr) slot { return slots[e] })
-	return c, net
+	return c, networks
 }
 
 // allocate makes a step of each node in order. Registers are reused, so that they stay in the first-level cache.
@@ -94,7 +100,9 @@ func (c *chain) allocate(order, results []*Expr, slots map[*Expr]slot) {
 	for _, e := range order {
 		for _, arg := range e.args() {
 			readers[arg]++
-			slopes[arg] = slopes[arg] || e.attributes().channel != valueChannel
+		}
+		if e.attributes().channel != valueChannel {
+			slopes[e.args()[0]] = true
 		}
 	}
 	var free []int

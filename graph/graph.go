@@ -28,7 +28,7 @@ var (
 // declaring them is kept, and reported when they are compiled.
 type Graph struct {
 	nodes       exprGraph
-	handles     map[node]*Expr
+	handles     []*Expr           // by the node's ID
 	constants   map[float64]*Expr // spares Gorgonia's slow search for the zeros and ones of derivatives
 	derivatives map[derivative]*Expr
 	hasNetwork  bool
@@ -53,7 +53,7 @@ type attributes struct {
 
 // New returns an empty graph.
 func New() *Graph {
-	return &Graph{nodes: newExprGraph(), handles: map[node]*Expr{}, constants: map[float64]*Expr{}, derivatives: map[derivative]*Expr{}}
+	return &Graph{nodes: newExprGraph(), constants: map[float64]*Expr{}, derivatives: map[derivative]*Expr{}}
 }
 
 // Constant is v at every point.
@@ -85,10 +85,13 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 	building.Lock()
 	defer building.Unlock()
 	n := g.nodes.add(operator, columnType, columnShape, children...)
-	if g.handles[n] == nil {
-		g.handles[n] = &Expr{g, n, learned}
+	for len(g.handles) <= int(n.ID()) { // a node whose hash was taken leaves a gap
+		g.handles = append(g.handles, nil)
 	}
-	return g.handles[n]
+	if g.handles[n.ID()] == nil {
+		g.handles[n.ID()] = &Expr{g, n, learned}
+	}
+	return g.handles[n.ID()]
 }
 
 func (g *Graph) fail(err error) *Expr {
@@ -106,7 +109,7 @@ func (e *Expr) op() op {
 	if own, ok := operator.(ownOp); ok {
 		return own.op
 	}
-	return stock().ops[operator]
+	return op(slices.Index(stock().operators[:], operator))
 }
 
 func (e *Expr) attributes() attributes {
@@ -115,7 +118,7 @@ func (e *Expr) attributes() attributes {
 }
 
 func (e *Expr) args() []*Expr {
-	return each(childrenOf(e.node), func(n node) *Expr { return e.graph.handles[n] })
+	return each(childrenOf(e.node), func(n node) *Expr { return e.graph.handles[n.ID()] })
 }
 
 // Constant reports e's value if it is the same at all points.

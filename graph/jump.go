@@ -8,7 +8,9 @@ import "slices"
 func mayJump(f, x *Expr) bool {
 	varies := map[*Expr]bool{}
 	for _, e := range ancestors([]*Expr{f}, nil) {
-		varies[e] = e == x || slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] })
+		if e == x || slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] }) {
+			varies[e] = true
+		}
 	}
 	// Only the values of steps reach f, and a jet answers for its own derivatives.
 	opaque := func(e *Expr) bool { return !varies[e] || e.isStep() || e.op() == opChannel || e.op() == opSmooth }

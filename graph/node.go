@@ -63,8 +63,10 @@ func operatorOf(n node) gorgonia.Op {
 
 // childrenOf reads the node's own list, as the graph's iterators would slow every pass.
 func childrenOf(n node) gorgonia.Nodes {
-	return private(n, "children").Interface().(gorgonia.Nodes)
+	return *exposed(reflect.ValueOf(n).Elem().FieldByIndex(childrenField.Index)).Addr().Interface().(*gorgonia.Nodes)
 }
+
+var childrenField, _ = reflect.TypeFor[gorgonia.Node]().FieldByName("children")
 
 // An ownOp is a Gorgonia op that the library lacks.
 type ownOp struct {

@@ -71,7 +71,7 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 		}
 	}
 	if fusing {
-		p.roots = each(p.roots, fuse)
+		p.roots = fuse(p.roots)
 	} else {
 		p.tanh = tanhLayer()
 	}

@@ -13,8 +13,7 @@ import (
 // the derivatives that gorgonia.Grad caches, which make a second Grad wrong.
 type stockOps struct {
 	operators [opCount]gorgonia.Op // nil for the ops that Gorgonia lacks
-	ops       map[gorgonia.Op]op
-	partials  [opCount][]*pattern // one for each argument; none where the op is piecewise constant
+	partials  [opCount][]*pattern  // one for each argument; none where the op is piecewise constant
 }
 
 // A pattern is an op applied to patterns, a constant, or a placeholder.
@@ -28,7 +27,7 @@ type pattern struct {
 var stock = sync.OnceValue(func() *stockOps {
 	building.Lock()
 	defer building.Unlock()
-	all, g := &stockOps{ops: map[gorgonia.Op]op{}}, gorgonia.NewGraph()
+	all, g := &stockOps{}, gorgonia.NewGraph()
 	placeholder := func(name string) node {
 		return gorgonia.NewVector(g, tensor.Float64, gorgonia.WithShape(Block), gorgonia.WithName(name))
 	}
@@ -45,7 +44,7 @@ var stock = sync.OnceValue(func() *stockOps {
 		if output == nil {
 			continue
 		}
-		all.operators[o], all.ops[output.Op()] = output.Op(), op(o)
+		all.operators[o] = output.Op()
 		differentiable := output.Op().(gorgonia.SDOp)
 		if !differentiable.DiffWRT(ops[o].arity)[0] {
 			continue
