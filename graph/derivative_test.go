@@ -95,6 +95,19 @@ func TestDerivativesByX1StopAtTheFirstJump(t *testing.T) {
 	}
 }
 
+func TestSmoothVouchesForPiecesInASavedModelToo(t *testing.T) {
+	d, at := For(paper), randomPoints(9, rand.New(rand.NewPCG(6, 6)))
+	pieces, plain := parse(d, "x1>x2 ? x1^2+x2^2-2*x1*x2 : 0")
+	saved := must(Solution{pieces.Smooth(), pieces, pieces}.Ansatz())
+	if _, err := Compile(Laplacian(saved.Declare(New()).Adjoint)); err == nil {
+		t.Fatal("these pieces need no word")
+	}
+	eitherWay(t, func(t *testing.T) {
+		got := must(Compile(Laplacian(saved.Declare(New()).State))).Evaluate(serial, at, nil, nil)[0]
+		requireClose(t, "Laplacian", got, differenceLaplacian(plain, at), 1e-6)
+	})
+}
+
 // randomModel combines the leaves in a C¹ way.
 func randomModel(leaves []*Expr, depth int, rng *rand.Rand) *Expr {
 	if depth == 0 {

@@ -51,7 +51,10 @@ func (l *loader[T]) copyOf(e *Expr, shape tensor.Shape, args []node) node {
 		return l.apply(o, args...)
 	}
 	run := routineOf[T](o, with.data, true)
-	return l.own(o, tensor.Shape{e.width() * Block}, func(dst []T, args [][]T) { run(dst, args[0], args[1], args[len(args)-1]) }, args...)
+	return l.own(o, tensor.Shape{e.width() * Block}, func(dst []T, args [][]T) {
+		last := len(args) - 1
+		run(dst, args[0], args[min(1, last)], args[last])
+	}, args...)
 }
 
 // sweep is the fused network, whose jet is laid out output by output.
