@@ -14,13 +14,23 @@ type claim struct {
 	Criterion string `json:"criterion"`
 	Measured  string `json:"measured"`
 	Holds     bool   `json:"holds"`
+	// ByState is the verdict with the state's error in place of the worse one, where both are given.
+	ByState *bool `json:"holds_by_state,omitempty"`
+}
+
+func (c claim) verdict() string {
+	word := map[bool]string{true: "yes", false: "**no**"}
+	if c.ByState == nil {
+		return word[c.Holds]
+	}
+	return word[c.Holds] + "; by the state: " + word[*c.ByState]
 }
 
 // ours is the source of the claims that are not the paper's.
 const ours = "ours"
 
 func (s *sheet) claim(source, says, criterion, measured string, holds bool) {
-	s.claims = append(s.claims, claim{source, says, criterion, measured, holds})
+	s.claims = append(s.claims, claim{Source: source, Says: says, Criterion: criterion, Measured: measured, Holds: holds})
 }
 
 const (

@@ -56,7 +56,7 @@ func (sum summary) numbers() []int { return slices.Sorted(maps.Keys(sum.Sections
 
 // tally counts the paper's claims that hold.
 func (sum summary) tally() string {
-	var tested, hold int
+	var tested, hold, gained, lost int
 	for _, section := range sum.Sections {
 		for _, c := range section.Claims {
 			if c.Source == ours {
@@ -65,9 +65,20 @@ func (sum summary) tally() string {
 			if tested++; c.Holds {
 				hold++
 			}
+			switch {
+			case c.ByState == nil || *c.ByState == c.Holds:
+			case c.Holds:
+				lost++
+			default:
+				gained++
+			}
 		}
 	}
-	return fmt.Sprintf("Of the paper's %d claims tested, %d hold.", tested, hold)
+	text := fmt.Sprintf("Of the paper's %d claims tested, %d hold.", tested, hold)
+	if gained+lost > 0 {
+		text += fmt.Sprintf(" If the families are judged by the state's error alone, %d of the verdicts change, and %d hold.", gained+lost, hold+gained-lost)
+	}
+	return text
 }
 
 func (sum summary) readme(z size) string {
@@ -82,11 +93,7 @@ func (sum summary) readme(z size) string {
 	claims := table{{"experiment", "source", "claim", "criterion", "measured", "holds"}}
 	for _, number := range sum.numbers() {
 		for _, c := range sum.Sections[number].Claims {
-			verdict := "**no**"
-			if c.Holds {
-				verdict = "yes"
-			}
-			claims = append(claims, []string{fmt.Sprintf("[%d](#experiment-%d)", number, number), c.Source, c.Says, c.Criterion, c.Measured, verdict})
+			claims = append(claims, []string{fmt.Sprintf("[%d](#experiment-%d)", number, number), c.Source, c.Says, c.Criterion, c.Measured, c.verdict()})
 		}
 	}
 	parts = append(parts, "## Claims", sum.tally()+" The criteria are ours, since the paper argues from pictures; each verdict is computed from its criterion. "+
