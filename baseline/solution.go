@@ -51,7 +51,7 @@ func (s *solver) report(r result) *Solution {
 	out.Vertices, out.Triangles, out.Weights = m.Vertices, m.Triangles, m.Weights()
 	out.State, out.Control, out.Adjoint = make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices))
 	for v, value := range r.atVertices(m) {
-		out.State[v], out.Control[v], out.Adjoint[v] = s.unscale(m.Vertices[v], value)
+		out.State[v], out.Control[v], out.Adjoint[v] = s.unscale(m.Vertices[v], s.valueAt(r.field, m.Vertices[v], value))
 	}
 	o := s.objective(r.field)
 	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(o.misfit), math.Sqrt(o.control)/s.root
@@ -94,7 +94,7 @@ func (s *solver) unscale(p point, v pair) (state, control, adjoint float64) {
 
 // At evaluates the solution at any point of the closed domain. It is safe for concurrent use.
 func (s *Solution) At(p geometry.Point) (state, control, adjoint float64) {
-	return s.solver.unscale(p, s.field.at(p))
+	return s.solver.unscale(p, s.solver.valueAt(s.field, p, s.field.at(p)))
 }
 
 // Quadrature returns a rule for the domain that avoids the vertices, and resolves the

@@ -12,7 +12,7 @@ import (
 // intoDomain returns x, or the nearest point of the wall if x is outside only by the rounding of its digits.
 func intoDomain(x geometry.Point, d *geometry.Domain) (geometry.Point, bool) {
 	if d.Contains(x) {
-		return x, true
+		return d.Project(x), true
 	}
 	wall, size := d.Nearest(x), d.Bounds().Size()
 	gap := x.Sub(wall)
