@@ -83,7 +83,7 @@ func (p *Problem) OnWalls(e *formula.Expr) *formula.Expr {
 	result := e
 	for _, w := range p.Domain.Walls() {
 		if along, tied := p.along(w, e); tied {
-			on := formula.Call(formula.LessEq, distanceTo(w), formula.Number(p.Domain.Allowance()))
+			on := formula.Call(formula.LessEq, distanceTo(w), formula.Number(4*p.Domain.Rounding()))
 			result = formula.Call(formula.Cond, on, along, result)
 		}
 	}
