@@ -37,7 +37,7 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 	fit := harmonic.Fit(pool, p.Domain, b.data())
 	// What the modes leave out is wavy and stays near the wall, so that a small share of it shows in the domain.
 	const shown = 1.0 / 30
-	fit.Misfit += b.modes[0].BoundaryDoubt()/b.unit + shown*b.leftOut
+	fit.Error += b.modes[0].BoundaryDoubt()/b.unit + shown*b.leftOut
 	sum := base
 	var coefficients []*Expr
 	for m, extended := range d.Harmonic(fit) {
@@ -52,10 +52,10 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 	return sum
 }
 
-// Misfit estimates the relative error that the fitted boundary functions leave in any model of this form.
-func (a Ansatz) Misfit() (worst float64) {
+// FitError estimates the relative error that the fitted boundary functions leave in any model of this form.
+func (a Ansatz) FitError() (worst float64) {
 	for _, f := range a.Harmonics {
-		worst = max(worst, f.Misfit)
+		worst = max(worst, f.Error)
 	}
 	return worst
 }

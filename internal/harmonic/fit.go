@@ -13,7 +13,7 @@ import (
 
 const (
 	aim       = 1e-9  // relative error on the boundary, far below what training reaches
-	good      = 1e-5  // a Misfit that no usual tolerance notices
+	good      = 1e-5  // an Error that no usual tolerance notices
 	ridge     = 1e-13 // keeps the coefficients of a redundant basis small
 	maxRounds = 12
 	// Work is terms² × samples over all rounds. The first amount, a second or two of factorising, is spent
@@ -41,14 +41,14 @@ type Detail struct {
 }
 
 // Fit returns harmonic functions with those boundary values. It adds poles where the error
-// between the fitted points is largest, and says in Misfit what is left of it.
+// between the fitted points is largest, and says in Error what is left of it.
 func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 	l, neglected := newLayout(d, data)
 	spent := 0.0
 	for range maxRounds {
 		f, fitted := l.basis(), l.samples(0.25)
 		spent += work(f, fitted)
-		if best != nil && (spent > mostWork || spent > usualWork && best.Misfit < good) {
+		if best != nil && (spent > mostWork || spent > usualWork && best.Error < good) {
 			break
 		}
 		columns, values, weights := f.columns(pool, fitted), data.Values(places(fitted)), l.weights(fitted)
@@ -59,21 +59,21 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 		checked := l.samples(0.75)
 		errors, size := f.errors(pool, checked, data.Values(places(checked)))
 		harm := l.harm(checked, errors)
-		f.Misfit = math.Sqrt(floats.Sum(harm))
+		f.Error = math.Sqrt(floats.Sum(harm))
 		worst := slices.Max(errors)
-		if best == nil || f.Misfit < best.Misfit {
+		if best == nil || f.Error < best.Error {
 			best = f
 		}
-		if !(worst > aim*size) || f.Misfit < neglected {
+		if !(worst > aim*size) || f.Error < neglected {
 			break
 		}
-		if f.Misfit > good { // the largest error may lie where it does no harm, at the tip of a root
+		if f.Error > good { // the largest error may lie where it does no harm, at the tip of a root
 			l = l.refined(checked, harm, slices.Max(harm)/100)
 		} else {
 			l = l.refined(checked, errors, max(aim*size, worst/10))
 		}
 	}
-	best.Misfit = math.Hypot(best.Misfit, neglected)
+	best.Error = math.Hypot(best.Error, neglected)
 	return best
 }
 

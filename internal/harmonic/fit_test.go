@@ -3,7 +3,6 @@ package harmonic
 import (
 	"fmt"
 	"math"
-	"math/cmplx"
 	"math/rand/v2"
 	"testing"
 
@@ -70,8 +69,8 @@ func TestFitsHoldAlongTheWholeBoundary(t *testing.T) {
 				worst = max(worst, math.Abs(jet(f, p)[0]-g(p)))
 			}
 		}
-		if worst > 1e-7 || f.Misfit > 1e-8 {
-			t.Errorf("%s: error %.1e, misfit %.1e", text, worst, f.Misfit)
+		if worst > 1e-7 || f.Error > 1e-8 {
+			t.Errorf("%s: error %.1e, estimate %.1e", text, worst, f.Error)
 		}
 
 		wall, h := d.Walls()[0], 1e-5*size
@@ -113,11 +112,10 @@ func TestAJumpLiesBetweenItsSides(t *testing.T) {
 	}
 }
 
-// The data are harmonic, so they are their own extension; but no affordable fit follows so high a power.
-func TestMisfitEstimatesTheErrorInside(t *testing.T) {
+// No affordable fit follows cos 4000θ, whose extension r⁴⁰⁰⁰ cos 4000θ has the mean square 1/8002.
+func TestNeglectedDetailsCountAsTheirSizeInside(t *testing.T) {
 	d := parse(t, "disc(0,0,1)")
-	g := func(p geometry.Point) float64 { return real(cmplx.Pow(complex(p.X1, p.X2), 4000)) }
-	data := valuesOf(g)
+	var data Data
 	for k := 0.0; k < 6000; k++ {
 		data.Details = append(data.Details, Detail{geometry.Span{From: k / 6000, To: (k + 1) / 6000}, 1})
 	}

@@ -19,8 +19,8 @@ type Functions struct {
 	Holes        []Place     `json:"holes,omitempty"` // log|z − hole|
 	Branches     []Branch    `json:"branches,omitempty"`
 	Coefficients [][]float64 `json:"coefficients"`
-	// Misfit estimates the root mean square error in the domain that comes of missing the boundary values.
-	Misfit float64 `json:"misfit,omitempty"`
+	// Error estimates the root mean square error in the domain that comes of missing the boundary values.
+	Error float64 `json:"error,omitempty"`
 }
 
 // A Place is a point of the complex plane.

@@ -18,7 +18,7 @@ func (r *run) begin() (err error) {
 		s.Best.Ansatz = r.Start.Ansatz
 	} else if s.Best.Ansatz, err = deriveAnsatz(r.Pool, r.Problem, r.Method); err != nil {
 		return fmt.Errorf("%w: %w", ErrRefused, err)
-	} else if err := checkMisfit(s.Best.Ansatz, r.Tolerance); err != nil {
+	} else if err := checkFit(s.Best.Ansatz, r.Tolerance); err != nil {
 		return err
 	}
 	if r.parts, err = compileSystem(r.Problem, r.Method, s.Best.Ansatz); err != nil {

@@ -21,8 +21,8 @@ func TestBoundaryValuesThatNoModelCanMeetAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := checkMisfit(a, 1e-3); errors.Is(err, ErrRefused) != refused || checkMisfit(a, 0) != nil {
-			t.Errorf("%s: a misfit of %v gives %v", g, a.Misfit(), err)
+		if err := checkFit(a, 1e-3); errors.Is(err, ErrRefused) != refused || checkFit(a, 0) != nil {
+			t.Errorf("%s: an error of %v gives %v", g, a.FitError(), err)
 		}
 	}
 }

@@ -6,17 +6,17 @@ import (
 	"pinnoc/graph"
 )
 
-// checkMisfit refuses a form of model whose boundary functions put the tolerance out of
+// checkFit refuses a form of model whose boundary functions put the tolerance out of
 // reach: the network vanishes on the boundary, so no training mends them.
-func checkMisfit(a graph.Ansatz, tolerance float64) error {
+func checkFit(a graph.Ansatz, tolerance float64) error {
 	const (
 		margin     = 3    // for the error of the estimate
 		negligible = 1e-6 // training ends above this for other reasons
 	)
-	if misfit := a.Misfit(); tolerance > 0 && misfit > max(margin*tolerance, negligible) {
+	if left := a.FitError(); tolerance > 0 && left > max(margin*tolerance, negligible) {
 		return fmt.Errorf("%w: PINN_BOUNDARY or PINN_DOMAIN has more detail than a model's boundary functions can follow, "+
 			"which would leave an error of about %.0e, above PINN_TOLERANCE = %g; simplify it, loosen the tolerance, or use PINN_TASK=baseline",
-			ErrRefused, misfit, tolerance)
+			ErrRefused, left, tolerance)
 	}
 	return nil
 }
