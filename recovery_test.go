@@ -50,6 +50,13 @@ func TestOldCompleteRunsAreJudgedAgainAndNotTrained(t *testing.T) {
 	}
 }
 
+// That version's baseline and model both missed this thin source, and so agreed.
+func TestOldVerdictThatWasWrongIsNotRepeated(t *testing.T) {
+	u := withOldRuns(t)
+	u.run(3, "PINN_OUT=deceived PINN_DOMAIN=rect(0,1,0,1) PINN_TARGET=1 PINN_TOLERANCE=2e-2 PINN_TIME_LIMIT=1ms "+
+		"PINN_SOURCE=2500*(tanh((x1-0.7)/1e-6)-tanh((x1-0.7001)/1e-6))", "missed")
+}
+
 func TestOldRunsGoOn(t *testing.T) {
 	u := withOldRuns(t)
 	u.run(0, tiny+"PINN_MODEL=converged PINN_GAMMA=0.2 PINN_OUT=continued", "nothing was trained")
