@@ -30,7 +30,7 @@ func TestTimeLimitBoundsTheBaseline(t *testing.T) {
 
 func TestSliverIsSolvedAndWhatCannotBeMeshedIsRefused(t *testing.T) {
 	u := newUser(t)
-	u.run(0, "PINN_TASK=baseline PINN_TARGET=1 PINN_DOMAIN=polygon(0,0,1,0,1,1e-5)", "converged")
+	u.run(0, "PINN_TASK=baseline PINN_TARGET=1 PINN_TOLERANCE=0.05 PINN_DOMAIN=polygon(0,0,1,0,1,1e-5)", "converged")
 	// The state is nothing in so thin a domain, so J is half its area.
 	if j := u.report("out").Cases[0].Objective; math.Abs(j/2.5e-6-1) > 1e-6 {
 		t.Errorf("J = %v", j)

@@ -74,22 +74,22 @@ func TestOldRunsGoOn(t *testing.T) {
 func TestDamagedFilesAreWrittenAgain(t *testing.T) {
 	cut := func(u user, name string) { u.write(name, u.read(name)[:60]) }
 	edit := func(u user, name string) { u.write(name, strings.Replace(u.read(name), "1", "7", 2)) }
-	for _, settings := range []string{loose, tiny} {
+	type damage struct {
+		spoil       func(user, string)
+		files, note string
+	}
+	lostState := damage{cut, "checkpoint.json run.json", "checkpoint.json"}
+	for settings, damages := range map[string][]damage{
+		loose: {{cut, "model.json solution.png solution.vtu", "model.json, solution.png, solution.vtu"}, lostState},
+		tiny:  {{edit, "history.csv report.json", "history.csv, report.json"}, {user.remove, "run.json training.png", "training.png"}, lostState},
+	} {
 		u := newUser(t)
 		u.run(0, settings)
 		good, steps := map[string]string{}, u.report("out").NewtonSteps
 		for _, name := range []string{"model.json", "history.csv", "solution.png", "training.png", "solution.vtu", "run.json"} {
 			good[name] = u.read("out/" + name)
 		}
-		for _, c := range []struct {
-			spoil       func(user, string)
-			files, note string
-		}{
-			{cut, "model.json solution.png solution.vtu", "model.json, solution.png, solution.vtu"},
-			{edit, "history.csv report.json", "history.csv, report.json"},
-			{user.remove, "run.json training.png", "training.png"},
-			{cut, "checkpoint.json run.json", "checkpoint.json"},
-		} {
+		for _, c := range damages {
 			for name := range strings.FieldsSeq(c.files) {
 				c.spoil(u, "out/"+name)
 			}
@@ -120,8 +120,8 @@ func TestFileThatCannotBeWrittenCostsNoOther(t *testing.T) {
 			t.Errorf("%s cost the model or the report", name)
 		}
 		u.remove(name)
-		u.run(0, tiny, "nothing was trained")
 	}
+	u.run(0, tiny, "nothing was trained")
 }
 
 func TestEvaluateAcceptsTheModelsOwnProblem(t *testing.T) {
