@@ -87,7 +87,13 @@ func (s Solution) data(index []int, target Map) []Map {
 	maps := []Map{target}
 	if solved := cmp.Or(s.Model, s.Baseline); solved != nil {
 		miss := s.field("state − target", index, difference(solved.State, s.Target))
-		maps = append(maps, Map{miss, SignedScale(miss)})
+		second := Map{miss, SignedScale(miss)}
+		// A state that is flat on the target's scale misses it by just the target, and is better shown close up.
+		state := s.field("state y, on its own scale", index, solved.State)
+		if own := spanOf(state); own.high-own.low < (target.Scale.high-target.Scale.low)/5 {
+			second = Map{state, ScaleOf(state)}
+		}
+		maps = append(maps, second)
 	}
 	if s.Active != nil {
 		active := make([]float64, len(s.Active))

@@ -106,7 +106,7 @@ func (p *patch) trials(nodes []point) (trials []trial, gap float64) {
 
 // locate finds the cell that holds a check.
 func (p *patch) locate(c check, nodes []point) trial {
-	found := trial{place: p.shape.At(c.at), r: c.at, weight: c.weight}
+	found := trial{place: p.shape.At(c.at), r: c.at, weight: min(c.weight, p.shape.Area())}
 	if len(p.pieces) == 1 {
 		return found
 	}

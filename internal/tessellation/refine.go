@@ -14,7 +14,7 @@ const (
 	// Each point's error, relative to the field's maximum, may be this many times the tolerance,
 	pointwise = 2
 	// unless its triangle has no more than this share of the squared error that is allowed, as at a singularity.
-	negligible = 1e-5
+	negligible = 1e-4
 	// wallGap is how far the cells may stray from a round wall, as a share of the domain's size.
 	wallGap = 1e-5
 )
@@ -69,7 +69,8 @@ func (t *tessellator) witnesses() map[int][]check {
 func (t *tessellator) mark(flaws []flaw) (times []int, estimate float64) {
 	const (
 		aim    = 0.7  // what is left unmarked of the squared error that is allowed
-		spread = 0.03 // a round takes no triangle with less than this of the worst one's error
+		spread = 0.03 // a round takes the triangles that have this much of the worst one's error,
+		bulk   = 0.8  // and at least this share of all the error
 		growth = 6    // of a marked triangle's nodes, with its neighbours'
 	)
 	shares, spikes := make([]float64, len(flaws)), make([]bool, len(flaws))
@@ -86,10 +87,11 @@ func (t *tessellator) mark(flaws []flaw) (times []int, estimate float64) {
 	order, total := allOf(t.mesh), slices.Max(totals[:])
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j], shares[i]) })
 	times, gap := make([]int, len(flaws)), wallGap*t.Domain.Bounds().Size().Norm()
+	rest := (1 - bulk) * left
 	for _, i := range order {
 		wanted := spikes[i]
 		if total > 1 {
-			wanted = left > aim && shares[i] >= spread*shares[order[0]]
+			wanted = left > aim && (left > rest || shares[i] >= spread*shares[order[0]])
 		}
 		if (wanted || flaws[i].gap > gap) && room > mostNodes/20 {
 			times[i], room, left = 2, room-growth*flaws[i].nodes, left-shares[i]
