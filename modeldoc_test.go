@@ -208,7 +208,7 @@ func TestModelsEvaluateAsDocumented(t *testing.T) {
 	u := newUser(t)
 	u.write("at.csv", "x1,x2,a\n0.3,0.4,1.2\n0.9,0.05,2\n0.51,0.99,1\n")
 	u.run(3, "PINN_DOMAIN=rect(0,1,0,1) PINN_PARAMS=z=2,a=1..2 PINN_TARGET=x2>0.3 PINN_BOUNDARY=(x1>0.5)+z*sin(a)*cos(a)+a^a "+
-		"PINN_GAMMA=0.01 PINN_TOLERANCE=0.05 PINN_EPOCHS=1 PINN_NEWTON_STEPS=0 PINN_AT=at.csv")
+		"PINN_GAMMA=0.01 PINN_TOLERANCE=0.2 PINN_EPOCHS=1 PINN_NEWTON_STEPS=0 PINN_AT=at.csv")
 	for _, folder := range append(saved, u.path("out")) {
 		checkAsDocumented(t, folder)
 	}

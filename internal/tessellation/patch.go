@@ -104,12 +104,12 @@ func (t *tessellator) adjointBasis(p *patch) *basis {
 
 // basisFor has a lower order on a triangle so much smaller than its element that a higher one would only take room.
 func (t *tessellator) basisFor(shape *mesh.Shape) *basis {
-	const constant = 0.1 // interpolation of order k is off by about this times (h/H)ᵏ⁺¹, on a part h of an element H
+	// On a part h of an element H, interpolation of order k is off by about (h/H)ᵏ⁺¹.
 	order := len(t.bases) - 1
 	if order > 1 && !shape.Curved() {
 		if element, _, ok := t.Mesh.Locate(shape.Centre()); ok {
 			whole := t.Mesh.Shape(element)
-			for order > 1 && constant*math.Pow(shape.Area()/whole.Area(), float64(order)/2) < t.tolerance {
+			for order > 1 && math.Pow(shape.Area()/whole.Area(), float64(order)/2) < t.tolerance {
 				order--
 			}
 		}
