@@ -18,6 +18,8 @@ const (
 func TestAFamilyThatJumpsIsRefusedWithRangesThatWork(t *testing.T) {
 	u := newUser(t)
 	u.run(2, oneMode+"(1+exp(-((mu-0.475)/0.0003)^2))", "of mu = 0.475", "split the range")
+	// This bound is active only if b is large.
+	u.run(2, oneMode+"b PINN_PARAMS=mu=0..1,b=1..2 PINN_UPPER=100-75*(mu==0.3)", "PINN_UPPER makes the solution jump at mu = 0.3")
 	jump := oneMode + "(1+(mu>0.475)) PINN_AT=at.csv "
 	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.4751\n")
 	u.run(2, jump, "jump at mu = 0.475", "mu=0.475000002..1")

@@ -18,17 +18,18 @@ func StoppingCases(p *problem.Problem) []problem.Case {
 	if !p.Family() {
 		return []problem.Case{p.Middle()}
 	}
-	return Distinct(append(corners(p), spread(p, max(int(4*decades(p)), 7)+8*len(varying(p)), 0)...))
+	return Distinct(append(Corners(p), spread(p, max(int(4*decades(p)), 7)+8*len(varying(p)), 0)...))
 }
 
 // SearchCases returns where a round's search for the worst case starts, and about how far apart those cases are
 // in the unit cube. Corners are among the stopping cases, but the error may peak along an edge near one.
 func SearchCases(p *problem.Problem, round int) (cases []problem.Case, spacing float64) {
 	n := 64 * p.Dimension()
-	return append(corners(p), spread(p, n, round+1)...), math.Pow(float64(n), -1/float64(p.Dimension()))
+	return append(Corners(p), spread(p, n, round+1)...), math.Pow(float64(n), -1/float64(p.Dimension()))
 }
 
-func corners(p *problem.Problem) []problem.Case {
+// Corners returns the corners of a family's range.
+func Corners(p *problem.Problem) []problem.Case {
 	cases := Ends(p)
 	d := min(p.Dimension(), 16) // the corners of further dimensions repeat these
 	for _, corner := range choose(maxCorners, 1<<d) {

@@ -34,6 +34,19 @@ func (p *Problem) Shifted(c Case, axis int, share float64) Case {
 	return c
 }
 
+// Moved returns the transition with the other inputs of its cases as in c.
+func (p *Problem) Moved(t Transition, c Case) Transition {
+	for i, own := range t.Cases {
+		t.Cases[i] = Case{c.Gamma, slices.Clone(c.Params)}
+		if k := slices.Index(p.Params, t.Input); k >= 0 {
+			t.Cases[i].Params[k] = own.Params[k]
+		} else {
+			t.Cases[i].Gamma = own.Gamma
+		}
+	}
+	return t
+}
+
 // Place is a round value of the input in the middle of the transition.
 func (t Transition) Place() float64 {
 	if t.Jump() {

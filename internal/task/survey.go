@@ -47,8 +47,16 @@ func (r *run) explore(ctx context.Context) error {
 	}
 	r.stopOn(spread...)
 	for _, t := range crossed {
-		if err := r.cross(ctx, t); err != nil {
-			return err
+		tries := []problem.Transition{t}
+		if p.Dimension() > 1 && !train.CanLearn(t) && t.Bend > tolerance { // it may show at one end of the other inputs only
+			for _, end := range measure.Ends(p) {
+				tries = append(tries, p.Moved(t, end))
+			}
+		}
+		for _, try := range tries {
+			if err := r.cross(ctx, try); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

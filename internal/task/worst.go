@@ -32,17 +32,12 @@ func (r *run) suspects(ctx context.Context) ([]problem.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	if transitions := r.survey.transitions; len(transitions) > 0 { // these are too narrow for the first search
-		starts, spacing = nil, 1.0/256
-		for _, t := range transitions {
-			starts, spacing = append(starts, t.Cases[:]...), max(spacing, 2*t.Step)
-		}
-		more, err := estimator.Suspects(ctx, starts, spacing, mostSuspects)
-		if err != nil {
-			return nil, err
-		}
-		peaks = append(peaks, more...)
+	starts, spacing = r.nearTransitions()
+	more, err := estimator.Suspects(ctx, starts, spacing, mostSuspects)
+	if err != nil {
+		return nil, err
 	}
+	peaks = append(peaks, more...)
 	queried := r.queriedCases()
 	if len(queried) <= fewQueried {
 		return append(peaks, queried...), nil
@@ -55,6 +50,22 @@ func (r *run) suspects(ctx context.Context) ([]problem.Case, error) {
 		peaks = append(peaks, s.Case)
 	}
 	return append(peaks, evenly(queried, fewQueried-worstQueried)...), nil
+}
+
+// nearTransitions returns where to search what is too narrow for evenly spread cases, and with what step.
+// A transition may show only at a corner of the other inputs, as when a bound is active only there.
+func (r *run) nearTransitions() (starts []problem.Case, spacing float64) {
+	corners, spacing := evenly(measure.Corners(r.problem), 16), 1.0/256
+	for i, t := range r.survey.transitions {
+		starts, spacing = append(starts, t.Cases[:]...), max(spacing, 2*t.Step)
+		if i < mostTransitions {
+			for _, corner := range corners {
+				moved := r.problem.Moved(t, corner)
+				starts = append(starts, moved.Cases[1:4]...)
+			}
+		}
+	}
+	return measure.Distinct(starts), spacing
 }
 
 // queriedCases returns the distinct cases of PINN_AT in a family.
