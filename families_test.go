@@ -11,7 +11,7 @@ import (
 
 // For the target A·sin(πx₁)·sin(πx₂) on the unit square, the state at the centre is A/(1 + 4π⁴γ).
 const (
-	oneMode      = "PINN_DOMAIN=rect(0,1,0,1) PINN_TOLERANCE=2e-2 PINN_PARAMS=mu=0..1 PINN_TARGET=sin(pi*x1)*sin(pi*x2)*"
+	oneMode      = "PINN_DOMAIN=rect(0,1,0,1) PINN_TOLERANCE=2e-2 PINN_MESH=8 PINN_ORDER=3 PINN_PARAMS=mu=0..1 PINN_TARGET=sin(pi*x1)*sin(pi*x2)*"
 	oneModeState = 1 / (1 + 4e-3*math.Pi*math.Pi*math.Pi*math.Pi)
 )
 
@@ -23,7 +23,7 @@ func TestAFamilyThatJumpsIsRefusedWithRangesThatWork(t *testing.T) {
 	jump := oneMode + "(1+(mu>0.475)) PINN_AT=at.csv "
 	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.4751\n")
 	u.run(2, jump, "jump at mu = 0.475", "mu=0.475000002..1")
-	for dir, settings := range map[string]string{"out": "PINN_PARAMS=mu=0.475000002..1", "fem": "PINN_TASK=baseline PINN_OUT=fem"} {
+	for dir, settings := range map[string]string{"out": "PINN_PARAMS=mu=0.475000002..1 PINN_HIDDEN=10,10 PINN_POINTS=1024", "fem": "PINN_TASK=baseline PINN_OUT=fem"} {
 		u.run(0, jump+settings)
 		if got := u.column(dir+"/values.csv", "state")[0]; math.Abs(got/(2*oneModeState)-1) > 2e-2 {
 			t.Errorf("%s: the state is %v, want %v", settings, got, 2*oneModeState)
@@ -34,7 +34,7 @@ func TestAFamilyThatJumpsIsRefusedWithRangesThatWork(t *testing.T) {
 func TestANarrowFeatureIsLearntAndNewQueriesAreJudged(t *testing.T) {
 	u := newUser(t)
 	// The bound jumps, but is never active.
-	settings := oneMode + "(1+exp(-((mu-0.475)/0.01)^2)) PINN_UPPER=1000+(mu>0.8) "
+	settings := oneMode + "(1+exp(-((mu-0.475)/0.01)^2)) PINN_UPPER=1000+(mu>0.8) PINN_HIDDEN=10,10 PINN_POINTS=1024 "
 	u.run(0, settings)
 	rows, mus := "x1,x2,mu\n", []float64{0.461, 0.469, 0.475, 0.4833, 0.9}
 	for _, mu := range mus {

@@ -101,14 +101,20 @@ func worseFirst(a, b Suspect) int { return cmp.Compare(b.Error, a.Error) }
 // estimate solves for the error mode by mode: with L = √γ λ, L e_y − e_q = r₁ and L e_q + e_y = r₂.
 func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	var state, adjoint float64 // ‖e_y‖² and ‖e_q‖²
+	add := func(eigenvalue, a, b float64) {
+		l := math.Sqrt(c.Gamma) * eigenvalue
+		ey, eq := (l*a+b)/(1+l*l), (l*b-a)/(1+l*l)
+		state, adjoint = state+ey*ey, adjoint+eq*eq
+	}
 	rest1, rest2 := e.meanSquare(r1, 0), e.meanSquare(r2, 0)
 	for _, m := range e.modes {
-		a, b, l := floats.Dot(m.weighted, r1), floats.Dot(m.weighted, r2), math.Sqrt(c.Gamma)*m.eigenvalue
-		state, adjoint = state+math.Pow((l*a+b)/(1+l*l), 2), adjoint+math.Pow((l*b-a)/(1+l*l), 2)
+		a, b := floats.Dot(m.weighted, r1), floats.Dot(m.weighted, r2)
+		add(m.eigenvalue, a, b)
 		rest1, rest2 = max(rest1-a*a, 0), max(rest2-b*b, 0)
 	}
-	l := math.Sqrt(c.Gamma) * e.modes[len(e.modes)-1].eigenvalue
-	state, adjoint = state+(l*l*rest1+rest2)/math.Pow(1+l*l, 2), adjoint+(l*l*rest2+rest1)/math.Pow(1+l*l, 2)
+	highest := e.modes[len(e.modes)-1].eigenvalue // what the modes leave of r₁ and r₂ is taken as unrelated
+	add(highest, math.Sqrt(rest1), 0)
+	add(highest, 0, math.Sqrt(rest2))
 
 	g, offset := e.problem.Boundary.Bind(e.problem.Values(c)).Func(), 0.0
 	for _, x := range e.edge {
