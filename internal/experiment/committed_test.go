@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"bytes"
 	"encoding/csv"
 	"flag"
 	"math"
@@ -23,12 +24,11 @@ var updateVerdicts = flag.Bool("update", false, "write the families' verdicts in
 
 // committedFamilies is a sheet with the errors that figure 3.7 shows.
 func committedFamilies(t *testing.T) *sheet {
-	file, err := os.Open(filepath.Join(committed, "figure-3.7-family-and-fixed-gamma.csv"))
+	text, err := os.ReadFile(filepath.Join(committed, "figure-3.7-family-and-fixed-gamma.csv"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}

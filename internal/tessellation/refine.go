@@ -78,7 +78,8 @@ func (t *tessellator) mark(flaws []flaw) (times []int, estimate float64) {
 	room, left := float64(mostNodes), 0.0
 	for i, f := range flaws {
 		for k, size := range []measure.Norms{t.Size.State, t.Size.Control, t.Size.Adjoint} {
-			share := f.squares[k] / (t.Domain.Area() * math.Pow(t.tolerance*size.L2, 2))
+			allowed := t.tolerance * size.L2
+			share := f.squares[k] / (t.Domain.Area() * allowed * allowed)
 			shares[i], totals[k] = max(shares[i], share), totals[k]+share
 			spikes[i] = spikes[i] || f.largest[k] > pointwise*t.tolerance*size.Max && share > negligible
 		}
