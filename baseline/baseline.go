@@ -85,8 +85,8 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	s.sourceWeight = min(s.root, 1/s.Domain.EigenvalueBound())
 	response, _ := s.pointResponse()
 	s.quadratureShare = quadratureBudget / 2 * s.tolerance / max(1, response*math.Sqrt(s.Domain.Area()))
-	s.allData = s.newData(problem.AsTarget, problem.AsSource, problem.AsBound, problem.AsReaction)
-	s.termData = s.newData(problem.AsBound, problem.AsReaction)
+	s.allData = s.newData(problem.AsTarget, problem.AsSource, problem.AsBound, problem.AsCoefficient)
+	s.termData = s.newData(problem.AsBound, problem.AsCoefficient)
 	s.roughness = s.measureRoughness()
 	return s
 }

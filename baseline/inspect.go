@@ -25,7 +25,7 @@ func (s *solver) newData(roles ...problem.Role) *data {
 	d := &data{offset: s.offset, area: s.Domain.Area()}
 	var formulas []*formula.Expr
 	varies := false
-	for _, datum := range s.Data() {
+	for _, datum := range s.Integrands() {
 		if !slices.Contains(roles, datum.Role) {
 			continue
 		}

@@ -21,7 +21,7 @@ type roughness struct {
 func (s *solver) measureRoughness() (r roughness) {
 	const maxPoints, count = 1 << 20, 2000
 	const unlikely = 0.618 // so that target and source do not cancel
-	if !slices.ContainsFunc(s.Data(), func(d problem.Datum) bool { return d.Samples != nil }) {
+	if !slices.ContainsFunc(s.Integrands(), func(d problem.Integrand) bool { return d.Samples != nil }) {
 		return r
 	}
 	r.mixed = func(p point) float64 {

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"pinnoc/internal/formula"
 	"pinnoc/internal/problem"
 )
@@ -9,11 +11,12 @@ import (
 // and the parameters of a family are values of each point.
 type Data struct {
 	*Graph
-	Problem *problem.Problem
+	Problem    *problem.Problem
+	Lagrangian problem.Lagrangian
 }
 
 // For starts a graph for the problem.
-func For(p *problem.Problem) Data { return Data{New(), p} }
+func For(p *problem.Problem) Data { return Data{New(), p, p.Lagrangian()} }
 
 func (d Data) variable(r problem.Range, input int) *Expr {
 	if r.Fixed() {
@@ -25,40 +28,41 @@ func (d Data) variable(r problem.Range, input int) *Expr {
 // Gamma is the control cost γ.
 func (d Data) Gamma() *Expr { return d.variable(d.Problem.Gamma, inputGamma) }
 
-// Target is y_d.
-func (d Data) Target() *Expr { return d.field(d.Problem.Target) }
-
-// Source is f.
-func (d Data) Source() *Expr { return d.field(d.Problem.Source) }
-
-// Reaction is c(x, y).
-func (d Data) Reaction(y *Expr) *Expr { return d.formula(d.Problem.Reaction, d.X1(), d.X2(), y) }
-
-// ReactionSlope is ∂c/∂y at (x, y).
-func (d Data) ReactionSlope(y *Expr) *Expr {
-	return d.formula(d.Problem.Reaction.Derivative("y"), d.X1(), d.X2(), y)
-}
-
 // Formula is a formula in the coordinates, γ and the parameters.
-func (d Data) Formula(f *formula.Expr) *Expr { return d.formula(f, d.X1(), d.X2(), nil) }
+func (d Data) Formula(f *formula.Expr) *Expr { return d.At(Solution{}, f) }
 
-// Control is the γ⁻¹p layer, which solves the gradient equation: u = clip(p/γ, a, b).
-func (d Data) Control(p *Expr) *Expr {
-	u := p.Mul(d.Gamma().Inverse())
-	if a := d.Problem.Lower; a != nil {
-		u = u.Max(d.Formula(d.Problem.OnWalls(a)))
-	}
-	if b := d.Problem.Upper; b != nil {
-		u = u.Min(d.Formula(d.Problem.OnWalls(b)))
-	}
-	return u
+// Control is the γ⁻¹p layer, which solves the gradient equation: u = clip(p/γ, u_a, u_b).
+func (d Data) Control(p *Expr) *Expr { return d.At(Solution{Adjoint: p}, d.Problem.ControlLaw()) }
+
+// At is a part of the Lagrangian, at a solution.
+func (d Data) At(s Solution, f *formula.Expr) *Expr {
+	return d.translate(f, func(name string) *Expr { return d.named(s, name) })
 }
 
-func (d Data) field(f problem.Field) *Expr {
-	if f.Samples != nil {
-		return d.node(opSamples, attributes{data: source{samples: f.Samples}}, d.X1(), d.X2())
+func (d Data) named(s Solution, name string) *Expr {
+	coordinates := d.Axes()
+	for field, e := range map[string]*Expr{problem.State: s.State, problem.Control: s.Control, problem.Adjoint: s.Adjoint} {
+		for axis, x := range coordinates {
+			if name == problem.Slope(field, axis) {
+				return Grad(e, x)
+			}
+		}
+		if name == field {
+			return e
+		}
 	}
-	return d.Formula(f.Formula)
+	switch datum, isDatum := d.Lagrangian.Symbols[name]; {
+	case datum.Samples != nil:
+		return d.node(opSamples, attributes{data: source{samples: datum.Samples}}, coordinates...)
+	case isDatum:
+		return d.Formula(datum.Formula)
+	case name == "gamma":
+		return d.Gamma()
+	}
+	if k := slices.IndexFunc(d.Problem.Params, func(p problem.Param) bool { return p.Name == name }); k >= 0 {
+		return d.variable(d.Problem.Params[k].Range, inputFirstParam+k)
+	}
+	return coordinates[slices.Index([]string{"x1", "x2"}, name)]
 }
 
 var formulaOps = map[formula.Op]op{
@@ -68,13 +72,10 @@ var formulaOps = map[formula.Op]op{
 	formula.Abs: opAbs, formula.Tanh: opTanh, formula.Atan2: opAtan2,
 }
 
-func (d Data) formula(f *formula.Expr, x1, x2, y *Expr) *Expr {
-	variables := map[string]*Expr{"x1": x1, "x2": x2, "y": y, "gamma": d.Gamma()}
-	for k, param := range d.Problem.Params {
-		variables[param.Name] = d.variable(param.Range, inputFirstParam+k)
-	}
-	zero, one := d.Constant(0), d.Constant(1)
-	truth := func(e *Expr) *Expr { return d.apply(opSelect, e, one, zero) }
+// translate declares a formula, given the nodes of its variables.
+func (g *Graph) translate(f *formula.Expr, variable func(name string) *Expr) *Expr {
+	zero, one := g.Constant(0), g.Constant(1)
+	truth := func(e *Expr) *Expr { return g.apply(opSelect, e, one, zero) }
 	done := map[*formula.Expr]*Expr{} // a derivative shares its subtrees
 	var convert func(*formula.Expr) *Expr
 	convert = func(f *formula.Expr) (e *Expr) {
@@ -88,23 +89,23 @@ func (d Data) formula(f *formula.Expr, x1, x2, y *Expr) *Expr {
 		}
 		switch f.Op {
 		case formula.Const:
-			return d.Constant(f.Value)
+			return g.Constant(f.Value)
 		case formula.Var:
-			return variables[f.Name]
+			return variable(f.Name)
 		case formula.And:
-			return d.apply(opSelect, args[0], truth(args[1]), zero)
+			return g.apply(opSelect, args[0], truth(args[1]), zero)
 		case formula.Or:
-			return d.apply(opSelect, args[0], one, truth(args[1]))
+			return g.apply(opSelect, args[0], one, truth(args[1]))
 		case formula.Not:
-			return d.apply(opEqual, args[0], zero)
+			return g.apply(opEqual, args[0], zero)
 		case formula.Tan:
-			return d.apply(opSin, args...).Div(d.apply(opCos, args...))
+			return g.apply(opSin, args...).Div(g.apply(opCos, args...))
 		case formula.Min:
 			return args[0].Min(args[1])
 		case formula.Max:
 			return args[0].Max(args[1])
 		}
-		return d.apply(formulaOps[f.Op], args...)
+		return g.apply(formulaOps[f.Op], args...)
 	}
 	return convert(f)
 }

@@ -37,6 +37,15 @@ func Laplacian(f *Expr) *Expr {
 	return second(f.graph.X1()).Add(second(f.graph.X2()))
 }
 
+// Divergence is ∇·f. Of a gradient it is the Laplacian.
+func Divergence(f []*Expr) *Expr {
+	sum := f[0].graph.Constant(0)
+	for axis, x := range f[0].graph.Axes() {
+		sum = sum.Add(Grad(f[axis], x))
+	}
+	return sum
+}
+
 // jetOf lists the first channels of f: its value alone, or its gradient and Laplacian too.
 func jetOf(f *Expr, channels int) []*Expr {
 	if channels == 1 {

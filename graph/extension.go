@@ -78,7 +78,7 @@ type boundaryMode struct {
 
 func findBoundaryModes(p *problem.Problem) boundaryModes {
 	b := boundaryModes{origin: p.Domain.Walls()[0].At(0.381966)}
-	if !p.Boundary.Uses("x1") && !p.Boundary.Uses("x2") {
+	if !p.Boundary.Formula.Uses("x1") && !p.Boundary.Formula.Uses("x2") {
 		return b
 	}
 	cases := boundaryCases(p)
@@ -116,7 +116,7 @@ func findBoundaryModes(p *problem.Problem) boundaryModes {
 
 // boundaryCases are random cases, or one if g is the same in all.
 func boundaryCases(p *problem.Problem) []boundaryMode {
-	varies := p.Boundary.Uses("gamma") || slices.ContainsFunc(p.Params, func(q problem.Param) bool { return p.Boundary.Uses(q.Name) })
+	varies := p.Boundary.Formula.Uses("gamma") || slices.ContainsFunc(p.Params, func(q problem.Param) bool { return p.Boundary.Formula.Uses(q.Name) })
 	cases := make([]boundaryMode, 1)
 	if varies {
 		cases = make([]boundaryMode, 1+64*p.Dimension())

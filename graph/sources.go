@@ -34,6 +34,9 @@ func (g *Graph) X1() *Expr { return g.input(inputX1) }
 // X2 is the second coordinate.
 func (g *Graph) X2() *Expr { return g.input(inputX2) }
 
+// Axes are the coordinates.
+func (g *Graph) Axes() []*Expr { return []*Expr{g.X1(), g.X2()} }
+
 // Weight is each point's quadrature weight.
 func (g *Graph) Weight() *Expr { return g.input(inputWeight) }
 

@@ -1,25 +1,42 @@
 // Package losses declares the optimality systems: their residuals, each
-// written once as a graph, and the loss terms made of them.
+// derived from the problem's Lagrangian as a graph, and the loss terms made of them.
 //
 // The problem is to minimise ½‖y − y_d‖² + γ/2 ‖u‖² subject to
-// −Δy + c(x, y) = u + f in Ω, y = g on ∂Ω and a ≤ u ≤ b.
+// −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω, y = g on ∂Ω and u_a ≤ u ≤ u_b.
+// The paper has κ = 1 and b = c = f = g = 0.
 package losses
 
-import "pinnoc/graph"
+import (
+	"pinnoc/graph"
+	"pinnoc/internal/problem"
+)
 
-// stateEquation is −Δy + c(x, y) − u − f.
+// stateEquation is ∂L/∂p = −∇·(κ∇y) + b·∇y + c − u − f. The paper's is −Δy − u.
 func stateEquation(d graph.Data, s graph.Solution) *graph.Expr {
-	y, u := s.State, s.Control
-	return graph.Laplacian(y).Neg().Add(d.Reaction(y)).Sub(u).Sub(d.Source())
+	return eulerLagrange(d, s, problem.Adjoint)
 }
 
-// adjointEquation is −Δp + c_y(x, y) p + y − y_d.
+// adjointEquation is ∂L/∂y = −∇·(κ∇p + bp) + c_y p + y − y_d. The paper's is −Δp + y − y_d.
 func adjointEquation(d graph.Data, s graph.Solution) *graph.Expr {
-	y, p := s.State, s.Adjoint
-	return graph.Laplacian(p).Neg().Add(d.ReactionSlope(y).Mul(p)).Add(y).Sub(d.Target())
+	return eulerLagrange(d, s, problem.State)
 }
 
-// gradientEquation is γu − γ clip(p/γ, a, b), which is γu − p without bounds.
+// gradientEquation is ∂L/∂u = γu − p, projected: γ (u − clip(p/γ, u_a, u_b)).
 func gradientEquation(d graph.Data, s graph.Solution) *graph.Expr {
-	return d.Gamma().Mul(s.Control.Sub(d.Control(s.Adjoint)))
+	curvature := d.Lagrangian.Variation(problem.Control).Value.Derivative(problem.Control)
+	return d.At(s, curvature).Mul(s.Control.Sub(d.Control(s.Adjoint)))
+}
+
+// eulerLagrange is f₀ − ∇·f₁, where ∫ f₀v + f₁·∇v is the Lagrangian's variation by a field.
+func eulerLagrange(d graph.Data, s graph.Solution, field string) *graph.Expr {
+	form := d.Lagrangian.Variation(field)
+	var flux []*graph.Expr
+	for _, component := range form.Flux {
+		flux = append(flux, d.At(s, component))
+	}
+	residual := graph.Divergence(flux).Neg()
+	for _, term := range form.Value.Terms() {
+		residual = residual.Add(d.At(s, term))
+	}
+	return residual
 }

@@ -20,7 +20,7 @@ func Full(d graph.Data, s graph.Solution) System {
 			{"adjoint", adjointEquation(d, s)},
 		},
 		Boundary: []Term{
-			{"state boundary", s.State.Sub(d.Formula(d.Problem.OnWalls(d.Problem.Boundary)))},
+			{"state boundary", s.State.Sub(d.Formula(d.Problem.OnWalls(d.Problem.Boundary.Formula)))},
 			{"adjoint boundary", s.Adjoint},
 		},
 	}

@@ -16,16 +16,17 @@ var fileName = regexp.MustCompile(`^(\.{0,2}|~|[A-Za-z]:)[/\\]|[^.]\.(gz|[A-Za-z
 
 // loadSamples reads the files that the target and the source name. saved is the problem of PINN_MODEL, or the default one.
 func loadSamples(p *problem.Statement, saved problem.Statement) (err error) {
-	for _, v := range [][2]string{{"PINN_BOUNDARY", p.Boundary}, {"PINN_LOWER", p.Lower}, {"PINN_UPPER", p.Upper}, {"PINN_REACTION", p.Reaction}} {
-		if fileName.MatchString(v[1]) {
-			return fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET and PINN_SOURCE take one; give a formula", v[0], v[1])
+	for _, d := range problem.Data() {
+		switch text := *d.Text(p); {
+		case d.Samples(p) != nil:
+			if *d.Samples(p), err = samplesOf(d.Setting, text, *d.Text(&saved), *d.Samples(&saved)); err != nil {
+				return err
+			}
+		case fileName.MatchString(text):
+			return fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET and PINN_SOURCE take one; give a formula", d.Setting, text)
 		}
 	}
-	if p.TargetSamples, err = samplesOf("PINN_TARGET", p.Target, saved.Target, saved.TargetSamples); err != nil {
-		return err
-	}
-	p.SourceSamples, err = samplesOf("PINN_SOURCE", p.Source, saved.Source, saved.SourceSamples)
-	return err
+	return nil
 }
 
 // samplesOf returns nil for a formula. A saved model's samples stand in for their file where that is gone.

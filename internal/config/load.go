@@ -49,7 +49,8 @@ func Load(saved func(path string) (problem.Statement, System, error)) (Settings,
 func given(name string) bool { return !isEmpty(os.Getenv(name)) }
 
 func decode(s *Settings) error {
-	err := envconfig.Process(prefix, bind(s))
+	spec := bind(s)
+	err := errors.Join(envconfig.Process(prefix, spec), spec.Data.decode())
 	if bad, ok := errors.AsType[*envconfig.ParseError](err); ok {
 		return fmt.Errorf("%s=%.60q is not valid: %w", bad.KeyName, bad.Value, bad.Err)
 	}

@@ -35,15 +35,10 @@ type variables struct {
 	At    path         `tasks:"solve baseline evaluate" desc:"CSV of points to evaluate at"`
 	Model path         `tasks:"solve evaluate" desc:"saved model to evaluate, or to start from"`
 
-	Gamma    text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1" group:"The problem"`
-	Target   text     `tasks:"solve baseline" usual:"3*(x1>=0)" desc:"y_d: a formula or a CSV file"`
-	Source   text     `tasks:"solve baseline" usual:"0" desc:"f: a formula or a CSV file"`
-	Boundary text     `tasks:"solve baseline" usual:"0" desc:"g: a formula"`
-	Lower    optional `tasks:"solve baseline" usual:"none" desc:"a: a formula"`
-	Upper    optional `tasks:"solve baseline" usual:"none" desc:"b: a formula"`
-	Reaction text     `tasks:"solve baseline" usual:"0" desc:"c: a formula in y, x1, x2"`
-	Domain   text     `tasks:"solve baseline" usual:"rect(-1,1,-1,1)" desc:"rect, disc or polygon; A - B cuts a hole"`
-	Params   optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
+	Gamma  text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1" group:"The problem"`
+	Data   data     `tasks:"solve baseline" ignored:"true"` // a variable for each row of problem.Data
+	Domain text     `tasks:"solve baseline" usual:"rect(-1,1,-1,1)" desc:"rect, disc or polygon; A - B cuts a hole"`
+	Params optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
 
 	Tolerance number   `tasks:"solve baseline" usual:"1e-3" desc:"relative L² error to reach; 0: just train" group:"Accuracy"`
 	TimeLimit duration `tasks:"solve baseline" usual:"15m" desc:"for the whole command; none with tolerance 0" split_words:"true"`
@@ -82,9 +77,7 @@ func bind(s *Settings) *variables {
 		Task: choice[Task]{&s.Task, []Task{Solve, Baseline, Evaluate, Experiment}},
 		Out:  path{&s.Out}, At: path{&s.At}, Model: path{&s.Model},
 
-		Gamma: text{&p.Gamma}, Target: text{&p.Target}, Source: text{&p.Source}, Boundary: text{&p.Boundary},
-		Lower: optional{&p.Lower}, Upper: optional{&p.Upper},
-		Reaction: text{&p.Reaction}, Domain: text{&p.Domain}, Params: optional{&p.Params},
+		Gamma: text{&p.Gamma}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},
 
 		Tolerance: number{&s.Tolerance, 0, math.Nextafter(1, 0), "at least 0 and below 1, such as 1e-4"},
 		TimeLimit: duration{&s.TimeLimit},
@@ -128,6 +121,10 @@ var wordStart = regexp.MustCompile(`[A-Z]`)
 // describe lists the variables in order, with the values that they have in s.
 func describe(s Settings) (list []variable) {
 	for field, value := range reflect.ValueOf(bind(&s)).Elem().Fields() {
+		if rows, ok := value.Interface().(data); ok {
+			list = append(list, rows.describe(strings.Fields(field.Tag.Get("tasks")))...)
+			continue
+		}
 		list = append(list, variable{
 			name:  prefix + strings.ToUpper(wordStart.ReplaceAllString(field.Name, "_$0")),
 			value: fmt.Sprint(value),

@@ -3,7 +3,10 @@
 // along which it is not smooth. Both solvers read their data through it.
 package formula
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Op is the operation at a node of an expression.
 type Op uint8
@@ -72,14 +75,35 @@ func (e *Expr) Uses(name string) bool {
 	return e.has(func(n *Expr) bool { return n.Op == Var && n.Name == name })
 }
 
+// Variable returns the named variable.
+func Variable(name string) *Expr { return &Expr{Op: Var, Name: name} }
+
 // Bind substitutes values for variables, and folds what becomes constant.
 func (e *Expr) Bind(values map[string]float64) *Expr {
+	meanings := make(map[string]*Expr, len(values))
+	for name, v := range values {
+		meanings[name] = Number(v)
+	}
+	return e.Substitute(meanings)
+}
+
+// Substitute replaces variables by formulas, all at once.
+func (e *Expr) Substitute(meanings map[string]*Expr) *Expr {
 	return reduce(e, func(n *Expr, args []*Expr) *Expr {
-		if v, ok := values[n.Name]; ok && n.Op == Var {
-			return Number(v)
+		if meaning, ok := meanings[n.Name]; ok && n.Op == Var {
+			return meaning
 		}
 		return n.with(args)
 	})
+}
+
+// Template reads a formula of the program's own, in names that stand for other formulas.
+func Template(text string, meanings map[string]*Expr) *Expr {
+	e, err := Parse(text, slices.Collect(maps.Keys(meanings))...)
+	if err != nil {
+		panic(err)
+	}
+	return e.Substitute(meanings)
 }
 
 // ClampRoots returns e with each sqrt(a) and fractional power of a taken of

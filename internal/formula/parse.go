@@ -86,3 +86,12 @@ func Split(text string, separator rune) []string {
 	}
 	return append(parts, strings.TrimSpace(text[start:]))
 }
+
+// Components cuts a vector at its commas. It may stand in round or square brackets.
+func Components(text string) []string {
+	text = strings.TrimSpace(text)
+	if parts := Split(text, ','); len(parts) > 1 && text[0] != '[' || len(text) < 2 || !strings.Contains("([", text[:1]) || !strings.Contains(")]", text[len(text)-1:]) {
+		return parts
+	}
+	return Split(text[1:len(text)-1], ',')
+}

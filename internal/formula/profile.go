@@ -28,7 +28,9 @@ type profiler struct {
 var quantity = &Expr{Op: Var, Name: "x1"}
 
 func (p *profiler) note(part Profile) {
-	same := func(other Profile) bool { return other.key == part.key && p.number(other.Shape) == p.number(part.Shape) }
+	same := func(other Profile) bool {
+		return other.key == part.key && p.number(other.Shape) == p.number(part.Shape)
+	}
 	if part.Of != nil && part.Shape != quantity && !slices.ContainsFunc(p.found, same) {
 		p.found = append(p.found, part)
 	}

@@ -67,6 +67,9 @@ func (e *Expr) Terms() []*Expr {
 	return summands
 }
 
+// Collected returns e as a plain sum of its terms, with their constant factors multiplied out.
+func (e *Expr) Collected() *Expr { return sumOf(e.terms()) }
+
 // numbering returns a function that gives equal numbers to expressions that are written alike.
 func numbering() func(*Expr) int {
 	type shape struct {

@@ -32,7 +32,7 @@ func (p *Problem) traceBoundary() *boundary {
 			values = values.with(w.value)
 		}
 	}
-	b.constant = !spatial(p.Boundary)
+	b.constant = !spatial(p.Boundary.Formula)
 	tolerance := 1e-10*values.width() + 1e-14*values.magnitude()
 	offset := b.profiles[0].at(0.5) // which makes the mean of a constant exact
 	for i, f := range b.profiles {

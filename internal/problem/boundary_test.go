@@ -37,7 +37,7 @@ func TestTiesHaveTheirExactValueAllAlongAWall(t *testing.T) {
 		{"x1/3e-9+x2/7e-9>=1; Gamma=1e-37; Domain=polygon(0,0, 3e-9,0, 0,7e-9)", []float64{0, 1, 0}},
 	} {
 		p := mustNew(t, stated("Boundary="+c.changes))
-		in, everywhere := p.At(p.Middle()), function(p.OnWalls(p.Boundary).Bind(p.Values(p.Middle())))
+		in, everywhere := p.At(p.Middle()), function(p.OnWalls(p.Boundary.Formula).Bind(p.Values(p.Middle())))
 		for i, w := range p.Domain.Walls() {
 			for k := 1.0; k < 200; k++ {
 				x := w.At(k / 200)

@@ -8,27 +8,29 @@ import (
 	"pinnoc/internal/formula"
 )
 
-// readBound returns nil for a bound that is not given, or is the infinity of this sign.
-func (p *Problem) readBound(text, sign string) (*formula.Expr, error) {
-	word := strings.ToLower(strings.TrimSpace(text))
-	if word != "" && !strings.HasPrefix(word, "-") {
-		word = "+" + strings.TrimPrefix(word, "+")
+// readBound returns a reader that gives nil for a bound that is not given, or is the infinity of this sign.
+func readBound(sign string) func(*Problem, string) (*formula.Expr, error) {
+	return func(p *Problem, text string) (*formula.Expr, error) {
+		word := strings.ToLower(strings.TrimSpace(text))
+		if word != "" && !strings.HasPrefix(word, "-") {
+			word = "+" + strings.TrimPrefix(word, "+")
+		}
+		if slices.Contains([]string{"", "+none", sign + "inf", sign + "infinity"}, word) {
+			return nil, nil
+		}
+		return p.readInside(text)
 	}
-	if slices.Contains([]string{"", "+none", sign + "inf", sign + "infinity"}, word) {
-		return nil, nil
-	}
-	return p.region().read(text)
 }
 
 // checkBounds looks for a place where the lower bound is above the upper by more than rounding.
 func (p *Problem) checkBounds() error {
-	if p.Lower == nil || p.Upper == nil {
+	if p.Lower.Formula == nil || p.Upper.Formula == nil {
 		return nil
 	}
 	r := p.region()
-	lower, upper := r.compile(p.Lower), r.compile(p.Upper)
+	lower, upper := r.compile(p.Lower.Formula), r.compile(p.Upper.Formula)
 	rounding := 1e-12 * max(r.sample(lower.At).magnitude(), r.sample(upper.At).magnitude())
-	s := r.search(p.Lower, p.Upper)
+	s := r.search(p.Lower.Formula, p.Upper.Formula)
 	s.suspect = func(box []formula.Interval) bool {
 		return lower.Enclose(box...).High-upper.Enclose(box...).Low > rounding
 	}

@@ -2,50 +2,168 @@ package problem
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"pinnoc/internal/formula"
+	"pinnoc/internal/samples"
 )
+
+// A Datum is a row of the table of the problem's data. Settings, help, checks, the summary, a run's
+// identity and every search for jumps and spots go by that table.
+type Datum struct {
+	Symbol  string // in the Lagrangian; a vector's components add 1 and 2 to it
+	Setting string
+	Default string // "" for none
+	Meaning string
+	Role    Role
+
+	text    func(*Statement) *string
+	samples func(*Statement) **samples.Data // nil if it takes no file
+	fields  func(*Problem) []*Field         // one for each component
+	read    func(p *Problem, text string) (*formula.Expr, error)
+	check   func(*Problem) error // once all data are read; may be nil
+}
 
 // A Role is the way in which a datum enters the optimality system.
 type Role int
 
-// The roles. All but the target have the unit of the control.
+// The roles.
 const (
-	AsTarget Role = iota
-	AsSource
-	AsBound
-	AsReaction
+	AsTarget      Role = iota
+	AsSource           // in the unit of the control, as a bound is
+	AsBound            // on the control
+	AsCoefficient      // of the state or its gradient
+	OnWalls
 )
 
-// A Datum is a function of x1 and x2 that the solvers integrate over the domain.
-type Datum struct {
+// Data returns the table. New rows go at its end, since its order is part of a run's identity.
+func Data() []Datum {
+	return []Datum{
+		{Symbol: "y_d", Setting: "PINN_TARGET", Default: "3*(x1>=0)", Meaning: "a formula or a CSV file", Role: AsTarget,
+			text: func(s *Statement) *string { return &s.Target }, samples: func(s *Statement) **samples.Data { return &s.TargetSamples },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Target} }, read: (*Problem).readInside},
+		{Symbol: "f", Setting: "PINN_SOURCE", Default: "0", Meaning: "a formula or a CSV file", Role: AsSource,
+			text: func(s *Statement) *string { return &s.Source }, samples: func(s *Statement) **samples.Data { return &s.SourceSamples },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Source} }, read: (*Problem).readInside},
+		{Symbol: "g", Setting: "PINN_BOUNDARY", Default: "0", Meaning: "a formula", Role: OnWalls,
+			text:   func(s *Statement) *string { return &s.Boundary },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Boundary} }, read: (*Problem).readOnWalls},
+		{Symbol: "c", Setting: "PINN_REACTION", Default: "0", Meaning: "a formula in y, x1, x2", Role: AsCoefficient,
+			text:   func(s *Statement) *string { return &s.Reaction },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Reaction} }, read: (*Problem).readReaction, check: (*Problem).requireCoercive},
+		{Symbol: "u_a", Setting: "PINN_LOWER", Meaning: "a formula", Role: AsBound,
+			text:   func(s *Statement) *string { return &s.Lower },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Lower} }, read: readBound("-")},
+		{Symbol: "u_b", Setting: "PINN_UPPER", Meaning: "a formula", Role: AsBound,
+			text:   func(s *Statement) *string { return &s.Upper },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Upper} }, read: readBound("+")},
+		{Symbol: "κ", Setting: "PINN_DIFFUSION", Default: "1", Meaning: "a smooth formula above 0", Role: AsCoefficient,
+			text:   func(s *Statement) *string { return &s.Diffusion },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Diffusion} }, read: (*Problem).readContinuous, check: (*Problem).requireDiffusion},
+		{Symbol: "b", Setting: "PINN_VELOCITY", Default: "0, 0", Meaning: "two smooth formulas", Role: AsCoefficient,
+			text:   func(s *Statement) *string { return &s.Velocity },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Velocity[0], &p.Velocity[1]} }, read: (*Problem).readContinuous},
+	}
+}
+
+// Text returns where a statement holds the datum as it was typed. An empty text stands for the default.
+func (d Datum) Text(s *Statement) *string { return d.text(s) }
+
+// Samples returns where a statement holds the datum's samples, or nil if it takes no file.
+func (d Datum) Samples(s *Statement) **samples.Data {
+	if d.samples == nil {
+		return nil
+	}
+	return d.samples(s)
+}
+
+// Understood returns the datum as it was read, which is "" for samples and for none.
+func (d Datum) Understood(p *Problem) string {
+	var components []string
+	for _, f := range d.fields(p) {
+		if f.Formula != nil {
+			components = append(components, f.Formula.String())
+		}
+	}
+	return strings.Join(components, ", ")
+}
+
+// Usual reports whether the problem has the datum's default.
+func (d Datum) Usual(p *Problem) bool {
+	return d.Understood(p) == d.Default && d.fields(p)[0].Samples == nil
+}
+
+// A component is one field of a datum.
+type component struct {
+	*Field
+	Datum
+	symbol string
+}
+
+// components lists the fields that are given, of the data in these roles or else of all.
+func (p *Problem) components(roles ...Role) (all []component) {
+	for _, d := range Data() {
+		fields := d.fields(p)
+		for k, f := range fields {
+			c := component{f, d, d.Symbol}
+			if len(fields) > 1 {
+				c.symbol += string(rune('1' + k))
+			}
+			if *f != (Field{}) && (roles == nil || slices.Contains(roles, d.Role)) {
+				all = append(all, c)
+			}
+		}
+	}
+	return all
+}
+
+var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient}
+
+// InnerFormulas returns the formulas that are integrated over the domain.
+func (p *Problem) InnerFormulas() (all []*formula.Expr) {
+	for _, c := range p.components(inner...) {
+		if c.Formula != nil {
+			all = append(all, c.Formula)
+		}
+	}
+	return all
+}
+
+// An Integrand is a function of x1 and x2 that quadrature must follow. All but the target have the unit of the control.
+type Integrand struct {
 	Field
 	Role Role
 }
 
-// Data returns the instance's data. The reaction stands there by its value and its
-// change at both ends of the states that are within reach.
-func (in *Instance) Data() []Datum {
-	p := in.bound
-	data := []Datum{{p.Target, AsTarget}, {p.Source, AsSource}}
-	for _, bound := range present(p.Lower, p.Upper) {
-		data = append(data, Datum{Field{Formula: bound}, AsBound})
+// Integrands returns the data in the domain. The coefficients stand there by their terms of the
+// state equation, for both ends of the states within reach, and for a change of the state and of its gradient.
+func (in *Instance) Integrands() []Integrand { return in.bound.integrands() }
+
+func (p *Problem) integrands() (all []Integrand) {
+	for _, c := range p.components(AsTarget, AsSource, AsBound) {
+		all = append(all, Integrand{*c.Field, c.Role})
 	}
-	if spatial(p.Reaction) {
-		states := p.states()
-		change := p.Reaction.Derivative("y").Times(cmp.Or(states.width(), states.magnitude(), 1))
+	if !slices.ContainsFunc(p.components(AsCoefficient), func(c component) bool { return spatial(c.Formula) }) {
+		return all
+	}
+	states, seen := p.states(), map[string]bool{}
+	change, wave := cmp.Or(states.width(), states.magnitude(), 1), 1/p.Domain.Inradius()
+	add := func(e *formula.Expr, size float64) {
 		for _, y := range []float64{states.Low, states.High} {
-			for _, e := range []*formula.Expr{p.Reaction, change} {
-				data = append(data, Datum{Field{Formula: e.Bind(map[string]float64{"y": y})}, AsReaction})
+			if term := e.Bind(map[string]float64{State: y}).Times(size); spatial(term) && !seen[term.String()] {
+				all, seen[term.String()] = append(all, Integrand{Field{Formula: term}, AsCoefficient}), true
 			}
 		}
 	}
-	return data
-}
-
-// InnerFormulas returns the formulas that are integrated over the domain.
-func (p *Problem) InnerFormulas() []*formula.Expr {
-	return present(p.Target.Formula, p.Source.Formula, p.Lower, p.Upper, p.Reaction)
+	operator := p.linearisation()
+	add(operator.value, 1)
+	add(operator.reaction, change)
+	for _, b := range operator.velocity {
+		add(b, change*wave)
+	}
+	add(operator.diffusion, change*wave*wave)
+	return all
 }
 
 // Enclose holds the values of a formula on the domain's bounding box, in every case.

@@ -1,46 +1,41 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
 
 // Describe returns the lines with which a summary restates the problem.
 func (p *Problem) Describe() []string {
-	s := p.Statement
-	reaction, source := "", ""
-	if !p.Linear() {
-		reaction = " + c"
+	s, term := p.Statement, func(present bool, text string) string {
+		if present {
+			return text
+		}
+		return ""
 	}
-	if p.Source.Samples != nil || p.Source.Formula.String() != "0" {
-		source = " + f"
+	given := map[string]bool{}
+	for _, d := range Data() {
+		given[d.Symbol] = !d.Usual(p) || d.Role == AsTarget || d.Role == OnWalls
 	}
-	bounds := ""
-	switch {
-	case p.Lower != nil && p.Upper != nil:
-		bounds = ", a ≤ u ≤ b"
-	case p.Lower != nil:
-		bounds = ", u ≥ a"
-	case p.Upper != nil:
-		bounds = ", u ≤ b"
-	}
-	lines := []string{fmt.Sprintf("minimise ½‖y − y_d‖² + γ/2 ‖u‖² subject to −Δy%s = u%s in Ω, y = g on ∂Ω%s", reaction, source, bounds)}
+	equation := cmp.Or(term(given["κ"], "−∇·(κ∇y)"), "−Δy") + term(given["b"], " + b·∇y") + term(given["c"], " + c") + " = u" + term(given["f"], " + f")
+	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b"))
+	lines := []string{fmt.Sprintf("minimise ½‖y − y_d‖² + γ/2 ‖u‖² subject to %s in Ω, y = g on ∂Ω%s", equation, bounds)}
 	add := func(given bool, symbol, text string) {
 		if given {
 			lines = append(lines, fmt.Sprintf("%-3s = %s", symbol, text))
 		}
 	}
 	add(true, "Ω", brief(s.Domain))
-	add(true, "y_d", p.Target.describe(s.Target))
-	add(source != "", "f", p.Source.describe(s.Source))
-	add(true, "g", brief(s.Boundary))
-	add(reaction != "", "c", brief(s.Reaction))
-	add(p.Lower != nil, "a", brief(s.Lower))
-	add(p.Upper != nil, "b", brief(s.Upper))
+	for _, d := range Data() {
+		add(given[d.Symbol], d.Symbol, d.fields(p)[0].describe(cmp.Or(*d.text(&s), d.Default)))
+	}
 	for _, param := range p.Params {
 		add(true, param.Name, param.String())
 	}
-	eigenvalue := p.Domain.Eigenvalue()
+	typical := p.At(p.Middle()).Typical()
+	typical.Reaction = 0
+	eigenvalue := typical.Gain(p.Domain.Eigenvalue())
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
 	add(true, "γ", fmt.Sprintf("%s, so γλ₁² = %s (the state follows the target only if this is well below 1)", p.Gamma, size.text("%.2g")))
 	return lines

@@ -19,12 +19,15 @@ type Instance struct {
 	Target, Source, Boundary        Func
 	Lower, Upper                    Func                            // nil: none
 	Reaction, ReactionY, ReactionYY func(x1, x2, y float64) float64 // nil when c ≡ 0
-	Interfaces                      []Interface                     // of target, source, bounds and reaction, as far as they cross the domain
+	Interfaces                      []Interface                     // of the data in the domain, as far as they cross it
+	Lagrangian                      Lagrangian                      // with the case's values written in
 
 	bound        *Problem // with the case's values written into its formulas
-	lower, upper Func     // Lower and Upper, free of rounding on the walls
+	law          *formula.Program
 	boundary     func() *boundary
 	spots        func() []Spot
+	coefficients func() func(geometry.Point) Coefficients
+	typical      func() Coefficients
 }
 
 // Interface is a curve, the zero set of Level, along which data jump or have a kink.
@@ -38,22 +41,22 @@ func (p *Problem) At(c Case) *Instance {
 	bound := p.bind(c)
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma,
-		Target: bound.Target.function(), Source: bound.Source.function(), Boundary: function(bound.Boundary),
-		Lower: function(bound.Lower), Upper: function(bound.Upper),
+		Target: bound.Target.Func(), Source: bound.Source.Func(), Boundary: function(bound.Boundary.Formula),
+		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
 		bound:    bound,
 		boundary: sync.OnceValue(bound.traceBoundary),
 		spots:    sync.OnceValue(bound.findSpots),
 	}
-	if spatial(bound.Boundary) {
+	if spatial(bound.Boundary.Formula) {
 		in.Boundary = in.boundaryAt
 	}
-	in.lower, in.upper = function(bound.OnWalls(bound.Lower)), function(bound.OnWalls(bound.Upper))
+	in.Lagrangian, in.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
+	in.coefficients, in.typical = sync.OnceValue(in.compileCoefficients), sync.OnceValue(in.findTypical)
 	if !p.Linear() {
-		slope := bound.Reaction.Derivative("y")
-		in.Reaction, in.ReactionY, in.ReactionYY = bound.Reaction.Func(), slope.Func(), slope.Derivative("y").Func()
+		slope := bound.Reaction.Formula.Derivative("y")
+		in.Reaction, in.ReactionY, in.ReactionYY = bound.Reaction.Formula.Func(), slope.Func(), slope.Derivative("y").Func()
 	}
-	curves := formula.Interfaces(present(bound.Target.Formula, bound.Source.Formula, bound.Lower, bound.Upper, bound.Reaction)...)
-	for _, curve := range curves {
+	for _, curve := range formula.Interfaces(bound.InnerFormulas()...) {
 		if r := plane(p.Domain); r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
 			in.Interfaces = append(in.Interfaces, Interface{function(curve.Level), curve.Jump})
 		}
@@ -65,9 +68,9 @@ func (p *Problem) At(c Case) *Instance {
 func (p *Problem) bind(c Case) *Problem {
 	bound, values := *p, p.Values(c)
 	bound.Gamma, bound.Params = Range{c.Gamma, c.Gamma}, nil
-	for _, e := range []**formula.Expr{&bound.Target.Formula, &bound.Source.Formula, &bound.Boundary, &bound.Lower, &bound.Upper, &bound.Reaction} {
-		if *e != nil {
-			*e = (*e).Bind(values)
+	for _, c := range bound.components() {
+		if c.Formula != nil {
+			c.Formula = c.Formula.Bind(values)
 		}
 	}
 	return &bound
@@ -84,7 +87,8 @@ func function(e *formula.Expr) Func {
 	return func(x1, x2 float64) float64 { return program.At(x1, x2) }
 }
 
-func (f Field) function() Func {
+// Func returns the field of an instance as a function.
+func (f Field) Func() Func {
 	if f.Samples != nil {
 		return f.Samples.At
 	}
@@ -108,14 +112,5 @@ func (r region) takesSign(level *formula.Expr, sign float64) bool {
 	return at != nil
 }
 
-// Control returns u = clip(p/γ, a, b) for the adjoint p.
-func (in *Instance) Control(x1, x2, adjoint float64) float64 {
-	u := adjoint / in.Gamma
-	if in.Lower != nil {
-		u = max(u, in.lower(x1, x2))
-	}
-	if in.Upper != nil {
-		u = min(u, in.upper(x1, x2))
-	}
-	return u
-}
+// Control returns the control that the law gives for the adjoint.
+func (in *Instance) Control(x1, x2, adjoint float64) float64 { return in.law.At(x1, x2, adjoint) }

@@ -97,7 +97,7 @@ func TestBoundaryBreaks(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	p := mustNew(t, stated("Gamma=1e-3..1; Reaction=y^3; Upper=top; Params=top=1..5"))
 	got := strings.Join(p.Describe(), "\n")
-	for _, want := range []string{"−Δy + c = u in Ω", "u ≤ b", "y_d = 3*(x1>=0)", "c   = y^3", "top = 1..5", "γλ₁² = 0.024..24"} {
+	for _, want := range []string{"−Δy + c = u in Ω", "u ≤ u_b", "y_d = 3*(x1>=0)", "c   = y^3", "top = 1..5", "γλ₁² = 0.024..24"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from\n%s", want, got)
 		}

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,28 +23,59 @@ func New(s Statement) (*Problem, error) { return (&Problem{Statement: s}).read()
 
 func (p *Problem) read() (*Problem, error) {
 	s := p.Statement
-	for _, stage := range []struct {
+	type stage struct {
 		setting string
 		run     func() error
-	}{
+	}
+	stages := []stage{
 		{"PINN_DOMAIN", p.readDomain},
 		{"PINN_GAMMA", p.readGamma},
 		{"PINN_PARAMS", func() (err error) { p.Params, err = parseParams(s.Params); return err }},
-		{"PINN_TARGET", func() (err error) { p.Target, err = p.readField(s.Target, s.TargetSamples); return err }},
-		{"PINN_SOURCE", func() (err error) { p.Source, err = p.readField(s.Source, s.SourceSamples); return err }},
-		{"PINN_BOUNDARY", func() (err error) { p.Boundary, err = p.region().boundary().read(s.Boundary); return err }},
-		{"PINN_LOWER", func() (err error) { p.Lower, err = p.readBound(s.Lower, "-"); return err }},
-		{"PINN_UPPER", func() (err error) { p.Upper, err = p.readBound(s.Upper, "+"); return err }},
-		{"PINN_LOWER and PINN_UPPER", p.checkBounds},
-		{"PINN_REACTION", p.readReaction},
-		{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize},
-		{"PINN_PARAMS", p.checkParamsUsed},
-	} {
+	}
+	for _, d := range Data() {
+		stages = append(stages, stage{d.Setting, func() error { return p.readDatum(d) }})
+	}
+	stages = append(stages, stage{"PINN_LOWER and PINN_UPPER", p.checkBounds})
+	for _, d := range slices.Backward(Data()) { // later rows hold the higher derivatives, on which the others' checks rest
+		if d.check != nil {
+			stages = append(stages, stage{d.Setting, func() error { return d.check(p) }})
+		}
+	}
+	for _, stage := range append(stages,
+		stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
 		if err := stage.run(); err != nil {
 			return nil, fmt.Errorf("%s: %w", stage.setting, err)
 		}
 	}
 	return p, nil
+}
+
+func (p *Problem) readDatum(d Datum) (err error) {
+	text, fields := cmp.Or(*d.text(&p.Statement), d.Default), d.fields(p)
+	if d.samples != nil && *d.samples(&p.Statement) != nil {
+		if fields[0].Samples, err = p.readSamples(*d.samples(&p.Statement)); err != nil {
+			return fmt.Errorf("%s: %w", text, err)
+		}
+		return nil
+	}
+	texts := []string{text}
+	if len(fields) > 1 {
+		if texts = formula.Components(text); len(texts) != len(fields) {
+			return fmt.Errorf("it has %d components, and needs %d; write them with a comma between, and decimals with a point, as in 1.5, -x1", len(texts), len(fields))
+		}
+	}
+	for k, f := range fields {
+		if f.Formula, err = d.read(p, texts[k]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.region().read(text) }
+
+func (p *Problem) readOnWalls(text string) (*formula.Expr, error) {
+	return p.region().boundary().read(text)
 }
 
 func (p *Problem) readDomain() (err error) {
@@ -75,7 +107,11 @@ func (p *Problem) readGamma() (err error) {
 		return errors.New("γ must be positive, not 0, as both solvers get the control by dividing the adjoint by γ; try a small one such as 1e-6, " +
 			"which between two bounds comes near the bang-bang control, or a range such as 1e-4..1")
 	}
-	eigenvalue := p.Domain.EigenvalueBound()
+	return nil
+}
+
+func (p *Problem) checkGamma() error {
+	eigenvalue := p.At(p.Middle()).Typical().Diffusion * p.Domain.EigenvalueBound()
 	for _, gamma := range []float64{p.Gamma.Low, p.Gamma.High} {
 		if size := stiffness(gamma, eigenvalue); size < 1/maxStiffness || size > maxStiffness {
 			return fmt.Errorf("γ = %g is out of all proportion to the domain: γλ₁² must lie between %g and %g, and is 1 near γ = %.1g",
@@ -85,11 +121,7 @@ func (p *Problem) readGamma() (err error) {
 	return nil
 }
 
-func (p *Problem) readField(text string, data *samples.Data) (Field, error) {
-	if data == nil {
-		e, err := p.region().read(text)
-		return Field{Formula: e}, err
-	}
+func (p *Problem) readSamples(data *samples.Data) (*samples.Field, error) {
 	field, err := samples.New(data)
 	if err == nil && !p.restored {
 		err = field.MeantFor(p.Domain)
@@ -100,23 +132,14 @@ func (p *Problem) readField(text string, data *samples.Data) (Field, error) {
 	if err == nil && slices.ContainsFunc(data.Values, func(v float64) bool { return !moderate(v) }) {
 		err = fmt.Errorf("a value is beyond %g; choose larger units", maxValue)
 	}
-	if err != nil {
-		return Field{}, fmt.Errorf("%s: %w", text, err)
-	}
-	return Field{Samples: field}, nil
+	return field, err
 }
 
 func (p *Problem) checkParamsUsed() error {
-	formulas := present(p.Target.Formula, p.Source.Formula, p.Boundary, p.Lower, p.Upper, p.Reaction)
 	for _, param := range p.Params {
-		if !slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(param.Name) }) {
-			return fmt.Errorf("no formula depends on %s; use it in the target, source, boundary values, bounds or reaction, or remove it", param.Name)
+		if !slices.ContainsFunc(p.components(), func(c component) bool { return c.Formula != nil && c.Formula.Uses(param.Name) }) {
+			return fmt.Errorf("no formula depends on %s; use it in one of the problem's data, or remove it", param.Name)
 		}
 	}
 	return nil
-}
-
-// present returns the formulas that are not nil.
-func present(formulas ...*formula.Expr) []*formula.Expr {
-	return slices.DeleteFunc(formulas, func(e *formula.Expr) bool { return e == nil })
 }

@@ -1,10 +1,10 @@
 // Package problem says what is to be solved:
 //
 //	minimise ½‖y − y_d‖² + γ/2 ‖u‖²
-//	subject to −Δy + c(x, y) = u + f in Ω,  y = g on ∂Ω,  a ≤ u ≤ b.
+//	subject to −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω,  y = g on ∂Ω,  u_a ≤ u ≤ u_b.
 //
-// It reads the user's statement, refuses one that is wrong, and gives both
-// solvers the same data, with the places where the data need care.
+// It reads the user's statement, refuses one that is wrong, and gives both solvers
+// the same Lagrangian and data, with the places where the data need care.
 package problem
 
 import (
@@ -13,7 +13,7 @@ import (
 	"pinnoc/internal/samples"
 )
 
-// Statement is a problem as it was typed. Lower, Upper and Params may be empty.
+// Statement is a problem as it was typed. A datum that is empty has its default.
 // Where samples are given, Target or Source is only the name of their file.
 type Statement struct {
 	Domain        string        `json:"domain"`
@@ -24,6 +24,8 @@ type Statement struct {
 	Lower         string        `json:"lower,omitempty"`
 	Upper         string        `json:"upper,omitempty"`
 	Reaction      string        `json:"reaction"`
+	Diffusion     string        `json:"diffusion,omitempty"`
+	Velocity      string        `json:"velocity,omitempty"`
 	Params        string        `json:"params,omitempty"`
 	TargetSamples *samples.Data `json:"target_samples,omitempty"`
 	SourceSamples *samples.Data `json:"source_samples,omitempty"`
@@ -37,18 +39,18 @@ func Paper() Statement {
 // Problem is a statement that has been read and checked. If γ or a parameter
 // has a range, it is a family of cases.
 type Problem struct {
-	Statement          Statement
-	Domain             *geometry.Domain
-	Gamma              Range
-	Params             []Param
-	Target, Source     Field
-	Boundary, Reaction *formula.Expr
-	Lower, Upper       *formula.Expr // nil: none
+	Statement Statement
+	Domain    *geometry.Domain
+	Gamma     Range
+	Params    []Param
+
+	Target, Source, Boundary, Reaction, Lower, Upper, Diffusion Field
+	Velocity                                                    [Dimensions]Field
 
 	restored bool // from a saved model, which no later check may refuse
 }
 
-// Field is data given by a formula or by samples; exactly one is set.
+// Field is data given by a formula or by samples. The zero Field is none.
 type Field struct {
 	Formula *formula.Expr
 	Samples *samples.Field
@@ -59,12 +61,12 @@ func (p *Problem) Family() bool { return p.Dimension() > 0 }
 
 // Linear reports whether c ≡ 0.
 func (p *Problem) Linear() bool {
-	c, ok := p.Reaction.Constant()
+	c, ok := p.Reaction.Formula.Constant()
 	return ok && c == 0
 }
 
 // Bounded reports whether the control has a bound.
-func (p *Problem) Bounded() bool { return p.Lower != nil || p.Upper != nil }
+func (p *Problem) Bounded() bool { return p.Lower.Formula != nil || p.Upper.Formula != nil }
 
 // Case is one member of a family.
 type Case struct {

@@ -34,7 +34,7 @@ type witness struct{ t, value float64 }
 func (p *Problem) newProfile(index int) *profile {
 	const firstSpans = 8
 	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[index]}
-	along, _ := p.along(f.wall, p.Boundary)
+	along, _ := p.along(f.wall, p.Boundary.Formula)
 	f.g = along.Compile("x1", "x2")
 	var open, abandoned, tame []geometry.Span
 	for k := range firstSpans {

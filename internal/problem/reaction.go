@@ -8,36 +8,30 @@ import (
 	"pinnoc/internal/formula"
 )
 
-// readReaction reads c, and requires −Δy + c(x, y) = u + f to have one solution
-// among the states that the problem is likely to visit.
-func (p *Problem) readReaction() error {
-	c, err := formula.Parse(p.Statement.Reaction, append(p.region().names(), "y")...)
+// readReaction requires c to be smooth among the states that the problem is likely to visit.
+func (p *Problem) readReaction(text string) (*formula.Expr, error) {
+	c, err := formula.Parse(text, append(p.region().names(), "y")...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !c.Uses("y") {
-		p.Reaction, err = p.region().read(p.Statement.Reaction)
-		return err
+		return p.readInside(text)
 	}
 	states := p.states()
 	r := p.region().times(Param{"y", states})
 	span := fmt.Sprintf("the target and boundary values lead to states from %.4g to %.4g", states.Low, states.High)
 	c, flaw := r.requireFinite(c)
 	if flaw != "" {
-		return fmt.Errorf("the formula %s, and %s; make it finite for all of them, as in log(max(y,0.01))", flaw, span)
+		return nil, fmt.Errorf("the formula %s, and %s; make it finite for all of them, as in log(max(y,0.01))", flaw, span)
 	}
 	slope := c.Derivative("y")
 	for order, derivative := range []*formula.Expr{slope, slope.Derivative("y")} {
 		if _, flaw := r.requireFinite(derivative); flaw != "" {
-			return fmt.Errorf("its %s derivative in y, which the solvers need, %s, and %s; round it off, as in y*(y^2+1e-6)^0.25 for y*sqrt(abs(y))",
+			return nil, fmt.Errorf("its %s derivative in y, which the solvers need, %s, and %s; round it off, as in y*(y^2+1e-6)^0.25 for y*sqrt(abs(y))",
 				[]string{"first", "second"}[order], flaw, span)
 		}
 	}
-	if err := r.requireContinuous(c); err != nil {
-		return err
-	}
-	p.Reaction = c
-	return p.requireCoercive(slope, p.driven(states))
+	return c, r.requireContinuous(c)
 }
 
 // values returns about the range of a field over the region.
@@ -51,30 +45,35 @@ func (r region) values(f Field) Range {
 // states returns the range that an optimal state is drawn to: from the
 // boundary values to the target.
 func (p *Problem) states() Range {
-	walls := p.region().boundary().values(Field{Formula: p.Boundary})
+	walls := p.region().boundary().values(p.Boundary)
 	return p.region().values(p.Target).with(walls.Low).with(walls.High)
 }
 
 // driven widens a range of states by about as much as the part of the source
 // that the control does not cancel, being too costly or bounded, can move them.
 func (p *Problem) driven(states Range) Range {
-	r, eigenvalue := p.region(), p.Domain.Eigenvalue()
+	r, eigenvalue := p.region(), p.region().values(p.Diffusion).Low*p.Domain.Eigenvalue()
 	f := r.values(p.Source)
 	cost := stiffness(p.Gamma.High, eigenvalue)
 	down, up := min(0, f.Low)*cost/(1+cost), max(0, f.High)*cost/(1+cost)
-	if p.Upper != nil {
-		down = min(down, f.Low+r.values(Field{Formula: p.Upper}).Low)
+	if p.Upper.Formula != nil {
+		down = min(down, f.Low+r.values(p.Upper).Low)
 	}
-	if p.Lower != nil {
-		up = max(up, f.High+r.values(Field{Formula: p.Lower}).High)
+	if p.Lower.Formula != nil {
+		up = max(up, f.High+r.values(p.Lower).High)
 	}
-	walls := r.boundary().values(Field{Formula: p.Boundary})
+	walls := r.boundary().values(p.Boundary)
 	return states.with(walls.Low + down/eigenvalue).with(walls.High + up/eigenvalue)
 }
 
-// requireCoercive requires ∂c/∂y > −λ₁, which makes −Δ + c strongly monotone.
-func (p *Problem) requireCoercive(slope *formula.Expr, states Range) error {
-	r, eigenvalue := p.region().times(Param{"y", states}), p.Domain.Eigenvalue()
+// requireCoercive requires ∂c/∂y > −λ₁, which makes the state operator strongly monotone, or ∂c/∂y ≥ 0,
+// which gives it a maximum principle. With diffusion and convection, λ₁ stands for the least gain.
+func (p *Problem) requireCoercive() error {
+	if !p.Reaction.Formula.Uses(State) {
+		return nil
+	}
+	slope, states := p.Reaction.Formula.Derivative(State), p.driven(p.states())
+	r, eigenvalue := p.region().times(Param{State, states}), max(p.leastGain(p.Domain.Eigenvalue()), math.SmallestNonzeroFloat64)
 	least := -eigenvalue * (1 - 1e-12) // resonance itself is refused, however it is rounded
 	program, s := r.compile(slope), r.search(slope)
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low <= least }
@@ -83,7 +82,7 @@ func (p *Problem) requireCoercive(slope *formula.Expr, states Range) error {
 		return -v, v <= least
 	}
 	if at, _ := s.run(); at != nil {
-		return fmt.Errorf("the state equation is ill-posed: ∂c/∂y = %.4g%s is not above −λ₁ = %.4g, so −Δy + c = u + f may have no solution or several "+
+		return fmt.Errorf("the state equation is ill-posed: ∂c/∂y = %.4g%s is not above −λ₁ = %.4g, so it may have no solution or several "+
 			"(states from %.4g to %.4g are within reach); check the sign of c, weaken its falling part or shrink the domain",
 			program.At(at...), s.where(at), -eigenvalue, states.Low, states.High)
 	}

@@ -12,8 +12,8 @@ func Restore(s Statement) (*Problem, error) {
 		*list = formula.RestateNumbers(*list)
 	}
 	names := append(inputNames(s), "x1", "x2", "y")
-	for _, text := range []*string{&s.Target, &s.Source, &s.Boundary, &s.Lower, &s.Upper, &s.Reaction} {
-		*text = formula.Restate(*text, names...)
+	for _, d := range Data() {
+		*d.text(&s) = formula.Restate(*d.text(&s), names...)
 	}
 	return (&Problem{Statement: s, restored: true}).read()
 }

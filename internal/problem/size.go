@@ -12,7 +12,7 @@ func (p *Problem) checkSize() error {
 	for _, datum := range []struct {
 		Field
 		toState float64
-	}{{p.Target, 1}, {Field{Formula: p.Boundary}, 1}, {p.Source, 1 / p.Domain.EigenvalueBound()}} {
+	}{{p.Target, 1}, {p.Boundary, 1}, {p.Source, 1 / (r.values(p.Diffusion).Low * p.Domain.EigenvalueBound())}} {
 		low, high := datum.magnitudes(r)
 		seen, possible = max(seen, datum.toState*low), max(possible, datum.toState*high)
 	}

@@ -50,16 +50,10 @@ func (f feature) hides(g feature, side float64) bool {
 func (p *Problem) findSpots() []Spot {
 	r := plane(p.Domain)
 	var all []feature
-	for _, f := range []Field{p.Target, p.Source, {Formula: p.Lower}, {Formula: p.Upper}} {
-		all = append(all, r.features(f)...)
+	for _, f := range p.integrands() {
+		all = append(all, r.features(f.Field)...)
 	}
-	all = append(all, r.boundary().features(Field{Formula: p.Boundary})...)
-	if spatial(p.Reaction) {
-		states := p.states()
-		for _, y := range []float64{states.Low, states.High} {
-			all = append(all, r.features(Field{Formula: p.Reaction.Bind(map[string]float64{"y": y})})...)
-		}
-	}
+	all = append(all, r.boundary().features(p.Boundary)...)
 	all = r.distinct(all)
 	slices.SortStableFunc(all, func(f, g feature) int { return cmp.Compare(g.strength(), f.strength()) })
 	var spots []Spot

@@ -109,12 +109,13 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 		d.size = floats.Norm(d.at(nil), 2)
 		data = append(data, d)
 	}
-	add("PINN_TARGET", p.Target.Formula, p.region())
-	add("PINN_SOURCE", p.Source.Formula, p.region())
-	add("PINN_BOUNDARY", p.Boundary, p.region().boundary())
-	add("PINN_LOWER", p.Lower, p.region())
-	add("PINN_UPPER", p.Upper, p.region())
-	add("PINN_REACTION", p.Reaction, p.region())
+	for _, c := range p.components() {
+		if c.Role == OnWalls {
+			add(c.Setting, c.Formula, p.region().boundary())
+		} else {
+			add(c.Setting, c.Formula, p.region())
+		}
+	}
 	return data
 }
 

@@ -111,6 +111,6 @@ func distanceTo(w geometry.Wall) *formula.Expr {
 // BoundaryAt returns g at a point of the boundary, as a formula in γ and the parameters.
 func (p *Problem) BoundaryAt(x geometry.Point) *formula.Expr {
 	i, _ := p.Domain.NearestWall(x)
-	along, _ := p.along(p.Domain.Walls()[i], p.Boundary)
+	along, _ := p.along(p.Domain.Walls()[i], p.Boundary.Formula)
 	return along.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
 }

@@ -12,7 +12,7 @@ import (
 // size is that of p/γ.
 func (o outline) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
 	var bounds []*graph.Expr
-	for _, f := range []*formula.Expr{o.Problem.Lower, o.Problem.Upper} {
+	for _, f := range []*formula.Expr{o.Problem.Lower.Formula, o.Problem.Upper.Formula} {
 		if f == nil || len(f.Interfaces()) > 0 {
 			continue
 		}

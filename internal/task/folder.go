@@ -27,7 +27,11 @@ func openFolder(dir string, s config.Settings, take func(*store.Folder) error) (
 	if err != nil {
 		return nil, refuse("%w: set PINN_OUT to another folder", err)
 	}
-	for _, input := range [][2]string{{"PINN_AT", s.At}, {"PINN_TARGET", s.Problem.Target}, {"PINN_SOURCE", s.Problem.Source}} {
+	inputs := [][2]string{{"PINN_AT", s.At}}
+	for _, d := range problem.Data() {
+		inputs = append(inputs, [2]string{d.Setting, *d.Text(&s.Problem)})
+	}
+	for _, input := range inputs {
 		if name := folder.Result(input[1]); name != "" {
 			folder.Close()
 			return nil, refuse("%s: %s is the %s of %s, which the run may replace: copy it elsewhere, or set PINN_OUT to another folder", input[0], input[1], name, dir)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"pinnoc/internal/config"
-	"pinnoc/internal/formula"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
 )
@@ -30,13 +29,14 @@ func identity(p *problem.Problem, m config.Method) string {
 // problemHash goes by what was understood, not by what was typed: 0.001 is 1e-3, and a data file is
 // its contents.
 func problemHash(p *problem.Problem) string {
+	const ofFormat1 = 6 // later data count only where they are not the default, so that stored runs keep their identity
 	var formulas []string
-	for _, e := range []*formula.Expr{p.Target.Formula, p.Source.Formula, p.Boundary, p.Reaction, p.Lower, p.Upper} {
-		text := ""
-		if e != nil {
-			text = e.String()
+	for row, d := range problem.Data() {
+		if row < ofFormat1 {
+			formulas = append(formulas, d.Understood(p))
+		} else if !d.Usual(p) {
+			formulas = append(formulas, d.Setting+"="+d.Understood(p))
 		}
-		formulas = append(formulas, text)
 	}
 	return hash(p.Domain.Loops, p.Gamma, p.Params, formulas, p.Statement.TargetSamples, p.Statement.SourceSamples)
 }

@@ -116,7 +116,7 @@ func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	add(highest, math.Sqrt(rest1), 0)
 	add(highest, 0, math.Sqrt(rest2))
 
-	g, offset := e.problem.Boundary.Bind(e.problem.Values(c)).Func(), 0.0
+	g, offset := e.problem.Boundary.Formula.Bind(e.problem.Values(c)).Func(), 0.0
 	for _, x := range e.edge {
 		offset += g(x.X1, x.X2, 0) / float64(len(e.edge))
 	}

@@ -1,0 +1,39 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+
+	"pinnoc/internal/formula"
+)
+
+// readContinuous reads a coefficient whose derivatives enter the equations.
+func (p *Problem) readContinuous(text string) (*formula.Expr, error) {
+	r := p.region()
+	e, err := r.read(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, curve := range e.Interfaces() {
+		if curve.Jump && r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
+			return nil, errors.New("it has a comparison or a branch cut that switches within the domain, and must not jump; " +
+				"write a kink with abs, min or max, and smooth a step, as in (1+tanh((x1-0.5)/0.05))/2 for x1>0.5")
+		}
+	}
+	return e, nil
+}
+
+// requireDiffusion looks for a place where κ ≤ 0.
+func (p *Problem) requireDiffusion() error {
+	r := p.region()
+	kappa, s := r.compile(p.Diffusion.Formula), r.search(p.Diffusion.Formula)
+	// Where κ only touches zero, as x1^2 does, no computed value need be 0.
+	least := 1e-12 * r.sample(kappa.At).magnitude()
+	s.suspect = func(box []formula.Interval) bool { return kappa.Enclose(box...).Low <= least }
+	s.examine = func(at []float64) (float64, bool) { return -kappa.At(at...), kappa.At(at...) <= least }
+	if at, _ := s.run(); at != nil {
+		return fmt.Errorf("κ = %.4g%s, and must be above 0 in the whole domain, walls included, and above 1e-12 of its largest value; add a positive constant, or check the formula's sign",
+			kappa.At(at...), s.where(at))
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package problem
+
+import (
+	"fmt"
+
+	"pinnoc/internal/formula"
+)
+
+// The problem is stated here, and nowhere else: the densities of the two parts of the cost, and the
+// state equation −∇·(κ∇y) + b·∇y + c = u + f, tested with the adjoint p. A suffix _k is the derivative by x_k.
+const (
+	tracking      = "(y - y_d)^2/2"
+	effort        = "gamma*u^2/2"
+	stateEquation = "κ*(y_1*p_1 + y_2*p_2) + (b1*y_1 + b2*y_2 + c - u - f)*p"
+)
+
+// Dimensions is the number of coordinates.
+const Dimensions = 2
+
+// The fields' names in a density. Users' formulas can name the state alone, and no parameter can be called as the others are.
+const (
+	State   = "y"
+	Control = "$u"
+	Adjoint = "$p"
+)
+
+// Slope names a field's derivative along an axis, counted from 0.
+func Slope(field string, axis int) string { return fmt.Sprintf("%s_%d$", field, axis+1) }
+
+// A Measure is what an integral runs over.
+type Measure int
+
+// The measures.
+const (
+	Cells Measure = iota
+	Walls
+)
+
+// A Lagrangian is the densities, in the cells, of L = J + ⟨state equation, p⟩. They are formulas in the fields and
+// their slopes, the coordinates, γ, the parameters and Symbols.
+type Lagrangian struct {
+	Tracking, Effort, Constraint *formula.Expr
+	// Symbols are the data that stand in it by name. Constants, and data that depend on the state, are written out.
+	Symbols map[string]Field
+}
+
+// Lagrangian returns the problem's.
+func (p *Problem) Lagrangian() Lagrangian {
+	l := Lagrangian{Symbols: map[string]Field{}}
+	meanings := map[string]*formula.Expr{}
+	for name, field := range map[string]string{"y": State, "u": Control, "p": Adjoint} {
+		meanings[name] = formula.Variable(field)
+		for axis := range Dimensions {
+			meanings[fmt.Sprint(name, "_", axis+1)] = formula.Variable(Slope(field, axis))
+		}
+	}
+	if meanings["gamma"] = formula.Variable("gamma"); p.Gamma.Fixed() {
+		meanings["gamma"] = formula.Number(p.Gamma.Low)
+	}
+	for _, c := range p.components(inner...) {
+		if meanings[c.symbol] = c.Formula; c.Formula == nil || c.Formula.Op != formula.Const && !c.Formula.Uses(State) {
+			meanings[c.symbol], l.Symbols["$"+c.symbol] = formula.Variable("$"+c.symbol), *c.Field
+		}
+	}
+	l.Tracking, l.Effort, l.Constraint = formula.Template(tracking, meanings), formula.Template(effort, meanings), formula.Template(stateEquation, meanings)
+	return l
+}
+
+// Density is the sum of the three.
+func (l Lagrangian) Density() *formula.Expr {
+	return formula.Call(formula.Add, formula.Call(formula.Add, l.Tracking, l.Effort), l.Constraint)
+}
+
+// A Form is the variation of the Lagrangian by a field, ∫ f₀ v + f₁·∇v. Its equation is f₀ − ∇·f₁ = 0.
+type Form struct {
+	Value *formula.Expr   // f₀
+	Flux  []*formula.Expr // f₁
+}
+
+// Variation gives the state equation for the Adjoint, the adjoint equation for the State, and the gradient equation for the Control.
+func (l Lagrangian) Variation(field string) Form {
+	density := l.Density()
+	f := Form{Value: density.Derivative(field).Collected()}
+	for axis := range Dimensions {
+		f.Flux = append(f.Flux, density.Derivative(Slope(field, axis)).Collected())
+	}
+	return f
+}
+
+// FreeControl solves the gradient equation, which is linear in u: it is p/γ.
+func (l Lagrangian) FreeControl() *formula.Expr {
+	gradient := l.Variation(Control).Value
+	inverse := formula.Call(formula.Div, formula.Number(1), gradient.Derivative(Control))
+	return formula.Call(formula.Mul, gradient.Bind(map[string]float64{Control: 0}).Times(-1), inverse)
+}
+
+// ControlLaw projects the free control onto the bounds. It is a formula in the adjoint, the coordinates, γ and the parameters.
+func (p *Problem) ControlLaw() *formula.Expr {
+	u := p.Lagrangian().FreeControl()
+	if a := p.Lower.Formula; a != nil {
+		u = formula.Call(formula.Max, u, p.OnWalls(a))
+	}
+	if b := p.Upper.Formula; b != nil {
+		u = formula.Call(formula.Min, u, p.OnWalls(b))
+	}
+	return u
+}
+
+// Written returns a part of the Lagrangian with the formulas of its symbols written out. Samples stay symbols.
+func (l Lagrangian) Written(e *formula.Expr) *formula.Expr {
+	meanings := map[string]*formula.Expr{}
+	for symbol, f := range l.Symbols {
+		if f.Formula != nil {
+			meanings[symbol] = f.Formula
+		}
+	}
+	return e.Substitute(meanings)
+}
