@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"pinnoc/graph"
 	"pinnoc/internal/config"
 	"pinnoc/internal/experiment"
 	"pinnoc/internal/kernel"
@@ -70,6 +71,7 @@ func run(ctx context.Context, args []string) (train.Status, error) {
 	if err != nil {
 		return "", err
 	}
+	graph.SetFusion(!s.Method.Unfused)
 	switch s.Task {
 	case config.Evaluate:
 		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)

@@ -55,7 +55,8 @@ type Method struct {
 	LearningRate   float64          `json:"learning_rate"`
 	Precision      Precision        `json:"precision"`
 	Seed           uint64           `json:"seed"`
-	Without        Cures            `json:"without"` // for the ablation; no variable sets it
+	Unfused        bool             `json:"unfused,omitempty"` // left out when false, so that a fused run keeps its identity
+	Without        Cures            `json:"without"`           // for the ablation; no variable sets it
 }
 
 // Cures names the parts of the default method that can be taken away.

@@ -56,6 +56,7 @@ type variables struct {
 	Precision      choice[Precision] `tasks:"solve" usual:"auto" desc:"float32 or float64, for Adam"`
 	NewtonSteps    count             `tasks:"solve" usual:"auto" desc:"Gauss–Newton steps after Adam" split_words:"true"`
 	Seed           seed              `tasks:"solve" usual:"1" desc:"the same seed gives the same bits"`
+	Fuse           onOff             `tasks:"solve evaluate" usual:"on" desc:"off: run the Gorgonia graph node by node; slow"`
 
 	Weights         choice[weights.Name] `tasks:"solve" usual:"none" desc:"none, invdirichlet, relobralo or ntk" group:"Loss weights"`
 	WeightsInterval count                `tasks:"solve" usual:"100" desc:"epochs between updates" split_words:"true"`
@@ -95,6 +96,7 @@ func bind(s *Settings) *variables {
 		Precision:      choice[Precision]{&m.Precision, []Precision{"", Float32, Float64}},
 		NewtonSteps:    count{&m.NewtonSteps, 0, MaxNewtonSteps, new(Automatic)},
 		Seed:           seed{&m.Seed},
+		Fuse:           onOff{&m.Unfused},
 
 		Weights:         choice[weights.Name]{&w.Scheme, weights.Names()},
 		WeightsInterval: count{&w.Interval, 1, MaxEpochs, nil},

@@ -68,6 +68,23 @@ func (c choice[T]) Decode(value string) error {
 	return fmt.Errorf("choose %s", alternatives(names))
 }
 
+// onOff is a switch that is on by default.
+type onOff struct{ off *bool }
+
+func (o onOff) String() string {
+	if *o.off {
+		return "off"
+	}
+	return "on"
+}
+
+func (o onOff) Decode(value string) error {
+	word := o.String()
+	err := choice[string]{&word, []string{"on", "off"}}.Decode(value)
+	*o.off = word == "off"
+	return err
+}
+
 var synonyms = map[string]string{
 	"automatic": auto, "inversedirichlet": "invdirichlet", "eval": "evaluate",
 	"f32": "float32", "fp32": "float32", "single": "float32", "f64": "float64", "fp64": "float64", "double": "float64",
