@@ -139,3 +139,11 @@ func (a Ansatz) validate(params int) error {
 	}
 	return nil
 }
+
+// FitError estimates the relative error that the fitted boundary functions leave in any model of this form.
+func (a Ansatz) FitError() (worst float64) {
+	for _, f := range a.Harmonics {
+		worst = max(worst, f.Error)
+	}
+	return worst
+}

@@ -19,7 +19,7 @@ func contract(results []*Expr) []*Expr {
 				return deriveContinuous(derivative{of: r, by: jet.output(with.index, channel)})
 			}
 			if partial(x1x1Channel) != partial(x2x2Channel) {
-				return g.fail(errNoLaplacian)
+				return g.Fail(errNoLaplacian)
 			}
 		}
 		return halfLaplacian(jet, with.index)

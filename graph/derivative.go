@@ -26,7 +26,7 @@ type derivative struct {
 // Laplacian, as they do in the divergence Grad(κ Grad(y, x₁), x₁) + Grad(κ Grad(y, x₂), x₂).
 func Grad(f, x *Expr) *Expr {
 	if x.graph != f.graph || x.op() != opInput && (x.op() != opChannel || !x.learned) {
-		return f.graph.fail(errors.New("a derivative must be by an input of the graph or an output of its network"))
+		return f.graph.Fail(errors.New("a derivative must be by an input of the graph or an output of its network"))
 	}
 	return deriveContinuous(derivative{of: f, by: x})
 }
@@ -56,7 +56,7 @@ func jetOf(f *Expr, channels int) []*Expr {
 
 func deriveContinuous(d derivative) *Expr {
 	if mayJump(d.of, d.by) {
-		return d.of.graph.fail(errors.New("the derivative of a step, or the Laplacian of a kink, has a delta that no collocation point can see"))
+		return d.of.graph.Fail(errors.New("the derivative of a step, or the Laplacian of a kink, has a delta that no collocation point can see"))
 	}
 	return derive(d)
 }
@@ -105,7 +105,7 @@ func share(f *Expr, i int, tangent *Expr) *Expr {
 	case opSmooth:
 		return tangent.Smooth()
 	case opSamples:
-		return g.fail(errors.New("sampled data have no derivative"))
+		return g.Fail(errors.New("sampled data have no derivative"))
 	}
 	if partials := stock().partials[f.op()]; partials != nil {
 		return partials[i].replay(f, tangent)
@@ -119,11 +119,11 @@ func nextChannel(d derivative) *Expr {
 	axis := d.by.attributes().index - inputX1
 	switch {
 	case d.by != g.X1() && d.by != g.X2():
-		return g.fail(errors.New("a jet has derivatives by the coordinates only"))
+		return g.Fail(errors.New("a jet has derivatives by the coordinates only"))
 	case f.channel == valueChannel:
 		return jet.output(f.index, x1Channel+axis)
 	case f.channel != x1Channel+axis:
-		return g.fail(errNoLaplacian)
+		return g.Fail(errNoLaplacian)
 	case d.inLaplacian:
 		return halfLaplacian(jet, f.index)
 	}

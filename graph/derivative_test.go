@@ -7,7 +7,6 @@ import (
 
 	"pinnoc/internal/geometry"
 	"pinnoc/internal/harmonic"
-	"pinnoc/internal/problem"
 )
 
 func divergence(kappa1, kappa2, y *Expr) *Expr {
@@ -83,7 +82,7 @@ func TestDerivativesByX1StopAtTheFirstJump(t *testing.T) {
 		"x1^2*abs(x1)":                  3,
 		"(x2>0)*exp(x1) + abs(x2) + x1": 4,
 	} {
-		d := For(paper)
+		d := New()
 		e, _ := parse(d, text)
 		got := 0
 		for e = Grad(e, d.X1()); d.err == nil && got < 4; got++ {
@@ -96,7 +95,7 @@ func TestDerivativesByX1StopAtTheFirstJump(t *testing.T) {
 }
 
 func TestSmoothVouchesForPiecesInASavedModelToo(t *testing.T) {
-	d, at := For(paper), randomPoints(9, rand.New(rand.NewPCG(6, 6)))
+	d, at := New(), randomPoints(9, rand.New(rand.NewPCG(6, 6)))
 	pieces, plain := parse(d, "x1>x2 ? x1^2+x2^2-2*x1*x2 : 0")
 	saved := must(Solution{pieces.Smooth(), pieces, pieces}.Ansatz())
 	if _, err := Compile(Laplacian(saved.Declare(New()).Adjoint)); err == nil {
@@ -118,9 +117,7 @@ func randomModel(leaves []*Expr, depth int, rng *rand.Rand) *Expr {
 }
 
 func TestDivergenceObeysTheProductRule(t *testing.T) {
-	rng, s := rand.New(rand.NewPCG(5, 5)), problem.Paper()
-	s.Domain = "polygon(-2,-2, 3,-2, 3,2, 2,2, 2,3, -2,3)"
-	domain := must(problem.New(s)).Domain
+	rng, domain := rand.New(rand.NewPCG(5, 5)), must(geometry.Parse("polygon(-2,-2, 3,-2, 3,2, 2,2, 2,3, -2,3)"))
 	modes, at := harmonic.CornerModes(domain, []geometry.Corner{domain.Corners()[3]}, 1), randomPoints(9, rng)
 	for range 150 {
 		g := New()

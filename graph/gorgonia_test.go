@@ -14,7 +14,6 @@ import (
 	"gorgonia.org/tensor"
 
 	"pinnoc/internal/formula"
-	"pinnoc/internal/problem"
 )
 
 // eitherWay runs a test with fusion and without.
@@ -26,12 +25,10 @@ func eitherWay(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
-func parse(d Data, text string) (*Expr, func(x1, x2 float64) float64) {
+func parse(g *Graph, text string) (*Expr, func(x1, x2 float64) float64) {
 	f := must(formula.Parse(text, "x1", "x2"))
-	return d.Formula(f), func(x1, x2 float64) float64 { return f.Func()(x1, x2, 0) }
+	return g.Translate(f, func(name string) *Expr { return map[string]*Expr{"x1": g.X1(), "x2": g.X2()}[name] }), func(x1, x2 float64) float64 { return f.Func()(x1, x2, 0) }
 }
-
-var paper = must(problem.New(problem.Paper()))
 
 func valuesOf(f func(x1, x2 float64) float64, at Points) (values []float64) {
 	for i := range at.Len() {
@@ -51,7 +48,7 @@ func TestFormulasAndTheirLaplacians(t *testing.T) {
 			"atan2(x2, 2+x1)*(min(x1^2, x2) - x2)^2*max(x1, 0)^3",
 			"x1>0 && x2>0 ? x1^3*x2^2 : 0",
 		} {
-			e, plain := parse(For(paper), text)
+			e, plain := parse(New(), text)
 			got := must(Compile(e, Laplacian(e))).Evaluate(serial, at, nil, nil)
 			requireClose(t, text, got[0], valuesOf(plain, at), 1e-14)
 			requireClose(t, "Δ "+text, got[1], differenceLaplacian(plain, at), 1e-6)

@@ -78,7 +78,7 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 	children, learned := make(gorgonia.Nodes, len(args)), o == opNetwork || o == opSeed
 	for i, arg := range args {
 		if arg.graph != g {
-			return g.fail(errors.New("an expression mixes the nodes of two graphs"))
+			return g.Fail(errors.New("an expression mixes the nodes of two graphs"))
 		}
 		children[i], learned = arg.node, learned || arg.learned
 	}
@@ -94,7 +94,8 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 	return g.handles[n.ID()]
 }
 
-func (g *Graph) fail(err error) *Expr {
+// Fail keeps the first error for the compiler, and returns a stand-in.
+func (g *Graph) Fail(err error) *Expr {
 	if g.err == nil {
 		g.err = err
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pinnoc/internal/geometry"
-	"pinnoc/internal/problem"
 )
 
 // Points are places at which a graph is evaluated, each with its own γ and parameters.
@@ -14,8 +13,14 @@ type Points struct {
 	Weight        []float64   // of a quadrature rule; may be nil
 }
 
+// A Case is values of γ and the parameters.
+type Case = struct {
+	Gamma  float64
+	Params []float64
+}
+
 // PointsAt gives all the points the same γ and parameters.
-func PointsAt(at []geometry.Point, c problem.Case) Points {
+func PointsAt(at []geometry.Point, c Case) Points {
 	p := Points{X1: make([]float64, len(at)), X2: make([]float64, len(at)), Gamma: slices.Repeat([]float64{c.Gamma}, len(at))}
 	for i, x := range at {
 		p.X1[i], p.X2[i] = x.X1, x.X2
@@ -27,7 +32,7 @@ func PointsAt(at []geometry.Point, c problem.Case) Points {
 }
 
 // Append adds one point of a quadrature rule.
-func (p *Points) Append(x geometry.Point, c problem.Case, weight float64) {
+func (p *Points) Append(x geometry.Point, c Case, weight float64) {
 	p.X1, p.X2 = append(p.X1, x.X1), append(p.X2, x.X2)
 	p.Gamma, p.Weight = append(p.Gamma, c.Gamma), append(p.Weight, weight)
 	if p.Params == nil {

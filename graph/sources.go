@@ -37,6 +37,17 @@ func (g *Graph) X2() *Expr { return g.input(inputX2) }
 // Axes are the coordinates.
 func (g *Graph) Axes() []*Expr { return []*Expr{g.X1(), g.X2()} }
 
+// Gamma is each point's γ.
+func (g *Graph) Gamma() *Expr { return g.input(inputGamma) }
+
+// Param is each point's k-th parameter.
+func (g *Graph) Param(k int) *Expr { return g.input(inputFirstParam + k) }
+
+// Samples is the interpolant of sampled data.
+func (g *Graph) Samples(f *samples.Field) *Expr {
+	return g.node(opSamples, attributes{data: source{samples: f}}, g.Axes()...)
+}
+
 // Weight is each point's quadrature weight.
 func (g *Graph) Weight() *Expr { return g.input(inputWeight) }
 
@@ -49,7 +60,7 @@ func (g *Graph) Network(inputs []*Expr, outputs int) []*Expr {
 
 func (g *Graph) network(inputs []*Expr, outputs int) *Expr {
 	if g.hasNetwork {
-		g.fail(errors.New("a graph has one θ, so a second network would share the first one's values: give that one more outputs"))
+		g.Fail(errors.New("a graph has one θ, so a second network would share the first one's values: give that one more outputs"))
 	}
 	g.hasNetwork = true
 	return g.node(opNetwork, attributes{index: outputs}, inputs...)

@@ -8,27 +8,28 @@ package losses
 
 import (
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 )
 
 // stateEquation is ∂L/∂p = −∇·(κ∇y) + b·∇y + c − u − f. The paper's is −Δy − u.
-func stateEquation(d graph.Data, s graph.Solution) *graph.Expr {
+func stateEquation(d model.Data, s graph.Solution) *graph.Expr {
 	return eulerLagrange(d, s, problem.Adjoint)
 }
 
 // adjointEquation is ∂L/∂y = −∇·(κ∇p + bp) + c_y p + y − y_d. The paper's is −Δp + y − y_d.
-func adjointEquation(d graph.Data, s graph.Solution) *graph.Expr {
+func adjointEquation(d model.Data, s graph.Solution) *graph.Expr {
 	return eulerLagrange(d, s, problem.State)
 }
 
 // gradientEquation is ∂L/∂u = γu − p, projected: γ (u − clip(p/γ, u_a, u_b)).
-func gradientEquation(d graph.Data, s graph.Solution) *graph.Expr {
+func gradientEquation(d model.Data, s graph.Solution) *graph.Expr {
 	curvature := d.Lagrangian.Variation(problem.Control).Value.Derivative(problem.Control)
 	return d.At(s, curvature).Mul(s.Control.Sub(d.Control(s.Adjoint)))
 }
 
 // eulerLagrange is f₀ − ∇·f₁, where ∫ f₀v + f₁·∇v is the Lagrangian's variation by a field.
-func eulerLagrange(d graph.Data, s graph.Solution, field string) *graph.Expr {
+func eulerLagrange(d model.Data, s graph.Solution, field string) *graph.Expr {
 	form := d.Lagrangian.Variation(field)
 	var flux []*graph.Expr
 	for _, component := range form.Flux {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 )
 
 const sinesPerAxis = 8 // so that each set of tests fills one block of columns
@@ -14,7 +15,7 @@ const sinesPerAxis = 8 // so that each set of tests fills one block of columns
 // squares would trade such an r₁ for a better fit of the steep parts, so the
 // moments are further residuals. A family takes each test also times two
 // polynomials in γ and in each parameter. Like the residuals, they carry the root of the quadrature weight.
-func StateTests(d graph.Data) (tests []*graph.Expr) {
+func StateTests(d model.Data) (tests []*graph.Expr) {
 	inputs, size := d.PlainInputs(), d.Problem.Domain.Bounds().Size()
 	sine := func(k int, x *graph.Expr) *graph.Expr { return x.Plus(1).Times(float64(k) * math.Pi / 2).Sin() }
 	factors := []*graph.Expr{d.Weight().Div(d.Gamma()).Times(4 * d.Problem.Domain.Area() / (size.X1 * size.X2)).Sqrt()}

@@ -1,6 +1,9 @@
 package losses
 
-import "pinnoc/graph"
+import (
+	"pinnoc/graph"
+	"pinnoc/internal/model"
+)
 
 // A Term is the loss ½ ∫ r² of one residual r.
 type Term struct {
@@ -12,7 +15,7 @@ type Term struct {
 type System struct{ Interior, Boundary []Term }
 
 // Full is the paper's five terms (2.1).
-func Full(d graph.Data, s graph.Solution) System {
+func Full(d model.Data, s graph.Solution) System {
 	return System{
 		Interior: []Term{
 			{"state", stateEquation(d, s)},
@@ -27,7 +30,7 @@ func Full(d graph.Data, s graph.Solution) System {
 }
 
 // Reduced is the two terms that remain when the model meets the boundary conditions and the gradient equation.
-func Reduced(d graph.Data, s graph.Solution) System {
+func Reduced(d model.Data, s graph.Solution) System {
 	return System{Interior: []Term{
 		{"state", stateEquation(d, s)},
 		{"adjoint", adjointEquation(d, s)},
@@ -39,7 +42,7 @@ func Reduced(d graph.Data, s graph.Solution) System {
 //	r₁ = √γ (−Δy + c − u − f),  r₂ = √γ (−Δq + c_y q) + y − y_d.
 //
 // Both have the unit of y, so they need no weights.
-func Balanced(d graph.Data, s graph.Solution) System {
+func Balanced(d model.Data, s graph.Solution) System {
 	return System{Interior: []Term{
 		{"state", d.Gamma().Sqrt().Mul(stateEquation(d, s))},
 		{"adjoint", adjointEquation(d, s)},

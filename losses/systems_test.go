@@ -9,18 +9,19 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 )
 
 var expand = strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
 
-func dataOf(t *testing.T, s problem.Statement) (graph.Data, func(string) *graph.Expr) {
+func dataOf(t *testing.T, s problem.Statement) (model.Data, func(string) *graph.Expr) {
 	p, err := problem.New(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := graph.For(p)
+	d := model.For(p)
 	return d, func(text string) *graph.Expr {
 		f, err := formula.Parse(expand(text), "x1", "x2", "gamma")
 		if err != nil {
@@ -30,7 +31,7 @@ func dataOf(t *testing.T, s problem.Statement) (graph.Data, func(string) *graph.
 	}
 }
 
-func valuesAt(t *testing.T, d graph.Data, x geometry.Point, terms []Term) (values []float64) {
+func valuesAt(t *testing.T, d model.Data, x geometry.Point, terms []Term) (values []float64) {
 	for _, term := range terms {
 		program, err := graph.Compile(term.Residual)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/formula"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 )
 
@@ -15,7 +16,7 @@ import (
 // solution by its integral and not by its square, so those points count for less than their area.
 func Crowd(p *problem.Problem, at graph.Points, rng *rand.Rand) {
 	if candidates(p) != nil {
-		outlineOf(graph.For(p)).crowd(at, rng)
+		outlineOf(model.For(p)).crowd(at, rng)
 	}
 }
 

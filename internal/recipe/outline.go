@@ -7,12 +7,13 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 )
 
 // An outline is what the recipe knows of a solution before training.
 type outline struct {
-	graph.Data
+	model.Data
 	domain     *geometry.Domain
 	width      *graph.Expr // of the layers, at each point's γ
 	typical    float64     // that width in the middle of a family
@@ -29,7 +30,7 @@ type probe struct {
 	at []geometry.Point
 }
 
-func outlineOf(d graph.Data) outline {
+func outlineOf(d model.Data) outline {
 	p := d.Problem
 	o := outline{Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p)}
 	middle := o.probes[0].Instance

@@ -6,6 +6,7 @@ package recipe
 import (
 	"pinnoc/graph"
 	"pinnoc/internal/config"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 )
 
@@ -16,7 +17,7 @@ import (
 // where G extends the boundary values, every Bₖ vanishes on the boundary, and N
 // and M are outputs of the network. Control bounds add terms to y.
 // An ablation leaves out the cures in without.
-func Balanced(pool *parallel.Pool, d graph.Data, without config.Cures) graph.Solution {
+func Balanced(pool *parallel.Pool, d model.Data, without config.Cures) graph.Solution {
 	o := outlineOf(d)
 	inputs := d.PlainInputs()
 	if !without.Layers {

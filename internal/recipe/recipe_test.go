@@ -12,6 +12,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/config"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 )
@@ -22,7 +23,7 @@ var (
 )
 
 // untrained declares the model for the paper's problem with some settings changed, and draws its parameters.
-func untrained(t *testing.T, s problem.Statement) (graph.Data, graph.Solution, func(graph.Points, ...*graph.Expr) [][]float64) {
+func untrained(t *testing.T, s problem.Statement) (model.Data, graph.Solution, func(graph.Points, ...*graph.Expr) [][]float64) {
 	paper := problem.Paper()
 	s.Domain, s.Gamma, s.Target = cmp.Or(s.Domain, paper.Domain), cmp.Or(s.Gamma, paper.Gamma), cmp.Or(s.Target, paper.Target)
 	s.Source, s.Boundary, s.Reaction = cmp.Or(s.Source, "0"), cmp.Or(s.Boundary, "0"), "0"
@@ -30,7 +31,7 @@ func untrained(t *testing.T, s problem.Statement) (graph.Data, graph.Solution, f
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := graph.For(p)
+	d := model.For(p)
 	return d, Balanced(pool, d, config.Cures{}), func(at graph.Points, results ...*graph.Expr) [][]float64 {
 		program, err := graph.Compile(results...)
 		if err != nil {

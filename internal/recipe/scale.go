@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 )
 
 // headroom keeps the network's outputs small, where it is nearly linear and Gauss–Newton steps can be long.
@@ -40,7 +41,7 @@ func (s scales) outputs() (state, adjoint *graph.Expr) {
 // Units returns the sizes of the balanced residuals r₁ and r₂ of an untrained
 // model. Divided by them, the loss is free of the user's units, and a residual
 // counts as much as the relative error that it causes, which is more where a family's layers are thin.
-func Units(d graph.Data) []*graph.Expr {
+func Units(d model.Data) []*graph.Expr {
 	o := outlineOf(d)
 	s := o.scales()
 	factor := s.damping.Sqrt().Mul(o.width.Times(1 / o.typical))

@@ -8,6 +8,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/config"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
@@ -23,7 +24,7 @@ func BoundOn(pool *parallel.Pool, p *problem.Problem, system config.System, m gr
 	if !p.Linear() || system == config.Full {
 		return 0, false, nil
 	}
-	d, in := graph.For(p), p.At(c)
+	d, in := model.For(p), p.At(c)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
 	size := s.State.Plus(-in.BoundaryMean()).Square().Add(d.Gamma().Mul(s.Control.Square()))
@@ -71,7 +72,7 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m grap
 	if !p.Linear() || system == config.Full {
 		return 0, false, nil
 	}
-	d, in, rng := graph.For(p), p.At(c), random(0, boundStream, 0)
+	d, in, rng := model.For(p), p.At(c), random(0, boundStream, 0)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
 	r1, r2 := terms[0].Residual, terms[1].Residual

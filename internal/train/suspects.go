@@ -10,6 +10,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/geometry"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
@@ -43,7 +44,7 @@ type mode struct {
 
 // NewEstimator returns an estimator whose errors are relative to the model's own fields, or to the least sizes given.
 func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least func(gamma float64) (state, control float64)) (*Estimator, error) {
-	d := graph.For(p)
+	d := model.For(p)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
 	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, s.State, s.Control)

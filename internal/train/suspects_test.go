@@ -6,6 +6,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/config"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 )
 
@@ -16,7 +17,7 @@ func TestEstimatorFindsTheWorstCaseAndItsError(t *testing.T) {
 	s.Problem.Target = "(1+0.2*exp(-((a-0.63)^2+(b-0.21)^2)/0.05))*sin(pi*x1)*sin(pi*x2)"
 	job := jobFor(t, s)
 	p, lambda := job.Problem, 2*math.Pi*math.Pi
-	d := graph.For(p)
+	d := model.For(p)
 	y := d.Formula(p.Target.Formula.Bind(map[string]float64{"a": 100, "b": 100})).Times(1 / (1 + 1e-3*lambda*lambda))
 	y = y.Add(d.Network(d.PlainInputs(), 1)[0])
 	ansatz, err := graph.Solution{State: y, Control: y.Times(lambda), Adjoint: y.Times(1e-3 * lambda)}.Ansatz()

@@ -3,6 +3,7 @@ package train
 import (
 	"pinnoc/graph"
 	"pinnoc/internal/config"
+	"pinnoc/internal/model"
 	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/recipe"
@@ -19,7 +20,7 @@ type part struct {
 
 // deriveAnsatz builds the form of a new model.
 func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m config.Method) (graph.Ansatz, error) {
-	switch d := graph.For(p); m.System {
+	switch d := model.For(p); m.System {
 	case config.Full:
 		return d.Full().Ansatz()
 	case config.Reduced:
@@ -31,7 +32,7 @@ func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m config.Method) (gra
 
 // compileSystem declares the method's optimality system for a model of that form.
 func compileSystem(p *problem.Problem, m config.Method, a graph.Ansatz) ([]part, error) {
-	d := graph.For(p)
+	d := model.For(p)
 	var system losses.System
 	switch s := a.Declare(d.Graph); {
 	case m.System == config.Full:

@@ -1,4 +1,4 @@
-package graph
+package model
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"pinnoc/graph"
 	"pinnoc/internal/geometry"
 	"pinnoc/internal/harmonic"
 	"pinnoc/internal/parallel"
@@ -23,12 +24,12 @@ const (
 // Extension is the harmonic function G with the boundary values g. In a family,
 // g is a combination of a few modes whose coefficients follow from g at as many
 // anchors (empirical interpolation), so one fit serves every γ and parameter.
-func (d Data) Extension(pool *parallel.Pool) *Expr {
+func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	p := d.Problem
-	valueAt := func(a geometry.Point) *Expr { return d.Formula(p.BoundaryAt(a)) }
+	valueAt := func(a geometry.Point) *graph.Expr { return d.Formula(p.BoundaryAt(a)) }
 	b := findBoundaryModes(p)
 	if b.leftOut > poorInterpolation {
-		return d.fail(errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS"))
+		return d.Fail(errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS"))
 	}
 	base := valueAt(b.origin)
 	if len(b.modes) == 0 {
@@ -39,7 +40,7 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 	const shown = 1.0 / 30
 	fit.Error += b.modes[0].BoundaryDoubt()/b.unit + shown*b.leftOut
 	sum := base
-	var coefficients []*Expr
+	var coefficients []*graph.Expr
 	for m, extended := range d.Harmonic(fit) {
 		anchor := b.modes[m].anchor
 		c, there := valueAt(anchor).Sub(base), b.values([]geometry.Point{anchor})
@@ -50,14 +51,6 @@ func (d Data) Extension(pool *parallel.Pool) *Expr {
 		coefficients, sum = append(coefficients, c), sum.Add(c.Mul(extended))
 	}
 	return sum
-}
-
-// FitError estimates the relative error that the fitted boundary functions leave in any model of this form.
-func (a Ansatz) FitError() (worst float64) {
-	for _, f := range a.Harmonics {
-		worst = max(worst, f.Error)
-	}
-	return worst
 }
 
 // boundaryModes span g − g(origin) over a family; with the offset split off, it costs the fit no digits.

@@ -1,0 +1,77 @@
+// Package model declares a problem on a graph: its data, its Lagrangian's parts, the boundary
+// functions, and the paper's two forms of a solution. Its folder holds the default solver's form too.
+package model
+
+import (
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/formula"
+	"pinnoc/internal/problem"
+)
+
+// Data declares a problem's data as nodes. Whatever is fixed is a constant; γ
+// and the parameters of a family are values of each point.
+type Data struct {
+	*graph.Graph
+	Problem    *problem.Problem
+	Lagrangian problem.Lagrangian
+}
+
+// For starts a graph for the problem.
+func For(p *problem.Problem) Data { return Data{graph.New(), p, p.Lagrangian()} }
+
+// Gamma is the control cost γ.
+func (d Data) Gamma() *graph.Expr {
+	if r := d.Problem.Gamma; r.Fixed() {
+		return d.Constant(r.Low)
+	}
+	return d.Graph.Gamma()
+}
+
+// Param is the k-th parameter.
+func (d Data) Param(k int) *graph.Expr {
+	if r := d.Problem.Params[k]; r.Fixed() {
+		return d.Constant(r.Low)
+	}
+	return d.Graph.Param(k)
+}
+
+// Formula is a formula in the coordinates, γ and the parameters.
+func (d Data) Formula(f *formula.Expr) *graph.Expr { return d.At(graph.Solution{}, f) }
+
+// Control is the γ⁻¹p layer, which solves the gradient equation: u = clip(p/γ, u_a, u_b).
+func (d Data) Control(p *graph.Expr) *graph.Expr {
+	return d.At(graph.Solution{Adjoint: p}, d.Problem.ControlLaw())
+}
+
+// At is a part of the Lagrangian, at a solution.
+func (d Data) At(s graph.Solution, f *formula.Expr) *graph.Expr {
+	return d.Translate(f, func(name string) *graph.Expr { return d.named(s, name) })
+}
+
+func (d Data) named(s graph.Solution, name string) *graph.Expr {
+	coordinates := d.Axes()
+	for field, e := range map[string]*graph.Expr{problem.State: s.State, problem.Control: s.Control, problem.Adjoint: s.Adjoint} {
+		for axis, x := range coordinates {
+			if name == problem.Slope(field, axis) {
+				return graph.Grad(e, x)
+			}
+		}
+		if name == field {
+			return e
+		}
+	}
+	switch datum, isDatum := d.Lagrangian.Symbols[name]; {
+	case datum.Samples != nil:
+		return d.Samples(datum.Samples)
+	case isDatum:
+		return d.Formula(datum.Formula)
+	case name == "gamma":
+		return d.Gamma()
+	}
+	if k := slices.IndexFunc(d.Problem.Params, func(p problem.Param) bool { return p.Name == name }); k >= 0 {
+		return d.Param(k)
+	}
+	return coordinates[slices.Index([]string{"x1", "x2"}, name)]
+}

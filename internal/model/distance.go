@@ -1,0 +1,50 @@
+package model
+
+import (
+	"pinnoc/graph"
+	"pinnoc/internal/geometry"
+	"pinnoc/internal/harmonic"
+	"pinnoc/internal/parallel"
+)
+
+// Coordinates are x₁ and x₂, with the domain's bounding box mapped to [−1, 1]².
+func (d Data) Coordinates() (x1, x2 *graph.Expr) {
+	box := d.Problem.Domain.Bounds()
+	centre, size := box.Centre(), box.Size()
+	return d.X1().Plus(-centre.X1).Times(2 / size.X1), d.X2().Plus(-centre.X2).Times(2 / size.X2)
+}
+
+// Paraboloid has a constant Laplacian, of the size that makes its Vanishing part, the torsion function, about 1.
+func (d Data) Paraboloid() *graph.Expr {
+	x1, x2 := d.Coordinates()
+	size := d.Problem.Domain.Bounds().Size()
+	laplacian := 8/(size.X1*size.X1) + 8/(size.X2*size.X2)
+	return x1.Square().Add(x2.Square()).Times(-0.7 * d.Problem.Domain.Eigenvalue() / laplacian)
+}
+
+// Distance is the paper's distance function D = (x₁²−1)(x₂²−1) on a rectangle, and the torsion function on other domains.
+func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
+	if _, ok := d.Problem.Domain.Rectangle(); ok {
+		x1, x2 := d.Coordinates()
+		return x1.Square().Plus(-1).Mul(x2.Square().Plus(-1))
+	}
+	return d.Vanishing(pool, []*graph.Expr{d.Paraboloid()}, nil)[0]
+}
+
+// Vanishing subtracts from each function the harmonic one with its boundary
+// values. The results vanish on the boundary, keep their Laplacians, and are
+// singular at corners just as solutions are. The functions depend on the coordinates alone.
+func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
+	program, err := graph.Compile(functions...)
+	if err != nil {
+		return functions // the graph keeps the error
+	}
+	fit := harmonic.Fit(pool, d.Problem.Domain, harmonic.Data{Marks: marks, Values: func(at []geometry.Point) [][]float64 {
+		return program.Evaluate(pool, graph.PointsAt(at, d.Problem.Middle()), nil, nil)
+	}})
+	vanishing := d.Harmonic(fit)
+	for k, f := range functions {
+		vanishing[k] = f.Sub(vanishing[k])
+	}
+	return vanishing
+}
