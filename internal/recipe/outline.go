@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,13 +15,14 @@ import (
 // An outline is what the recipe knows of a solution before training.
 type outline struct {
 	model.Data
-	domain     *geometry.Domain
-	width      *graph.Expr // of the layers, at each point's γ
-	typical    float64     // that width in the middle of a family
-	probes     []probe
-	interfaces []crossing
-	spots      []problem.Spot
-	ridges     []ridge
+	domain      *geometry.Domain
+	width       *graph.Expr // of the layers, at each point's γ
+	typical     float64     // that width in the middle of a family
+	probes      []probe
+	interfaces  []crossing
+	spots       []problem.Spot
+	ridges      []ridge
+	transitions []problem.Transition
 }
 
 // A probe is one case of the problem and some points spread over the domain.
@@ -32,7 +34,8 @@ type probe struct {
 
 func outlineOf(d model.Data) outline {
 	p := d.Problem
-	o := outline{Data: d, domain: p.Domain, probes: probesOf(p), spots: fixedSpots(p)}
+	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
+	o := outline{Data: d, domain: p.Domain, probes: probesOf(p, transitions), spots: fixedSpots(p), transitions: transitions}
 	middle := o.probes[0].Instance
 	o.width, o.typical = layerWidth(d.Gamma(), middle), LayerWidth(middle)
 	o.interfaces, o.ridges = o.crossings(), o.findRidges()
@@ -70,19 +73,31 @@ func LayerWidth(in *problem.Instance) float64 {
 }
 
 // probesOf depends on no seed, so neither does the model's form. The first probe is the middle case.
-func probesOf(p *problem.Problem) []probe {
-	rng := rand.New(rand.NewPCG(0, 0))
-	probes := make([]probe, 1+8*p.Dimension())
+// The next form a Latin hypercube, and the last lie where data may live that vanish in all of those.
+func probesOf(p *problem.Problem, transitions []problem.Transition) []probe {
+	rng, n := rand.New(rand.NewPCG(0, 0)), 8*p.Dimension()
+	cells := make([][]int, p.Dimension())
+	for k := range cells {
+		cells[k] = rand.New(rand.NewPCG(1, uint64(k))).Perm(n)
+	}
+	probes := make([]probe, 1+n)
 	for i := range probes {
 		c := p.Middle()
 		if i > 0 {
 			unit := make([]float64, p.Dimension())
 			for k := range unit {
-				unit[k] = rng.Float64()
+				unit[k] = (float64(cells[k][i-1]) + rng.Float64()) / float64(n)
 			}
 			c = p.CaseAt(unit)
 		}
 		probes[i] = probe{c, p.At(c), Uniform(p.Domain, 1024/min(len(probes), 4), rng)}
+	}
+	for _, t := range transitions[:min(len(transitions), 2)] {
+		axis := slices.Index(p.Varying(), t.Input)
+		for _, shift := range [...]float64{-1, 0, 1} {
+			c := p.Shifted(t.Cases[2], axis, shift)
+			probes = append(probes, probe{c, p.At(c), Uniform(p.Domain, 256, rng)})
+		}
 	}
 	return probes
 }

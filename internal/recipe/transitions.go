@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"context"
 	"slices"
 
 	"pinnoc/graph"
@@ -12,9 +11,8 @@ const mostTransitionInputs = 8
 // transitionInputs are the parts of the data that have a kink or change fast along γ or a parameter, mapped
 // to [−1, 1]. The solution is a smooth function of them, and for a linear problem often a linear one.
 func (o outline) transitionInputs() (inputs []*graph.Expr) {
-	transitions, _ := o.Problem.Transitions(context.Background()) // it fails only if the context ends
 	var taken []string
-	for _, t := range transitions {
+	for _, t := range o.transitions {
 		if t.Part == nil || slices.Contains(taken, t.Part.String()) || len(taken) == mostTransitionInputs {
 			continue
 		}
