@@ -18,11 +18,12 @@ type data struct {
 	roles      []problem.Role
 	spikes     []*spikes
 	offset     float64 // of the target
+	control    func(x1, x2, adjoint float64) float64
 	area       float64 // of the domain
 }
 
 func (s *solver) newData(roles ...problem.Role) *data {
-	d := &data{offset: s.offset, area: s.Domain.Area()}
+	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area()}
 	var formulas []*formula.Expr
 	varies := false
 	for _, datum := range s.Integrands() {
@@ -95,6 +96,9 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 			values = in.sampled(k, polygon, frame.Centre)
 			remainder = min(remainder, values.Width())
 		}
+		if remainder <= 1e-14*math.Abs(f.Centre) { // it is lost in rounding
+			remainder = 0
+		}
 		if remainder > values.Width()/100 || math.IsInf(remainder, 0) {
 			p.smooth = 0
 		}
@@ -115,7 +119,7 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 				p.squared = 2 * p.missed.Y * max(values.High-in.offset, in.offset-values.Low)
 			}
 		case problem.AsBound:
-			p.missed.Q += area * remainder
+			p.missed.Q, p.size.Q = p.missed.Q+area*remainder, p.size.Q+area*math.Abs(in.control(x[0].Centre, x[1].Centre, 0))
 		default:
 			p.missed.Q, p.size.Q = p.missed.Q+area*remainder, p.size.Q+area*math.Abs(f.Centre)
 		}

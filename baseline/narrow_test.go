@@ -151,3 +151,11 @@ func TestADeadlineLeavesTheLastCompleteRound(t *testing.T) {
 		t.Errorf("%d of %d unknowns, errors %.1e and %.1e, estimate %.1e", early.Unknowns, full.Unknowns, state, control, early.Estimate)
 	}
 }
+
+func TestSmoothBoundsAndReactionsNeedFewPatches(t *testing.T) {
+	for _, s := range []statement{{Target: "1", Upper: "5+sin(3*x1)"}, {Target: "0", Lower: "-2-sin(3*x1)"}, {Target: "0", Boundary: "x1", Reaction: "exp(x2)*y"}} {
+		if f := solve(t, s, Options{Tolerance: 1e-2}).field; f.all.count+f.terms.count > 10*len(f.Mesh.Triangles) {
+			t.Errorf("%+v: %d and %d patches on %d triangles", s, f.all.count, f.terms.count, len(f.Mesh.Triangles))
+		}
+	}
+}

@@ -33,6 +33,7 @@ type patch struct {
 // A partition divides a mesh's triangles into patches, on each of which some data are smooth but for a few cuts.
 type partition struct {
 	data      *data
+	size      float64   // of the data's integrals
 	share     float64   // of the data that quadrature was allowed to miss
 	patches   [][]patch // nil for a triangle on which the data are polynomials, to rounding
 	count     int       // of the patches that division has added
@@ -54,13 +55,14 @@ func (s *solver) weigh(v pair) float64 { return v.Y + s.sourceWeight*v.Q }
 
 // divide gives f its partitions.
 func (s *solver) divide(f *field) {
-	f.all, f.terms = s.partition(f.Mesh, s.allData), s.partition(f.Mesh, s.termData)
+	f.all = s.partition(f.Mesh, s.allData, s.BoundaryDeviation()*s.Domain.Area())
+	f.terms = s.partition(f.Mesh, s.termData, f.all.size)
 }
 
 // partition halves patches, across the direction in which the data vary, until quadrature misses a
-// small enough share of the data. A straight strip thus costs the logarithm of its thinness.
-func (s *solver) partition(m *mesh.Mesh, d *data) *partition {
-	p := &partition{data: d, share: s.quadratureShare}
+// small enough share of the data and of the others. A straight strip thus costs the logarithm of its thinness.
+func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
+	p := &partition{data: d, share: s.quadratureShare, size: others}
 	if d.regularity == nil {
 		return p
 	}
@@ -69,7 +71,7 @@ func (s *solver) partition(m *mesh.Mesh, d *data) *partition {
 	for i := range inspectors {
 		inspectors[i] = inspector{data: d, Examiner: d.regularity.Examiner()}
 	}
-	settled := 0.0 // the size of the data on the triangles that need no patches
+	settled := others // and the size of the data on the triangles that need no patches
 	var open []int
 	type start struct {
 		settled float64
@@ -78,7 +80,7 @@ func (s *solver) partition(m *mesh.Mesh, d *data) *partition {
 	for _, part := range inRuns(s, len(m.Triangles), func(worker, t int, total *start) {
 		in := &inspectors[worker]
 		in.shape = m.Shape(t)
-		if whole := in.inspect(quadrature.Whole, point{X1: 1}); whole.cuts == nil && s.weigh(whole.missed) <= 1e-16*s.weigh(whole.size) {
+		if whole := in.inspect(quadrature.Whole, point{X1: 1}); whole.cuts == nil && whole.missed == (pair{}) {
 			total.settled += s.weigh(whole.size)
 		} else {
 			p.patches[t], total.open = []patch{whole}, append(total.open, t)
@@ -125,6 +127,7 @@ func (s *solver) threshold(p *partition, open []int, size float64) (threshold fl
 			size, total, misses = size+s.weigh(p.patches[t][i].size), total+missed, append(misses, missed)
 		}
 	}
+	p.size = size
 	allowed := s.quadratureShare * size
 	if p.count < cheapPatches {
 		allowed /= 100
