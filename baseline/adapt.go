@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -148,7 +149,10 @@ func (a *adaptation) addUnseen(oscillation []unseen) {
 		c.origins[t] = max(c.origins[t], origin)
 	}
 	quadrature := a.quadratureError(a.high)
-	a.oscillating, a.misintegrated = sum.relative(c.norms), quadrature.relative(c.norms)
+	// These bounds do not know that a field is held at zero, as equal bounds hold the control.
+	largest := max(c.norms.state, c.norms.adjoint)
+	norms := squares{cmp.Or(c.norms.state, largest), cmp.Or(c.norms.control, largest), c.norms.adjoint}
+	a.oscillating, a.misintegrated = sum.relative(norms), quadrature.relative(norms)
 	a.high.unseen = sum.objective + quadrature.objective
 }
 
