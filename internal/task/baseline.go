@@ -144,7 +144,7 @@ func (b *baselineRun) finished() []store.BaselineCase {
 func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
 	if b.fem.shown != nil {
-		jobs = b.fem.views(ctx, b.folder, nil)
+		jobs = b.fem.views(ctx, b.folder, nil, measure.Floor{})
 	}
 	if b.query != nil {
 		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })

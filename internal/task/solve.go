@@ -159,7 +159,7 @@ func (s *sitting) completeWithPictures(ctx context.Context) error {
 	err := s.complete(ctx, func() error {
 		jobs := []func() error{func() error { return store.WriteFile(s.folder.Path(store.TrainingPlot), s.training().Draw) }}
 		if s.hasModel() && s.State.Status != train.Diverged {
-			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best)...)
+			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, s.survey.floor)...)
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
 			jobs = append(jobs, func() error { return s.answer(ctx) })
