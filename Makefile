@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -X main.version=$(VERSION)"
 EXPERIMENTS = $(addprefix experiment-,all quick 1 2 3 4 5)
 PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
-GENERATOR = internal/kernel/generate
+GENERATOR = internal/compute/kernel/generate
 SEED ?= 3
 
 .PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep adversarial bench dist experiment-slurm $(EXPERIMENTS)
@@ -15,7 +15,7 @@ test:
 
 # The packages that share memory between goroutines.
 race:
-	go test -race -short ./graph ./internal/parallel ./internal/train ./internal/task ./internal/table ./internal/progress
+	go test -race -short ./graph ./internal/compute/parallel ./internal/train ./internal/task ./internal/problem/table ./internal/output/progress
 
 lint:
 	golangci-lint run ./...
@@ -26,7 +26,7 @@ generate:
 
 # Needs qemu-user.
 test-arm64:
-	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/network ./internal/dense
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/compute/kernel ./internal/compute/network ./internal/compute/dense
 
 fuzz:
 	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | sed 's|/[^/]*:func||' | \
@@ -36,7 +36,7 @@ $(EXPERIMENTS): experiment-%:
 	PINN_TASK=experiment PINN_EXPERIMENT=$* go run .
 
 experiment-slurm:
-	internal/experiment/slurm.sh
+	internal/task/experiment/slurm.sh
 
 accuracy problems: build
 	go run ./internal/trials $@ $(ONLY)
@@ -51,7 +51,7 @@ adversarial: build
 # PYTHON must have the peers' packages: see docs/performance.md. ONLY=word picks rows.
 bench: build
 	go run ./internal/trials bench $(ONLY)
-	$(if $(ONLY),,go test -run '^$$' -cpu 1 -bench 'Peak|Normal|StockGradient' ./internal/kernel ./internal/dense ./graph)
+	$(if $(ONLY),,go test -run '^$$' -cpu 1 -bench 'Peak|Normal|StockGradient' ./internal/compute/kernel ./internal/compute/dense ./graph)
 
 dist: $(addprefix dist/pinnoc-$(VERSION)-,$(PLATFORMS))
 

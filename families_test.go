@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 )
 
 // For the target A·sin(πx₁)·sin(πx₂) on the unit square, the state at the centre is A/(1 + 4π⁴γ).

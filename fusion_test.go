@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 )
 
 func TestFusionOffIsAnotherRunWithTheSameModelToRounding(t *testing.T) {

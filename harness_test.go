@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"pinnoc/internal/store"
-	"pinnoc/internal/table"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem/table"
 )
 
 // binary is the program as users get it, built once for all tests.

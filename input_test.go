@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/table"
+	"pinnoc/internal/problem/table"
 )
 
 // coarse is a finite element run that is quick, and good enough where the state is linear.

@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/kernel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/experiment"
-	"pinnoc/internal/kernel"
-	"pinnoc/internal/progress"
+	"pinnoc/internal/output/progress"
 	"pinnoc/internal/task"
+	"pinnoc/internal/task/experiment"
 	"pinnoc/internal/train"
 )
 

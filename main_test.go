@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/exact"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/measure/exact"
 )
 
 // tiny is a run that takes next to no time, and is of no use but for its files.

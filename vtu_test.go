@@ -13,7 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A viewed is solution.vtu as a viewer reads it.

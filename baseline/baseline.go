@@ -18,9 +18,9 @@ import (
 	"runtime"
 
 	"pinnoc/baseline/sparse"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 type (

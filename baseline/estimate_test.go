@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
-	"pinnoc/internal/exact"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/measure/exact"
+	"pinnoc/internal/problem/samples"
 )
 
 // checkEstimate wants the true errors under the estimate, and that under the tolerance.

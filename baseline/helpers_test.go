@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/quadrature"
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // data are what one kind of integral has to follow.

@@ -5,7 +5,7 @@ import (
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/quadrature"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"pinnoc/baseline"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // By symmetry the control switches at x₁ = 0. One that switches at δ differs from it by 2 on a strip of area 2δ.

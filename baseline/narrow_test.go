@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/samples"
 )
 
 const unitSquare = "rect(0,1,0,1)"

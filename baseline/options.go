@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"pinnoc/baseline/mesh"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"pinnoc/baseline/quadrature"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 // roughness is how quadrature finds where sampled data vary within a triangle.

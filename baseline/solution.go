@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"pinnoc/baseline/mesh"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // leastVertices is how many an automatic mesh reports, since models are judged on them.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"pinnoc/internal/harmonic"
+	"pinnoc/internal/model/harmonic"
 )
 
 // Limits on a saved ansatz, far above what is derived for any problem that is accepted.

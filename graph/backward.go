@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/network"
 )
 
 // differentiate is the pass that declares the residuals' derivatives by θ. A residual is pointwise in the

@@ -3,7 +3,7 @@ package graph
 import (
 	"math"
 
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 type float = kernel.Float

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/harmonic"
+	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem/geometry"
 )
 
 func divergence(kappa1, kappa2, y *Expr) *Expr {

@@ -1,6 +1,6 @@
 package graph
 
-import "pinnoc/internal/geometry"
+import "pinnoc/internal/problem/geometry"
 
 // WallDistance is smooth in the domain, and near the wall it is the distance to
 // it. It changes sign beyond the wall's line or circle.

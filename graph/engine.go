@@ -7,7 +7,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 // A vectorEngine is the tensor engine under Gorgonia's Adam solver. It does the

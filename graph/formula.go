@@ -1,6 +1,6 @@
 package graph
 
-import "pinnoc/internal/formula"
+import "pinnoc/internal/problem/formula"
 
 var formulaOps = map[formula.Op]op{
 	formula.Add: opAdd, formula.Sub: opSub, formula.Mul: opMul, formula.Div: opDiv, formula.Pow: opPow, formula.Neg: opNeg,

@@ -12,7 +12,7 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/network"
 )
 
 // Block is the number of points that every node holds.

@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // hoist is the pass that splits off what does not depend on θ. That is the columns of a stack, which begin with

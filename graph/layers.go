@@ -7,8 +7,8 @@ import (
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"pinnoc/internal/kernel"
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/compute/network"
 )
 
 // Unfused, the network is Gorgonia's matrix ops. A jet is then a matrix

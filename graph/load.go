@@ -3,7 +3,7 @@ package graph
 import (
 	"gorgonia.org/tensor"
 
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/network"
 )
 
 // A loader copies the nodes of a program onto a machine's tape.

@@ -1,8 +1,8 @@
 package graph
 
 import (
-	"pinnoc/internal/network"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/network"
+	"pinnoc/internal/compute/parallel"
 )
 
 // A Machine runs a program on one block of points at a time, so that the

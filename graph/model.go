@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"pinnoc/internal/network"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/network"
+	"pinnoc/internal/compute/parallel"
 )
 
 // maxWidth keeps a damaged file from overflowing the count of parameters.

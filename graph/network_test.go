@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/kernel"
-	"pinnoc/internal/network"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/compute/network"
+	"pinnoc/internal/compute/parallel"
 )
 
 var serial = parallel.NewPool(1)

@@ -7,7 +7,7 @@ import (
 	G "gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/network"
 )
 
 // An oracle is the paper's reduced model written with nothing but Gorgonia's

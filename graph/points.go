@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Points are places at which a graph is evaluated, each with its own γ and parameters.

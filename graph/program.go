@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"pinnoc/internal/network"
+	"pinnoc/internal/compute/network"
 )
 
 // A task is something that a machine computes for a block of points.

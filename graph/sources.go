@@ -3,8 +3,8 @@ package graph
 import (
 	"errors"
 
-	"pinnoc/internal/harmonic"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem/samples"
 )
 
 // The columns of a set of points. Saved models hold these numbers.

@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // modes is the number of sines along each axis that the bound tells apart.

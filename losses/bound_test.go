@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // If the residual is one eigenfunction, the error is known: E² = ‖r‖²/(1 + γλ²).

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"pinnoc/graph"
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 var expand = strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace

@@ -6,7 +6,7 @@ import (
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/sparse"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // The energy and mass of x₁ᵖ on the unit disc need the numbering, basis, map and matrices all to be right.

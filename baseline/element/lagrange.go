@@ -4,7 +4,7 @@ package element
 
 import (
 	"pinnoc/baseline/mesh"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 type point = geometry.Point

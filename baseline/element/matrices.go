@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 // lanes is the width that kernel products work in. It is at least maxNodes.

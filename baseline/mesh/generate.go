@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

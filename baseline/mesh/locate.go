@@ -1,6 +1,6 @@
 package mesh
 
-import "pinnoc/internal/geometry"
+import "pinnoc/internal/problem/geometry"
 
 // leafSize is the most triangles in a leaf of the locator.
 const leafSize = 4

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 type point = geometry.Point

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 func parse(t *testing.T, text string) *geometry.Domain {

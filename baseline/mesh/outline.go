@@ -3,7 +3,7 @@ package mesh
 import (
 	"math"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // arcsPerCircle is the least number of edges on a circle.

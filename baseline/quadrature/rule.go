@@ -3,7 +3,7 @@
 // smooth and subdivided where it is rough.
 package quadrature
 
-import "pinnoc/internal/geometry"
+import "pinnoc/internal/problem/geometry"
 
 type point = geometry.Point
 

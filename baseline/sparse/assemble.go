@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // Connectivity lists the nodes of each element.

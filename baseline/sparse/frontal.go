@@ -3,7 +3,7 @@ package sparse
 import (
 	"slices"
 
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 const (

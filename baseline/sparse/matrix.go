@@ -8,7 +8,7 @@
 // divided by the size of the problem alone, so the workers' number changes no bit.
 package sparse
 
-import "pinnoc/internal/parallel"
+import "pinnoc/internal/compute/parallel"
 
 // Pair holds the two unknowns of a node, or the right sides of their two equations.
 type Pair struct{ Y, Q float64 }

@@ -3,7 +3,7 @@ package sparse
 import (
 	"slices"
 
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // Prolongation takes both unknowns alike from a coarse level to a finer one. It is stored by rows.

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // randomSystem joins random cliques of nodes, and returns the matrix both sparse and dense.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/samples"
-	"pinnoc/internal/table"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
+	"pinnoc/internal/problem/table"
 )
 
 func readPage(t *testing.T) string {

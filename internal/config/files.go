@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"pinnoc/internal/problem"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/samples"
 )
 
 // fileName matches what no formula can be: text that starts as a path does, or ends in an extension

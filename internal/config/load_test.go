@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"pinnoc/internal/problem"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/samples"
 	"pinnoc/weights"
 )
 

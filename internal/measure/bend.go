@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"pinnoc/baseline"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/recipe"
 )
 
 const bendPoints = 2048

@@ -5,8 +5,8 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Comparison holds a model's result for one case.

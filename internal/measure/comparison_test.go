@@ -7,8 +7,8 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // across is the midpoint rule on a rectangle, with many points along x₁ and few along x₂.

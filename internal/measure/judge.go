@@ -2,7 +2,7 @@ package measure
 
 import (
 	"pinnoc/graph"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/train"
 )
 

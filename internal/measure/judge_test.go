@@ -7,11 +7,11 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/exact"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/internal/train"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Cost is the objective J = ½‖y − y_d‖² + γ/2 ‖u‖² and its two norms.

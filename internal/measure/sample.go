@@ -8,7 +8,7 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A sample is the baseline's fields at the points of a quadrature rule.

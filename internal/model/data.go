@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"pinnoc/graph"
-	"pinnoc/internal/formula"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 )
 
 // Data declares a problem's data as nodes. Whatever is fixed is a constant; γ

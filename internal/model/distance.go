@@ -2,9 +2,9 @@ package model
 
 import (
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/harmonic"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Coordinates are x₁ and x₂, with the domain's bounding box mapped to [−1, 1]².

@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/harmonic"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/model/harmonic"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

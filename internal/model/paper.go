@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"pinnoc/graph"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // PlainInputs are the coordinates and, in a family, log γ and the parameters, each mapped to [−1, 1].

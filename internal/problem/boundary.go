@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // boundary is g along all the walls.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // readBound returns a reader that gives nil for a bound that is not given, or is the infinity of this sign.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/samples"
 )
 
 // A Datum is a row of the table of the problem's data. Settings, help, checks, the summary, a run's

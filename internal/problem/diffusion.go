@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // readContinuous reads a coefficient whose derivatives enter the equations.

@@ -3,8 +3,8 @@ package problem
 import (
 	"sync"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Func is a function on the domain. It is safe for concurrent use.

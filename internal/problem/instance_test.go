@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 func instance(t testing.TB, s Statement) *Instance {

@@ -3,7 +3,7 @@ package problem
 import (
 	"fmt"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // The problem is stated here, and nowhere else: the densities of the two parts of the cost, and the

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 // Limits that keep the squares in the objective within float64.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/samples"
 )
 
 const lShape = "polygon(-1,-1, 1,-1, 1,0, 0,0, 0,1, -1,1)"

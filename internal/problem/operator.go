@@ -3,8 +3,8 @@ package problem
 import (
 	"math"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A linearisation is the state equation's derivative by the state, −∇·(κ∇·) + b·∇ + c_y, read off the

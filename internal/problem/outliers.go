@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 // outliers looks for leads in samples: the extreme ones of each small bin, if

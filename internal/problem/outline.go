@@ -3,7 +3,7 @@ package problem
 import (
 	"math"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // An edge is where a ray from the centre falls to half the height.

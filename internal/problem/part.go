@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // steepShare is the share of its whole range by which a part must vary over a box to be steep there.

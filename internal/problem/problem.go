@@ -8,9 +8,9 @@
 package problem
 
 import (
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 // Statement is a problem as it was typed. A datum that is empty has its default.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // MaxParams is the most parameters that a problem may have, besides γ.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // readReaction requires c to be smooth among the states that the problem is likely to visit.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A region is the set over which a formula's variables range: the closed domain

@@ -1,6 +1,6 @@
 package problem
 
-import "pinnoc/internal/formula"
+import "pinnoc/internal/problem/formula"
 
 // Restore reads the statement of a saved model. It accepts what New has come to refuse since models were
 // first saved, and gives an ambiguous formula the meaning that the model was trained for.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A lead is a place where data may have a narrow peak (sign 1) or dip (sign −1).

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A search looks through a region for a point of some kind, by halving the

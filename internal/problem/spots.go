@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/samples"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 func spot(x1, x2, radius float64) Spot { return Spot{geometry.Point{X1: x1, X2: x2}, radius} }

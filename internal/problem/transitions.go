@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/formula"
+	"pinnoc/internal/problem/formula"
 )
 
 // Steps are shares of an input's range.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/formula"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // along returns e as exact arithmetic gives it on a wall, for every case of the

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

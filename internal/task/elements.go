@@ -14,9 +14,9 @@ import (
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/output/progress"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/progress"
-	"pinnoc/internal/store"
 )
 
 const (

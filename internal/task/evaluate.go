@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/output/progress"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/progress"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

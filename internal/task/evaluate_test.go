@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"pinnoc/internal/config"
-	"pinnoc/internal/store"
-	"pinnoc/internal/table"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem/table"
 )
 
 // BenchmarkEvaluate times a million points, beside reading and writing the same files alone.

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/figure"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 )
 
 // curvePoints is the least number of values of γ on a model's trade-off curve.

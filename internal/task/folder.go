@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 )
 
 // folderName returns PINN_OUT, or else a name that tells a reader what the run is and a hash that

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pinnoc/internal/figure"
 	"pinnoc/internal/measure"
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
 

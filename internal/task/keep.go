@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
-	"pinnoc/internal/table"
-	"pinnoc/internal/units"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/table"
+	"pinnoc/internal/problem/units"
 )
 
 // A query is the rows of PINN_AT that lie in the domain. What only rounding put beyond a wall, or beyond the end

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"pinnoc/internal/config"
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // intoDomain returns x, or the nearest point of the wall if x is outside only by the rounding of its digits.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"testing"
 
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 func domainOf(t *testing.T, text string) *geometry.Domain {

@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"pinnoc/baseline"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pinnoc/internal/progress"
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/progress"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
 

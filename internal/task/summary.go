@@ -8,8 +8,8 @@ import (
 	"text/tabwriter"
 
 	"pinnoc/internal/measure"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 )
 
 func TestSummaryNamesTheWorstCaseAndShowsItsRow(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 )
 
 // Refusal is an error in the settings or the input, found before any work is done.

@@ -7,8 +7,8 @@ import (
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
 	"pinnoc/internal/train"
 )
 

@@ -8,13 +8,13 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
-	"pinnoc/internal/figure"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/output/tessellation"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/store"
-	"pinnoc/internal/tessellation"
+	"pinnoc/internal/problem/geometry"
 )
 
 const (

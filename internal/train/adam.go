@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 	"pinnoc/weights"
 )
 

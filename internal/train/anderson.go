@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/dense"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/dense"
+	"pinnoc/internal/compute/parallel"
 )
 
 // An anderson accelerates the iteration x ← x + f(x) by Anderson's mixing.

@@ -6,11 +6,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/geometry"
 	"pinnoc/internal/model"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/config"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/recipe"
+	"pinnoc/internal/problem/geometry"
 )
 
 // Each use of randomness has its own stream, so that none depends on how much another drew.

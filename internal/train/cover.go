@@ -4,7 +4,7 @@ import (
 	"container/heap"
 	"math/rand/v2"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A cover is a set of boxes that tile the domain, once for each stratum.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 )
 

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/weights"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/recipe"
+	"pinnoc/internal/model/recipe"
 )
 
 const mostStrata = 16

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/weights"
 )

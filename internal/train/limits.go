@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"pinnoc/internal/compute/network"
 	"pinnoc/internal/config"
-	"pinnoc/internal/network"
 	"pinnoc/internal/problem"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/dense"
+	"pinnoc/internal/compute/dense"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 // lanes is the number of partial sums of the moments' Jacobian. It is fixed, so that the bits are.

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/dense"
+	"pinnoc/internal/compute/dense"
 )
 
 // newton takes Gauss–Newton steps, in rounds on the same points and network, up to the planned number.

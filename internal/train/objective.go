@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"pinnoc/graph"
-	"pinnoc/internal/kernel"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/compute/parallel"
 )
 
 // An objective is the loss Σ λₖ Lₖ on fixed points, for a network of fixed shape.

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/recipe"
 	"pinnoc/weights"
 )
 

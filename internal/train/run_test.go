@@ -12,12 +12,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/exact"
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/kernel"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 func jobFor(t testing.TB, s config.Settings) Job {

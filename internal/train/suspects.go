@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
-	"pinnoc/internal/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
 

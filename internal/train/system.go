@@ -2,11 +2,11 @@ package train
 
 import (
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
 	"pinnoc/internal/model"
-	"pinnoc/internal/parallel"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/recipe"
 	"pinnoc/losses"
 )
 

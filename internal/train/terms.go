@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/graph"
-	"pinnoc/internal/kernel"
+	"pinnoc/internal/compute/kernel"
 )
 
 // terms answers a weighting scheme's questions about the loss terms at one θ.

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
-	"pinnoc/internal/parallel"
 )
 
 // The explicit Jacobians here are finite differences of the plain residuals.

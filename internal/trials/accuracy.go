@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // accuracy judges the default solver on the paper's problem by the exact series, between the baseline's vertices.

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"pinnoc/internal/geometry"
-	"pinnoc/internal/recipe"
+	"pinnoc/internal/model/recipe"
+	"pinnoc/internal/problem/geometry"
 )
 
 // breakEven compares answering many queries from one family's model with solving each by finite elements, to the

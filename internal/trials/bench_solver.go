@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"pinnoc/internal/store"
-	"pinnoc/internal/table"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem/table"
 )
 
 func (l lab) solverMatches() []match {

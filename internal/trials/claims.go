@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pinnoc/internal/store"
+	"pinnoc/internal/output/store"
 )
 
 // A claim is what a run says of one case. Nil says nothing.

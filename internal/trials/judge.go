@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"pinnoc/internal/exact"
-	"pinnoc/internal/store"
+	"pinnoc/internal/measure/exact"
+	"pinnoc/internal/output/store"
 )
 
 // errorOrder gives some ten thousand points, which find an error to a few percent.

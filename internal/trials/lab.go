@@ -18,9 +18,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/internal/parallel"
-	"pinnoc/internal/store"
-	"pinnoc/internal/table"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem/table"
 )
 
 // program is where `make build` puts it.

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"pinnoc/internal/geometry"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A dice draws random problems on domains about the size of (−1, 1)².

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/recipe"
 )
 
 const sweepSize, sweepMustMeet = 50, 48

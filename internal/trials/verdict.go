@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // An outcome is how a problem counts.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 func TestEachFalseClaimIsCaught(t *testing.T) {

@@ -3,7 +3,7 @@ package adversary
 import (
 	"math"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // A charge is a narrow density on the unit square, with a potential in closed form: −Δ potential = density.

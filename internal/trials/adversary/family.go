@@ -1,6 +1,6 @@
 package adversary
 
-import "pinnoc/internal/exact"
+import "pinnoc/internal/measure/exact"
 
 // inParameter scales an eigenfunction by a narrow shape in mu, as target or as source.
 func (d dice) inParameter(shapes []shape) Problem {

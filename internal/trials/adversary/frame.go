@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // A frame turns, scales and moves (X, Y) to (x₁, x₂).

@@ -3,7 +3,7 @@ package adversary
 import (
 	"math"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // A pair is a chosen state and adjoint on the unit square, with the data that make them optimal.

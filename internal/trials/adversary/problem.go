@@ -4,7 +4,7 @@
 // Each formula is written twice, as text for the program and in Go for the truth.
 package adversary
 
-import "pinnoc/internal/exact"
+import "pinnoc/internal/measure/exact"
 
 // A Problem is a set of settings, and the truth about them.
 type Problem struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"pinnoc/internal/exact"
-	"pinnoc/internal/formula"
+	"pinnoc/internal/measure/exact"
+	"pinnoc/internal/problem/formula"
 )
 
 var drawn = flag.Int("problems", Kinds, "how many problems to check")

@@ -3,7 +3,7 @@ package adversary
 import (
 	"math"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // A feature is a term of X or of a radius, with its breaks in that coordinate.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // A band is where a coordinate lies within a half-width of a centre.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pinnoc/internal/exact"
+	"pinnoc/internal/measure/exact"
 )
 
 // onWall is a condition that holds with equality on a wall of the square, and nowhere else in it.

@@ -1,0 +1,36 @@
+package recipe
+
+import (
+	"pinnoc/graph"
+	"pinnoc/internal/problem/formula"
+)
+
+// freeBoundaries returns the shapes that the state takes where the control
+// reaches a bound: there Δy has a kink, as the Laplacian of |p/γ − bound|³ has.
+// They are made of the model's own p, so they move with the active set, and they
+// vanish on the boundary with it. A bound that is not smooth itself has none.
+// size is that of p/γ.
+func (o outline) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
+	var bounds []*graph.Expr
+	for _, f := range []*formula.Expr{o.Problem.Lower.Formula, o.Problem.Upper.Formula} {
+		if f == nil || len(f.Interfaces()) > 0 {
+			continue
+		}
+		bound := o.Formula(f).Div(size)
+		kink := func(u *graph.Expr) *graph.Expr {
+			t := u.Sub(bound).Tanh()
+			return t.Square().Mul(t.Abs())
+		}
+		bounds = append(bounds, bound)
+		shapes = append(shapes, func(p *graph.Expr) *graph.Expr {
+			return kink(p.Div(o.Gamma().Mul(size))).Sub(kink(o.Constant(0)))
+		})
+	}
+	if len(shapes) == 2 {
+		// As the control nears bang-bang the two shapes become alike, and it is their difference that the state needs.
+		lower, upper := shapes[0], shapes[1]
+		gain := bounds[1].Sub(bounds[0]).Square().Plus(1e-12).Inverse().Plus(1).Sqrt()
+		shapes[1] = func(p *graph.Expr) *graph.Expr { return upper(p).Sub(lower(p)).Mul(gain) }
+	}
+	return shapes
+}

@@ -1,0 +1,52 @@
+package recipe
+
+import (
+	"math"
+
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+// Density says how closely to place collocation points, in a cell of some
+// radius around x: more closely in the layers, and more still towards corners and narrow features of the data.
+func Density(in *problem.Instance) func(x geometry.Point, radius float64) float64 {
+	d := in.Domain
+	w, inradius, area := LayerWidth(in), d.Inradius(), d.Area()
+	spots := in.Spots()
+	for _, wall := range d.Walls() {
+		if wall.Hole && wall.Radius > 0 && wall.Radius < w/2 {
+			spots = append(spots[:len(spots):len(spots)], problem.Spot{Centre: wall.Centre, Radius: wall.Radius})
+		}
+	}
+	corners := d.Corners()
+	return func(x geometry.Point, radius float64) float64 {
+		gap := math.Abs(d.Distance(x))
+		for _, i := range in.Interfaces {
+			gap = min(gap, distanceTo(i.Level, x, radius))
+		}
+		density := 1 + 4*math.Sqrt(inradius/w)*math.Exp(-1.5*max(gap-radius, 0)/w)
+		for _, c := range corners {
+			r := (x.Sub(c.At).Norm() + radius/2) / w
+			if reentrant(c) {
+				density += 2 * math.Pow(r, -1.5) / (1 + r*r)
+			} else {
+				density += 4 / r / (1 + r*r)
+			}
+		}
+		for _, s := range spots {
+			r := max(x.Sub(s.Centre).Norm()-radius, 0)
+			density += area / float64(10+len(spots)) / (r*r + s.Radius*s.Radius)
+		}
+		return density
+	}
+}
+
+// distanceTo estimates the distance from x to the level's zero set.
+func distanceTo(level problem.Func, x geometry.Point, radius float64) float64 {
+	h, v := radius/1000, level(x.X1, x.X2)
+	distance := math.Abs(v) * h / math.Hypot(level(x.X1+h, x.X2)-v, level(x.X1, x.X2+h)-v)
+	if math.IsNaN(distance) {
+		return math.Inf(1)
+	}
+	return distance
+}

@@ -1,0 +1,144 @@
+package recipe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+)
+
+const mostInterfaces = 32
+
+// A crossing is a curve ψ = 0 through the domain at which the data jump or have a kink.
+type crossing struct {
+	formula.Interface
+	points []geometry.Point // some of the curve's
+	slope  float64          // a typical |∇ψ| on the curve
+	depth  float64          // how far ψ/slope gets from 0 on its shallower side
+	// clearance is the |ψ| from which on ψ is not smooth itself; it may be infinite.
+	clearance float64
+}
+
+// A curve is ψ and ∇ψ in one case.
+type curve struct {
+	level  func(geometry.Point) float64
+	normal func(geometry.Point) geometry.Point
+}
+
+func (o outline) curve(level *formula.Expr, c problem.Case) curve {
+	level = level.Bind(o.Problem.Values(c))
+	f, f1, f2 := level.Func(), level.Derivative("x1").Func(), level.Derivative("x2").Func()
+	return curve{
+		func(x geometry.Point) float64 { return f(x.X1, x.X2, 0) },
+		func(x geometry.Point) geometry.Point {
+			return geometry.Point{X1: f1(x.X1, x.X2, 0), X2: f2(x.X1, x.X2, 0)}
+		},
+	}
+}
+
+func (o outline) crossings() (all []crossing) {
+	for _, i := range formula.Interfaces(o.Problem.InnerFormulas()...) {
+		if i.Level.Uses("y") || len(all) == mostInterfaces {
+			continue
+		}
+		c, ok := o.measure(i)
+		if !ok || o.winds(i.Level) {
+			continue
+		}
+		if c.clearance = o.clearance(i.Level); c.clearance > c.slope*min(o.typical, c.depth)/20 {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// measure finds the curve by bisection between probe points on its two sides.
+func (o outline) measure(i formula.Interface) (crossing, bool) {
+	c := crossing{Interface: i, clearance: math.Inf(1)}
+	var slopes, depths []float64
+	for _, p := range o.probes {
+		psi, at := o.curve(i.Level, p.Case), slices.Clone(p.at)
+		for _, s := range p.Spots() {
+			at = append(at, s.Centre)
+		}
+		slices.SortStableFunc(at, func(a, b geometry.Point) int { return cmp.Compare(psi.level(a), psi.level(b)) })
+		below := slices.IndexFunc(at, func(x geometry.Point) bool { return psi.level(x) >= 0 })
+		if below <= 0 {
+			continue
+		}
+		depths = append(depths, min(-psi.level(at[0]), psi.level(at[len(at)-1])))
+		for k := range 16 {
+			a, b := at[k*below/16], at[below+k*(len(at)-below)/16]
+			for range 30 {
+				if middle := a.Add(b).Scale(0.5); psi.level(middle) < 0 {
+					a = middle
+				} else {
+					b = middle
+				}
+			}
+			if slope := psi.normal(a).Norm(); slope > 0 && !math.IsInf(slope, 0) {
+				slopes, c.points = append(slopes, slope), append(c.points, a)
+			}
+		}
+	}
+	if len(slopes) == 0 || !(median(depths) > 0) {
+		return c, false
+	}
+	c.slope = median(slopes)
+	c.depth = median(depths) / c.slope
+	return c, true
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// side is t = tanh(ψ/w), which changes sign across the curve. It is exactly ±1 where ψ is not smooth.
+func (o outline) side(c crossing, width *graph.Expr) *graph.Expr {
+	psi := o.Formula(c.Level)
+	z := psi.Div(width.Min(o.Constant(min(2*c.depth, c.clearance/c.slope/2))).Times(c.slope))
+	if !math.IsInf(c.clearance, 1) {
+		z = z.Div(psi.Times(1 / (0.9 * c.clearance)).Square().Neg().Plus(1).Max(o.Constant(1e-6)))
+	}
+	return z.Tanh().Smooth()
+}
+
+// interfaceInputs let a smooth network follow a Laplacian that jumps, as that of t|t| does, or has a kink, as that of t²|t| has.
+func (o outline) interfaceInputs() (inputs []*graph.Expr) {
+	for _, c := range o.interfaces {
+		t := o.side(c, o.width)
+		if c.Jump {
+			inputs = append(inputs, t, t.Mul(t.Abs()))
+		} else {
+			inputs = append(inputs, t, t.Square().Mul(t.Abs()))
+		}
+	}
+	return inputs
+}
+
+// jumps reports whether any of the data have different limits at x from the
+// directions plus and −plus or, if minus is not zero, from ±plus and ±minus together.
+func (o outline) jumps(x, plus, minus geometry.Point) bool {
+	in := o.probes[0]
+	data := []problem.Func{in.Target, in.Source, in.Lower, in.Upper}
+	if in.Reaction != nil {
+		for _, y := range [...]float64{in.BoundaryMean(), in.Target(x.X1, x.X2)} {
+			data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, y) })
+		}
+	}
+	return slices.ContainsFunc(data, func(f problem.Func) bool {
+		difference := func(distance float64) float64 {
+			at := func(direction geometry.Point, sign float64) float64 {
+				y := x.Add(direction.Scale(sign * distance * o.typical))
+				return f(y.X1, y.X2)
+			}
+			if minus == (geometry.Point{}) {
+				return math.Abs(at(plus, 1) - at(plus, -1))
+			}
+			return math.Abs(at(plus, 1) + at(plus, -1) - at(minus, 1) - at(minus, -1))
+		}
+		return f != nil && difference(1e-6) > difference(1e-3)/2 && difference(1e-6) > 1e-12*math.Abs(f(x.X1, x.X2))
+	})
+}

@@ -1,0 +1,51 @@
+package recipe
+
+import (
+	"math"
+
+	"pinnoc/graph"
+	"pinnoc/internal/problem/geometry"
+)
+
+// mostWallInputs spares a polygon that approximates a curve an input for each of its short sides.
+const mostWallInputs = 24
+
+// wallInputs fall off over one layer width from each wall.
+func (o outline) wallInputs() (inputs []*graph.Expr) {
+	for _, w := range o.domain.Walls() {
+		d := o.WallDistance(w)
+		switch {
+		case w.Hole && w.Radius > 0:
+			inputs = append(inputs, d.Div(o.width.Min(o.Constant(w.Radius))).Neg().Exp())
+		case len(o.domain.Walls()) > mostWallInputs:
+		case o.bounds(w):
+			inputs = append(inputs, d.Div(o.width).Neg().Exp())
+		default:
+			inputs = append(inputs, d.Div(o.width).Tanh())
+		}
+	}
+	return inputs
+}
+
+// bounds reports whether the whole domain lies on one side of the wall's line or circle.
+func (o outline) bounds(w geometry.Wall) bool {
+	if w.Radius > 0 {
+		return true
+	}
+	for _, c := range o.domain.Corners() {
+		if c.At.Sub(w.From).Dot(w.Normal(0)) < -1e-9*w.Length() {
+			return false
+		}
+	}
+	return !w.Hole
+}
+
+// spotInputs resolve a narrow feature of the data, and the logarithmic field around it.
+func (o outline) spotInputs() (inputs []*graph.Expr) {
+	for _, s := range o.spots {
+		ratio := o.typical / s.Radius
+		spread := o.SquaredDistance(s.Centre).Times(1 / (s.Radius * s.Radius)).Plus(1)
+		inputs = append(inputs, spread.Inverse(), spread.Log().Times(1/math.Log(2+ratio*ratio)).Plus(-1))
+	}
+	return inputs
+}

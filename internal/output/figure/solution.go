@@ -1,0 +1,134 @@
+package figure
+
+import (
+	"cmp"
+	"image/color"
+	"io"
+	"slices"
+
+	"gonum.org/v1/plot"
+
+	"pinnoc/internal/problem/geometry"
+)
+
+// BothBounds marks where the control's bounds are equal.
+const BothBounds = 2
+
+// Fields are a solution's values at the points of Raster.Inside, which those at the details may follow.
+type Fields struct{ State, Control, Adjoint []float64 }
+
+// Solution shows state, control and adjoint by the model and the baseline, on
+// shared scales, with their difference, the target, and where bounds are active.
+type Solution struct {
+	Title  string
+	Raster Raster
+	// Details are further points, in the features that are narrower than a cell of the raster.
+	Details []geometry.Point
+	// Target and Active are in the order of Fields.
+	Target []float64
+	// Model or Baseline may be nil.
+	Model, Baseline *Fields
+	// Active is −1 on the lower bound, +1 on the upper, or BothBounds; nil without bounds.
+	Active []int8
+}
+
+// Draw writes the figure as PNG.
+func (s Solution) Draw(w io.Writer) error {
+	_, index := s.Raster.Inside()
+	// State and target share a scale. It leaves out a model that has a baseline, so that a wild one cannot wash it out.
+	target := s.field("target", index, s.Target)
+	scale := ScaleOf(target)
+	if trusted := cmp.Or(s.Baseline, s.Model); trusted != nil {
+		scale = ScaleOf(target, s.field("", index, trusted.State))
+	}
+	groups := append(s.comparison(index, scale), s.data(index, Map{target, scale}))
+	if s.Model != nil && s.Baseline != nil {
+		s.Title += "; differences are absolute and pointwise, the reported errors relative and in L²"
+	}
+	if size := s.Raster.Domain.Bounds().Size(); len(groups) > 2 && size.X1 < 1.5*size.X2 {
+		groups = transpose(groups) // keeps the page wider than high
+	}
+	return Maps{Title: s.Title, Raster: s.Raster, Rows: groups}.Draw(w)
+}
+
+func (s Solution) field(name string, index []int, values []float64) Field {
+	f := s.Raster.Field(name, index, values)
+	if len(values) <= len(index) {
+		return f
+	}
+	return s.Raster.withDetails(f, s.Details, values[len(index):])
+}
+
+// comparison returns the maps of the model, of the baseline and of their difference.
+func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
+	var model, baseline, errors []Map
+	for k, name := range []string{"state y", "control u", "adjoint p"} {
+		of := func(f *Fields) []float64 { return [][]float64{f.State, f.Control, f.Adjoint}[k] }
+		scale := stateScale
+		if trusted := cmp.Or(s.Baseline, s.Model); k > 0 && trusted != nil {
+			scale = ScaleOf(s.field("", index, of(trusted)))
+		}
+		if s.Baseline != nil {
+			baseline = append(baseline, Map{s.field(name+", baseline", index, of(s.Baseline)), scale})
+		}
+		if s.Model != nil {
+			model = append(model, Map{s.field(name+", model", index, of(s.Model)), scale})
+		}
+		if s.Model != nil && s.Baseline != nil {
+			gap := s.field(name+", model − baseline", index, difference(of(s.Model), of(s.Baseline)))
+			errors = append(errors, Map{gap, SignedScale(gap)})
+		}
+	}
+	return slices.DeleteFunc([][]Map{model, baseline, errors}, func(group []Map) bool { return group == nil })
+}
+
+// data returns the maps of the target, of the state's miss of it and of the active set.
+func (s Solution) data(index []int, target Map) []Map {
+	maps := []Map{target}
+	if solved := cmp.Or(s.Model, s.Baseline); solved != nil {
+		miss := s.field("state − target", index, difference(solved.State, s.Target))
+		second := Map{miss, SignedScale(miss)}
+		// A state that is flat on the target's scale misses it by just the target, and is better shown close up.
+		state := s.field("state y, on its own scale", index, solved.State)
+		if own := spanOf(state); own.high-own.low < (target.Scale.high-target.Scale.low)/5 {
+			second = Map{state, ScaleOf(state)}
+		}
+		maps = append(maps, second)
+	}
+	if s.Active != nil {
+		active := make([]float64, len(s.Active))
+		for i, side := range s.Active {
+			active[i] = float64(side)
+		}
+		ramp := diverging()
+		scale := Scale{span: span{-1.5, 1.5}, colours: []color.RGBA{ramp[0], ramp[shades/2], ramp[shades-1]},
+			named: []plot.Tick{{Value: -1, Label: "lower"}, {Value: 0, Label: "none"}, {Value: 1, Label: "upper"}}}
+		if slices.Contains(s.Active, BothBounds) {
+			scale.high, scale.colours = BothBounds+0.5, append(scale.colours, tint(black, 0.6))
+			scale.named = append(scale.named, plot.Tick{Value: BothBounds, Label: "equal"})
+		}
+		maps = append(maps, Map{s.field("active control bound", index, active), scale})
+	}
+	return maps
+}
+
+func difference(a, b []float64) []float64 {
+	d := make([]float64, min(len(a), len(b)))
+	for i := range d {
+		d[i] = a[i] - b[i]
+	}
+	return d
+}
+
+func transpose(columns [][]Map) [][]Map {
+	rows := make([][]Map, len(columns[0]))
+	for i := range rows {
+		rows[i] = make([]Map, len(columns))
+		for j, column := range columns {
+			if i < len(column) {
+				rows[i][j] = column[i]
+			}
+		}
+	}
+	return rows
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/xml"
+	"io"
+	"slices"
+
+	"pinnoc/internal/problem/geometry"
+)
+
+// Mesh is triangles with fields on their nodes. The first field is the one that a viewer shows.
+type Mesh struct {
+	Nodes []geometry.Point
+	// ByOrder lists the nodes of the Lagrange triangles of each order, as VTK numbers them.
+	ByOrder [][]int32
+	Fields  []Field
+	// Facts are numbers that belong to the whole mesh.
+	Facts []Field
+}
+
+// Field is a named list of numbers.
+type Field struct {
+	Name   string
+	Values []float64
+}
+
+const vtkTriangle, vtkLagrangeTriangle = 5, 69
+
+type vtuFile struct {
+	XMLName    xml.Name   `xml:"VTKFile"`
+	Type       string     `xml:"type,attr"`
+	Version    string     `xml:"version,attr"`
+	ByteOrder  string     `xml:"byte_order,attr"`
+	HeaderType string     `xml:"header_type,attr"`
+	Facts      []vtuArray `xml:"UnstructuredGrid>FieldData>DataArray"`
+	Piece      vtuPiece   `xml:"UnstructuredGrid>Piece"`
+}
+
+type vtuPiece struct {
+	NumberOfPoints int        `xml:",attr"`
+	NumberOfCells  int        `xml:",attr"`
+	Points         vtuArray   `xml:"Points>DataArray"`
+	Cells          []vtuArray `xml:"Cells>DataArray"`
+	PointData      vtuPointData
+}
+
+type vtuPointData struct {
+	Scalars string     `xml:",attr"`
+	Arrays  []vtuArray `xml:"DataArray"`
+}
+
+type vtuArray struct {
+	Type       string `xml:"type,attr"`
+	Name       string `xml:"Name,attr"`
+	Components int    `xml:"NumberOfComponents,attr,omitempty"`
+	Tuples     int    `xml:"NumberOfTuples,attr,omitempty"`
+	Format     string `xml:"format,attr"`
+	Data       []byte `xml:",innerxml"`
+}
+
+// WriteVTU writes the mesh as a VTK unstructured grid, with its numbers in binary.
+func (m Mesh) WriteVTU(w io.Writer) error {
+	coordinates := make([]float64, 0, 3*len(m.Nodes))
+	for _, v := range m.Nodes {
+		coordinates = append(coordinates, v.X1, v.X2, 0)
+	}
+	var ends []int32
+	var types []uint8
+	start := 0
+	for order, nodes := range m.ByOrder {
+		kind, size := uint8(vtkLagrangeTriangle), (order+1)*(order+2)/2
+		if order == 1 {
+			kind = vtkTriangle
+		}
+		for range len(nodes) / size {
+			start += size
+			ends, types = append(ends, int32(start)), append(types, kind)
+		}
+	}
+	piece := vtuPiece{NumberOfPoints: len(m.Nodes), NumberOfCells: len(ends),
+		Points: newArray("Float64", "Points", coordinates),
+		Cells: []vtuArray{newArray("Int32", "connectivity", slices.Concat(m.ByOrder...)), newArray("Int32", "offsets", ends),
+			newArray("UInt8", "types", types)},
+		PointData: vtuPointData{Scalars: m.Fields[0].Name}}
+	piece.Points.Components = 3
+	for _, f := range m.Fields {
+		piece.PointData.Arrays = append(piece.PointData.Arrays, newArray("Float64", f.Name, f.Values))
+	}
+	var facts []vtuArray
+	for _, f := range m.Facts {
+		array := newArray("Float64", f.Name, f.Values)
+		array.Tuples = len(f.Values)
+		facts = append(facts, array)
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", " ")
+	return encoder.Encode(vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Facts: facts, Piece: piece})
+}
+
+// newArray encodes the values' length in bytes and then the values, as one piece of base64.
+func newArray[T float64 | int32 | uint8](vtkType, name string, values []T) vtuArray {
+	raw := binary.LittleEndian.AppendUint64(nil, uint64(binary.Size(values)))
+	raw, _ = binary.Append(raw, binary.LittleEndian, values) // fails only for types of no fixed size
+	return vtuArray{Type: vtkType, Name: name, Format: "binary", Data: base64.StdEncoding.AppendEncode(nil, raw)}
+}

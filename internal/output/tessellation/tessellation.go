@@ -1,0 +1,135 @@
+// Package tessellation covers a domain with cells on which a viewer's interpolation reproduces a solution.
+//
+// It starts from the finite element mesh. A triangle on which the fields are smooth becomes one Lagrange cell. One that a
+// jump or kink crosses is cut along it into linear cells. Triangles are bisected until interpolation is accurate enough.
+package tessellation
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"pinnoc/baseline/mesh"
+	"pinnoc/graph"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+type point = geometry.Point
+
+const (
+	// mostNodes bounds the refinement, and with it a file's size.
+	mostNodes = 400_000
+	// leastNodes are spread evenly, for the fields that are shown but not watched.
+	leastNodes = 2000
+	// chunk is how many triangles are evaluated at once.
+	chunk = 4096
+)
+
+// Solution is what is to be shown.
+type Solution struct {
+	*problem.Instance
+	Mesh   *mesh.Mesh
+	Order  int // the highest that is of any use
+	Fields func([]point) (graph.Fields, error)
+	// Size is what the errors of interpolation are relative to.
+	Size measure.Errors
+	// Witnesses, with their Weights, are further points at which to check: a quadrature rule that sees narrow data.
+	Witnesses []point
+	Weights   []float64
+}
+
+// Cells are triangles with the nodes of Lagrange elements, in VTK's order.
+type Cells struct {
+	Nodes []point
+	// Inside are the nodes, each moved a hair into its cell. A node on a jump is there once for each side.
+	Inside []point
+	// Active is −1 at the nodes of cells on the lower bound, +1 on the upper, and 0 elsewhere.
+	Active []int8
+	// ByOrder lists the (k + 1)(k + 2)/2 nodes of each cell of order k.
+	ByOrder [][]int32
+	// Error estimates the largest relative L² error of interpolation. It is NaN if there was no room or time to look.
+	Error float64
+}
+
+// tessellator is one call of Cover.
+type tessellator struct {
+	Solution
+	bases     []*basis   // by order, from 1
+	mesh      *mesh.Mesh // as refined so far
+	tolerance float64
+}
+
+// Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
+// Once ctx has ended it refines no further.
+func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
+	if len(s.Mesh.Triangles)/2 > mostNodes {
+		return asItIs(s.Mesh), nil
+	}
+	order := min(s.Order, orderFor(tolerance))
+	for order > 1 && len(s.Mesh.Triangles)*order*order/2 > mostNodes/2 {
+		order--
+	}
+	even := float64(order) * 2 * math.Sqrt(s.Domain.Area()/leastNodes)
+	t := &tessellator{Solution: s, bases: []*basis{nil}, tolerance: tolerance,
+		mesh: s.Mesh.RefineTo(func(point, float64) float64 { return even }, 8*leastNodes)}
+	for k := range order {
+		t.bases = append(t.bases, newBasis(k+1))
+	}
+	estimate, err := t.refine(ctx)
+	if err != nil {
+		return Cells{}, err
+	}
+	cells, err := t.number()
+	cells.Error = estimate
+	return cells, err
+}
+
+// asItIs is for a mesh that is as fine as a file can be. It leaves Active to the caller.
+func asItIs(m *mesh.Mesh) Cells {
+	linear := make([]int32, 0, 3*len(m.Triangles))
+	for _, vertices := range m.Triangles {
+		linear = append(linear, vertices[:]...)
+	}
+	return Cells{Nodes: m.Vertices, Inside: m.Vertices, ByOrder: [][]int32{1: linear}, Error: math.NaN()}
+}
+
+func orderFor(tolerance float64) int {
+	if tolerance < 1e-5 {
+		return 6
+	}
+	return 4
+}
+
+func bounded(in *problem.Instance) bool { return in.Lower != nil || in.Upper != nil }
+
+// Places returns where to evaluate a solution for these nodes. Only bounds can make it jump.
+func Places(in *problem.Instance, nodes, inside []point) []point {
+	if bounded(in) {
+		return inside
+	}
+	return nodes
+}
+
+func allOf(m *mesh.Mesh) []int {
+	all := make([]int, len(m.Triangles))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// eachPatch turns triangles into cells, a chunk at a time.
+func (t *tessellator) eachPatch(triangles []int, visit func([]patch) error) error {
+	for part := range slices.Chunk(triangles, chunk) {
+		patches, err := t.patches(part)
+		if err != nil {
+			return err
+		}
+		if err := visit(patches); err != nil {
+			return err
+		}
+	}
+	return nil
+}
