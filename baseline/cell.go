@@ -67,8 +67,8 @@ func (c *cell) rule(p *partition, further []quadrature.Level, rough *quadrature.
 	return c.Rule(c.patches, rough)
 }
 
-// roughRule resolves all the data, and follows the further levels.
-func (s *solver) roughRule(c *cell, further []quadrature.Level) *quadrature.Rule {
+// dataRule resolves all the data, and follows the further levels.
+func (s *solver) dataRule(c *cell, further []quadrature.Level) *quadrature.Rule {
 	if c.rough != nil {
 		c.rough.MinArea = s.roughness.pointArea * float64(len(c.Gauss().Points)) / (2 * c.Shape.Area())
 	}

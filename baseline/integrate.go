@@ -47,7 +47,7 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	var b Batch
 	for t := range f.Mesh.Triangles {
 		c.Move(t)
-		c.Use(s.solver.roughRule(c, levels))
+		c.Use(s.solver.dataRule(c, levels))
 		c.values = c.Evaluate(c.values, f.x)
 		b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
 		for q, p := range c.Points {

@@ -18,7 +18,7 @@ func (o objective) vanishes() bool { return o.misfit+o.control < negligible*negl
 
 func (s *solver) objective(f *field) (sum objective) {
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
-		c.Use(s.roughRule(c, c.levels))
+		c.Use(s.dataRule(c, c.levels))
 		c.values = c.Evaluate(c.values, f.x)
 		for q, p := range c.Points {
 			y, control := c.values[q].Y, c.values[q].Q

@@ -23,7 +23,7 @@ func (u *unseen) merge(other unseen) {
 func (s *solver) oscillation(f *field) []unseen {
 	local := make([]unseen, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
-		rule := s.roughRule(c, nil)
+		rule := s.dataRule(c, nil)
 		if rule == c.Gauss() {
 			return
 		}

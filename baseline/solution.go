@@ -103,7 +103,7 @@ func (s *Solution) Quadrature() (points []geometry.Point, weights []float64) {
 	c := s.solver.newCell(s.field)
 	for t := range s.field.Mesh.Triangles {
 		c.Move(t)
-		c.Use(s.solver.roughRule(c, c.levels))
+		c.Use(s.solver.dataRule(c, c.levels))
 		points, weights = append(points, c.Points...), append(weights, c.Weights...)
 	}
 	return points, weights

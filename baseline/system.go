@@ -35,7 +35,7 @@ func (s *solver) newSystem(f *field) (*system, error) {
 	}
 	sys.loads = sparse.Large[pair](f.Size() * len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
-		c.Use(s.roughRule(c, nil))
+		c.Use(s.dataRule(c, nil))
 		c.terms = c.terms[:0]
 		for _, p := range c.Points {
 			c.terms = append(c.terms, pair{Y: s.Target(p.X1, p.X2) - s.offset, Q: s.Source(p.X1, p.X2)})

@@ -5,6 +5,7 @@ package config
 import (
 	"time"
 
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/weights"
 )
@@ -56,16 +57,7 @@ type Method struct {
 	Precision      Precision        `json:"precision"`
 	Seed           uint64           `json:"seed"`
 	Unfused        bool             `json:"unfused,omitempty"` // left out when false, so that a fused run keeps its identity
-	Without        Cures            `json:"without"`           // for the ablation; no variable sets it
-}
-
-// Cures names the parts of the default method that can be taken away.
-type Cures struct {
-	Scale      bool `json:"scale"`
-	Newton     bool `json:"newton"`
-	Layers     bool `json:"layers"`
-	JumpInputs bool `json:"jump_inputs"`
-	Singular   bool `json:"singular"`
+	Without        recipe.Cures     `json:"without"`           // for the ablation; no variable sets it
 }
 
 // Shard is one process's share of the study's runs. Index counts from 1.

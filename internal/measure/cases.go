@@ -24,16 +24,16 @@ func StoppingCases(p *problem.Problem) []problem.Case {
 // SearchCases returns where a round's search for the worst case starts, and about how far apart those cases are
 // in the unit cube. Corners are among the stopping cases, but the error may peak along an edge near one.
 func SearchCases(p *problem.Problem, round int) (cases []problem.Case, spacing float64) {
-	n := 64 * p.Dimension()
-	return append(Corners(p), spread(p, n, round+1)...), math.Pow(float64(n), -1/float64(p.Dimension()))
+	n := 64 * p.NumVarying()
+	return append(Corners(p), spread(p, n, round+1)...), math.Pow(float64(n), -1/float64(p.NumVarying()))
 }
 
 // Corners returns the corners of a family's range.
 func Corners(p *problem.Problem) []problem.Case {
 	cases := Ends(p)
-	d := min(p.Dimension(), 16) // the corners of further dimensions repeat these
+	d := min(p.NumVarying(), 16) // the corners of further dimensions repeat these
 	for _, corner := range choose(maxCorners, 1<<d) {
-		unit := make([]float64, p.Dimension())
+		unit := make([]float64, p.NumVarying())
 		for k := range unit {
 			unit[k] = float64(corner >> (k % d) & 1)
 		}
@@ -59,13 +59,13 @@ func ReportedCases(p *problem.Problem, round int) []problem.Case {
 
 // Ends returns the cases with everything at its lowest and at its highest.
 func Ends(p *problem.Problem) []problem.Case {
-	d := p.Dimension()
+	d := p.NumVarying()
 	return Distinct([]problem.Case{p.CaseAt(make([]float64, d)), p.CaseAt(slices.Repeat([]float64{1}, d))})
 }
 
 // AlongGamma returns the case at the fraction t of the range of log γ, with the parameters in the middle of theirs.
 func AlongGamma(p *problem.Problem, t float64) problem.Case {
-	unit := slices.Repeat([]float64{0.5}, p.Dimension())
+	unit := slices.Repeat([]float64{0.5}, p.NumVarying())
 	if !p.Gamma.Fixed() {
 		unit[0] = t
 	}
@@ -77,7 +77,7 @@ func AlongGamma(p *problem.Problem, t float64) problem.Case {
 func spread(p *problem.Problem, n, round int) []problem.Case {
 	_, shift := math.Modf(float64(round+1) * math.Phi)
 	rng := rand.New(rand.NewPCG(3, uint64(round)))
-	cells := make([][]int, p.Dimension())
+	cells := make([][]int, p.NumVarying())
 	for k := range cells {
 		cells[k] = rng.Perm(n)
 	}

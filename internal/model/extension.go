@@ -112,11 +112,11 @@ func boundaryCases(p *problem.Problem) []boundaryMode {
 	varies := p.Boundary.Formula.Uses("gamma") || slices.ContainsFunc(p.Params, func(q problem.Param) bool { return p.Boundary.Formula.Uses(q.Name) })
 	cases := make([]boundaryMode, 1)
 	if varies {
-		cases = make([]boundaryMode, 1+64*p.Dimension())
+		cases = make([]boundaryMode, 1+64*p.NumVarying())
 	}
 	rng := rand.New(rand.NewPCG(0, 0))
 	for c := range cases {
-		unit := make([]float64, p.Dimension())
+		unit := make([]float64, p.NumVarying())
 		for i := range unit {
 			unit[i] = (1 - math.Cos(math.Pi*rng.Float64())) / 2
 		}

@@ -17,7 +17,7 @@ func instance(t testing.TB, s Statement) *Instance {
 
 func TestCasesOfAFamily(t *testing.T) {
 	p := mustNew(t, stated("Gamma=3e-5..0.3; Params=a=0.1..0.7,fixed=2,b=-1..1; Target=a*x1+fixed*b*gamma"))
-	if !p.Family() || p.Dimension() != 3 || !p.Linear() || p.Bounded() || mustNew(t, Paper()).Family() {
+	if !p.Family() || p.NumVarying() != 3 || !p.Linear() || p.Bounded() || mustNew(t, Paper()).Family() {
 		t.Fatalf("misread: %+v", p)
 	}
 	if c := p.CaseAt([]float64{0, 1, 0}); c.Gamma != 3e-5 || !slices.Equal(c.Params, []float64{0.7, 2, -1}) {

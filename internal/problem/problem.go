@@ -57,7 +57,7 @@ type Field struct {
 }
 
 // Family reports whether γ or a parameter varies.
-func (p *Problem) Family() bool { return p.Dimension() > 0 }
+func (p *Problem) Family() bool { return p.NumVarying() > 0 }
 
 // Linear reports whether c ≡ 0.
 func (p *Problem) Linear() bool {
@@ -74,8 +74,8 @@ type Case struct {
 	Params []float64 // in the order of Problem.Params, fixed ones included
 }
 
-// Dimension returns how many of γ and the parameters vary.
-func (p *Problem) Dimension() int {
+// NumVarying returns how many of γ and the parameters vary.
+func (p *Problem) NumVarying() int {
 	n := 0
 	for _, input := range p.inputs() {
 		if !input.Fixed() {
@@ -88,7 +88,7 @@ func (p *Problem) Dimension() int {
 // inputs returns γ and the parameters.
 func (p *Problem) inputs() []Param { return append([]Param{{"gamma", p.Gamma}}, p.Params...) }
 
-// CaseAt returns the case at a point of [0,1]^Dimension. The first coordinate
+// CaseAt returns the case at a point of [0,1]^NumVarying. The first coordinate
 // is log γ if that varies, and 0 and 1 give the ends of a range exactly.
 func (p *Problem) CaseAt(unit []float64) Case {
 	c := Case{Gamma: p.Gamma.Low}
@@ -107,7 +107,7 @@ func (p *Problem) CaseAt(unit []float64) Case {
 
 // Middle returns the case at the centre of the ranges.
 func (p *Problem) Middle() Case {
-	unit := make([]float64, p.Dimension())
+	unit := make([]float64, p.NumVarying())
 	for i := range unit {
 		unit[i] = 0.5
 	}

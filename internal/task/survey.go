@@ -48,7 +48,7 @@ func (r *run) explore(ctx context.Context) error {
 	r.stopOn(spread...)
 	for _, t := range crossed {
 		tries := []problem.Transition{t}
-		if p.Dimension() > 1 && !train.CanLearn(t) && t.Bend > tolerance { // it may show at one end of the other inputs only
+		if p.NumVarying() > 1 && !train.CanLearn(t) && t.Bend > tolerance { // it may show at one end of the other inputs only
 			for _, end := range measure.Ends(p) {
 				tries = append(tries, p.Moved(t, end))
 			}

@@ -28,7 +28,7 @@ func (r *run) suspects(ctx context.Context) ([]problem.Case, error) {
 		return nil, err
 	}
 	starts, spacing := measure.SearchCases(p, r.Round)
-	peaks, err := estimator.Suspects(ctx, starts, spacing, min(2+p.Dimension(), mostSuspects))
+	peaks, err := estimator.Suspects(ctx, starts, spacing, min(2+p.NumVarying(), mostSuspects))
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type caseBox struct {
 }
 
 func allCases(p *problem.Problem) caseBox {
-	return caseBox{problem: p, low: make([]float64, p.Dimension()), high: slices.Repeat([]float64{1}, p.Dimension())}
+	return caseBox{problem: p, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying())}
 }
 
 func (b caseBox) at(gamma float64) caseBox {

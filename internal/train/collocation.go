@@ -34,7 +34,7 @@ type group struct {
 
 // gammaSamples are n values evenly spaced in log γ, ends included.
 func gammaSamples(p *problem.Problem, n int) []float64 {
-	gammas, unit := make([]float64, n), make([]float64, p.Dimension())
+	gammas, unit := make([]float64, n), make([]float64, p.NumVarying())
 	for j := range gammas {
 		unit[0] = 0.5
 		if n > 1 {

@@ -32,7 +32,7 @@ func planFor(job Job) plan {
 	if m.System == config.Balanced {
 		width := firstWidth(p)
 		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, config.Float64
-		points = (1 + p.Dimension()) * 128 * width
+		points = (1 + p.NumVarying()) * 128 * width
 		if tolerance > 0 {
 			steps = unlimited
 		}
@@ -70,8 +70,8 @@ func planFor(job Job) plan {
 // firstWidth grows with the number of layer widths that fit in the domain. A
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
-	w := recipe.LayerWidth(p.At(p.CaseAt(make([]float64, p.Dimension()))))
-	width := max(6.3+1.65*math.Log2(p.Domain.Area()/(w*w)), 12) + 4*float64(p.Dimension())
+	w := recipe.LayerWidth(p.At(p.CaseAt(make([]float64, p.NumVarying()))))
+	width := max(6.3+1.65*math.Log2(p.Domain.Area()/(w*w)), 12) + 4*float64(p.NumVarying())
 	if p.Bounded() {
 		width += 2
 	}

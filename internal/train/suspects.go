@@ -161,7 +161,7 @@ func (e *Estimator) Suspects(ctx context.Context, starts []problem.Case, spacing
 func (e *Estimator) climb(ctx context.Context, at Suspect, step float64) (problem.Case, error) {
 	for range climbs {
 		var neighbours []problem.Case
-		for axis := range e.problem.Dimension() {
+		for axis := range e.problem.NumVarying() {
 			neighbours = append(neighbours, e.problem.Shifted(at.Case, axis, -step), e.problem.Shifted(at.Case, axis, step))
 		}
 		ranked, err := e.Rank(ctx, neighbours)

@@ -64,7 +64,7 @@ func (l lab) somewhere(s settings, rng *rand.Rand) (path string, offset float64)
 		statement.Target = s["target"]
 	}
 	p := must(problem.New(statement))
-	c := p.CaseAt(slices.Repeat([]float64{rng.Float64()}, p.Dimension()))
+	c := p.CaseAt(slices.Repeat([]float64{rng.Float64()}, p.NumVarying()))
 	names, columns := []string{"x1", "x2", "gamma"}, [][]float64{nil, nil, slices.Repeat([]float64{c.Gamma}, n)}
 	for _, x := range recipe.Uniform(p.Domain, n, rng) {
 		columns[0], columns[1] = append(columns[0], x.X1), append(columns[1], x.X2)

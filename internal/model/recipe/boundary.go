@@ -6,7 +6,6 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model/harmonic"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
@@ -19,7 +18,7 @@ type singularity struct {
 }
 
 // boundaryFunctions vanish on the boundary. The first is the distance function, and the others are singular.
-func (o outline) boundaryFunctions(pool *parallel.Pool, without config.Cures) []*graph.Expr {
+func (o outline) boundaryFunctions(pool *parallel.Pool, without Cures) []*graph.Expr {
 	var singular []singularity
 	var marks []harmonic.Mark
 	if !without.Singular {

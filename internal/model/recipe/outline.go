@@ -75,8 +75,8 @@ func LayerWidth(in *problem.Instance) float64 {
 // probesOf depends on no seed, so neither does the model's form. The first probe is the middle case.
 // The next form a Latin hypercube, and the last lie where data may live that vanish in all of those.
 func probesOf(p *problem.Problem, transitions []problem.Transition) []probe {
-	rng, n := rand.New(rand.NewPCG(0, 0)), 8*p.Dimension()
-	cells := make([][]int, p.Dimension())
+	rng, n := rand.New(rand.NewPCG(0, 0)), 8*p.NumVarying()
+	cells := make([][]int, p.NumVarying())
 	for k := range cells {
 		cells[k] = rand.New(rand.NewPCG(1, uint64(k))).Perm(n)
 	}
@@ -84,7 +84,7 @@ func probesOf(p *problem.Problem, transitions []problem.Transition) []probe {
 	for i := range probes {
 		c := p.Middle()
 		if i > 0 {
-			unit := make([]float64, p.Dimension())
+			unit := make([]float64, p.NumVarying())
 			for k := range unit {
 				unit[k] = (float64(cells[k][i-1]) + rng.Float64()) / float64(n)
 			}
@@ -140,7 +140,7 @@ func boxesOver(d *geometry.Domain) (corners []geometry.Point, size geometry.Poin
 // fixedSpots are the narrow features of the data that stay in place over a family.
 func fixedSpots(p *problem.Problem) (fixed []problem.Spot) {
 	const mostSpots = 8
-	elsewhere := p.At(p.CaseAt(make([]float64, p.Dimension()))).Spots()
+	elsewhere := p.At(p.CaseAt(make([]float64, p.NumVarying()))).Spots()
 	for _, s := range p.At(p.Middle()).Spots() {
 		for _, other := range elsewhere {
 			if len(fixed) < mostSpots && s.Centre.Sub(other.Centre).Norm() < s.Radius {

@@ -6,9 +6,17 @@ package recipe
 import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model"
 )
+
+// Cures names the parts of the default method that can be taken away.
+type Cures struct {
+	Scale      bool `json:"scale"`
+	Newton     bool `json:"newton"`
+	Layers     bool `json:"layers"`
+	JumpInputs bool `json:"jump_inputs"`
+	Singular   bool `json:"singular"`
+}
 
 // Balanced declares
 //
@@ -17,7 +25,7 @@ import (
 // where G extends the boundary values, every Bₖ vanishes on the boundary, and N
 // and M are outputs of the network. Control bounds add terms to y.
 // An ablation leaves out the cures in without.
-func Balanced(pool *parallel.Pool, d model.Data, without config.Cures) graph.Solution {
+func Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
 	o := outlineOf(d)
 	inputs := d.PlainInputs()
 	if !without.Layers {

@@ -11,7 +11,6 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -32,7 +31,7 @@ func untrained(t *testing.T, s problem.Statement) (model.Data, graph.Solution, f
 		t.Fatal(err)
 	}
 	d := model.For(p)
-	return d, Balanced(pool, d, config.Cures{}), func(at graph.Points, results ...*graph.Expr) [][]float64 {
+	return d, Balanced(pool, d, Cures{}), func(at graph.Points, results ...*graph.Expr) [][]float64 {
 		program, err := graph.Compile(results...)
 		if err != nil {
 			t.Fatal(err)
@@ -51,7 +50,7 @@ func TestBoundaryConditionsHoldWhateverTheParameters(t *testing.T) {
 	} {
 		d, solution, evaluate := untrained(t, s)
 		p, rng := d.Problem, rand.New(rand.NewPCG(2, 2))
-		c := p.CaseAt(slices.Repeat([]float64{0.3}, p.Dimension()))
+		c := p.CaseAt(slices.Repeat([]float64{0.3}, p.NumVarying()))
 		var at []geometry.Point
 		for _, w := range p.Domain.Walls() {
 			at = append(at, w.At(0), w.At(1e-5), w.At(rng.Float64()), w.At(rng.Float64()))

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/output/figure"
 )
 
@@ -17,7 +17,7 @@ var ablatedGammas = []float64{criticalGamma, 1e-5}
 // Network and points are fixed too, since a variant that stalls would grow both to their limits.
 func (z size) ablation(gamma float64) []run {
 	const width, points = 16, 3072
-	without := func(name string, cures config.Cures) run {
+	without := func(name string, cures recipe.Cures) run {
 		r := z.solved(0).at(gamma).named(name)
 		m := &r.settings.Method
 		m.Without, m.NewtonSteps = cures, z.steps
@@ -28,12 +28,12 @@ func (z size) ablation(gamma float64) []run {
 		return r
 	}
 	return []run{
-		without("whole method", config.Cures{}),
-		without("no scaling", config.Cures{Scale: true}),
-		without("no Gauss–Newton", config.Cures{Newton: true}),
-		without("no layers", config.Cures{Layers: true}),
-		without("no jump inputs", config.Cures{JumpInputs: true}),
-		without("no singular terms", config.Cures{Singular: true}),
+		without("whole method", recipe.Cures{}),
+		without("no scaling", recipe.Cures{Scale: true}),
+		without("no Gauss–Newton", recipe.Cures{Newton: true}),
+		without("no layers", recipe.Cures{Layers: true}),
+		without("no jump inputs", recipe.Cures{JumpInputs: true}),
+		without("no singular terms", recipe.Cures{Singular: true}),
 	}
 }
 
