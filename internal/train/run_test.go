@@ -100,7 +100,7 @@ func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
 
 // growing is a cheap run of the default solver that adds both points and width.
 func growing(t *testing.T) Job {
-	s := config.Default()
+	s := defaults()
 	s.Problem.Gamma, s.Problem.Target, s.Method.Epochs, s.Method.NewtonSteps = "0.1", "sin(60*x1*x2)", 5, 17
 	job := jobFor(t, s)
 	job.Tolerance = 1e-9
@@ -177,7 +177,7 @@ func TestNetworkThatCannotGrowRestartsAndThenGivesUp(t *testing.T) {
 }
 
 func TestGradedPointsIntegrate(t *testing.T) {
-	s := config.Default()
+	s := defaults()
 	s.Problem.Domain, s.Problem.Gamma = "disc(0,0,2) - disc(0,0,1)", "1e-5"
 	p := jobFor(t, s).Problem
 	// The guide is large on one side, which must move points there and leave the integral alone.
@@ -198,3 +198,5 @@ func TestGradedPointsIntegrate(t *testing.T) {
 		t.Errorf("the mean of r² + x₂ is %v, want 2.5; %d of %d points are above", mean, above, points.Len())
 	}
 }
+
+func defaults() config.Settings { return config.Default() }
