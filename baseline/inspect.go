@@ -40,6 +40,8 @@ func (s *solver) newData(roles ...problem.Role) *data {
 	}
 	if varies {
 		d.regularity = formula.NewRegularity(formulas...)
+		box := s.Domain.Bounds()
+		d.regularity.Relate(formula.Interval{Low: box.Min.X1, High: box.Max.X1}, formula.Interval{Low: box.Min.X2, High: box.Max.X2})
 	}
 	return d
 }

@@ -15,7 +15,7 @@ type Rule struct {
 }
 
 func (r *Rule) add(p point, weight, width float64) {
-	r.Points, r.Weights, r.Widths = append(r.Points, p), append(r.Weights, weight), append(r.Widths, width)
+	r.Points, r.Weights, r.Widths = append(r.Points, p), append(r.Weights, weight), append(r.Widths, max(width, Grazing))
 }
 
 func (r *Rule) truncate(n int) {

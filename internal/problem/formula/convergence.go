@@ -15,14 +15,18 @@ const root = 0.6
 func (e *Examiner) convergence(i int32) (ratio float64, cause int32) {
 	s, f := &e.steps[i], &e.findings[i]
 	a, b := &e.findings[s.a], &e.findings[s.b]
-	if _, whole := e.wholePower(s); whole || s.op == Mul {
-		if e.degrees[i] <= ResolvedDegree || s.op == Mul && (a.spread() == 0 || b.spread() == 0) {
-			return 0, s.a
-		}
-		if s.op == Mul && b.bend() > a.bend() {
-			return f.bend(), s.b
-		}
-		return f.bend(), s.a
+	// A polynomial of high degree is like the exponential of its factors' logarithms.
+	exponent, whole := e.wholePower(s)
+	switch relative := func(f *Finding) float64 { return scaled(f.spread(), 1/f.Magnitude()) / (2 * entire) }; {
+	case !whole && s.op != Mul:
+	case e.degrees[i] <= ResolvedDegree || s.op == Mul && (a.spread() == 0 || b.spread() == 0):
+		return 0, s.a
+	case whole:
+		return exponent * relative(a), s.a
+	case relative(b) > relative(a):
+		return relative(a) + relative(b), s.b
+	default:
+		return relative(a) + relative(b), s.a
 	}
 	switch s.op {
 	case Sin, Cos, Exp:

@@ -12,8 +12,8 @@ const (
 	none = -1
 	// A level that bends less than this is monotone with room to spare, so quadrature finds all of its zero set.
 	steady = 0.5
-	// mostCuts keeps the search for the cuts' crossings short.
-	mostCuts = 4
+	// These keep the search for the cuts' crossings short.
+	mostCuts, mostPencils = 16, 4
 )
 
 // A Finding is what is known of a formula on a patch.
@@ -25,8 +25,9 @@ type Finding struct {
 	// Cause is the step that varies too fast for a smaller remainder.
 	Cause int32
 
-	jump int32 // a level across which it may jump, or none
-	cut  bool  // whether it is a switch whose level is steady and may change sign
+	byCore Interval // its derivative by its core, unless it is one
+	jump   int32    // a level across which it may jump, or none
+	cut    bool     // whether it is a switch whose level is steady and may change sign
 }
 
 // Jumps reports whether the formula may jump on the patch.
@@ -95,7 +96,7 @@ func (e *Examiner) run(x *[2]Centred, steps int) {
 		f.Interval, f.Centre = enclose(s.op, a.Interval, b.Interval, c.Interval), apply(s.op, a.Centre, b.Centre, c.Centre)
 		if taken := e.branch(s); taken != none {
 			*f = e.findings[taken]
-			f.cut = false
+			f.cut, f.byCore = false, e.byCore(taken)
 		} else if e.switches(s) {
 			e.switched(s, f)
 		} else {
@@ -145,7 +146,10 @@ func (e *Examiner) switched(s *step, f *Finding) {
 			}
 			f.Slopes[axis] = slope
 		}
-		first = false
+		if first {
+			f.byCore = e.byCore(operand)
+		}
+		f.byCore, first = f.byCore.union(e.byCore(operand)), false
 	}
 	switch level := &e.findings[s.c]; {
 	case s.op.compares():
@@ -183,7 +187,10 @@ func (e *Examiner) composed(i int32, f *Finding) {
 	for k, operand := range operands {
 		o := &e.findings[operand]
 		f.Slopes[0], f.Slopes[1] = f.Slopes[0].plus(by[k].times(o.Slopes[0])), f.Slopes[1].plus(by[k].times(o.Slopes[1]))
-		f.jump = max(f.jump, o.jump)
+		f.jump, f.byCore = max(f.jump, o.jump), f.byCore.plus(by[k].times(e.byCore(operand)))
+	}
+	if core := &e.findings[e.cores[i]]; core != f { // this is tighter where the core recurs, as in r*(1-r)
+		f.Slopes = [2]Interval{f.byCore.times(core.Slopes[0]), f.byCore.times(core.Slopes[1])}
 	}
 	branchCut := s.op == Atan2 && e.findings[s.b].Low <= 0 && e.findings[s.a].Holds(0)
 	if f.jump == none && !branchCut {
@@ -205,6 +212,13 @@ func (e *Examiner) composed(i int32, f *Finding) {
 		e.cutAlong(s.a, f, 2*math.Pi)
 		f.jump = s.a
 	}
+}
+
+func (e *Examiner) byCore(i int32) Interval {
+	if e.cores[i] == i && e.steps[i].op != Const {
+		return always
+	}
+	return e.findings[i].byCore
 }
 
 // isPoint reports whether step i has one value because the patch is a point, where slopes are still wanted.
@@ -236,9 +250,15 @@ func (e *Examiner) findCuts() (tangled int32) {
 			e.Cuts = append(e.Cuts, s.c)
 		}
 	}
-	if len(e.Cuts) > mostCuts {
-		e.Cuts = e.Cuts[:mostCuts]
-		return e.Cuts[0]
+	pencils := 0
+	for k, cut := range e.Cuts {
+		if !slices.ContainsFunc(e.Cuts[:k], func(other int32) bool { return e.pencil(cut) == e.pencil(other) }) {
+			pencils++
+		}
+		if k == mostCuts || pencils > mostPencils {
+			e.Cuts = e.Cuts[:k]
+			return cut
+		}
 	}
 	for k, cut := range e.Cuts {
 		if slices.ContainsFunc(e.Cuts[:k], func(other int32) bool { return e.mayEncloseALens(cut, other) }) {
@@ -248,9 +268,11 @@ func (e *Examiner) findCuts() (tangled int32) {
 	return none
 }
 
+func (e *Examiner) pencil(level int32) int32 { return e.pencils[e.cores[level]] }
+
 // mayEncloseALens reports whether two zero sets may cross twice on the patch. Quadrature could step over what lies between.
 func (e *Examiner) mayEncloseALens(first, second int32) bool {
 	a, b := &e.findings[first], &e.findings[second]
 	cross := a.Slopes[0].times(b.Slopes[1]).plus(a.Slopes[1].times(b.Slopes[0]).negated())
-	return e.cores[first] != e.cores[second] && a.bend()+b.bend() > 0 && cross.Holds(0)
+	return e.pencil(first) != e.pencil(second) && a.bend()+b.bend() > 0 && cross.Holds(0)
 }

@@ -65,3 +65,29 @@ func TestCutsAreTheSwitchesThatMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestOneCircleInTwoSpellingsIsNoTangle(t *testing.T) {
+	for text, tangled := range map[string]bool{
+		"((x1-0.3)^2+x2^2<0.25) + (x1^2-0.6*x1+x2^2<0.16)": false, "((x1-0.3)^2+x2^2<0.25) + ((x1-1.3)^2+x2^2<0.25)": true,
+	} {
+		r, x := NewRegularity(mustParse(t, text)), Square(0.8, 0, 0.01)
+		r.Relate(spanning(0, 1), spanning(0, 1))
+		examiner := r.Examiner()
+		if examiner.Examine(&x); examiner.Finding(0).Remainder > 0 != tangled {
+			t.Errorf("%s: the remainder is %g", text, examiner.Finding(0).Remainder)
+		}
+	}
+}
+
+func TestPolynomialsOfHighDegreeAreNotTakenForSmooth(t *testing.T) {
+	chebyshev := "x1"
+	for range 7 {
+		chebyshev = "(2*" + chebyshev + "^2-1)"
+	}
+	for _, text := range []string{chebyshev, "(1-(x1-0.4)^2)^5000", "sin(3*x1)^2000"} {
+		x, examiner := segment([2]float64{0.5, 0.5}, [2]float64{0.2, 0}), NewRegularity(mustParse(t, text)).Examiner()
+		if examiner.Examine(&x); !(examiner.Finding(0).Remainder > 0.5) {
+			t.Errorf("%s: the remainder is %g", text, examiner.Finding(0).Remainder)
+		}
+	}
+}

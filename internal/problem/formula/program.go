@@ -69,6 +69,12 @@ func (p *Program) run(values, results []float64) float64 {
 			results[i] = math.Float64frombits(s.bits)
 		case Var:
 			results[i] = values[s.a]
+		case Add: // the commonest operations are not worth a call
+			results[i] = results[s.a] + results[s.b]
+		case Sub:
+			results[i] = results[s.a] - results[s.b]
+		case Mul:
+			results[i] = results[s.a] * results[s.b]
 		default:
 			results[i] = apply(s.op, results[s.a], results[s.b], results[s.c])
 		}

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -13,6 +14,7 @@ type Regularity struct {
 	outputs []int32
 	degrees []int   // of each step as a polynomial, in which a transcendental function counts as a square
 	cores   []int32 // for each step, the earliest of which alone it is a function
+	pencils []int32 // for each core, the earliest that has the same contours, as far as is known
 	levels  map[int32]func() *Program
 }
 
@@ -64,7 +66,38 @@ func NewRegularity(formulas ...*Expr) *Regularity {
 	for i, s := range r.steps {
 		r.degrees, r.cores = append(r.degrees, r.degree(s)), append(r.cores, r.core(int32(i)))
 	}
+	r.pencils = slices.Clone(r.cores)
 	return r
+}
+
+// Relate finds the levels that have the same contours although they are written differently, by
+// their gradients at some irregular points of a box. Such cuts never cross.
+func (r *Regularity) Relate(x1, x2 Interval) {
+	const points = 6
+	examiner, directions := r.Examiner(), map[int32][points]float64{}
+	for k := range points {
+		at := func(v Interval, irrational float64) float64 {
+			return v.Low + v.Width()*math.Mod(float64(k+1)*irrational, 1)
+		}
+		x := Square(at(x1, math.Sqrt2), at(x2, math.Phi), 1)
+		x[0].Interval, x[1].Interval = Exactly(x[0].Centre), Exactly(x[1].Centre)
+		examiner.run(&x, len(r.steps))
+		for level := range r.levels {
+			direction, slopes := directions[r.cores[level]], examiner.findings[r.cores[level]].Slopes
+			direction[k] = slopes[1].Low / slopes[0].Low
+			directions[r.cores[level]] = direction
+		}
+	}
+	cores := slices.Sorted(maps.Keys(directions))
+	for _, core := range cores {
+		a := directions[core]
+		if first := slices.IndexFunc(cores, func(other int32) bool {
+			b := directions[other]
+			return slices.EqualFunc(a[:], b[:], func(s, t float64) bool { return math.Abs(math.Sin(math.Atan(s)-math.Atan(t))) < 1e-10 })
+		}); first >= 0 {
+			r.pencils[core] = cores[first]
+		}
+	}
 }
 
 // Level returns the function of x1 and x2 on whose zero set a cut lies.
