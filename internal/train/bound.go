@@ -7,7 +7,6 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -20,8 +19,8 @@ const boundPoints = 8192
 // (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
 // The quadrature rule must resolve the data. There is no such theorem, and ok is false,
 // with a reaction or with inexact boundary values; nor if the error may be as large as the model.
-func BoundOn(pool *parallel.Pool, p *problem.Problem, system config.System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
-	if !p.Linear() || system == config.Full {
+func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
+	if !p.Linear() || system == Full {
 		return 0, false, nil
 	}
 	d, in := model.For(p), p.At(c)
@@ -68,8 +67,8 @@ func boundaryMisfit(pool *parallel.Pool, in *problem.Instance, m graph.Model, c 
 // norm (‖y‖² + γ‖u‖²)^½, relative to its own size in that norm, with y less the
 // mean of g. Its integrals are taken on points that training never saw. There is
 // no such theorem, and ok is false, with a reaction or with inexact boundary values.
-func Bound(pool *parallel.Pool, p *problem.Problem, system config.System, m graph.Model, c problem.Case) (bound float64, ok bool, err error) {
-	if !p.Linear() || system == config.Full {
+func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case) (bound float64, ok bool, err error) {
+	if !p.Linear() || system == Full {
 		return 0, false, nil
 	}
 	d, in, rng := model.For(p), p.At(c), random(0, boundStream, 0)

@@ -5,14 +5,13 @@ import (
 	"testing"
 
 	"pinnoc/graph"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 )
 
 // The model is the exact solution for the target A sin πx₁ sin πx₂ with A = 1, so its relative error is |A − 1|.
 func TestEstimatorFindsTheWorstCaseAndItsError(t *testing.T) {
-	s := config.Default()
+	s := defaults()
 	s.Problem.Domain, s.Problem.Params = "rect(0,1,0,1)", "a=0..1,b=0..1"
 	s.Problem.Target = "(1+0.2*exp(-((a-0.63)^2+(b-0.21)^2)/0.05))*sin(pi*x1)*sin(pi*x2)"
 	job := jobFor(t, s)
@@ -41,7 +40,7 @@ func TestEstimatorFindsTheWorstCaseAndItsError(t *testing.T) {
 }
 
 func TestPointsCrowdRoundHardCases(t *testing.T) {
-	s := config.Default()
+	s := defaults()
 	s.Problem.Gamma, s.Problem.Params, s.Problem.Target = "1e-4..1", "mu=2..4", "mu"
 	cases := allCases(jobFor(t, s).Problem)
 	near := func() (n int) {
