@@ -30,12 +30,24 @@ type profile struct {
 
 type witness struct{ t, value float64 }
 
-// newProfile bisects the wall until interval arithmetic proves each span tame.
+// newProfile bisects the wall until interval arithmetic proves each span tame: g is close to a polynomial on it.
 func (p *Problem) newProfile(index int) *profile {
 	const firstSpans = 8
 	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[index]}
 	along, _ := p.along(f.wall, p.Boundary.Formula)
 	f.g = along.Compile("x1", "x2")
+	examiner, size := formula.NewRegularity(along).Examiner(), 0.0
+	for k := range 8 * firstSpans {
+		x := f.wall.At((float64(k) + 0.5) / (8 * firstSpans))
+		size = max(size, math.Abs(f.g.At(x.X1, x.X2)))
+	}
+	isTame := func(s geometry.Span) bool {
+		box := boxOn(f.domain, f.wall, s.From, s.To)
+		x := formula.Box(box[0], box[1])
+		examiner.Examine(&x)
+		g := examiner.Finding(0)
+		return len(examiner.Cuts) == 0 && !g.Jumps() && !g.Undefined && finite(g.Width()) && g.Remainder <= 1e-6*g.Width()+1e-12*size
+	}
 	var open, abandoned, tame []geometry.Span
 	for k := range firstSpans {
 		open = append(open, geometry.Span{Wall: index, From: float64(k) / firstSpans, To: float64(k+1) / firstSpans})
@@ -43,7 +55,7 @@ func (p *Problem) newProfile(index int) *profile {
 	for len(open) > 0 {
 		var wild []geometry.Span
 		for _, s := range open {
-			if _, ok := f.g.Tame(boxOn(f.domain, f.wall, s.From, s.To)...); ok {
+			if isTame(s) {
 				tame = append(tame, s)
 			} else {
 				wild = append(wild, s)
@@ -100,7 +112,7 @@ func (f *profile) doubt(abandoned []geometry.Span) {
 	const short = 0.01
 	share := 0.0
 	for _, s := range abandoned {
-		values, _ := f.g.Tame(boxOn(f.domain, f.wall, s.From, s.To)...)
+		values := f.g.Enclose(boxOn(f.domain, f.wall, s.From, s.To)...)
 		f.unseen += math.Pow(min(values.High-values.Low, maxValue), 2) * f.length(s)
 		share += s.To - s.From
 	}

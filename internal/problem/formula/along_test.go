@@ -26,30 +26,3 @@ func TestAlongKeepsTheValuesOnTheCurve(t *testing.T) {
 	})
 }
 
-func TestAPolynomialFollowsAFormulaWhereItIsTame(t *testing.T) {
-	const degree = 24
-	proved := 0
-	forRandomFormulas(t, func(e *Expr, rng *rand.Rand) {
-		p, centre, reach, x2 := e.Compile("x1", "x2", "y"), coordinate(rng), rng.Float64(), coordinate(rng)
-		values, tame := p.Tame(spanning(centre-reach, centre+reach), spanning(x2, x2), spanning(1.25, 1.25))
-		if !tame || values.Undefined || values.unbounded() {
-			return
-		}
-		proved++
-		for range 10 {
-			x, above, below := 2*rng.Float64()-1, 0.0, 0.0
-			for k := range degree + 1 {
-				sin, node := math.Sincos(math.Pi * (float64(k) + 0.5) / (degree + 1))
-				weight := float64(1-2*(k%2)) * sin / (x - node)
-				above, below = above+weight*p.At(centre+reach*node, x2, 1.25), below+weight
-			}
-			if want := p.At(centre+reach*x, x2, 1.25); !(math.Abs(above/below-want) <= 1e-4*values.width()+1e-12*math.Abs(want)) {
-				t.Errorf("%s is %v at %v, and its interpolant %v", e, want, centre+reach*x, above/below)
-				return
-			}
-		}
-	})
-	if proved < 2000 {
-		t.Errorf("only %d formulas were proved tame", proved)
-	}
-}

@@ -11,12 +11,17 @@ type Centred struct {
 	Slopes [2]Interval // enclose the partial derivatives, wherever those exist
 }
 
+// Box returns the coordinates on a box.
+func Box(x1, x2 Interval) [2]Centred {
+	return [2]Centred{
+		{x1, (x1.Low + x1.High) / 2, [2]Interval{0: Exactly(x1.Width() / 2)}},
+		{x2, (x2.Low + x2.High) / 2, [2]Interval{1: Exactly(x2.Width() / 2)}},
+	}
+}
+
 // Square returns the coordinates on the square that reaches so far from a centre.
 func Square(x1, x2, reach float64) [2]Centred {
-	return [2]Centred{
-		{spanning(x1-reach, x1+reach), x1, [2]Interval{0: Exactly(reach)}},
-		{spanning(x2-reach, x2+reach), x2, [2]Interval{1: Exactly(reach)}},
-	}
+	return Box(spanning(x1-reach, x1+reach), spanning(x2-reach, x2+reach))
 }
 
 // Exactly is the interval that holds v alone.
