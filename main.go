@@ -43,7 +43,7 @@ func main() {
 	// A second signal kills, but not at once: some wrappers send each one twice.
 	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
 	var status train.Status
-	err := task.Safely(func() (err error) {
+	err := train.Safely(func() (err error) {
 		status, err = run(ctx, os.Args[1:])
 		return err
 	})

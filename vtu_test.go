@@ -65,8 +65,8 @@ func (u user) viewed(name string) viewed {
 	return g
 }
 
-// probe returns the cell whose corners hold p best, and the weights of the polynomial through its nodes there.
-func (g viewed) probe(p geometry.Point) (cell []int32, weights *mat.VecDense) {
+// locate returns the cell whose corners hold p best, and the weights of the polynomial through its nodes there.
+func (g viewed) locate(p geometry.Point) (cell []int32, weights *mat.VecDense) {
 	local := func(cell []int32, p geometry.Point) (r, s float64) {
 		origin := g.nodes[cell[0]]
 		u, v, d := g.nodes[cell[1]].Sub(origin), g.nodes[cell[2]].Sub(origin), p.Sub(origin)
@@ -128,7 +128,7 @@ func TestMeshFileIsAsAccurateAsTheValues(t *testing.T) {
 			}
 			cells, weights := make([][]int32, len(x1)), make([]*mat.VecDense, len(x1))
 			for i := range x1 {
-				cells[i], weights[i] = g.probe(geometry.Point{X1: x1[i], X2: x2[i]})
+				cells[i], weights[i] = g.locate(geometry.Point{X1: x1[i], X2: x2[i]})
 			}
 			for _, field := range []string{"state", "control", "adjoint"} {
 				nodal := gridArray[float64](g, field)

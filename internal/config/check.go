@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pinnoc/internal/train"
 	"pinnoc/weights"
 )
 
@@ -46,7 +47,7 @@ func (s Settings) lacks(name string) string {
 	scheme := s.Method.Weights.Scheme
 	switch name {
 	case "PINN_BOUNDARY_POINTS":
-		return unless(s.Method.System == Full, "PINN_SYSTEM=full")
+		return unless(s.Method.System == train.Full, "PINN_SYSTEM=full")
 	case "PINN_GAMMA_SAMPLES":
 		return unless(s.variesGamma(), "a range of γ, such as PINN_GAMMA=1e-4..1")
 	case "PINN_WEIGHTS_INTERVAL":

@@ -9,12 +9,13 @@ import (
 	"github.com/kelseyhightower/envconfig"
 
 	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
 	"pinnoc/weights"
 )
 
 // Load reads the environment. Each of these overrides the one before: the defaults, the problem and system
 // that saved returns for PINN_MODEL, the preset, the variables. Formulas are left for problem.New to check.
-func Load(saved func(path string) (problem.Statement, System, error)) (Settings, error) {
+func Load(saved func(path string) (problem.Statement, train.System, error)) (Settings, error) {
 	if err := checkNames(); err != nil {
 		return Settings{}, err
 	}
@@ -58,7 +59,7 @@ func decode(s *Settings) error {
 }
 
 // defaultsFor returns the settings that hold where no variable is given.
-func defaultsFor(asked Settings, saved func(path string) (problem.Statement, System, error)) (s Settings, err error) {
+func defaultsFor(asked Settings, saved func(path string) (problem.Statement, train.System, error)) (s Settings, err error) {
 	if s = Default(); asked.Preset != "" {
 		if s, err = Preset(asked.Preset); err != nil {
 			return s, err
@@ -79,7 +80,7 @@ func defaultsFor(asked Settings, saved func(path string) (problem.Statement, Sys
 	if given("PINN_SYSTEM") {
 		s.Method.System = asked.Method.System
 	}
-	if s.Method.System != Balanced {
+	if s.Method.System != train.Balanced {
 		s.Tolerance, s.Method.NewtonSteps = 0, 0
 	}
 	if given("PINN_WEIGHTS") {
@@ -94,13 +95,13 @@ func (s *Settings) fitCounts() {
 	fit := func(n *int, name string, needed bool, neutral, paper int) {
 		switch {
 		case !needed && (!given(name) || *n == neutral):
-			*n = Automatic
+			*n = train.Automatic
 		case needed && !given(name) && s.Preset != "":
 			*n = paper
 		}
 	}
-	fit(&s.Method.BoundaryPoints, "PINN_BOUNDARY_POINTS", s.Method.System == Full, 0, paperBoundaryPoints)
-	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, paperGammaSamples)
+	fit(&s.Method.BoundaryPoints, "PINN_BOUNDARY_POINTS", s.Method.System == train.Full, 0, train.PaperBoundaryPoints)
+	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, train.PaperGammaSamples)
 }
 
 // fitTimeLimit leaves the default limit to runs that seek a tolerance. The others end by themselves.

@@ -12,6 +12,7 @@ import (
 
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/samples"
+	"pinnoc/internal/train"
 	"pinnoc/weights"
 )
 
@@ -22,11 +23,11 @@ func savedProblem() problem.Statement {
 	return p
 }
 
-func savedModel(path string) (problem.Statement, System, error) {
+func savedModel(path string) (problem.Statement, train.System, error) {
 	if path != "model.json" {
 		return problem.Statement{}, "", errors.New("no such model")
 	}
-	return savedProblem(), Reduced, nil
+	return savedProblem(), train.Reduced, nil
 }
 
 // loadEnvironment loads the given variables and no other of ours.
@@ -67,31 +68,33 @@ func checkRoundTrip(t *testing.T, s Settings) {
 func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 	preset := func(s *Settings, id string) { *s, _ = Preset(id) }
 	for list, change := range map[string]func(s *Settings){
-		"":                                func(*Settings) {},
-		"EPOCHS=1e4|POINTS=10,000":        func(s *Settings) { s.Method.Epochs, s.Method.Points = 10_000, 10_000 },
-		"EPOCHS=010|POINTS=Auto":          func(s *Settings) { s.Method.Epochs = 10 },
-		"HIDDEN=40, 40":                   func(s *Settings) { s.Method.Hidden = []int{40, 40} },
-		"HIDDEN=[8 9]|PRECISION=F64":      func(s *Settings) { s.Method.Hidden, s.Method.Precision = []int{8, 9}, Float64 },
-		"WEIGHTS=NTK":                     func(s *Settings) { s.Method.Weights = weights.Defaults(weights.NTK) },
-		"WEIGHTS=Inverse-Dirichlet":       func(s *Settings) { s.Method.Weights = weights.Defaults(weights.InverseDirichlet) },
-		"TIME_LIMIT=none":                 func(s *Settings) { s.TimeLimit = 0 },
-		"TIME_LIMIT=90":                   func(s *Settings) { s.TimeLimit = 90 * time.Second },
-		"TIME_LIMIT=1.5h":                 func(s *Settings) { s.TimeLimit = 90 * time.Minute },
-		"TIME_LIMIT=10 Min":               func(s *Settings) { s.TimeLimit = 10 * time.Minute },
-		"SEED=18446744073709551615":       func(s *Settings) { s.Method.Seed = 1<<64 - 1 },
-		"TARGET=2*1.e3|LOWER=None":        func(s *Settings) { s.Problem.Target = "2*1.e3" },
-		"BOUNDARY_POINTS=0|MESH=auto":     func(*Settings) {},
-		"GAMMA_SAMPLES=1":                 func(*Settings) {},
-		"TASK=Baseline|MESH=32|ORDER=6":   func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
-		"TASK=experiment|SHARD=2 / 4":     func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
-		"SYSTEM=full":                     func(s *Settings) { s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = Full, 0, 0, 0 },
-		"SYSTEM=reduced|TOLERANCE=.01":    func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = Reduced, 0.01, 0 },
+		"":                              func(*Settings) {},
+		"EPOCHS=1e4|POINTS=10,000":      func(s *Settings) { s.Method.Epochs, s.Method.Points = 10_000, 10_000 },
+		"EPOCHS=010|POINTS=Auto":        func(s *Settings) { s.Method.Epochs = 10 },
+		"HIDDEN=40, 40":                 func(s *Settings) { s.Method.Hidden = []int{40, 40} },
+		"HIDDEN=[8 9]|PRECISION=F64":    func(s *Settings) { s.Method.Hidden, s.Method.Precision = []int{8, 9}, train.Float64 },
+		"WEIGHTS=NTK":                   func(s *Settings) { s.Method.Weights = weights.Defaults(weights.NTK) },
+		"WEIGHTS=Inverse-Dirichlet":     func(s *Settings) { s.Method.Weights = weights.Defaults(weights.InverseDirichlet) },
+		"TIME_LIMIT=none":               func(s *Settings) { s.TimeLimit = 0 },
+		"TIME_LIMIT=90":                 func(s *Settings) { s.TimeLimit = 90 * time.Second },
+		"TIME_LIMIT=1.5h":               func(s *Settings) { s.TimeLimit = 90 * time.Minute },
+		"TIME_LIMIT=10 Min":             func(s *Settings) { s.TimeLimit = 10 * time.Minute },
+		"SEED=18446744073709551615":     func(s *Settings) { s.Method.Seed = 1<<64 - 1 },
+		"TARGET=2*1.e3|LOWER=None":      func(s *Settings) { s.Problem.Target = "2*1.e3" },
+		"BOUNDARY_POINTS=0|MESH=auto":   func(*Settings) {},
+		"GAMMA_SAMPLES=1":               func(*Settings) {},
+		"TASK=Baseline|MESH=32|ORDER=6": func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
+		"TASK=experiment|SHARD=2 / 4":   func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
+		"SYSTEM=full": func(s *Settings) {
+			s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = train.Full, 0, 0, 0
+		},
+		"SYSTEM=reduced|TOLERANCE=.01":    func(s *Settings) { s.Method.System, s.Tolerance, s.Method.NewtonSteps = train.Reduced, 0.01, 0 },
 		"PRESET=1A|SYSTEM=reduced":        func(s *Settings) { preset(s, "1c"); s.Preset = "1a" },
 		"PRESET=1d|SYSTEM=full":           func(s *Settings) { preset(s, "1b"); s.Preset = "1d" },
 		"PRESET=1d|WEIGHTS=relobralo":     func(s *Settings) { preset(s, "3a"); s.Preset = "1d" },
 		"PRESET=3a|WEIGHTS_TAU=0.1":       func(s *Settings) { preset(s, "3a"); s.Method.Weights.Tau = 0.1 },
 		"PRESET=2|HIDDEN=auto|ORDER=auto": func(s *Settings) { preset(s, "2"); s.Method.Hidden, s.Order = nil, 0 },
-		"PRESET=4a|GAMMA=1":               func(s *Settings) { preset(s, "4a"); s.Problem.Gamma, s.Method.GammaSamples = "1", Automatic },
+		"PRESET=4a|GAMMA=1":               func(s *Settings) { preset(s, "4a"); s.Problem.Gamma, s.Method.GammaSamples = "1", train.Automatic },
 		"PRESET=4b|GAMMA=0.1..1":          func(s *Settings) { preset(s, "4b"); s.Problem.Gamma, s.Method.GammaSamples = "0.1..1", 20 },
 		"MODEL=model.json|UPPER=none|SYSTEM=balanced|SOURCE=1": func(s *Settings) {
 			s.Model, s.Problem = "model.json", savedProblem()
@@ -99,7 +102,7 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		},
 		"TASK=evaluate|MODEL=model.json|AT=a.csv|OUT=b": func(s *Settings) {
 			s.Task, s.Model, s.At, s.Out, s.Problem = Evaluate, "model.json", "a.csv", "b", savedProblem()
-			s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = Reduced, 0, 0, 0
+			s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = train.Reduced, 0, 0, 0
 		},
 	} {
 		want := Default()

@@ -5,9 +5,8 @@ package config
 import (
 	"time"
 
-	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
-	"pinnoc/weights"
+	"pinnoc/internal/train"
 )
 
 // Task is what the program is asked to do.
@@ -21,45 +20,6 @@ const (
 	Experiment Task = "experiment"
 )
 
-// System is the form of the optimality system that is trained.
-type System string
-
-// The systems. Full and Reduced are the paper's.
-const (
-	Balanced System = "balanced"
-	Full     System = "full"
-	Reduced  System = "reduced"
-)
-
-// Precision is the arithmetic of the Adam phase; "" leaves it to the trainer.
-type Precision string
-
-// The precisions.
-const (
-	Float32 Precision = "float32"
-	Float64 Precision = "float64"
-)
-
-// Automatic marks a count that the trainer chooses, and may raise during a run.
-const Automatic = -1
-
-// Method says how a model is trained. With the problem, it identifies a run.
-type Method struct {
-	System         System           `json:"system"`
-	Weights        weights.Settings `json:"weights"`
-	Hidden         []int            `json:"hidden"` // nil: automatic
-	Points         int              `json:"points"`
-	BoundaryPoints int              `json:"boundary_points"`
-	GammaSamples   int              `json:"gamma_samples"`
-	Epochs         int              `json:"epochs"`
-	NewtonSteps    int              `json:"newton_steps"`
-	LearningRate   float64          `json:"learning_rate"`
-	Precision      Precision        `json:"precision"`
-	Seed           uint64           `json:"seed"`
-	Unfused        bool             `json:"unfused,omitempty"` // left out when false, so that a fused run keeps its identity
-	Without        recipe.Cures     `json:"without"`           // for the ablation; no variable sets it
-}
-
 // Shard is one process's share of the study's runs. Index counts from 1.
 type Shard struct{ Index, Count int }
 
@@ -68,7 +28,7 @@ type Settings struct {
 	Task                   Task
 	Out, At, Model, Preset string
 	Problem                problem.Statement
-	Method                 Method
+	Method                 train.Method
 	Tolerance              float64       // 0: run the given epochs and steps
 	TimeLimit              time.Duration // 0: none
 	Mesh, Order            int           // 0: automatic
@@ -80,19 +40,9 @@ type Settings struct {
 // Default returns the settings of an empty environment: the paper's problem and the default solver.
 func Default() Settings {
 	return Settings{
-		Task:    Solve,
-		Problem: problem.Paper(),
-		Method: Method{
-			System:         Balanced,
-			Weights:        weights.Defaults(weights.None),
-			Points:         Automatic,
-			BoundaryPoints: Automatic,
-			GammaSamples:   Automatic,
-			Epochs:         Automatic,
-			NewtonSteps:    Automatic,
-			LearningRate:   1e-3,
-			Seed:           1,
-		},
+		Task:       Solve,
+		Problem:    problem.Paper(),
+		Method:     train.DefaultMethod(),
 		Tolerance:  1e-3,
 		TimeLimit:  15 * time.Minute,
 		Experiment: "all",

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"pinnoc/internal/train"
 	"pinnoc/weights"
 )
 
@@ -45,18 +46,18 @@ type variables struct {
 	Mesh      count    `tasks:"solve baseline" usual:"auto" desc:"baseline's cells along the longer side"`
 	Order     count    `tasks:"solve baseline" usual:"auto" desc:"baseline's element order"`
 
-	Preset         choice[string]    `tasks:"solve" desc:"a row of the paper's Table 3.1: 1a … 4d" group:"The method"`
-	System         choice[System]    `tasks:"solve" usual:"balanced" desc:"balanced, or the paper's full or reduced"`
-	Hidden         widths            `tasks:"solve" usual:"auto" desc:"layer widths: 40,40,20"`
-	Points         count             `tasks:"solve" usual:"auto" desc:"interior points"`
-	BoundaryPoints count             `tasks:"solve" usual:"auto" desc:"boundary points of the full system" split_words:"true"`
-	GammaSamples   count             `tasks:"solve" usual:"auto" desc:"values of γ that a family trains on" split_words:"true"`
-	Epochs         count             `tasks:"solve" usual:"auto" desc:"Adam's epochs"`
-	LearningRate   number            `tasks:"solve" usual:"1e-3" desc:"Adam's step size" split_words:"true"`
-	Precision      choice[Precision] `tasks:"solve" usual:"auto" desc:"float32 or float64, for Adam"`
-	NewtonSteps    count             `tasks:"solve" usual:"auto" desc:"Gauss–Newton steps after Adam" split_words:"true"`
-	Seed           seed              `tasks:"solve" usual:"1" desc:"the same seed gives the same bits"`
-	Fuse           onOff             `tasks:"solve evaluate" usual:"on" desc:"off: run the Gorgonia graph node by node; slow"`
+	Preset         choice[string]          `tasks:"solve" desc:"a row of the paper's Table 3.1: 1a … 4d" group:"The method"`
+	System         choice[train.System]    `tasks:"solve" usual:"balanced" desc:"balanced, or the paper's full or reduced"`
+	Hidden         widths                  `tasks:"solve" usual:"auto" desc:"layer widths: 40,40,20"`
+	Points         count                   `tasks:"solve" usual:"auto" desc:"interior points"`
+	BoundaryPoints count                   `tasks:"solve" usual:"auto" desc:"boundary points of the full system" split_words:"true"`
+	GammaSamples   count                   `tasks:"solve" usual:"auto" desc:"values of γ that a family trains on" split_words:"true"`
+	Epochs         count                   `tasks:"solve" usual:"auto" desc:"Adam's epochs"`
+	LearningRate   number                  `tasks:"solve" usual:"1e-3" desc:"Adam's step size" split_words:"true"`
+	Precision      choice[train.Precision] `tasks:"solve" usual:"auto" desc:"float32 or float64, for Adam"`
+	NewtonSteps    count                   `tasks:"solve" usual:"auto" desc:"Gauss–Newton steps after Adam" split_words:"true"`
+	Seed           seed                    `tasks:"solve" usual:"1" desc:"the same seed gives the same bits"`
+	Fuse           onOff                   `tasks:"solve evaluate" usual:"on" desc:"off: run the Gorgonia graph node by node; slow"`
 
 	Weights         choice[weights.Name] `tasks:"solve" usual:"none" desc:"none, invdirichlet, relobralo or ntk" group:"Loss weights"`
 	WeightsInterval count                `tasks:"solve" usual:"100" desc:"epochs between updates" split_words:"true"`
@@ -86,15 +87,15 @@ func bind(s *Settings) *variables {
 		Order:     count{&s.Order, 1, MaxOrder, new(0)},
 
 		Preset:         choice[string]{&s.Preset, presetIDs()},
-		System:         choice[System]{&m.System, []System{Balanced, Full, Reduced}},
+		System:         choice[train.System]{&m.System, []train.System{train.Balanced, train.Full, train.Reduced}},
 		Hidden:         widths{&m.Hidden},
-		Points:         count{&m.Points, 1, MaxPoints, new(Automatic)},
-		BoundaryPoints: count{&m.BoundaryPoints, 0, MaxPoints, new(Automatic)},
-		GammaSamples:   count{&m.GammaSamples, 1, MaxGammaSamples, new(Automatic)},
-		Epochs:         count{&m.Epochs, 0, MaxEpochs, new(Automatic)},
+		Points:         count{&m.Points, 1, MaxPoints, new(train.Automatic)},
+		BoundaryPoints: count{&m.BoundaryPoints, 0, MaxPoints, new(train.Automatic)},
+		GammaSamples:   count{&m.GammaSamples, 1, MaxGammaSamples, new(train.Automatic)},
+		Epochs:         count{&m.Epochs, 0, MaxEpochs, new(train.Automatic)},
 		LearningRate:   number{&m.LearningRate, tiny, huge, "above 0, such as 1e-3"},
-		Precision:      choice[Precision]{&m.Precision, []Precision{"", Float32, Float64}},
-		NewtonSteps:    count{&m.NewtonSteps, 0, MaxNewtonSteps, new(Automatic)},
+		Precision:      choice[train.Precision]{&m.Precision, []train.Precision{"", train.Float32, train.Float64}},
+		NewtonSteps:    count{&m.NewtonSteps, 0, MaxNewtonSteps, new(train.Automatic)},
 		Seed:           seed{&m.Seed},
 		Fuse:           onOff{&m.Unfused},
 

@@ -41,7 +41,7 @@ type Judge struct {
 	tolerance  float64
 	references []*Reference
 	screens    []sample
-	probe      *graph.Probe // at the points of all the screens
+	screened   *graph.Probe // at the points of all the screens
 }
 
 // NewJudge returns a judge that asks for the tolerance in every one of the cases. A tolerance of 0 is never met.
@@ -57,13 +57,13 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 			at.Params[k] = append(at.Params[k], more.Params[k]...)
 		}
 	}
-	j.probe = graph.NewProbe(pool, at)
+	j.screened = graph.NewProbe(pool, at)
 	return j
 }
 
 // Verdict screens the model on a few points, and measures it in full if it passes there.
 func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
-	fields, err := j.probe.Fields(m)
+	fields, err := j.screened.Fields(m)
 	if err != nil {
 		return train.Verdict{}, err
 	}

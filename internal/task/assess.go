@@ -5,11 +5,24 @@ import (
 	"slices"
 
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
 )
+
+// An assessor reports on a trained model: on the usual cases, and on those in which a family is likeliest to fail.
+type assessor struct {
+	settings config.Settings
+	pool     *parallel.Pool
+	stopping *stoppingCases
+	state    *train.State
+	round    int            // of fresh cases
+	added    []problem.Case // failed in an earlier round
+	given    []problem.Case // if not nil, the only cases to report on
+	queried  []problem.Case // by PINN_AT
+}
 
 // An assessment is the model's result on one reported case.
 type assessment struct {
@@ -22,30 +35,25 @@ type assessment struct {
 
 // assess reports on the trained model. If training stopped too soon for some of the reported cases,
 // it returns those, and the report is not to be used.
-func (r *run) assess(ctx context.Context) (report store.Report, failed []*measure.Reference, err error) {
-	state := r.State
-	report = store.Report{
-		Header: store.Header{Status: string(state.Status), Reason: state.Reason, Settings: r.settings.Environment()},
-		Epochs: state.Epochs, NewtonSteps: state.NewtonSteps, Hidden: state.Best.Hidden, Points: state.Points,
-		MsPerEpoch: 1000 * state.AdamSeconds / float64(max(state.Epochs, 1)), Cases: []store.Case{}}
-	if !r.hasModel() {
+func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*measure.Reference, err error) {
+	report = newReport(j.settings, j.state, j.state.Stop)
+	if !j.state.HasModel() {
 		return report, nil, nil
 	}
 	var results []assessment
-	for _, stage := range r.stages() {
+	for _, stage := range j.stages() {
 		cases, err := stage(ctx)
 		if err == nil {
-			results, err = r.assessMore(ctx, results, cases)
+			results, err = j.assessMore(ctx, results, cases)
 		}
 		if ctx.Err() != nil {
-			status, reason := train.Stopped(ctx)
-			report.Status, report.Reason = string(status), reason
+			report.Header = header(j.settings, train.Stopped(ctx))
 			break
 		}
 		if err != nil {
 			return report, nil, err
 		}
-		if failed = r.failures(results); len(failed) > 0 {
+		if failed = j.failures(results); len(failed) > 0 {
 			return report, failed, nil
 		}
 	}
@@ -55,48 +63,58 @@ func (r *run) assess(ctx context.Context) (report store.Report, failed []*measur
 		if !finite(a.Objective, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
 			continue
 		}
-		if r.problem.Family() && a.worst > largest {
+		if j.stopping.problem.Family() && a.worst > largest {
 			report.Worst, largest = new(len(report.Cases)), a.worst
 		}
 		report.Cases = append(report.Cases, a.Case)
 	}
-	r.explain(&report.Header, results)
+	j.explain(&report.Header, results)
 	return report, nil, nil
+}
+
+// newReport has all but the cases.
+func newReport(s config.Settings, state *train.State, end train.Stop) store.Report {
+	return store.Report{Header: header(s, end), Epochs: state.Epochs, NewtonSteps: state.NewtonSteps, Hidden: append([]int{}, state.Best.Hidden...),
+		Points: state.Points, MsPerEpoch: 1000 * state.AdamSeconds / float64(max(state.Epochs, 1)), Cases: []store.Case{}}
+}
+
+func header(s config.Settings, end train.Stop) store.Header {
+	return store.Header{Status: string(end.Status), Reason: Reason(end), Settings: s.Environment()}
 }
 
 // A stage chooses some of the cases to report on.
 type stage func(context.Context) ([]problem.Case, error)
 
 // stages begin with what needs no solve, in case the time runs out, and go on with what is likeliest to fail.
-func (r *run) stages() []stage {
+func (j *assessor) stages() []stage {
 	given := func(cases []problem.Case) stage {
 		return func(context.Context) ([]problem.Case, error) { return cases, nil }
 	}
-	usual := given(measure.ReportedCases(r.problem, r.Round))
+	usual := given(measure.ReportedCases(j.stopping.problem, j.round))
 	switch {
-	case r.options.Cases != nil:
-		return []stage{given(r.options.Cases)}
-	case !r.problem.Family() || r.State.Status == train.Diverged:
+	case j.given != nil:
+		return []stage{given(j.given)}
+	case !j.stopping.problem.Family() || j.state.Status == train.Diverged:
 		return []stage{usual}
 	}
 	stopping := func(ctx context.Context) ([]problem.Case, error) {
-		worst, err := r.worstStoppingCase(ctx)
+		worst, err := j.stopping.worst(ctx, j.pool, j.state.Best)
 		return []problem.Case{worst}, err
 	}
-	return []stage{stopping, r.suspects, usual}
+	return []stage{stopping, j.suspects, usual}
 }
 
 // assessMore adds the cases that have no result yet. If ctx ends, it adds the first stopping case and those that it finished.
-func (r *run) assessMore(ctx context.Context, results []assessment, cases []problem.Case) ([]assessment, error) {
+func (j *assessor) assessMore(ctx context.Context, results []assessment, cases []problem.Case) ([]assessment, error) {
 	var unsolved []problem.Case
 	for _, c := range measure.Distinct(cases) {
-		reference := find(r.references, c)
+		reference := find(j.stopping.references, c)
 		switch {
 		case slices.ContainsFunc(results, func(a assessment) bool { return measure.CompareCases(a.reference.Case, c) == 0 }):
 		case reference == nil:
 			unsolved = append(unsolved, c)
 		case ctx.Err() == nil || len(results) == 0:
-			a, err := r.assessCase(ctx, r.job.Pool, reference)
+			a, err := j.assessCase(ctx, j.pool, reference)
 			if err != nil {
 				return results, err
 			}
@@ -104,41 +122,41 @@ func (r *run) assessMore(ctx context.Context, results []assessment, cases []prob
 		}
 	}
 	more := make([]assessment, len(unsolved))
-	err := r.fem.each(ctx, unsolved, func(i int, s solved) (err error) {
+	err := j.stopping.fem.each(ctx, unsolved, func(i int, s solved) (err error) {
 		pool := parallel.NewPool(s.workers)
 		defer pool.Close()
-		more[i], err = r.assessCase(ctx, pool, r.newReference(s))
+		more[i], err = j.assessCase(ctx, pool, j.stopping.newReference(s))
 		return err
 	})
 	return append(results, slices.DeleteFunc(more, func(a assessment) bool { return a.reference == nil })...), err
 }
 
 // failures returns the cases on which training should go on. None is added twice, so that the rounds end.
-func (r *run) failures(results []assessment) (failed []*measure.Reference) {
+func (j *assessor) failures(results []assessment) (failed []*measure.Reference) {
 	for _, a := range results {
-		added := slices.ContainsFunc(r.Added, func(c problem.Case) bool { return measure.CompareCases(c, a.reference.Case) == 0 })
-		if r.State.Status == train.Converged && !a.confirmed && !a.coarse && !added {
+		added := slices.ContainsFunc(j.added, func(c problem.Case) bool { return measure.CompareCases(c, a.reference.Case) == 0 })
+		if j.state.Status == train.Converged && !a.confirmed && !a.coarse && !added {
 			failed = append(failed, a.reference)
 		}
 	}
 	return failed
 }
 
-func (r *run) assessCase(ctx context.Context, pool *parallel.Pool, reference *measure.Reference) (assessment, error) {
-	s, model := solved{Case: reference.Case}, r.State.Best
+func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, reference *measure.Reference) (assessment, error) {
+	s, model := solved{Case: reference.Case}, j.state.Best
 	s.instance, s.solution = reference.Solved()
 	comparison, err := reference.Compare(pool, model)
 	if err != nil {
 		return assessment{}, err
 	}
 	cost := comparison.Cost
-	fem := r.fem.describe(ctx, s, reference.Estimate)
+	fem := j.stopping.fem.describe(ctx, s, reference.Estimate)
 	c := store.Case{Gamma: s.Gamma, Params: fem.Params, Objective: cost.Objective, Misfit: cost.Misfit, ControlNorm: cost.ControlNorm,
 		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
 	if ctx.Err() == nil {
 		points, weights := s.solution.Quadrature()
-		bound, holds, err := train.BoundOn(pool, r.problem, r.settings.Method.System, model, s.Case, points, weights)
+		bound, holds, err := train.BoundOn(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)
 		if err != nil {
 			return assessment{}, err
 		}
@@ -148,6 +166,6 @@ func (r *run) assessCase(ctx context.Context, pool *parallel.Pool, reference *me
 			c.Bound = &bound
 		}
 	}
-	tolerance := r.settings.Tolerance
+	tolerance := j.settings.Tolerance
 	return assessment{c, reference, comparison.Worst(), reference.Confirms(comparison, tolerance), !reference.CanCertify(tolerance)}, nil
 }

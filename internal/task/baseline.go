@@ -156,17 +156,16 @@ func (b *baselineRun) writeFiles(ctx context.Context) error {
 
 // status allows for the time limit. overdue says that even the overtime is used up.
 func (b *baselineRun) status(cases []store.BaselineCase, overdue bool) (train.Status, string) {
-	const remedy = "raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"
 	status, reason := baselineStatus(b.settings, cases)
 	switch late := !b.fem.deadline.IsZero() && time.Now().After(b.fem.deadline); {
 	case len(cases) == 0:
-		return train.Missed, "the time ran out before the first mesh was solved, so there is no solution: " + remedy
+		return train.Missed, "the time ran out before the first mesh was solved, so there is no solution: " + moreTime
 	case len(cases) < len(b.cases):
-		return train.Missed, fmt.Sprintf("the time ran out after %d of %d cases: %s", len(cases), len(b.cases), remedy)
+		return train.Missed, fmt.Sprintf("the time ran out after %d of %d cases: %s", len(cases), len(b.cases), moreTime)
 	case overdue:
-		return train.Missed, "the time ran out before all was checked and written: " + remedy
+		return train.Missed, "the time ran out before all was checked and written: " + moreTime
 	case late && status != train.Converged:
-		return train.Missed, "the time ran out, and this is the best solution so far: " + remedy
+		return train.Missed, "the time ran out, and this is the best solution so far: " + moreTime
 	}
 	return status, reason
 }

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"pinnoc/baseline"
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/config"
@@ -17,6 +19,7 @@ import (
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
 )
 
 const (
@@ -77,7 +80,7 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		e.bar.Phase("finite elements")
 	}
 	done := 0
-	return forEach(atOnce, len(cases), func(i int) (err error) {
+	one := func(i int) (err error) {
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
 		if s.solution, err = e.solve(ctx, s, options); errors.Is(err, mesh.ErrTooNarrow) {
@@ -92,7 +95,13 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		}
 		e.mu.Unlock()
 		return use(i, s)
-	})
+	}
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(atOnce)
+	for i := 0; i < len(cases) && failed.Err() == nil; i++ {
+		group.Go(func() error { return train.Safely(func() error { return one(i) }) })
+	}
+	return group.Wait()
 }
 
 func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *baseline.Solution, err error) {

@@ -17,31 +17,33 @@ import (
 const curvePoints = 25
 
 // drawFamily plots the reported errors, and for a range of γ the trade-off between misfit and control.
-func (r *run) drawFamily(ctx context.Context) error {
-	errors := func() error { return store.WriteFile(r.folder.Path(store.ErrorsPlot), r.errorsPlot().Draw) }
-	if r.problem.Gamma.Fixed() {
+func (s *solveRun) drawFamily(ctx context.Context) error {
+	errors := func() error {
+		return store.WriteFile(s.folder.Path(store.ErrorsPlot), errorsPlot(s.problem, s.Report, s.settings.Tolerance).Draw)
+	}
+	if s.problem.Gamma.Fixed() {
 		return errors()
 	}
 	return together(errors, func() error {
-		curve, err := r.tradeoff(ctx)
+		curve, err := s.tradeoff(ctx)
 		if err != nil {
 			return err
 		}
-		return writeTradeoff(r.folder, curve)
+		return writeTradeoff(s.folder, curve)
 	})
 }
 
-func (r *run) errorsPlot() figure.Errors {
-	plot := figure.Errors{Tolerance: r.settings.Tolerance, Worst: *r.Report.Worst}
-	for _, c := range r.Report.Cases { // in the order of γ, then of the parameters
+func errorsPlot(p *problem.Problem, report *store.Report, tolerance float64) figure.Errors {
+	plot := figure.Errors{Tolerance: tolerance, Worst: *report.Worst}
+	for _, c := range report.Cases { // in the order of γ, then of the parameters
 		plot.State, plot.Control = append(plot.State, c.Errors.State.L2), append(plot.Control, c.Errors.Control.L2)
 	}
-	for _, v := range r.problem.Varying() {
+	for _, v := range p.Varying() {
 		input, value := figure.Input{Name: v.Name}, func(c store.Case) float64 { return c.Params[v.Name] }
 		if v.Name == "gamma" {
 			input, value = figure.Input{Name: "γ", Log: true}, func(c store.Case) float64 { return c.Gamma }
 		}
-		for _, c := range r.Report.Cases {
+		for _, c := range report.Cases {
 			input.Values = append(input.Values, value(c))
 		}
 		plot.Inputs = append(plot.Inputs, input)
@@ -51,27 +53,27 @@ func (r *run) errorsPlot() figure.Errors {
 
 // tradeoff integrates the model at the baseline's values of γ and between them, with the parameters
 // in the middle of their ranges.
-func (r *run) tradeoff(ctx context.Context) (figure.Tradeoff, error) {
+func (s *solveRun) tradeoff(ctx context.Context) (figure.Tradeoff, error) {
 	var checked []store.BaselineCase
 	costs := map[float64]measure.Cost{}
-	for _, c := range r.Report.Cases {
-		if onCurve(r.problem, c.Params) {
+	for _, c := range s.Report.Cases {
+		if onCurve(s.problem, c.Params) {
 			checked, costs[c.Gamma] = append(checked, c.Baseline), measure.Cost{Misfit: c.Misfit, ControlNorm: c.ControlNorm}
 		}
 	}
-	points, weights := r.fem.shown.Quadrature()
+	points, weights := s.fem.shown.Quadrature()
 	for i := range curvePoints {
-		c := measure.AlongGamma(r.problem, float64(i)/(curvePoints-1))
+		c := measure.AlongGamma(s.problem, float64(i)/(curvePoints-1))
 		if _, known := costs[c.Gamma]; known {
 			continue
 		}
-		cost, err := measure.ModelCost(r.job.Pool, r.problem, r.State.Best, c, points, weights)
+		cost, err := measure.ModelCost(s.job.Pool, s.problem, s.State.Best, c, points, weights)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return figure.Tradeoff{}, err
 		}
 		costs[c.Gamma] = cost
 	}
-	curve := baselineCurve(r.problem, checked)
+	curve := baselineCurve(s.problem, checked)
 	curve.Gamma = slices.Sorted(maps.Keys(costs))
 	for _, gamma := range curve.Gamma {
 		curve.Misfit, curve.ControlNorm = append(curve.Misfit, costs[gamma].Misfit), append(curve.ControlNorm, costs[gamma].ControlNorm)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
@@ -44,8 +45,7 @@ func (h history) perTerm(terms []string, of func(train.Record) []float64) (serie
 
 // measureLast puts true errors into the records of the saved model and of the last one, where
 // the judge has only screened them. It has measured a model that converged.
-func (r *run) measureLast() error {
-	s := r.State
+func measureLast(pool *parallel.Pool, references []*measure.Reference, s *train.State) error {
 	if s.Status != train.Missed && s.Status != train.Finished {
 		return nil
 	}
@@ -57,7 +57,7 @@ func (r *run) measureLast() error {
 		} else if !saved {
 			model.Hidden, model.Theta = s.Hidden, s.Theta
 		}
-		v, err := measure.Measure(r.job.Pool, r.references, model)
+		v, err := measure.Measure(pool, references, model)
 		if err != nil {
 			return err
 		}
@@ -71,22 +71,22 @@ func (r *run) measureLast() error {
 	return nil
 }
 
-func (r *run) training() figure.Training {
-	h := history(r.State.History)
-	t := figure.Training{Title: "Training", XLabel: "Adam epochs", NewtonFrom: -1, Tolerance: r.settings.Tolerance,
-		Losses:  h.perTerm(r.State.Terms, func(r train.Record) []float64 { return r.Losses }),
-		Weights: h.perTerm(r.State.Terms, func(r train.Record) []float64 { return r.Weights }),
+func trainingPlot(s *train.State, tolerance float64) figure.Training {
+	h := history(s.History)
+	t := figure.Training{Title: "Training", XLabel: "Adam epochs", NewtonFrom: -1, Tolerance: tolerance,
+		Losses:  h.perTerm(s.Terms, func(r train.Record) []float64 { return r.Losses }),
+		Weights: h.perTerm(s.Terms, func(r train.Record) []float64 { return r.Weights }),
 		Errors: []figure.Series{
 			h.series("state", func(r train.Record) float64 { return r.State }),
 			h.series("control", func(r train.Record) float64 { return r.Control })}}
-	if r.State.NewtonSteps > 0 {
-		t.NewtonFrom = float64(r.State.Epochs)
+	if s.NewtonSteps > 0 {
+		t.NewtonFrom = float64(s.Epochs)
 	}
 	return t
 }
 
-func (r *run) writeHistory() error {
-	h, t := history(r.State.History), r.training()
+func writeHistory(folder *store.Folder, state *train.State) error {
+	h, t := history(state.History), trainingPlot(state, 0)
 	names := []string{"epoch", "step", "seconds"}
 	columns := [][]float64{
 		h.column(func(r train.Record) float64 { return float64(r.Epoch) }),
@@ -100,7 +100,7 @@ func (r *run) writeHistory() error {
 	add("error_", t.Errors)
 	add("loss_", t.Losses)
 	add("weight_", t.Weights)
-	return writeTable(r.folder.Path(store.HistoryFile), names, columns)
+	return writeTable(folder.Path(store.HistoryFile), names, columns)
 }
 
 // readHistory returns the records that writeHistory wrote, as far as the file is sound.

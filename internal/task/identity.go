@@ -21,7 +21,7 @@ func Identity(s config.Settings) string {
 }
 
 // identity tells users' runs apart. It must stay the same from version to version, since it names their folders.
-func identity(p *problem.Problem, m config.Method) string {
+func identity(p *problem.Problem, m train.Method) string {
 	const format = 1
 	return hash(problemHash(p), m, format)
 }

@@ -44,7 +44,7 @@ func CutShort(ctx context.Context, err error) bool {
 func Await[T any](ctx context.Context, patience time.Duration, f func() (T, error)) (none T, _ error) {
 	var result T
 	done := make(chan error, 1)
-	go func() { done <- Safely(func() (err error) { result, err = f(); return err }) }()
+	go func() { done <- train.Safely(func() (err error) { result, err = f(); return err }) }()
 	select {
 	case err := <-done:
 		return result, err

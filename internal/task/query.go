@@ -9,6 +9,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -161,4 +162,17 @@ func (q *query) write(folder *store.Folder, f graph.Fields) error {
 
 func writeTable(path string, names []string, columns [][]float64) error {
 	return store.WriteFile(path, func(w io.Writer) error { return table.Write(w, names, columns) })
+}
+
+// cases returns the distinct cases of a family that the query asks for. The query may be nil.
+func (q *query) cases(p *problem.Problem) (cases []problem.Case) {
+	if q == nil || !p.Family() {
+		return nil
+	}
+	for row := range q.X1 {
+		if c := q.caseOf(row); row == 0 || measure.CompareCases(c, cases[len(cases)-1]) != 0 {
+			cases = append(cases, c)
+		}
+	}
+	return measure.Distinct(cases)
 }

@@ -13,17 +13,17 @@ import (
 )
 
 // resumeIn claims the folder, and reads where its run stands.
-func (r *run) resumeIn(f *store.Folder, owner store.Owner) error {
+func (a *archive) resumeIn(f *store.Folder, owner store.Owner) error {
 	saved, unreadable := store.Load[checkpoint](f.Path(store.CheckpointFile), "checkpoint")
 	held, _ := f.Owner() // Claim tells of a failure
 	if held == (store.Owner{}) {
 		held = saved.Owner
 	}
-	if r.settings.Model != "" && f.Result(store.ModelPath(r.settings.Model)) != "" {
+	if a.settings.Model != "" && f.Result(store.ModelPath(a.settings.Model)) != "" {
 		owner.Start = held.Start // to go on from the folder's own model is to resume its run, wherever that began
 	}
 	err := claim(f, owner, func() bool {
-		return held == owner || held == (store.Owner{}) && reportsOn(f, r.settings) && r.ownModel(f) != nil
+		return held == owner || held == (store.Owner{}) && reportsOn(f, a.settings) && a.ownModel(f) != nil
 	})
 	if err != nil {
 		return err
@@ -32,13 +32,13 @@ func (r *run) resumeIn(f *store.Folder, owner store.Owner) error {
 	case errors.Is(unreadable, store.ErrNewer):
 		return unreadable
 	case unreadable == nil:
-		r.checkpoint = saved
+		a.checkpoint = saved
 	default:
-		r.State = r.recovered(f)
-		r.lostCheckpoint = r.State != nil || !errors.Is(unreadable, fs.ErrNotExist)
+		a.State = a.recovered(f)
+		a.lost = a.State != nil || !errors.Is(unreadable, fs.ErrNotExist)
 	}
-	r.Owner = owner
-	r.kept.latest.Store(r.State)
+	a.Owner = owner
+	a.latest.Store(a.State)
 	return nil
 }
 
@@ -71,17 +71,17 @@ func reportsOn(f *store.Folder, s config.Settings) bool {
 }
 
 // ownModel returns the folder's model if it is sound, and solves this run's problem.
-func (r *run) ownModel(f *store.Folder) *store.Saved {
+func (a *archive) ownModel(f *store.Folder) *store.Saved {
 	model, err := store.LoadModel(f.Path(store.ModelFile))
-	if err != nil || model.System != r.settings.Method.System || problemHash(model.Solves) != problemHash(r.problem) {
+	if err != nil || model.System != a.settings.Method.System || problemHash(model.Solves) != problemHash(a.problem) {
 		return nil
 	}
 	return model
 }
 
 // recovered makes up for a lost checkpoint with the model, the report and the history. It is nil without a model.
-func (r *run) recovered(f *store.Folder) *train.State {
-	model := r.ownModel(f)
+func (a *archive) recovered(f *store.Folder) *train.State {
+	model := a.ownModel(f)
 	if model == nil {
 		return nil
 	}

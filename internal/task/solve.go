@@ -11,6 +11,7 @@ import (
 
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
 )
 
@@ -30,7 +31,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	defer r.close()
 	r.fem.bar, r.job.Deadline = bar, deadline
 
-	this := &sitting{run: r, settled: r.settled(r.pictures()...), damaged: r.damaged()}
+	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged()}
 	var end ending
 	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
 		if end, err = this.salvage(ctx, err); err != nil {
@@ -43,15 +44,15 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	return end.status, cmp.Or(end.failure, err)
 }
 
-// A sitting is one start of the task solve.
-type sitting struct {
+// A solveRun is the task solve under way: a run with its pictures, its values and its summary.
+type solveRun struct {
 	*run
-	settled   bool
-	damaged   []string
-	untouched bool        // the model is that of an earlier sitting
-	reported  atomic.Bool // report.json is up to date
-	answered  bool
-	failure   error // of files whose loss must not cost the others
+	wasComplete bool
+	damaged     []string
+	untouched   bool        // the model has not been trained further
+	reported    atomic.Bool // report.json is up to date
+	answered    bool
+	failure     error // of files whose loss must not cost the others
 }
 
 // An ending is what the user is told.
@@ -62,8 +63,8 @@ type ending struct {
 }
 
 // work does all that is left to do.
-func (s *sitting) work(ctx context.Context) (ending, error) {
-	if !s.settled {
+func (s *solveRun) work(ctx context.Context) (ending, error) {
+	if !s.wasComplete {
 		if err := s.completeWithPictures(ctx); err != nil {
 			return ending{}, err
 		}
@@ -78,7 +79,7 @@ func (s *sitting) work(ctx context.Context) (ending, error) {
 	return ending{status, s.summary(), s.failure}, nil
 }
 
-func (s *sitting) answer(ctx context.Context) error {
+func (s *solveRun) answer(ctx context.Context) error {
 	if s.query == nil {
 		return nil
 	}
@@ -88,20 +89,20 @@ func (s *sitting) answer(ctx context.Context) error {
 	return err
 }
 
-func (s *sitting) summary() *summary {
-	out := solveSummary(s.problem, *s.Report, s.Asked.Tolerance)
+func (s *solveRun) summary() *summary {
+	out := solveSummary(s.problem, *s.Report, s.Criteria.Tolerance)
 	s.fem.noteMesh(out)
 	if s.Afresh {
 		out.line("Note", "the network of PINN_MODEL does not fit this problem and method, so a new one was trained")
 	}
-	if s.lostCheckpoint {
+	if s.lost {
 		s.damaged = append(s.damaged, store.CheckpointFile)
 	}
 	if len(s.damaged) > 0 && s.failure == nil {
 		out.line("Note", "missing or changed, and written again: %s", strings.Join(s.damaged, ", "))
 	}
 	switch {
-	case s.settled || s.untouched && (s.State.Status == train.Converged || s.State.Status == train.Finished):
+	case s.wasComplete || s.untouched && (s.State.Status == train.Converged || s.State.Status == train.Finished):
 		out.line("Note", "this run was complete already, so nothing was trained")
 	case !s.answered && s.folder.Has(store.ValuesFile):
 		out.line("Note", "%s is from the run's earlier model: run again with PINN_AT to renew it", store.ValuesFile)
@@ -114,52 +115,53 @@ func (s *sitting) summary() *summary {
 
 // salvage follows work that failed or was abandoned, and may still be under way. It saves the model and, if
 // the work was cut short, a report that says so.
-func (s *sitting) salvage(ctx context.Context, cause error) (ending, error) {
+func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 	if s.reported.Load() {
 		return ending{}, cause
 	}
-	state := s.kept.latest.Load()
+	state := s.latest.Load()
 	if state != nil {
-		if err := s.keepModel(state); err != nil {
+		if err := s.saveModel(state); err != nil {
 			return ending{}, err
 		}
 	}
-	status, reason := train.Stopped(ctx)
-	if !CutShort(ctx, cause) || state == nil && status == train.Interrupted {
+	end := train.Stopped(ctx)
+	if !CutShort(ctx, cause) || state == nil && end.Status == train.Interrupted {
 		return ending{}, cause
 	}
 	if state == nil {
-		state, reason = new(train.State), "the time ran out before training began, so there is no model: raise PINN_TIME_LIMIT, or loosen PINN_TOLERANCE"
+		state, end = new(train.State), train.Stop{Status: end.Status, Reason: "the time ran out before training began, so there is no model: " + moreTime}
 	}
-	report := store.Report{Header: store.Header{Status: string(status), Reason: reason, Settings: s.settings.Environment()},
-		Epochs: state.Epochs, NewtonSteps: state.NewtonSteps, Hidden: append([]int{}, state.Best.Hidden...), Points: state.Points, Cases: []store.Case{}}
+	report := newReport(s.settings, state, end)
 	out := new(summary)
 	out.problem(s.problem)
 	out.status(report.Header, 0)
-	if len(state.Best.Theta) > 0 {
+	if state.HasModel() {
 		out.line("Note", "%s is saved, but there was no time to judge it, or to write all the other files", store.ModelFile)
 	}
-	return ending{status, out, s.writeReport(&report, state)}, nil
+	return ending{end.Status, out, s.writeReport(&report, state)}, nil
 }
 
 // pictures lists the files that Solve writes beyond those of Train.
-func (r *run) pictures() []string {
+func pictures(p *problem.Problem) []string {
 	files := []string{store.SolutionPlot, store.MeshFile, store.TrainingPlot}
-	if r.problem.Family() {
+	if p.Family() {
 		files = append(files, store.ErrorsPlot)
 	}
-	if !r.problem.Gamma.Fixed() {
+	if !p.Gamma.Fixed() {
 		files = append(files, store.TradeoffPlot, store.TradeoffFile)
 	}
 	return files
 }
 
-func (s *sitting) completeWithPictures(ctx context.Context) error {
+func (s *solveRun) completeWithPictures(ctx context.Context) error {
 	before := s.State
 	err := s.complete(ctx, func() error {
-		jobs := []func() error{func() error { return store.WriteFile(s.folder.Path(store.TrainingPlot), s.training().Draw) }}
-		if s.hasModel() && s.State.Status != train.Diverged {
-			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, s.survey.floor)...)
+		jobs := []func() error{func() error {
+			return store.WriteFile(s.folder.Path(store.TrainingPlot), trainingPlot(s.State, s.settings.Tolerance).Draw)
+		}}
+		if s.State.HasModel() && s.State.Status != train.Diverged {
+			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, *s.stopping.floor)...)
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
 			jobs = append(jobs, func() error { return s.answer(ctx) })
@@ -174,11 +176,8 @@ func (s *sitting) completeWithPictures(ctx context.Context) error {
 	if s.problem.Family() && len(s.Report.Cases) > 0 && s.State.Status != train.Diverged {
 		s.failure = cmp.Or(s.failure, s.drawFamily(ctx))
 	}
-	if ctx.Err() != nil && s.State.Status != train.Diverged {
-		status, reason := train.Stopped(ctx)
-		if s.Report.Status != string(status) {
-			s.Report.Status, s.Report.Reason = string(status), reason
-		}
+	if end := train.Stopped(ctx); ctx.Err() != nil && s.State.Status != train.Diverged && s.Report.Status != string(end.Status) {
+		s.Report.Header = header(s.settings, end)
 	}
 	if s.failure == nil && ctx.Err() == nil {
 		if s.failure = s.conclude(); s.failure == nil {
@@ -189,7 +188,7 @@ func (s *sitting) completeWithPictures(ctx context.Context) error {
 	if CutShort(ctx, s.failure) {
 		s.failure = nil
 	}
-	s.Asked = s.question()
+	s.Criteria = s.criteria()
 	return s.writeReport(s.Report, s.State)
 }
 

@@ -4,10 +4,14 @@ package task
 
 import (
 	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
 )
 
 // Refusal is an error in the settings or the input, found before any work is done.
@@ -26,7 +30,7 @@ type Request struct {
 
 // ReadRequest reads the environment, and the files that the problem is stated in.
 func ReadRequest() (r Request, err error) {
-	r.Settings, err = config.Load(func(path string) (_ problem.Statement, _ config.System, err error) {
+	r.Settings, err = config.Load(func(path string) (_ problem.Statement, _ train.System, err error) {
 		if r.Saved, err = store.LoadModel(path); err != nil {
 			return problem.Statement{}, "", err
 		}
@@ -37,3 +41,14 @@ func ReadRequest() (r Request, err error) {
 	}
 	return r, nil
 }
+
+// together runs the jobs at once, and returns the first error.
+func together(jobs ...func() error) error {
+	var group errgroup.Group
+	for _, job := range jobs {
+		group.Go(func() error { return train.Safely(job) })
+	}
+	return group.Wait()
+}
+
+func allCores() int { return runtime.GOMAXPROCS(0) }

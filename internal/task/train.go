@@ -35,7 +35,7 @@ func Train(ctx context.Context, s config.Settings, dir string, o Options) (*Outc
 		return nil, err
 	}
 	defer r.close()
-	if !r.settled() {
+	if !r.isComplete(r.criteria()) {
 		if err := r.complete(ctx, nil); err != nil {
 			return nil, err
 		}
@@ -57,8 +57,12 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 			return err
 		}
 		var failed []*measure.Reference
-		assess := func() (err error) { report, failed, err = r.assess(ctx); return err }
-		jobs := []func() error{assess, r.writeHistory, func() error { return r.keepModel(r.State) }}
+		judge := assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.cases(r.problem)}
+		jobs := []func() error{
+			func() (err error) { report, failed, err = judge.assess(ctx); return err },
+			func() error { return writeHistory(r.folder, r.State) },
+			func() error { return r.saveModel(r.State) }}
 		if draw != nil {
 			jobs = append(jobs, draw)
 		}
@@ -69,13 +73,11 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 			break
 		}
 		r.Round++
-		r.stopOn(failed...)
+		r.stopping.add(failed...)
 		for _, reference := range failed {
 			r.Added = append(r.Added, reference.Case)
 		}
-		if err := r.saveState(r.State); err != nil {
-			return err
-		}
+		r.save(r.State)
 	}
 	r.Report = &report
 	return nil
@@ -83,27 +85,25 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 
 // train brings r.State to an end: the tolerance on the stopping cases, the last epoch, or a failure.
 func (r *run) train(ctx context.Context) error {
-	if r.survey == nil {
-		if err := r.explore(ctx); err != nil {
+	if r.stopping.floor == nil {
+		if err := r.stopping.choose(ctx); err != nil {
 			return err
 		}
 	}
-	added, err := r.referencesFor(ctx, r.Added)
+	added, err := r.stopping.referencesFor(ctx, r.Added)
 	if err != nil {
 		return err
 	}
-	r.stopOn(added...)
-	r.job.Hard = slices.Concat(r.survey.hard, r.Added)
-	r.job.Judge = measure.NewJudge(r.job.Pool, r.references, r.settings.Tolerance).Verdict
+	r.stopping.add(added...)
+	r.job.Hard = slices.Concat(r.stopping.hard, r.Added)
+	r.job.Judge = measure.NewJudge(r.job.Pool, r.stopping.references, r.settings.Tolerance).Verdict
 
 	state, err := r.runJob(ctx)
-	if errors.Is(err, train.ErrRefused) {
-		return Refusal{err}
-	} else if err != nil {
-		return err
+	if err != nil {
+		return advised(err)
 	}
 	r.State = state
-	return r.measureLast()
+	return measureLast(r.job.Pool, r.stopping.references, state)
 }
 
 // runJob trains on from the saved model where it can. A changed problem may need other inputs to its network.
@@ -114,11 +114,23 @@ func (r *run) runJob(ctx context.Context) (*train.State, error) {
 	}
 	state, err := train.Run(ctx, job, r.State)
 	trains := job.Method.Epochs != 0 || job.Method.NewtonSteps != 0
-	if errors.Is(err, train.ErrRefused) && job.Start != nil && !job.SameProblem && trains {
+	if errors.As(err, new(train.Refusal)) && job.Start != nil && !job.SameProblem && trains {
 		r.Afresh = true
 		return r.runJob(ctx)
 	}
 	return state, err
 }
 
-func (r *run) hasModel() bool { return len(r.State.Best.Theta) > 0 }
+// conclude writes the report, and then notes in the checkpoint that the run's files are complete.
+func (r *run) conclude() error {
+	if err := r.writeReport(r.Report, r.State); err != nil || r.Report.Status == string(train.Interrupted) {
+		return err
+	}
+	r.Criteria = r.criteria()
+	return r.saveCheckpoint()
+}
+
+func (r *run) writeReport(report *store.Report, state *train.State) error {
+	report.Seconds = store.Seconds{Training: state.Seconds, Baseline: r.fem.spent(), Total: since(r.started)}
+	return store.WriteReport(r.folder.Path(store.ReportFile), *report)
+}

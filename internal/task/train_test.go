@@ -18,10 +18,10 @@ func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
 	}
 	defer r.close()
 	// Stopping cases whose baselines claim to be poor let any model pass.
-	if err := r.explore(t.Context()); err != nil {
+	if err := r.stopping.choose(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	for _, reference := range r.references {
+	for _, reference := range r.stopping.references {
 		reference.Estimate = 10
 	}
 	if err := r.complete(t.Context(), nil); err != nil {
@@ -32,7 +32,7 @@ func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
 	}
 	fresh := 0
 	for _, c := range r.Report.Cases {
-		if find(r.references, problem.Case{Gamma: c.Gamma}) != nil {
+		if find(r.stopping.references, problem.Case{Gamma: c.Gamma}) != nil {
 			continue
 		}
 		if fresh++; c.Errors.Control.L2 > s.Tolerance {

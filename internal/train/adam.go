@@ -17,48 +17,48 @@ func recordEvery(epoch int) int {
 }
 
 // adam runs full-batch epochs of Gorgonia's Adam, up to the planned number.
-func adam[T kernel.Float](r *run) error {
-	s, scheme := r.state, r.plan.Weights
-	o := objectiveOn[T](r, r.groups(pointStream))
-	solver, err := graph.NewAdam[T](s.Theta, r.plan.LearningRate, s.Moments)
+func adam[T kernel.Float](t *trainer) error {
+	s, scheme := t.state, t.plan.Weights
+	o := objectiveOn[T](t, t.system.collocate(t.state, pointStream))
+	solver, err := graph.NewAdam[T](s.Theta, t.plan.LearningRate, s.Moments)
 	if err != nil {
 		return err
 	}
 	now := terms[T]{o, solver.Theta}
-	r.sync = func() error {
+	t.sync = func() error {
 		theta, moments := make([]float64, o.size), solver.Moments()
 		graph.Convert(theta, solver.Theta)
 		if !finite(theta) || !finite(moments.Second) {
-			return r.diverged("squared gradient", floats.MaxIdx(o.losses), math.Inf(1))
+			return t.diverged("squared gradient", floats.MaxIdx(o.losses), math.Inf(1))
 		}
 		s.Theta, s.Moments = theta, moments
 		return nil
 	}
-	defer func() { r.sync = inSync }()
+	defer func() { t.sync = inSync }()
 	observe := func() error {
 		record := Record{Losses: now.Losses()}
-		if r.Diagnose {
+		if t.Diagnose {
 			record.Variances, s.Gradients = now.GradientVariances(), nil
 			if gradients := now.gradients(); finite(record.Variances) {
 				s.Gradients = gradients
 			}
 		}
-		return r.observe(record)
+		return t.observe(record)
 	}
-	r.lap(&s.Seconds)
-	for s.Epochs < r.plan.Epochs {
+	t.lap(&s.Seconds)
+	for s.Epochs < t.plan.Epochs {
 		if s.Epochs%recordEvery(s.Epochs) == 0 {
 			if err := observe(); err != nil {
 				return err
 			}
 		}
 		if scheme.Scheme != weights.None && s.Epochs%scheme.Interval == 0 {
-			if err := r.updateWeights(now); err != nil {
+			if err := t.updateWeights(now); err != nil {
 				return err
 			}
 		}
 		losses := o.gradient(solver.Theta, s.Weights.Weights, solver.Gradient)
-		if err := r.requireFinite("loss", losses); err != nil {
+		if err := t.requireFinite("loss", losses); err != nil {
 			return err
 		}
 		overflows := notFinite(float64(o.kernels.Dot(solver.Gradient, solver.Gradient)))
@@ -67,12 +67,12 @@ func adam[T kernel.Float](r *run) error {
 		}
 		s.Epochs++
 		if overflows { // then Adam's moments may have, which sync finds out
-			if err := r.sync(); err != nil {
+			if err := t.sync(); err != nil {
 				return err
 			}
 		}
-		r.lap(&s.Seconds, &s.AdamSeconds)
-		if err := r.tick("Adam", s.Epochs, r.plan.Epochs, floats.Dot(losses, s.Weights.Weights)); err != nil {
+		t.lap(&s.Seconds, &s.AdamSeconds)
+		if err := t.tick("Adam", s.Epochs, t.plan.Epochs, floats.Dot(losses, s.Weights.Weights)); err != nil {
 			return err
 		}
 	}
@@ -80,16 +80,16 @@ func adam[T kernel.Float](r *run) error {
 }
 
 // updateWeights leaves the state as it was if the new weights are not finite.
-func (r *run) updateWeights(now weights.Terms) error {
-	next := r.state.Weights
+func (t *trainer) updateWeights(now weights.Terms) error {
+	next := t.state.Weights
 	next.Weights, next.Previous = slices.Clone(next.Weights), slices.Clone(next.Previous)
-	r.plan.Weights.Update(&next, now, r.plan.Seed)
+	t.plan.Weights.Update(&next, now, t.plan.Seed)
 	if !finite(next.Weights) {
-		if err := r.requireFinite("loss", now.Losses()); err != nil {
+		if err := t.requireFinite("loss", now.Losses()); err != nil {
 			return err
 		}
-		return r.requireFinite("weight", next.Weights)
+		return t.requireFinite("weight", next.Weights)
 	}
-	r.state.Weights = next
+	t.state.Weights = next
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"pinnoc/graph"
-	"pinnoc/internal/config"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -45,44 +45,6 @@ func gammaSamples(p *problem.Problem, n int) []float64 {
 	return gammas
 }
 
-// collocate draws n interior points, and the boundary points, for each value of γ that has terms of its own.
-func collocate(p *problem.Problem, plan plan, parts []part, n int, residuals guide, rng *rand.Rand, hard ...problem.Case) (groups []group) {
-	all := allCases(p)
-	all.hard = hard
-	for i, part := range parts {
-		var at []geometry.Point
-		switch {
-		case part.boundary:
-			at = onBoundary(p.Domain, plan.BoundaryPoints, rng)
-		case plan.System != config.Balanced || plan.Without.Layers:
-			at = recipe.Uniform(p.Domain, n, rng)
-		}
-		draw := func(cases caseBox) graph.Points {
-			if at == nil {
-				points := graded(cases, n, residuals, rng)
-				recipe.Crowd(p, points, rng)
-				return points
-			}
-			var points graph.Points
-			for _, x := range at {
-				points.Append(x, cases.draw(rng), 1/float64(len(at)))
-			}
-			return points
-		}
-		if plan.GammaSamples == 0 {
-			groups = append(groups, group{i, draw(all), part.names})
-		}
-		for _, gamma := range gammaSamples(p, plan.GammaSamples) {
-			g := group{part: i, points: draw(all.at(gamma))}
-			for _, name := range part.names {
-				g.terms = append(g.terms, fmt.Sprintf("%s γ=%.4g", name, gamma))
-			}
-			groups = append(groups, g)
-		}
-	}
-	return groups
-}
-
 // onBoundary draws n independent points, uniformly by length.
 func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
 	walls, perimeter := d.Walls(), d.Perimeter()
@@ -97,20 +59,69 @@ func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
 	return at
 }
 
-// groups are this round's points.
-func (r *run) groups(stream int) []group {
-	return collocate(r.Problem, r.plan, r.parts, r.state.Points, r.guide(), random(r.plan.Seed, stream, r.state.Round.Draw), r.Hard...)
+// A sampler begins a round of about n points on a measure. It returns what draws them for a box of cases, once for each
+// value of γ that has terms of its own.
+type sampler func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points
+
+// gradedCells are densest where the solution varies fastest, and where the residuals are largest.
+func gradedCells(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
+	return func(cases caseBox) graph.Points {
+		points := graded(cases, n, residuals, rng)
+		recipe.Crowd(cases.problem, points, rng)
+		return points
+	}
 }
 
-// guide is the squared residuals when this round began. The first round has none.
-func (r *run) guide() guide {
-	theta := r.state.Round.Start
+func uniformCells(d *geometry.Domain) sampler {
+	return func(n int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
+		return samePlaces(recipe.Uniform(d, n, rng), rng)
+	}
+}
+
+// uniformWalls draws a fixed number of points, however many the cells have.
+func uniformWalls(d *geometry.Domain, n int) sampler {
+	return func(_ int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
+		return samePlaces(onBoundary(d, n, rng), rng)
+	}
+}
+
+// samePlaces gives every box of cases the same places, with equal weights.
+func samePlaces(at []geometry.Point, rng *rand.Rand) func(caseBox) graph.Points {
+	return func(cases caseBox) (points graph.Points) {
+		for _, x := range at {
+			points.Append(x, cases.draw(rng), 1/float64(len(at)))
+		}
+		return points
+	}
+}
+
+// collocate draws the points of the state's round.
+func (s *system) collocate(state *State, stream int) (groups []group) {
+	rng := random(s.plan.Seed, stream, state.Round.Draw)
+	for i, part := range s.parts {
+		draw := part.sample(state.Points, part.guide(s.pool, state.Hidden, state.Round.Start), rng)
+		if s.plan.GammaSamples == 0 {
+			groups = append(groups, group{i, draw(s.cases), part.names})
+		}
+		for _, gamma := range gammaSamples(s.cases.problem, s.plan.GammaSamples) {
+			g := group{part: i, points: draw(s.cases.at(gamma))}
+			for _, name := range part.names {
+				g.terms = append(g.terms, fmt.Sprintf("%s γ=%.4g", name, gamma))
+			}
+			groups = append(groups, g)
+		}
+	}
+	return groups
+}
+
+// guide is the part's squared residuals at θ. The first round has no θ, and so no guide.
+func (p part) guide(pool *parallel.Pool, hidden []int, theta []float64) guide {
 	if theta == nil {
 		return nil
 	}
 	return func(at graph.Points) []float64 {
 		sizes := make([]float64, at.Len())
-		for _, residual := range r.parts[0].program.Evaluate(r.Pool, at, r.state.Hidden, theta) {
+		for _, residual := range p.program.Evaluate(pool, at, hidden, theta) {
 			for i, v := range residual {
 				sizes[i] += v * v / at.Weight[i]
 			}

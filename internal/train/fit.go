@@ -1,8 +1,6 @@
 package train
 
 import (
-	"fmt"
-
 	"pinnoc/graph"
 )
 
@@ -14,9 +12,8 @@ func checkFit(a graph.Ansatz, tolerance float64) error {
 		negligible = 1e-6 // training ends above this for other reasons
 	)
 	if left := a.FitError(); tolerance > 0 && left > max(margin*tolerance, negligible) {
-		return fmt.Errorf("%w: PINN_BOUNDARY or PINN_DOMAIN has more detail than a model's boundary functions can follow, "+
-			"which would leave an error of about %.0e, above PINN_TOLERANCE = %g; simplify it, loosen the tolerance, or use PINN_TASK=baseline",
-			ErrRefused, left, tolerance)
+		return refuse(RoughBoundary, "cannot train: the boundary values or the domain have more detail than a model's boundary functions can follow, "+
+			"which would leave an error of about %.0e, above the tolerance of %g", left, tolerance)
 	}
 	return nil
 }

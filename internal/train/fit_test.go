@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
 )
 
@@ -17,11 +16,11 @@ func TestBoundaryValuesThatNoModelCanMeetAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a, err := deriveAnsatz(parallel.NewPool(1), p, config.Method{System: config.Reduced})
+		a, err := deriveAnsatz(parallel.NewPool(1), p, Method{System: Reduced})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := checkFit(a, 1e-3); errors.Is(err, ErrRefused) != refused || checkFit(a, 0) != nil {
+		if err := checkFit(a, 1e-3); errors.As(err, new(Refusal)) != refused || checkFit(a, 0) != nil {
 			t.Errorf("%s: an error of %v gives %v", g, a.FitError(), err)
 		}
 	}

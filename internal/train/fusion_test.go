@@ -8,13 +8,12 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/weights"
 )
 
 // outcome trains for a few epochs and steps, and returns all that the graph had a part in.
-func outcome(t *testing.T, s config.Settings, fusion bool) map[string][]float64 {
+func outcome(t *testing.T, s settings, fusion bool) map[string][]float64 {
 	graph.SetFusion(fusion)
 	defer graph.SetFusion(true)
 	job := jobFor(t, s)
@@ -41,27 +40,27 @@ func outcome(t *testing.T, s config.Settings, fusion bool) map[string][]float64 
 }
 
 func TestUnfusedRunAgreesToRounding(t *testing.T) {
-	for name, choose := range map[string]func(*config.Settings){
-		"full, with NTK weights": func(s *config.Settings) {
-			s.Method.System, s.Method.BoundaryPoints, s.Method.Weights = config.Full, 40, weights.Defaults(weights.NTK)
+	for name, choose := range map[string]func(*settings){
+		"full, with NTK weights": func(s *settings) {
+			s.Method.System, s.Method.BoundaryPoints, s.Method.Weights = Full, 40, weights.Defaults(weights.NTK)
 		},
-		"reduced, over γ": func(s *config.Settings) {
-			s.Method.System, s.Method.GammaSamples, s.Problem.Gamma = config.Reduced, 2, "1e-2..1"
+		"reduced, over γ": func(s *settings) {
+			s.Method.System, s.Method.GammaSamples, s.Problem.Gamma = Reduced, 2, "1e-2..1"
 			s.Method.Weights = weights.Defaults(weights.InverseDirichlet)
 		},
-		"balanced": func(*config.Settings) {},
-		"balanced, with a bound and a reaction on a disc": func(s *config.Settings) {
+		"balanced": func(*settings) {},
+		"balanced, with a bound and a reaction on a disc": func(s *settings) {
 			p := &s.Problem
 			p.Domain, p.Target, p.Boundary, p.Upper, p.Reaction = "disc(0,0,1)", "2+sin(x1)", "x1*x2", "10", "y^3"
 		},
 	} {
-		for precision, tolerance := range map[config.Precision]float64{config.Float64: 1e-9, config.Float32: 1e-4} {
+		for precision, tolerance := range map[Precision]float64{Float64: 1e-9, Float32: 1e-4} {
 			t.Run(name+" in "+string(precision), func(t *testing.T) {
-				s := config.Default()
+				s := defaults()
 				choose(&s)
 				m := &s.Method
 				m.Hidden, m.Points, m.Epochs, m.NewtonSteps, m.Precision, m.Weights.Interval = []int{5, 4}, 100, 6, 2, precision, 3
-				if precision == config.Float32 {
+				if precision == Float32 {
 					m.NewtonSteps = 0 // they are in float64 either way
 				}
 				fused, unfused := outcome(t, s, true), outcome(t, s, false)

@@ -26,39 +26,59 @@ func (r Round) slowed(steps int, factor float64) bool {
 	return n >= steps && r.Losses[n-steps] <= factor*r.Losses[n]
 }
 
-// review decides, from the training and the held-out loss alone, whether the next step begins a new round.
-func (r *run) review(training, heldOut float64) (changed, stuck bool) {
-	s := r.state
-	loss := s.Round.Losses[len(s.Round.Losses)-1]
-	switch {
-	case len(s.Round.Losses) >= 2 && !(heldOut <= 2*training) && r.addPoints():
-	// Without a tolerance there is seldom a time limit, so the steps must not become dearer and dearer.
-	case !s.Round.slowed(6, 2) || r.Tolerance == 0:
-		return false, false
-	// Moments come late, because far from the solution they make the steps short.
-	case !s.Round.Moments && r.parts[0].tests != nil && r.plan.groups() == 1:
-		s.Round.Moments = true
-	// Where width did not help, the data are rougher than any network, and more points average that out.
-	case s.Round.Widened > 0 && loss > s.Round.Widened/2 && r.addPoints():
-		s.Round.Widened = 0
-	case r.widen():
-		s.Round.Widened = loss
-	case r.addPoints():
-	case !s.Round.slowed(40, 1.02):
-		return false, false
-	case !r.restart():
-		return false, true
-	}
-	s.Round.Draw, s.Round.Start, s.Round.Losses = s.Round.Draw+1, s.Theta, nil
-	return true, false
+// growth gives training more points, more width or a fresh start when it needs them. It sees the losses alone, never an error.
+type growth struct {
+	*system
+	state *State
 }
 
-func (r *run) addPoints() bool { return r.growPoints(r.state.Points * 8 / 5) }
+// review follows each step. It reports whether it has begun a new round, or whether training is stuck for good.
+// Without a tolerance there is seldom a time limit, so only overfitting may then make the steps dearer.
+func (g growth) review(training, heldOut, tolerance float64) (changed, stuck bool) {
+	round := &g.state.Round
+	if overfitted := len(round.Losses) >= 2 && !(heldOut <= 2*training); overfitted {
+		changed = g.addPoints()
+	}
+	if !changed && tolerance > 0 && round.slowed(6, 2) {
+		changed = g.enlarge()
+		if !changed && round.slowed(40, 1.02) {
+			changed = g.restart()
+			stuck = !changed
+		}
+	}
+	if changed {
+		round.Draw, round.Start, round.Losses = round.Draw+1, g.state.Theta, nil
+	}
+	return changed, stuck
+}
 
-func (r *run) growPoints(n int) bool {
-	s := r.state
-	n = min(n, min(mostGrownPoints, r.mostPoints())/r.plan.groups())
-	if !r.plan.growPoints || n <= s.Points {
+// enlarge applies the first remedy for slow progress that is still open, and reports whether there was one.
+func (g growth) enlarge() bool {
+	round := &g.state.Round
+	loss := round.Losses[len(round.Losses)-1]
+	// Moments come late, because far from the solution they make the steps short.
+	if !round.Moments && g.hasMoments() {
+		round.Moments = true
+		return true
+	}
+	// Where width did not help, the data are rougher than any network, and more points average that out.
+	if round.Widened > 0 && loss > round.Widened/2 && g.addPoints() {
+		round.Widened = 0
+		return true
+	}
+	if g.widen() {
+		round.Widened = loss
+		return true
+	}
+	return g.addPoints()
+}
+
+func (g growth) addPoints() bool { return g.growPoints(g.state.Points * 8 / 5) }
+
+func (g growth) growPoints(n int) bool {
+	s := g.state
+	n = min(n, min(mostGrownPoints, g.mostPoints())/g.plan.groups())
+	if !g.plan.growPoints || n <= s.Points {
 		return false
 	}
 	s.Points = n
@@ -66,29 +86,29 @@ func (r *run) growPoints(n int) bool {
 }
 
 // widen adds units that leave the model's values as they are.
-func (r *run) widen() bool {
-	s := r.state
+func (g growth) widen() bool {
+	s := g.state
 	narrow := s.model().Shape()
 	wide := narrow
 	wide.Hidden = nil
 	for _, w := range s.Hidden {
 		wide.Hidden = append(wide.Hidden, w*4/3+1)
 	}
-	if !r.plan.growWidth || wide.Size() > mostGrownParameters || !r.plan.growPoints && wide.Size() > s.Points*r.plan.groups() {
+	if !g.plan.growWidth || wide.Size() > mostGrownParameters || !g.plan.growPoints && wide.Size() > s.Points*g.plan.groups() {
 		return false
 	}
-	s.Hidden, s.Theta = wide.Hidden, narrow.Widen(s.Theta, wide.Hidden, random(r.plan.Seed, weightStream, s.Round.Draw+1))
-	r.growPoints(max(pointsFor(wide.Size())/r.plan.groups(), s.Points*4/3))
+	s.Hidden, s.Theta = wide.Hidden, narrow.Widen(s.Theta, wide.Hidden, random(g.plan.Seed, weightStream, s.Round.Draw+1))
+	g.growPoints(max(pointsFor(wide.Size())/g.plan.groups(), s.Points*4/3))
 	return true
 }
 
 // restart draws new parameters, for a network that is stuck and may not grow.
-func (r *run) restart() bool {
-	s := r.state
+func (g growth) restart() bool {
+	s := g.state
 	if s.Round.Restarts == mostRestarts {
 		return false
 	}
-	s.Theta = s.model().Shape().Glorot(random(r.plan.Seed, weightStream, s.Round.Draw+1))
+	s.Theta = s.model().Shape().Glorot(random(g.plan.Seed, weightStream, s.Round.Draw+1))
 	s.Round = Round{Draw: s.Round.Draw, Restarts: s.Round.Restarts + 1}
 	return true
 }

@@ -9,7 +9,6 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
 	"pinnoc/weights"
 )
@@ -21,7 +20,7 @@ const Numerics = 2
 // A Job is what to train, and who is told of it.
 type Job struct {
 	Problem *problem.Problem
-	Method  config.Method
+	Method  Method
 	// Tolerance 0 runs the given epochs and steps, and keeps the last model.
 	Tolerance float64
 	// Deadline, unless it is zero, ends training as Missed.
@@ -40,7 +39,7 @@ type Job struct {
 	// Progress, if set, is called at the start, and after each epoch and step.
 	Progress func(Progress)
 	// Save, if set, is called every few seconds and at the end. The state that it is given does not change.
-	Save func(*State) error
+	Save func(*State)
 	// Diagnose also records each term's gradient variance, and its last gradient.
 	Diagnose bool
 }
@@ -84,9 +83,7 @@ type Record struct {
 
 // State is the result of training, and all that is needed to go on with the same bits. It holds only finite numbers.
 type State struct {
-	Status Status
-	// Reason gives the cause of Missed and Diverged, and what to try.
-	Reason string
+	Stop
 	// Numerics is that of the program that trained last; 0 stands for 1.
 	Numerics int `json:",omitempty"`
 	// Best is the model to report, and BestError the larger of its two errors.
@@ -113,3 +110,6 @@ type State struct {
 func (s *State) model() graph.Model {
 	return graph.Model{Ansatz: s.Best.Ansatz, Hidden: s.Hidden, Theta: s.Theta}
 }
+
+// HasModel is false only for the empty State.
+func (s *State) HasModel() bool { return len(s.Best.Theta) > 0 }

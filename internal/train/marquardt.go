@@ -52,8 +52,8 @@ type trial struct {
 	loss          float64
 }
 
-// probe evaluates θ + δ, and returns J(θ)ᵀ r(θ + δ) as well.
-func (m *marquardt) probe(theta, delta []float64) (trial, []float64) {
+// try evaluates θ + δ, and returns J(θ)ᵀ r(θ + δ) as well.
+func (m *marquardt) try(theta, delta []float64) (trial, []float64) {
 	moved := plus(theta, 1, delta)
 	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
 		m.seeds[index] = append(m.seeds[index][:0], machine.Values(moved, m.blocks[index].hoisted)...)
@@ -84,11 +84,11 @@ func (m *marquardt) descent(g []float64) []float64 {
 // gives a better one. A damping of 0 is chosen afresh, in proportion to the loss.
 func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
 	m.linearise(theta)
-	here, g := m.probe(theta, make([]float64, m.size))
+	here, g := m.try(theta, make([]float64, m.size))
 	if damping == 0 {
 		damping = here.loss / 8
 	}
-	for try := 0; try < mostRetries && m.ctx.Err() == nil; try++ {
+	for retry := 0; retry < mostRetries && m.ctx.Err() == nil; retry++ {
 		if m.normal.Factor(slices.Repeat([]float64{damping}, m.size)) {
 			delta := m.descent(g)
 			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
@@ -115,7 +115,7 @@ func (m *marquardt) geodesic(theta, delta []float64, damping, worthwhile float64
 	best := trial{loss: math.Inf(1)}
 	var mixer anderson
 	for range mostCorrections {
-		next, g := m.probe(theta, delta)
+		next, g := m.try(theta, delta)
 		gain := best.loss - next.loss
 		if gain > 0 {
 			best = next

@@ -8,16 +8,14 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"pinnoc/internal/config"
 )
 
 // The step's pieces, with weights and moments, against an explicit Jacobian from finite differences.
 func TestStepMatchesTheExplicitNormalEquations(t *testing.T) {
-	s := config.Default()
+	s := defaults()
 	s.Problem.Gamma, s.Problem.Upper, s.Method.Hidden, s.Method.Points = "1e-3..1e-2", "10", []int{3}, 150
 	job := jobFor(t, s)
-	r := &run{Job: job, ctx: t.Context(), plan: planFor(job)}
+	r := newTrainer(t.Context(), job, nil)
 	if err := r.begin(); err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +46,7 @@ func TestStepMatchesTheExplicitNormalEquations(t *testing.T) {
 	}
 
 	m.linearise(theta)
-	start, g := m.probe(theta, make([]float64, len(theta)))
+	start, g := m.try(theta, make([]float64, len(theta)))
 	if m.testCount() != 3*64 || !m.normal.Factor(slices.Repeat([]float64{damping}, len(theta))) {
 		t.Fatalf("%d moments, or no factor", m.testCount())
 	}

@@ -46,8 +46,8 @@ func (m *marquardt) momentPanels(theta []float64) []float64 {
 	m.pool.For(lanes, func(worker, lane int) {
 		rows := make([]float64, m.residuals()*panel)
 		sums[lane] = make([]float64, m.size*m.testCount())
-		for b := lane; b < len(m.blocks) && m.ctx.Err() == nil; b += lanes {
-			m.machines[0][worker].Rows(theta, m.blocks[b].hoisted, rows)
+		for b := lane; b < len(m.tests) && m.ctx.Err() == nil; b += lanes {
+			m.machines[m.blocks[b].part][worker].Rows(theta, m.blocks[b].hoisted, rows)
 			for set := range m.testCount() / graph.Block {
 				tests := m.tests[b][set*graph.Block*graph.Block:]
 				m.kernels.AddDots(m.size, graph.Block, kernel.Contiguous(graph.Block), rows, graph.Block, tests, graph.Block, sums[lane][set*panel:], graph.Block)

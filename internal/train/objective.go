@@ -3,9 +3,11 @@ package train
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/compute/network"
 	"pinnoc/internal/compute/parallel"
 )
 
@@ -20,7 +22,7 @@ type objective[T kernel.Float] struct {
 	counts   []int     // of each term's points
 	losses   []float64 // of each term, at the latest θ
 	// abandoned says that no result will be used any more, so that the cores are better left to others.
-	abandoned func() bool
+	abandoned *atomic.Bool
 }
 
 // A block's residuals belong to the terms from first up to last.
@@ -37,10 +39,11 @@ type chunk[T kernel.Float] struct {
 	sums     []float64
 }
 
-func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []group, hidden []int) *objective[T] {
-	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: parts[0].program.Shape(hidden).Size(), abandoned: func() bool { return false }}
+func newObjective[T kernel.Float](s *system, groups []group, shape network.Shape, abandoned *atomic.Bool) *objective[T] {
+	pool, parts := s.pool, s.parts
+	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: shape.Size(), abandoned: abandoned}
 	for _, p := range parts {
-		o.machines = append(o.machines, graph.NewMachines[T](pool, p.program, hidden))
+		o.machines = append(o.machines, graph.NewMachines[T](pool, p.program, shape.Hidden))
 	}
 	total := 0
 	for _, g := range groups {
@@ -61,20 +64,13 @@ func newObjective[T kernel.Float](pool *parallel.Pool, parts []part, groups []gr
 	return o
 }
 
-// objectiveOn is the run's objective on these points.
-func objectiveOn[T kernel.Float](r *run, groups []group) *objective[T] {
-	o := newObjective[T](r.Pool, r.parts, groups, r.state.Hidden)
-	o.abandoned = r.abandoned.Load
-	return o
-}
-
 // each visits every block, with its worker's machine and its chunk, whose sums start at zero.
 func (o *objective[T]) each(visit func(m *graph.Machine[T], index int, c *chunk[T])) {
 	o.pool.For(len(o.chunks), func(worker, i int) {
 		c := &o.chunks[i]
 		clear(c.gradient)
 		clear(c.sums)
-		for b := c.from; b < c.to && !o.abandoned(); b++ {
+		for b := c.from; b < c.to && !o.abandoned.Load(); b++ {
 			visit(o.machines[o.blocks[b].part][worker], b, c)
 		}
 	})

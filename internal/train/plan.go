@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"pinnoc/internal/config"
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/weights"
@@ -15,7 +14,7 @@ const unlimited = 1 << 30
 
 // A plan is a method with its automatic values resolved. GammaSamples 0 gives each point of a family its own γ.
 type plan struct {
-	config.Method
+	Method
 	growWidth, growPoints bool
 }
 
@@ -25,18 +24,18 @@ func (p plan) groups() int { return max(p.GammaSamples, 1) }
 func planFor(job Job) plan {
 	p, m, tolerance := job.Problem, job.Method, job.Tolerance
 	// The paper's choices, from its table 3.1.
-	hidden, points, gammas, epochs, steps, precision := []int{40, 40, 20}, 1000, 1, 10_000, 0, config.Float32
+	hidden, points, gammas, epochs, steps, precision := []int{40, 40, 20}, 1000, 1, 10_000, 0, Float32
 	if !p.Gamma.Fixed() {
-		hidden, gammas, epochs = []int{40, 40, 40, 40}, 20, 30_000
+		hidden, gammas, epochs = []int{40, 40, 40, 40}, PaperGammaSamples, 30_000
 	}
-	if m.System == config.Balanced {
+	if m.System == Balanced {
 		width := firstWidth(p)
-		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, config.Float64
+		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, Float64
 		points = (1 + p.NumVarying()) * 128 * width
 		if tolerance > 0 {
 			steps = unlimited
 		}
-		if m.Weights.Scheme == weights.None && m.GammaSamples == config.Automatic {
+		if m.Weights.Scheme == weights.None && m.GammaSamples == Automatic {
 			gammas = 0
 		} else if !p.Gamma.Fixed() {
 			points = 1024
@@ -45,7 +44,7 @@ func planFor(job Job) plan {
 	if m.Without.Newton {
 		m.NewtonSteps = 0
 	}
-	all := plan{Method: m, growWidth: m.Hidden == nil && m.System == config.Balanced, growPoints: m.Points == config.Automatic && m.System == config.Balanced}
+	all := plan{Method: m, growWidth: m.Hidden == nil && m.System == Balanced, growPoints: m.Points == Automatic && m.System == Balanced}
 	all.NewtonSteps = given(m.NewtonSteps, steps)
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
@@ -56,7 +55,7 @@ func planFor(job Job) plan {
 	default:
 		epochs = max(epochs, 10_000)
 	}
-	all.Epochs, all.Points, all.BoundaryPoints = given(m.Epochs, epochs), given(m.Points, points), given(m.BoundaryPoints, 500)
+	all.Epochs, all.Points, all.BoundaryPoints = given(m.Epochs, epochs), given(m.Points, points), given(m.BoundaryPoints, PaperBoundaryPoints)
 	all.GammaSamples, all.Precision = given(m.GammaSamples, gammas), cmp.Or(m.Precision, precision)
 	if p.Gamma.Fixed() {
 		all.GammaSamples = 0
@@ -79,7 +78,7 @@ func firstWidth(p *problem.Problem) int {
 }
 
 func given(value, automatic int) int {
-	if value == config.Automatic {
+	if value == Automatic {
 		return automatic
 	}
 	return value

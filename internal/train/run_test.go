@@ -14,26 +14,32 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/kernel"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
-func jobFor(t testing.TB, s config.Settings) Job {
+// settings are a problem and a method.
+type settings struct {
+	Problem problem.Statement
+	Method  Method
+}
+
+func defaults() settings { return settings{problem.Paper(), DefaultMethod()} }
+
+func preset(id string) settings {
+	row := Presets[slices.IndexFunc(Presets, func(p Preset) bool { return p.ID == id })]
+	return settings{row.Problem(), row.Method()}
+}
+
+func presetJob(t *testing.T, id string) Job { return jobFor(t, preset(id)) }
+
+func jobFor(t testing.TB, s settings) Job {
 	p, err := problem.New(s.Problem)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return Job{Problem: p, Method: s.Method, Pool: parallel.NewPool(1), Judge: func(graph.Model) (Verdict, error) { return Verdict{}, nil }}
-}
-
-func presetJob(t *testing.T, id string) Job {
-	s, err := config.Preset(id)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return jobFor(t, s)
 }
 
 func mustRun(t testing.TB, job Job, resume *State) *State {
@@ -45,13 +51,18 @@ func mustRun(t testing.TB, job Job, resume *State) *State {
 	return s
 }
 
+// midpoints are those of an n × n grid on the paper's square.
+func midpoints(n int) (ticks []float64, at []geometry.Point) {
+	ticks = floats.Span(make([]float64, n), -1+1/float64(n), 1-1/float64(n))
+	for i := range n * n {
+		at = append(at, geometry.Point{X1: ticks[i/n], X2: ticks[i%n]})
+	}
+	return ticks, at
+}
+
 // seriesJudge judges by the exact solution of the paper's problem.
 func seriesJudge(job Job, tolerance float64) func(graph.Model) (Verdict, error) {
-	ticks := floats.Span(make([]float64, 60), -1+1.0/60, 1-1.0/60)
-	var at []geometry.Point
-	for i := range len(ticks) * len(ticks) {
-		at = append(at, geometry.Point{X1: ticks[i/len(ticks)], X2: ticks[i%len(ticks)]})
-	}
+	ticks, at := midpoints(60)
 	state, control := exact.Paper(job.Problem.Gamma.Low, ticks, ticks)
 	probe := graph.NewProbe(job.Pool, graph.PointsAt(at, job.Problem.Middle()))
 	return func(m graph.Model) (v Verdict, err error) {
@@ -84,7 +95,7 @@ func TestPresetsFailAndSucceedAsInThePaper(t *testing.T) {
 }
 
 func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
-	job := jobFor(t, config.Default())
+	job := jobFor(t, defaults())
 	job.Tolerance, job.Judge, job.Method.NewtonSteps = 1e-5, seriesJudge(job, 1e-5), 60
 	s := mustRun(t, job, nil)
 	if s.Status != Converged {
@@ -92,7 +103,8 @@ func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
 	}
 	// The error in the bound's norm lies between the state's and the control's.
 	last := s.History[len(s.History)-1]
-	bound, ok, err := Bound(job.Pool, job.Problem, config.Balanced, s.Best, job.Problem.Middle())
+	_, at := midpoints(120)
+	bound, ok, err := BoundOn(job.Pool, job.Problem, Balanced, s.Best, job.Problem.Middle(), at, slices.Repeat([]float64{1}, len(at)))
 	if err != nil || !ok || bound < max(last.State, last.Control) || bound > 50*max(last.State, last.Control) {
 		t.Errorf("bound %.1e (%t, %v) for errors of %.1e and %.1e", bound, ok, err, last.State, last.Control)
 	}
@@ -153,15 +165,15 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 
 func TestDivergenceStopsAtOnceAndNamesTheTerm(t *testing.T) {
 	for _, c := range []struct {
-		spoil  func(*config.Settings)
+		spoil  func(*settings)
 		reason string
 	}{
-		{func(s *config.Settings) { s.Method.LearningRate = 1e30 }, `the loss of the term "state"`},
-		{func(s *config.Settings) { s.Problem.Domain, s.Problem.Target = "rect(-1e-5,1e-5,-1e-5,1e-5)", "1" }, `the squared gradient of the term "state"`},
+		{func(s *settings) { s.Method.LearningRate = 1e30 }, `the loss of the term "state"`},
+		{func(s *settings) { s.Problem.Domain, s.Problem.Target = "rect(-1e-5,1e-5,-1e-5,1e-5)", "1" }, `the squared gradient of the term "state"`},
 	} {
-		settings, _ := config.Preset("1c")
-		c.spoil(&settings)
-		s := mustRun(t, jobFor(t, settings), nil)
+		spoilt := preset("1c")
+		c.spoil(&spoilt)
+		s := mustRun(t, jobFor(t, spoilt), nil)
 		if _, err := json.Marshal(s); err != nil || s.Status != Diverged || s.Epochs != 1 || !strings.HasPrefix(s.Reason, c.reason) {
 			t.Errorf("%s after %d epochs: %s (%v); want %s after 1", s.Status, s.Epochs, s.Reason, err, c.reason)
 		}
@@ -169,7 +181,7 @@ func TestDivergenceStopsAtOnceAndNamesTheTerm(t *testing.T) {
 }
 
 func TestNetworkThatCannotGrowRestartsAndThenGivesUp(t *testing.T) {
-	job := jobFor(t, config.Default())
+	job := jobFor(t, defaults())
 	job.Tolerance, job.Method.Hidden, job.Method.Points = 1e-6, []int{1}, 128
 	if s := mustRun(t, job, nil); s.Status != Missed || s.Round.Restarts != mostRestarts || len(s.Hidden) != 1 || s.Hidden[0] != 1 || s.Points != 128 {
 		t.Errorf("%s after %d restarts, with %v on %d points", s.Status, s.Round.Restarts, s.Hidden, s.Points)
@@ -198,5 +210,3 @@ func TestGradedPointsIntegrate(t *testing.T) {
 		t.Errorf("the mean of r² + x₂ is %v, want 2.5; %d of %d points are above", mean, above, points.Len())
 	}
 }
-
-func defaults() config.Settings { return config.Default() }

@@ -28,84 +28,82 @@ func Run(ctx context.Context, job Job, resume *State) (*State, error) {
 		steps, cancel = context.WithDeadlineCause(steps, job.Deadline, ErrTimeLimit)
 		defer cancel()
 	}
-	r := newRun(steps, job, resume)
-	state, err := r.supervise(ctx)
+	t := newTrainer(steps, job, resume)
+	state, err := t.supervise(ctx, t.train)
 	switch {
 	case err != nil:
 		return nil, err
 	case state != nil:
-		return state, r.save(state)
+		t.Save(state)
+		return state, nil
 	case resume != nil: // nothing has changed, so nothing is saved
 		return stopped(steps, *resume), nil
 	}
 	return nil, context.Cause(ctx)
 }
 
-// supervise saves the snapshots, and returns the state in which training ended, or nil if it had none yet.
-func (r *run) supervise(ctx context.Context) (*State, error) {
-	ended := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				ended <- fmt.Errorf("internal error: %v; please report it, with the settings that led to it", cause)
-			}
-		}()
-		ended <- r.train()
-	}()
+// supervise runs train, saves the snapshots, and returns the state in which training ended, or nil if it had none yet.
+func (m *monitor) supervise(ctx context.Context, train func() error) (*State, error) {
+	done := make(chan error, 1)
+	go func() { done <- Safely(train) }()
 	overdue := make(chan struct{})
-	defer context.AfterFunc(r.ctx, func() {
+	defer context.AfterFunc(m.ctx, func() {
 		time.Sleep(patience)
-		for r.snapshot.Load() == nil && ctx.Err() == nil && !r.abandoned.Load() { // the deadline alone leaves time for a first model
+		for m.snapshot.Load() == nil && ctx.Err() == nil && !m.abandoned.Load() { // the deadline alone leaves time for a first model
 			time.Sleep(patience)
 		}
-		r.abandoned.Store(true)
+		m.abandoned.Store(true)
 		close(overdue)
 	})()
-	defer r.abandoned.Store(true)
+	defer m.abandoned.Store(true)
 
 	var saved *State
 	for due := time.After(checkpointEvery); ; {
 		var err error
 		select {
-		case err = <-ended:
+		case err = <-done:
 		case <-overdue:
 		case <-due:
 			started := time.Now()
-			if latest := r.snapshot.Load(); latest != saved && r.ctx.Err() == nil {
-				saved, _ = latest, r.save(latest) // a failure must not end training, and the last save tells if it lasts
+			if latest := m.snapshot.Load(); latest != saved && m.ctx.Err() == nil {
+				saved = latest
+				m.Save(latest)
 			}
 			due = time.After(max(checkpointEvery, 4*time.Since(started))) // a huge network's must not crowd out training
 			continue
 		}
-		return r.outcome(err)
+		return m.outcome(err)
 	}
 }
 
 // outcome is the state after training has ended with err, or has been abandoned.
-func (r *run) outcome(err error) (*State, error) {
-	if r.abandoned.Load() {
-		if latest := r.snapshot.Load(); latest != nil {
-			return stopped(r.ctx, *latest), nil
+func (m *monitor) outcome(err error) (*State, error) {
+	if m.abandoned.Load() {
+		if latest := m.snapshot.Load(); latest != nil {
+			return stopped(m.ctx, *latest), nil
 		}
 		return nil, nil
 	}
-	end, ok := errors.AsType[stop](err)
+	end, ok := errors.AsType[ended](err)
 	if !ok {
 		return nil, err
 	}
-	state := r.copyOfState(end.status)
-	state.Status, state.Reason = end.status, end.reason
+	state := m.copyOfState(end.Status)
+	state.Stop = Stop(end)
 	return state, nil
 }
 
 func stopped(ctx context.Context, s State) *State {
-	s.Status, s.Reason = Stopped(ctx)
+	s.Stop = Stopped(ctx)
 	return &s
 }
 
-func (r *run) save(s *State) error {
-	if r.Save == nil {
-		return nil
-	}
-	return r.Save(s)
+// Safely calls f, and turns a panic into an error.
+func Safely(f func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v; please report it, with the settings that led to it", cause)
+		}
+	}()
+	return f()
 }

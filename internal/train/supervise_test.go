@@ -17,7 +17,7 @@ func TestStepThatNeverEndsIsAbandonedAndCostsNoBits(t *testing.T) {
 		ctx, cancel := context.WithCancelCause(t.Context())
 		stuck, calls := job, 0
 		var saved *State
-		stuck.Save = func(s *State) error { saved = s; return nil }
+		stuck.Save = func(s *State) { saved = s }
 		stuck.Judge = func(graph.Model) (Verdict, error) {
 			if calls++; calls == 3 {
 				cancel(cause)
@@ -27,7 +27,7 @@ func TestStepThatNeverEndsIsAbandonedAndCostsNoBits(t *testing.T) {
 		}
 		s, err := Run(ctx, stuck, nil)
 		cancel(nil)
-		if want, _ := Stopped(ctx); err != nil || s != saved || s.Status != want {
+		if want := Stopped(ctx); err != nil || s != saved || s.Stop != want {
 			t.Fatalf("%v: got %+v, %v", cause, s, err)
 		}
 		if s = mustRun(t, job, s); !slices.Equal(s.Theta, straight.Theta) || len(s.History) != len(straight.History) {

@@ -1,29 +1,40 @@
 package train
 
 import (
+	"errors"
+	"slices"
+
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/model"
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
 )
 
-// A part is the compiled terms that share a kind of points.
+// A part is the terms of the loss that are integrals over one measure.
 type part struct {
-	program  *graph.Program
-	names    []string
-	boundary bool
-	tests    *graph.Program // for the first residual's moments; may be nil
+	measure problem.Measure
+	sample  sampler
+	program *graph.Program
+	names   []string       // of the program's residuals
+	tests   *graph.Program // for the first residual's moments; may be nil
+}
+
+// A system is the optimality system as training sees it: its parts, and what decides their points.
+type system struct {
+	parts []part
+	plan  plan
+	cases caseBox
+	pool  *parallel.Pool
 }
 
 // deriveAnsatz builds the form of a new model.
-func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m config.Method) (graph.Ansatz, error) {
+func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m Method) (graph.Ansatz, error) {
 	switch d := model.For(p); m.System {
-	case config.Full:
+	case Full:
 		return d.Full().Ansatz()
-	case config.Reduced:
+	case Reduced:
 		return d.Reduced(pool).Ansatz()
 	default:
 		return recipe.Balanced(pool, d, m.Without).Ansatz()
@@ -31,38 +42,68 @@ func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m config.Method) (gra
 }
 
 // compileSystem declares the method's optimality system for a model of that form.
-func compileSystem(p *problem.Problem, m config.Method, a graph.Ansatz) ([]part, error) {
+func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
+	p := job.Problem
 	d := model.For(p)
-	var system losses.System
+	var declared losses.System
 	switch s := a.Declare(d.Graph); {
-	case m.System == config.Full:
-		system = losses.Full(d, s)
-	case m.System == config.Reduced || m.Without.Scale:
-		system = losses.Reduced(d, s)
+	case m.System == Full:
+		declared = losses.Full(d, s)
+	case m.System == Reduced || m.Without.Scale:
+		declared = losses.Reduced(d, s)
 	default:
-		system = losses.Balanced(d, s)
+		declared = losses.Balanced(d, s)
 		for k, unit := range recipe.Units(d) {
-			system.Interior[k].Residual = system.Interior[k].Residual.Mul(unit.Inverse())
+			declared.Interior[k].Residual = declared.Interior[k].Residual.Mul(unit.Inverse())
 		}
 	}
-	var parts []part
-	for i, terms := range [][]losses.Term{system.Interior, system.Boundary} {
-		if terms == nil {
-			continue
-		}
-		program, err := graph.CompileResiduals(losses.Weighted(terms)...)
-		if err != nil {
+	cells, walls := part{measure: problem.Cells, sample: gradedCells}, part{measure: problem.Walls, sample: uniformWalls(p.Domain, m.BoundaryPoints)}
+	if m.System != Balanced || m.Without.Layers {
+		cells.sample = uniformCells(p.Domain)
+	}
+	if m.System == Balanced && p.Bounded() {
+		var err error
+		if cells.tests, err = graph.Compile(losses.StateTests(d)...); err != nil {
 			return nil, err
 		}
-		next := part{program: program, boundary: i > 0}
-		for _, t := range terms {
-			next.names = append(next.names, t.Name)
+	}
+	s := &system{plan: m, cases: allCases(p), pool: job.Pool}
+	s.cases.hard = job.Hard
+	return s, errors.Join(s.add(cells, declared.Interior), s.add(walls, declared.Boundary))
+}
+
+// add compiles the terms, if there are any, into the part.
+func (s *system) add(p part, terms []losses.Term) (err error) {
+	if len(terms) == 0 {
+		return nil
+	}
+	for _, t := range terms {
+		p.names = append(p.names, t.Name)
+	}
+	p.program, err = graph.CompileResiduals(losses.Weighted(terms)...)
+	s.parts = append(s.parts, p)
+	return err
+}
+
+// hasMoments reports whether the moments of a residual can join the loss.
+func (s *system) hasMoments() bool {
+	return s.plan.groups() == 1 && slices.ContainsFunc(s.parts, func(p part) bool { return p.tests != nil })
+}
+
+// mostPoints is how many points in the cells have room for their hoisted values.
+func (s *system) mostPoints() int {
+	values := 0
+	for _, p := range s.parts {
+		if p.measure != problem.Cells {
+			continue
 		}
-		parts = append(parts, next)
+		values += p.program.Hoists()
+		if s.plan.NewtonSteps > 0 {
+			values += p.program.Hoists() // as many again are held out
+			if p.tests != nil {
+				values += p.tests.Hoists()
+			}
+		}
 	}
-	var err error
-	if m.System == config.Balanced && p.Bounded() {
-		parts[0].tests, err = graph.Compile(losses.StateTests(d)...)
-	}
-	return parts, err
+	return min(maxHoistedBytes/(8*values), maxAllPoints)
 }

@@ -9,7 +9,7 @@ import (
 	"pinnoc/internal/compute/kernel"
 )
 
-// terms answers a weighting scheme's questions about the loss terms at one θ.
+// terms gives a weighting scheme what it needs of the loss terms at one θ.
 type terms[T kernel.Float] struct {
 	*objective[T]
 	theta []T

@@ -12,32 +12,31 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 )
 
 // The explicit Jacobians here are finite differences of the plain residuals.
 func TestTracesAndGradientsMatchAnExplicitJacobian(t *testing.T) {
-	for preset, terms := range map[string]int{"1b": 5, "1d": 2, "4c": 6} {
-		job := presetJob(t, preset)
+	for id, terms := range map[string]int{"1b": 5, "1d": 2, "4c": 6} {
+		job := presetJob(t, id)
 		job.Method.Hidden, job.Method.Points, job.Method.BoundaryPoints, job.Method.GammaSamples = []int{5, 3}, 70, 9, 3
 		checkTerms(t, job, terms)
 	}
 }
 
 func checkTerms(t *testing.T, job Job, count int) {
-	r := &run{Job: job, plan: planFor(job)}
+	r := newTrainer(t.Context(), job, nil)
 	if err := r.begin(); err != nil {
 		t.Fatal(err)
 	}
-	s, groups := r.state, r.groups(pointStream)
-	now := terms[float64]{newObjective[float64](r.Pool, r.parts, groups, s.Hidden), s.Theta}
+	s, groups := r.state, r.system.collocate(r.state, pointStream)
+	now := terms[float64]{objectiveOn[float64](r, groups), s.Theta}
 	var losses, traces, variances []float64
 	for _, g := range groups {
 		m := g.points.Len()
 		g.points.Weight = slices.Repeat([]float64{1}, m)
 		for k := range g.terms {
 			residual := func(dst, theta []float64) {
-				copy(dst, r.parts[g.part].program.Evaluate(r.Pool, g.points, s.Hidden, theta)[k])
+				copy(dst, r.system.parts[g.part].program.Evaluate(r.Pool, g.points, s.Hidden, theta)[k])
 			}
 			values, jacobian := make([]float64, m), mat.NewDense(m, len(s.Theta), nil)
 			residual(values, s.Theta)
@@ -80,7 +79,7 @@ func TestAnEpochAllocatesLittle(t *testing.T) {
 }
 
 func BenchmarkEpoch(b *testing.B) {
-	s, _ := config.Preset("1d")
+	s := preset("1d")
 	job := jobFor(b, s)
 	job.Method.Epochs, job.Pool = b.N, parallel.NewPool(runtime.GOMAXPROCS(0))
 	defer job.Pool.Close()

@@ -116,16 +116,16 @@ func (t trace) Plot(c draw.Canvas, p *plot.Plot) {
 // steps outlines a histogram. An empty bin lies on the axis.
 func (t trace) steps(c draw.Canvas, toX, toY func(float64) vg.Length) {
 	n := min(len(t.X), len(t.Y))
-	var outline []vg.Point
+	var corners []vg.Point
 	for i := 0; i < n && n > 1; i++ {
 		x, half := toX(t.X[i]), (toX(t.X[n-1])-toX(t.X[0]))/vg.Length(2*n-2)
 		top := c.Min.Y
 		if y := position(t.Y[i], t.chart.LogY); finite(y) {
 			top = toY(y)
 		}
-		outline = append(outline, vg.Point{X: x - half, Y: top}, vg.Point{X: x + half, Y: top})
+		corners = append(corners, vg.Point{X: x - half, Y: top}, vg.Point{X: x + half, Y: top})
 	}
-	c.StrokeLines(t.line(), outline)
+	c.StrokeLines(t.line(), corners)
 }
 
 // thin keeps the ends of each pixel column's stretch of a line, and its extremes.

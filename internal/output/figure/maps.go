@@ -84,7 +84,7 @@ func (m Maps) Draw(w io.Writer) error {
 			if j > 0 {
 				y = y.bare()
 			}
-			p.plot(r, one.Name, x, y, outline{m.Raster.Domain})
+			p.plot(r, one.Name, x, y, boundary{m.Raster.Domain})
 			bar := image.Rect(r.Max.X+barGap, at.Y, r.Max.X+barGap+barWidth, at.Y+cell.Y)
 			p.colourBar(bar, one.Scale, spanOf(one.Field))
 		}
@@ -109,14 +109,14 @@ func (p page) paint(origin image.Point, stencils []stencil, m Map) {
 	}
 }
 
-// outline draws a domain's boundary.
-type outline struct{ domain *geometry.Domain }
+// boundary draws a domain's boundary.
+type boundary struct{ domain *geometry.Domain }
 
 // Plot implements plot.Plotter.
-func (o outline) Plot(c draw.Canvas, p *plot.Plot) {
+func (b boundary) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	var path vg.Path
-	for _, wall := range o.domain.Walls() {
+	for _, wall := range b.domain.Walls() {
 		if wall.Radius == 0 {
 			path.Move(vg.Point{X: x(wall.From.X1), Y: y(wall.From.X2)})
 			path.Line(vg.Point{X: x(wall.To.X1), Y: y(wall.To.X2)})

@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 
 	"pinnoc/graph"
-	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
 )
 
 // Model is the content of model.json: all that is needed to evaluate a model anywhere.
 type Model struct {
 	Problem problem.Statement `json:"problem"`
-	System  config.System     `json:"system"`
+	System  train.System      `json:"system"`
 	Network graph.Model       `json:"network"`
 }
 

@@ -14,7 +14,7 @@ type Header struct {
 	Seconds  Seconds           `json:"seconds"`
 }
 
-// Seconds are wall times. Training covers all sittings of a resumed run, the others the last one.
+// Seconds are wall times. Training covers the whole of a resumed run, the others its last start.
 type Seconds struct {
 	Training float64 `json:"training"`
 	Baseline float64 `json:"baseline"`

@@ -7,7 +7,7 @@ import (
 )
 
 // claim is a statement put to the test. The paper argues from pictures, so each
-// claim has a criterion that makes it a question of numbers.
+// claim has a criterion by which numbers decide it.
 type claim struct {
 	Source    string `json:"source"` // the paper's section, or ours
 	Says      string `json:"says"`

@@ -14,6 +14,7 @@ import (
 
 	"pinnoc/internal/compute/kernel"
 	"pinnoc/internal/config"
+	"pinnoc/internal/train"
 )
 
 // machine describes this computer. Only Linux tells the CPU's name.
@@ -54,7 +55,7 @@ func costText(plan []run, results map[string]result) string {
 		shape := [3]string{string(m.System), widths(m.Hidden), fmt.Sprintf("%d × %d", max(m.GammaSamples, 1), m.Points)}
 		if r.settings.Task == config.Baseline {
 			shape = [3]string{"finite elements"}
-		} else if m.System == config.Balanced {
+		} else if m.System == train.Balanced {
 			shape = [3]string{"default solver, with its Gauss–Newton steps"}
 		}
 		w := shapes[shape]

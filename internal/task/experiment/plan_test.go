@@ -154,7 +154,7 @@ func TestBrief(t *testing.T) {
 func TestEveryTrainingIsBounded(t *testing.T) {
 	for _, r := range (study{size: paperSize(1), experiments: experiments}).plan() {
 		m := r.settings.Method
-		if r.settings.Task != config.Baseline && r.settings.Tolerance == 0 && (m.Hidden == nil || m.Points == config.Automatic) {
+		if r.settings.Task != config.Baseline && r.settings.Tolerance == 0 && (m.Hidden == nil || m.Points == train.Automatic) {
 			t.Errorf("%q may grow its network or its points", r.name)
 		}
 	}

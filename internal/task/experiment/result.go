@@ -101,7 +101,7 @@ func (st study) do(ctx context.Context, r run, workers int, advance func(float64
 
 func trainModel(ctx context.Context, r run, dir string, workers int, advance func(float64)) (result, error) {
 	options := task.Options{Workers: workers, Diagnose: r.diagnose, Progress: func(p train.Progress) {
-		if r.settings.Method.System != config.Balanced && p.Done < p.Total { // only these have one phase of known length
+		if r.settings.Method.System != train.Balanced && p.Done < p.Total { // only these have one phase of known length
 			advance(float64(p.Done) / float64(p.Total))
 		}
 	}}
@@ -113,7 +113,7 @@ func trainModel(ctx context.Context, r run, dir string, workers int, advance fun
 		return result{}, err
 	}
 	state := outcome.State
-	kept := result{Status: state.Status, Reason: state.Reason, Model: state.Best, History: state.History,
+	kept := result{Status: state.Status, Reason: task.Reason(state.Stop), Model: state.Best, History: state.History,
 		Gradients: state.Gradients, TrainingGammas: state.TrainingGammas,
 		Epochs: state.Epochs, Steps: state.NewtonSteps, Seconds: state.Seconds}
 	for _, c := range outcome.Report.Cases {

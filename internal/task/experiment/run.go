@@ -11,6 +11,7 @@ import (
 	"pinnoc/internal/compute/network"
 	"pinnoc/internal/config"
 	"pinnoc/internal/task"
+	"pinnoc/internal/train"
 )
 
 // run is one piece of work: a training, or with config.Baseline a finite element solve.
@@ -60,7 +61,7 @@ func (r run) cost() float64 {
 		parameters := float64(network.Shape{Inputs: 2, Hidden: m.Hidden, Outputs: 2}.Size())
 		points := float64((m.Points + max(m.BoundaryPoints, 0)) * max(m.GammaSamples, 1))
 		epoch, step := 3.4e-10*parameters*points, 2e-10*parameters*parameters*points
-		if m.System == config.Balanced {
+		if m.System == train.Balanced {
 			epoch *= 4 // in float64, with more inputs and outputs
 		}
 		return 0.05 + epoch*float64(max(m.Epochs, 0)) + step*float64(m.NewtonSteps)

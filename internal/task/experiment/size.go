@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"pinnoc/internal/config"
+	"pinnoc/internal/train"
 )
 
 // size scales the whole study, and leaves its structure alone.
@@ -63,14 +64,14 @@ func (z size) row(id string) run {
 	}
 	m := &s.Method
 	m.Epochs, m.Points, s.Mesh = m.Epochs/z.fewerEpochs, m.Points/z.fewerPoints, s.Mesh/z.coarser
-	if m.System == config.Full {
+	if m.System == train.Full {
 		m.BoundaryPoints /= z.fewerPoints
 	}
 	for i := range m.Hidden {
 		m.Hidden[i] /= z.narrower
 	}
 	var gammas []float64
-	if m.GammaSamples != config.Automatic {
+	if m.GammaSamples != train.Automatic {
 		m.GammaSamples, gammas = m.GammaSamples/z.fewerGammas, z.familyGammas()
 	}
 	// Row 1c is one of row 2's runs, so it records what they record.
