@@ -15,17 +15,21 @@ const modes = 10
 
 // ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area,
 // where e is the error of a model with the balanced residuals r₁ and r₂ at the
-// points of a quadrature rule. It holds for c = 0 and exact boundary values.
-func ErrorBound(p *problem.Problem, gamma float64, at graph.Points, r1, r2 []float64) float64 {
-	lambda := p.Domain.EigenvalueBound()
-	stiffness := gamma * lambda * lambda
-	if p.Bounded() {
-		return meanSquare(at, r1)/stiffness + meanSquare(at, r2)
+// points of a quadrature rule. It needs exact boundary values, and reports whether the state operator is
+// linear and coercive, as the theorem asks.
+func ErrorBound(in *problem.Instance, at graph.Points, r1, r2 []float64) (bound float64, applies bool) {
+	gain, kappa, applies := in.Coercivity()
+	if !applies {
+		return 0, false
 	}
-	// In the domain's eigenfunctions E² = Σ (r₁ₖ² + r₂ₖ²)/(1 + γλₖ²), and 1/(1 + γλ²) ≤ c/λ for all λ ≥ λ₁.
-	peak := max(lambda, 1/math.Sqrt(gamma))
-	c := peak / (1 + gamma*peak*peak)
-	return min((meanSquare(at, r1)+meanSquare(at, r2))/(1+stiffness), c*(weakSquare(p.Domain, at, r1)+weakSquare(p.Domain, at, r2)))
+	if in.Lower != nil || in.Upper != nil {
+		return meanSquare(at, r1)/(in.Gamma*gain*gain) + meanSquare(at, r2), true
+	}
+	strong := (meanSquare(at, r1) + meanSquare(at, r2)) / (1 + in.Gamma*gain*gain)
+	// E² ≤ λ/(1 + γκ²λ²) ‖r‖²₋₁, where λ ≥ λ₁ is the error's Rayleigh quotient.
+	cost := in.Gamma * kappa * kappa
+	worst := max(in.Domain.EigenvalueBound(), 1/math.Sqrt(cost))
+	return min(strong, worst/(1+cost*worst*worst)*(weakSquare(in.Domain, at, r1)+weakSquare(in.Domain, at, r2))), true
 }
 
 func meanSquare(at graph.Points, r []float64) float64 {

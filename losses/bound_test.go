@@ -27,7 +27,8 @@ func TestBoundOnEigenfunctions(t *testing.T) {
 		}
 		lambda := math.Pi * math.Pi * (c.m*c.m/4 + c.n*c.n)
 		truth := 0.25 / (1 + c.gamma*lambda*lambda)
-		if ratio := ErrorBound(d.Problem, c.gamma, at, r, make([]float64, n*n)) / truth; ratio < 1-1e-9 || ratio > c.slack+1e-9 {
+		bound, _ := ErrorBound(d.Problem.At(problem.Case{Gamma: c.gamma}), at, r, make([]float64, n*n))
+		if ratio := bound / truth; ratio < 1-1e-9 || ratio > c.slack+1e-9 {
 			t.Errorf("%+v: the bound is %v times E²", c, ratio)
 		}
 	}

@@ -39,7 +39,7 @@ func Reduced(d model.Data, s graph.Solution) System {
 
 // Balanced is the reduced system in y and q = p/√γ:
 //
-//	r₁ = √γ (−Δy + c − u − f),  r₂ = √γ (−Δq + c_y q) + y − y_d.
+//	r₁ = √γ (−∇·(κ∇y) + b·∇y + c − u − f),  r₂ = √γ (−∇·(κ∇q + bq) + c_y q) + y − y_d.
 //
 // Both have the unit of y, so they need no weights.
 func Balanced(d model.Data, s graph.Solution) System {

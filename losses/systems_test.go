@@ -70,3 +70,28 @@ func TestResidualsOfAWrongGuess(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+// With y = x₁²x₂ and p = x₁ + x₂³, each operator and its adjoint are worked out by hand.
+func TestDiffusionAndConvectionLeaveNoResidual(t *testing.T) {
+	const (
+		diffused, diffusedBack = "-(2*x2*(1+x1^2+x2) + 4*x1^2*x2 + x1^2)", "-(6*x2*(1+x1^2+x2) + 2*x1 + 3*x2^2)"
+		carried, carriedBack   = "2*x1^2*x2^2 - 3*x1^2", "-(x1*x2 - 9*x2^2 + x2*(x1+x2^3))"
+		control                = "min(3, (x1+x2^3)/gamma)"
+	)
+	for _, c := range []struct{ diffusion, velocity, reaction, state, adjoint string }{
+		{"1+x1^2+x2", "", "", diffused, diffusedBack},
+		{"", "x1*x2, -3", "", "-2*x2 + " + carried, "-6*x2 + " + carriedBack},
+		{"1+x1^2+x2", "x1*x2, -3", "y^3", diffused + "+" + carried + "+ (x1^2*x2)^3", diffusedBack + "+" + carriedBack + "+ 3*(x1^2*x2)^2*(x1+x2^3)"},
+		{"1+abs(x1-0.3)", "", "", "-2*x2*(1+abs(x1-0.3)) - (x1>0.3 ? 2 : -2)*x1*x2", "-6*x2*(1+abs(x1-0.3)) - (x1>0.3 ? 1 : -1)"},
+	} {
+		d, declare := dataOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "0.1", Upper: "3", Boundary: "x1^2*x2",
+			Diffusion: c.diffusion, Velocity: c.velocity, Reaction: c.reaction, Source: c.state + "-" + control, Target: "x1^2*x2 + " + c.adjoint})
+		s := graph.Solution{State: declare("x1^2*x2"), Control: declare(control), Adjoint: declare("x1+x2^3")}
+		terms := slices.Concat(Full(d, s).Interior, Reduced(d, s).Interior, Balanced(d, s).Interior)
+		for _, x := range []geometry.Point{{X1: 0.1, X2: 0.05}, {X1: 0.4, X2: 0.7}} {
+			if got := valuesAt(t, d, x, terms); !slices.EqualFunc(got, make([]float64, 7), near) {
+				t.Errorf("κ = %q, b = %q, at %v: %v", c.diffusion, c.velocity, x, got)
+			}
+		}
+	}
+}

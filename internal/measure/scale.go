@@ -45,9 +45,9 @@ func newScale(in *problem.Instance, s *baseline.Solution, sizes Errors, offset f
 	if data <= noise {
 		data = max(1, 1e6*noise) // constant data set no scale
 	}
-	// A misfit of size one in the first eigenfunction causes a control of λ₁/(1 + γλ₁²).
-	lambda := in.Domain.Eigenvalue()
-	control := data * lambda / (1 + in.Gamma*lambda*lambda)
+	// A misfit of size one in the first eigenfunction causes a control of a/(1 + γa²), where a is the gain on it.
+	gain := in.Typical().Gain(in.Domain.Eigenvalue())
+	control := data * gain / (1 + in.Gamma*gain*gain)
 	if r.size.State.L2 <= noise {
 		r.vanishes("state", &r.size.State, data)
 	}

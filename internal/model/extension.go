@@ -21,6 +21,9 @@ const (
 	poorInterpolation = 1e-2 // of the first mode, left out after the last
 )
 
+// ErrAbruptBoundary is the failure of Extension.
+var ErrAbruptBoundary = errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS")
+
 // Extension is the harmonic function G with the boundary values g. In a family,
 // g is a combination of a few modes whose coefficients follow from g at as many
 // anchors (empirical interpolation), so one fit serves every γ and parameter.
@@ -29,7 +32,7 @@ func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	valueAt := func(a geometry.Point) *graph.Expr { return d.Formula(p.BoundaryAt(a)) }
 	b := findBoundaryModes(p)
 	if b.leftOut > poorInterpolation {
-		return d.Fail(errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS"))
+		return d.Fail(ErrAbruptBoundary)
 	}
 	base := valueAt(b.origin)
 	if len(b.modes) == 0 {

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"math"
+	"sync"
 
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
@@ -38,9 +39,21 @@ type Coefficients struct {
 	Reaction  float64 // c_y at the mean of g, or 0 if that is negative
 }
 
-// Gain is the size of A on a wave that −Δ multiplies by λ, whatever its direction.
+// Two rules of thumb give every scale. The gain is the size of A on a wave that −Δ multiplies by λ, whatever its direction.
+// Layers along walls and jumps are 3.5 (γκ²)^¼ wide, but at most the inradius ρ, and 3 √(κ/(c_y + |b|/ρ)).
+const (
+	gain       = "sqrt((κ*λ + c_y)^2 + b^2*λ/2)"
+	layerWidth = "1/sqrt(sqrt(1/(3.5^4*gamma*κ^2) + 1/ρ^4 + ((c_y + b/ρ)/(9*κ))^2))"
+)
+
+var gainOf = sync.OnceValue(func() *formula.Program {
+	v := formula.Variable
+	return MeanOperator{diffusion: v("κ"), speed: v("b"), reaction: v("c_y")}.apply(gain, v("λ")).Compile("κ", "b", "c_y", "λ")
+})
+
+// Gain is the size of A on a wave that −Δ multiplies by λ.
 func (a Coefficients) Gain(lambda float64) float64 {
-	return math.Hypot(a.Diffusion*lambda+a.Reaction, a.Velocity.Norm()*math.Sqrt(lambda/Dimensions))
+	return gainOf().At(a.Diffusion, a.Velocity.Norm(), a.Reaction, lambda)
 }
 
 // CoefficientsAt returns the coefficients at a point of the domain. It is safe for concurrent use.
@@ -57,19 +70,101 @@ func (in *Instance) compileCoefficients() func(geometry.Point) Coefficients {
 	}
 }
 
-// Typical returns the geometric mean of κ, a velocity of the mean speed, and c_y in the middle of the domain.
+// Coefficients returns κ and b as formulas in the coordinates, γ and the parameters.
+func (p *Problem) Coefficients() (diffusion *formula.Expr, velocity [Dimensions]*formula.Expr) {
+	o := p.linearisation()
+	return o.diffusion, o.velocity
+}
+
+// Forcing returns what drives a constant state y without a control: f − c(x, y).
+func (in *Instance) Forcing(y float64) Func {
+	f, c := in.bound.Source.Func(), function(in.bound.linearisation().value.Bind(map[string]float64{State: y}))
+	return func(x1, x2 float64) float64 { return f(x1, x2) - c(x1, x2) }
+}
+
+// A MeanOperator is A with its coefficients averaged over the domain, as formulas in γ and the parameters:
+// the geometric mean of κ, the root mean square of b, and c_y in the middle of the domain and of the family.
+type MeanOperator struct {
+	diffusion, speed, reaction *formula.Expr
+	problem                    *Problem
+}
+
+// MeanOperator returns the problem's.
+func (p *Problem) MeanOperator() MeanOperator { return p.meanOperator(p.At(p.Middle())) }
+
+func (p *Problem) meanOperator(middle *Instance) MeanOperator {
+	o := p.linearisation()
+	m := MeanOperator{o.diffusion, formula.Template("b1^2 + b2^2", map[string]*formula.Expr{"b1": o.velocity[0], "b2": o.velocity[1]}),
+		formula.Number(middle.CoefficientsAt(p.Domain.Incentre()).Reaction), p}
+	if spatial(m.diffusion) {
+		m.diffusion = formula.Call(formula.Exp, p.average(formula.Call(formula.Log, m.diffusion)))
+	}
+	if spatial(m.speed) {
+		m.speed = p.average(m.speed)
+	}
+	m.speed = formula.Call(formula.Sqrt, m.speed)
+	return m
+}
+
+// average is a formula's mean over a few points of the domain.
+func (p *Problem) average(e *formula.Expr) *formula.Expr {
+	const points = 32
+	sum, count := formula.Number(0), 0.0
+	add := func(x geometry.Point) {
+		sum, count = formula.Call(formula.Add, sum, e.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})), count+1
+	}
+	add(p.Domain.Incentre())
+	plane(p.Domain).sample(func(at ...float64) float64 {
+		if count < points && p.Domain.Distance(place(at)) > p.Domain.Allowance() {
+			add(place(at))
+		}
+		return 0
+	})
+	return sum.Times(1 / count)
+}
+
+func (m MeanOperator) apply(rule string, lambda *formula.Expr) *formula.Expr {
+	meanings := map[string]*formula.Expr{"κ": m.diffusion, "b": m.speed, "c_y": m.reaction, "λ": lambda, "gamma": formula.Variable("gamma")}
+	if m.problem != nil {
+		meanings["ρ"] = formula.Number(m.problem.Domain.Inradius())
+	}
+	return formula.Template(rule, meanings)
+}
+
+// Gain is the size of A on a wave that −Δ multiplies by λ.
+func (m MeanOperator) Gain(lambda float64) *formula.Expr {
+	return m.apply(gain, formula.Number(lambda))
+}
+
+// LocalGain is the gain with κ at each point.
+func (p *Problem) LocalGain(lambda float64) *formula.Expr {
+	m := p.MeanOperator()
+	m.diffusion = p.linearisation().diffusion
+	return m.Gain(lambda)
+}
+
+// LayerWidth is the width of the solution's layers, but for those that the flow crosses.
+func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidth, nil) }
+
+// At returns the coefficients in one case, with the velocity along x₁.
+func (m MeanOperator) At(c Case) Coefficients {
+	value := func(e *formula.Expr) float64 { return m.problem.Value(e, c) }
+	return Coefficients{value(m.diffusion), geometry.Point{X1: value(m.speed)}, value(m.reaction)}
+}
+
+// Value is that of a formula in γ and the parameters.
+func (p *Problem) Value(e *formula.Expr, c Case) float64 { return e.Bind(p.Values(c)).Func()(0, 0, 0) }
+
+// Typical returns the coefficients of the mean operator.
 func (in *Instance) Typical() Coefficients { return in.typical() }
 
 func (in *Instance) findTypical() Coefficients {
-	typical := in.CoefficientsAt(in.Domain.Incentre())
-	logarithm, speed, count := 0.0, 0.0, 0.0
-	plane(in.Domain).sample(func(at ...float64) float64 {
-		a := in.CoefficientsAt(place(at))
-		logarithm, speed, count = logarithm+math.Log(a.Diffusion/typical.Diffusion), speed+a.Velocity.Norm(), count+1
-		return 0
-	})
-	typical.Diffusion, typical.Velocity = typical.Diffusion*math.Exp(logarithm/count), geometry.Point{X1: speed / count}
-	return typical
+	return in.bound.meanOperator(in).At(in.bound.Middle())
+}
+
+// LayerWidth is that of the mean operator.
+func (in *Instance) LayerWidth() float64 {
+	return in.bound.Value(in.bound.meanOperator(in).LayerWidth(), in.bound.Middle())
 }
 
 // LeastGain returns a number below which ‖Av‖/‖v‖ certainly does not fall without a reaction, in any case: it is
@@ -78,9 +173,23 @@ func (p *Problem) LeastGain() float64 { return p.leastGain(p.Domain.EigenvalueBo
 
 func (p *Problem) leastGain(eigenvalue float64) float64 {
 	o := p.linearisation()
-	divergence := formula.Call(formula.Add, o.velocity[0].Derivative("x1"), o.velocity[1].Derivative("x2"))
-	return -p.region().greatest(o.diffusion.Times(-1))*eigenvalue - p.region().greatest(divergence)/2
+	divergence := formula.Call(formula.Add, o.velocity[0].Derivative("x1"), o.velocity[1].Derivative("x2")).Collected()
+	return p.region().least(o.diffusion)*eigenvalue - p.region().greatest(divergence)/2
 }
+
+// Coercivity returns numbers with ⟨Av, v⟩ ≥ gain ‖v‖² and ⟨Av, v⟩ ≥ diffusion ‖∇v‖², for every v that vanishes on the walls.
+// It reports whether the state equation is linear and both are positive.
+func (in *Instance) Coercivity() (gain, diffusion float64, ok bool) {
+	o, r := in.bound.linearisation(), in.bound.region()
+	if o.reaction.Uses(State) || len(o.value.Switches(State)) > 0 {
+		return 0, 0, false
+	}
+	gain = in.bound.LeastGain() + r.least(o.reaction)
+	diffusion = min(r.least(o.diffusion), gain/in.Domain.EigenvalueBound())
+	return gain, diffusion, diffusion > 0
+}
+
+func (r region) least(e *formula.Expr) float64 { return -r.greatest(e.Times(-1)) }
 
 // greatest bounds a formula from above, by its enclosures on a few hundred boxes of the region.
 func (r region) greatest(e *formula.Expr) float64 {

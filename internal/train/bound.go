@@ -18,9 +18,9 @@ const boundPoints = 8192
 // BoundOn is an upper bound, from the model's residuals, on its error in the norm
 // (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
 // The quadrature rule must resolve the data. There is no such theorem, and ok is false,
-// with a reaction or with inexact boundary values; nor if the error may be as large as the model.
+// where losses.ErrorBound declines or with inexact boundary values; nor if the error may be as large as the model.
 func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
-	if !p.Linear() || system == Full {
+	if system == Full {
 		return 0, false, nil
 	}
 	d, in := model.For(p), p.At(c)
@@ -34,7 +34,10 @@ func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Mod
 	at := graph.PointsAt(points, c)
 	at.Weight = floats.ScaleTo(make([]float64, len(weights)), 1/floats.Sum(weights), weights)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	largest := losses.ErrorBound(p, c.Gamma, at, values[0], values[1])
+	largest, applies := losses.ErrorBound(in, at, values[0], values[1])
+	if !applies {
+		return 0, false, nil
+	}
 	// The solution is no smaller than the model less its error.
 	bound = 1 / (math.Sqrt(floats.Dot(values[2], at.Weight)/largest) - 1)
 
@@ -84,7 +87,7 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model
 		return program.Evaluate(pool, at, m.Hidden, m.Theta)[3]
 	}, rng)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	largest := losses.ErrorBound(p, c.Gamma, at, values[0], values[1])
+	largest, _ := losses.ErrorBound(in, at, values[0], values[1])
 	bound = math.Sqrt(largest / floats.Dot(values[2], at.Weight))
 
 	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.

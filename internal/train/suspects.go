@@ -28,6 +28,7 @@ const (
 type Estimator struct {
 	pool    *parallel.Pool
 	problem *problem.Problem
+	mean    problem.MeanOperator
 	model   graph.Model
 	least   func(gamma float64) (state, control float64)
 	program *graph.Program // r₁, r₂, y and u
@@ -52,7 +53,7 @@ func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least 
 		return nil, err
 	}
 	rng := random(0, estimateStream, 0)
-	e := &Estimator{pool: pool, problem: p, model: m, least: least, program: program, edge: onBoundary(p.Domain, 64, rng),
+	e := &Estimator{pool: pool, problem: p, mean: p.MeanOperator(), model: m, least: least, program: program, edge: onBoundary(p.Domain, 64, rng),
 		at: graded(allCases(p).at(p.Gamma.Low).single(), estimatePoints, nil, rng)}
 	box := p.Domain.Bounds()
 	k1, k2 := math.Pi/box.Size().X1, math.Pi/box.Size().X2
@@ -99,11 +100,12 @@ func (e *Estimator) Rank(ctx context.Context, cases []problem.Case) (ranked []Su
 
 func worseFirst(a, b Suspect) int { return cmp.Compare(b.Error, a.Error) }
 
-// estimate solves for the error mode by mode: with L = √γ λ, L e_y − e_q = r₁ and L e_q + e_y = r₂.
+// estimate solves for the error mode by mode: with L = √γ times the gain, L e_y − e_q = r₁ and L e_q + e_y = r₂.
 func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	var state, adjoint float64 // ‖e_y‖² and ‖e_q‖²
+	operator := e.mean.At(c)
 	add := func(eigenvalue, a, b float64) {
-		l := math.Sqrt(c.Gamma) * eigenvalue
+		l := math.Sqrt(c.Gamma) * operator.Gain(eigenvalue)
 		ey, eq := (l*a+b)/(1+l*l), (l*b-a)/(1+l*l)
 		state, adjoint = state+ey*ey, adjoint+eq*eq
 	}

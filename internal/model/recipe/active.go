@@ -10,20 +10,20 @@ import (
 // They are made of the model's own p, so they move with the active set, and they
 // vanish on the boundary with it. A bound that is not smooth itself has none.
 // size is that of p/γ.
-func (o outline) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
+func (rec onGraph) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
 	var bounds []*graph.Expr
-	for _, f := range []*formula.Expr{o.Problem.Lower.Formula, o.Problem.Upper.Formula} {
+	for _, f := range []*formula.Expr{rec.problem.Lower.Formula, rec.problem.Upper.Formula} {
 		if f == nil || len(f.Interfaces()) > 0 {
 			continue
 		}
-		bound := o.Formula(f).Div(size)
+		bound := rec.Formula(f).Div(size)
 		kink := func(u *graph.Expr) *graph.Expr {
 			t := u.Sub(bound).Tanh()
 			return t.Square().Mul(t.Abs())
 		}
 		bounds = append(bounds, bound)
 		shapes = append(shapes, func(p *graph.Expr) *graph.Expr {
-			return kink(p.Div(o.Gamma().Mul(size))).Sub(kink(o.Constant(0)))
+			return kink(p.Div(rec.Gamma().Mul(size))).Sub(kink(rec.Constant(0)))
 		})
 	}
 	if len(shapes) == 2 {

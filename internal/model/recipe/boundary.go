@@ -14,63 +14,54 @@ import (
 // A singularity is a function whose vanishing part behaves as the solution does at some points of the boundary.
 type singularity struct {
 	seed  *graph.Expr
-	order float64 // the seed grows as rᵒʳᵈᵉʳ
+	order float64          // the seed grows as rᵒʳᵈᵉʳ
+	ends  []geometry.Point // those of the points that are no corners
 }
 
 // boundaryFunctions vanish on the boundary. The first is the distance function, and the others are singular.
-func (o outline) boundaryFunctions(pool *parallel.Pool, without Cures) []*graph.Expr {
-	var singular []singularity
-	var marks []harmonic.Mark
-	if !without.Singular {
-		singular = o.cornerSingularities()
-		var ends singularity
-		if ends, marks = o.jumpEnds(); len(marks) > 0 {
-			singular = append(singular, ends)
-		}
-		for _, r := range o.ridges {
-			if ends, more := o.ridgeEnds(r); len(more) > 0 {
-				singular, marks = append(singular, ends), append(marks, more...)
-			}
-		}
-	}
+func (rec onGraph) boundaryFunctions(pool *parallel.Pool, singular []singularity, without Cures) []*graph.Expr {
 	var seeds []*graph.Expr
+	var marks []harmonic.Mark
 	for _, s := range singular {
 		seeds = append(seeds, s.seed)
+		for _, at := range s.ends {
+			marks = append(marks, harmonic.Mark{At: at})
+		}
 	}
-	distance, explicit := o.wallProduct()
+	distance, explicit := rec.wallProduct()
 	if !explicit {
-		seeds = append(seeds, o.Paraboloid())
+		seeds = append(seeds, rec.Paraboloid())
 	}
 	if len(seeds) > 0 {
-		seeds = o.Vanishing(pool, seeds, marks)
+		seeds = rec.Vanishing(pool, seeds, marks)
 	}
 	switch {
 	case without.Layers:
-		distance = o.Distance(pool)
+		distance = rec.Distance(pool)
 	case !explicit:
 		distance = seeds[len(singular)]
 	}
 	functions := []*graph.Expr{distance}
 	for k, s := range singular {
 		// One fit serves a family, rescaled to each γ's layer width.
-		functions = append(functions, seeds[k].Mul(o.width.Inverse().Times(o.typical).Pow(s.order)))
+		functions = append(functions, seeds[k].Mul(rec.width.Inverse().Times(rec.middleWidth).Pow(s.order)))
 	}
 	return functions
 }
 
 // wallProduct is ∏ tanh(dᵢ/w). It suits a domain with no corner wider than a
 // right angle: at a wider one, solutions vanish more slowly than it does.
-func (o outline) wallProduct() (*graph.Expr, bool) {
-	if slices.ContainsFunc(o.domain.Corners(), obtuse) {
+func (rec onGraph) wallProduct() (*graph.Expr, bool) {
+	if slices.ContainsFunc(rec.domain.Corners(), obtuse) {
 		return nil, false
 	}
-	product := o.Constant(1)
-	for _, w := range o.domain.Walls() {
-		deepest := o.domain.Inradius()
+	product := rec.Constant(1)
+	for _, w := range rec.domain.Walls() {
+		deepest := rec.domain.Inradius()
 		if w.Hole {
 			deepest = w.Radius * math.Log1p(deepest/w.Radius)
 		}
-		product = product.Mul(o.WallDistance(w).Div(o.width).Tanh().Div(o.width.Inverse().Times(deepest).Tanh()))
+		product = product.Mul(rec.WallDistance(w).Div(rec.width).Tanh().Div(rec.width.Inverse().Times(deepest).Tanh()))
 	}
 	return product, true
 }
@@ -79,32 +70,29 @@ func obtuse(c geometry.Corner) bool    { return c.Angle > math.Pi/2+1e-6 }
 func reentrant(c geometry.Corner) bool { return c.Angle > math.Pi }
 
 // bumps is a Gaussian of the given width at each centre.
-func (o outline) bumps(centres []geometry.Point, width float64) *graph.Expr {
-	sum := o.Constant(0)
+func (rec onGraph) bumps(centres []geometry.Point, width float64) *graph.Expr {
+	sum := rec.Constant(0)
 	for _, c := range centres {
-		sum = sum.Add(o.SquaredDistance(c).Times(-0.5 / (width * width)).Exp())
+		sum = sum.Add(rec.SquaredDistance(c).Times(-0.5 / (width * width)).Exp())
 	}
 	return sum
 }
 
 // cornerSingularities are the response to a source at the corners, which is r² log r at a
 // right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
-func (o outline) cornerSingularities() (all []singularity) {
-	corners, width := o.domain.Corners(), 1.25*o.typical
-	if len(corners) == 0 {
-		return nil
-	}
-	all = append(all, singularity{o.bumps(tips(corners), width).Times(2), 2})
+func (rec onGraph) cornerSingularities() (all []singularity) {
+	corners, width := rec.domain.Corners(), 1.25*rec.middleWidth
+	all = append(all, singularity{rec.bumps(tips(corners), width).Times(2), 2, nil})
 	for mode, singular := range []func(geometry.Corner) bool{obtuse, reentrant} {
 		corners = slices.DeleteFunc(slices.Clone(corners), func(c geometry.Corner) bool { return !singular(c) })
 		if len(corners) == 0 {
 			break
 		}
-		modes, seed := o.Harmonic(harmonic.CornerModes(o.domain, corners, o.typical)), o.Constant(0)
+		modes, seed := rec.Harmonic(harmonic.CornerModes(rec.domain, corners, rec.middleWidth)), rec.Constant(0)
 		for i, tip := range tips(corners) {
-			seed = seed.Add(modes[2*i+mode].Mul(o.bumps([]geometry.Point{tip}, 2*width)))
+			seed = seed.Add(modes[2*i+mode].Mul(rec.bumps([]geometry.Point{tip}, 2*width)))
 		}
-		all = append(all, singularity{seed.Times(2), float64(mode + 1)})
+		all = append(all, singularity{seed.Times(2), float64(mode + 1), nil})
 	}
 	return all
 }
@@ -118,38 +106,41 @@ func tips(corners []geometry.Corner) (at []geometry.Point) {
 
 // jumpEnds is the response to a source that jumps where the data do, at the
 // walls that such a jump meets. A jump that moves within a family has none.
-func (o outline) jumpEnds() (s singularity, marks []harmonic.Mark) {
-	s = singularity{seed: o.Constant(0), order: 2}
-	for _, c := range o.interfaces {
-		psi := o.curve(c.Level, o.Problem.Middle())
-		if !c.Jump || o.moves(c.Level) {
+func (rec onGraph) jumpEnds() []singularity {
+	s := singularity{seed: rec.Constant(0), order: 2}
+	for _, c := range rec.interfaces {
+		psi := rec.levelSet(c.Level, rec.problem.Middle())
+		if !c.Jump || rec.moves(c.Level) {
 			continue
 		}
 		// The lines through a box's sides also meet the walls, where nothing jumps.
-		ends := slices.DeleteFunc(o.domain.Crossings(psi.level), func(x geometry.Point) bool { return !o.jumps(x, unit(psi.normal(x)), geometry.Point{}) })
-		t := o.side(c, o.Constant(o.typical))
-		s.seed = s.seed.Add(t.Mul(t.Abs()).Mul(o.bumps(ends, 1.5*o.typical)))
-		for _, at := range ends {
-			marks = append(marks, harmonic.Mark{At: at})
-		}
+		ends := slices.DeleteFunc(rec.domain.Crossings(psi.level), func(x geometry.Point) bool { return !rec.jumps(x, unit(psi.normal(x)), geometry.Point{}) })
+		t := rec.side(c, rec.Constant(rec.middleWidth))
+		s.seed = s.seed.Add(t.Mul(t.Abs()).Mul(rec.bumps(ends, 1.5*rec.middleWidth)))
+		s.ends = append(s.ends, ends...)
 	}
-	return s, marks
+	if s.ends == nil {
+		return nil
+	}
+	return []singularity{s}
 }
 
 // ridgeEnds is the response to a thin strip, which is r log r where that meets a wall.
-func (o outline) ridgeEnds(r ridge) (s singularity, marks []harmonic.Mark) {
-	if o.moves(r.of) || !r.isolated() {
-		return s, nil
+func (rec onGraph) ridgeEnds() (all []singularity) {
+	for _, r := range rec.ridges {
+		if rec.moves(r.of) || !r.isolated() {
+			continue
+		}
+		if ends := rec.domain.Crossings(rec.levelSet(r.crest.Level, rec.problem.Middle()).level); len(ends) > 0 {
+			all = append(all, singularity{rec.responseOf(r), 1, ends})
+		}
 	}
-	for _, at := range o.domain.Crossings(o.curve(r.crest.Level, o.Problem.Middle()).level) {
-		marks = append(marks, harmonic.Mark{At: at})
-	}
-	return singularity{o.responseOf(r), 1}, marks
+	return all
 }
 
-func (o outline) moves(level *formula.Expr) bool {
-	moves := level.Uses("gamma") && !o.Problem.Gamma.Fixed()
-	for _, p := range o.Problem.Params {
+func (rec *Recipe) moves(level *formula.Expr) bool {
+	moves := level.Uses("gamma") && !rec.problem.Gamma.Fixed()
+	for _, p := range rec.problem.Params {
 		moves = moves || level.Uses(p.Name) && !p.Fixed()
 	}
 	return moves

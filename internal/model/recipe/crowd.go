@@ -5,8 +5,6 @@ import (
 	"sort"
 
 	"pinnoc/graph"
-	"pinnoc/internal/model"
-	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
@@ -14,16 +12,10 @@ import (
 // Crowd moves some collocation points into the data's thin strips, where none would fall by
 // chance. A residual there is as much larger as the strip is thinner, but acts on the
 // solution by its integral and not by its square, so those points count for less than their area.
-func Crowd(p *problem.Problem, at graph.Points, rng *rand.Rand) {
-	if candidates(p) != nil {
-		outlineOf(model.For(p)).crowd(at, rng)
-	}
-}
-
-func (o outline) crowd(at graph.Points, rng *rand.Rand) {
-	for _, r := range o.ridges {
+func (rec *Recipe) Crowd(at graph.Points, rng *rand.Rand) {
+	for _, r := range rec.ridges {
 		names := []string{"x1", "x2", "gamma"}
-		for _, param := range o.Problem.Params {
+		for _, param := range rec.problem.Params {
 			names = append(names, param.Name)
 		}
 		values := make([]float64, len(names))
@@ -32,7 +24,7 @@ func (o outline) crowd(at graph.Points, rng *rand.Rand) {
 			return func(x geometry.Point) float64 { values[0], values[1] = x.X1, x.X2; return program.At(values...) }
 		}
 		d1, d2 := function(r.of.Derivative("x1")), function(r.of.Derivative("x2"))
-		u := curve{function(r.of), func(x geometry.Point) geometry.Point { return geometry.Point{X1: d1(x), X2: d2(x)} }}
+		u := levelSet{function(r.of), func(x geometry.Point) geometry.Point { return geometry.Point{X1: d1(x), X2: d2(x)} }}
 		for i := range at.Len() {
 			values[2] = at.Gamma[i]
 			for k, column := range at.Params {
@@ -40,7 +32,7 @@ func (o outline) crowd(at graph.Points, rng *rand.Rand) {
 			}
 			x := geometry.Point{X1: at.X1[i], X2: at.X2[i]}
 			if level, moves := r.draw(u.level(x), rng.Float64()); moves {
-				if moved, ok := u.reach(x, level); ok && o.domain.Distance(moved) > 0 {
+				if moved, ok := u.reach(x, level); ok && rec.domain.Distance(moved) > 0 {
 					x, at.X1[i], at.X2[i] = moved, moved.X1, moved.X2
 				}
 			}

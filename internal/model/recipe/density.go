@@ -11,7 +11,7 @@ import (
 // radius around x: more closely in the layers, and more still towards corners and narrow features of the data.
 func Density(in *problem.Instance) func(x geometry.Point, radius float64) float64 {
 	d := in.Domain
-	w, inradius, area := LayerWidth(in), d.Inradius(), d.Area()
+	w, inradius, area := in.LayerWidth(), d.Inradius(), d.Area()
 	spots := in.Spots()
 	for _, wall := range d.Walls() {
 		if wall.Hole && wall.Radius > 0 && wall.Radius < w/2 {
@@ -25,6 +25,12 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 			gap = min(gap, distanceTo(i.Level, x, radius))
 		}
 		density := 1 + 4*math.Sqrt(inradius/w)*math.Exp(-1.5*max(gap-radius, 0)/w)
+		if a := in.CoefficientsAt(d.Project(x)); a.Velocity != (geometry.Point{}) {
+			across := x.Sub(d.Nearest(x))
+			if rate := math.Abs(a.Velocity.Dot(unit(across))) / a.Diffusion; rate > 0 {
+				density += inradius * rate * math.Exp(-max(across.Norm()-radius, 0)*rate/2)
+			}
+		}
 		for _, c := range corners {
 			r := (x.Sub(c.At).Norm() + radius/2) / w
 			if reentrant(c) {
@@ -39,6 +45,16 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 		}
 		return density
 	}
+}
+
+// Detail is the number of squares of one layer width that fit in the domain, in the case that has most.
+func Detail(p *problem.Problem) float64 {
+	return detail(p.At(p.CaseAt(make([]float64, p.NumVarying()))))
+}
+
+func detail(in *problem.Instance) float64 {
+	w := in.LayerWidth()
+	return in.Domain.Area() / (w * w)
 }
 
 // distanceTo estimates the distance from x to the level's zero set.

@@ -13,8 +13,8 @@ import (
 
 const mostInterfaces = 32
 
-// A crossing is a curve ψ = 0 through the domain at which the data jump or have a kink.
-type crossing struct {
+// A contour is a curve ψ = 0 through the domain at which the data jump or have a kink.
+type contour struct {
 	formula.Interface
 	points []geometry.Point // some of the curve's
 	slope  float64          // a typical |∇ψ| on the curve
@@ -23,16 +23,16 @@ type crossing struct {
 	clearance float64
 }
 
-// A curve is ψ and ∇ψ in one case.
-type curve struct {
+// A levelSet is ψ and ∇ψ in one case.
+type levelSet struct {
 	level  func(geometry.Point) float64
 	normal func(geometry.Point) geometry.Point
 }
 
-func (o outline) curve(level *formula.Expr, c problem.Case) curve {
-	level = level.Bind(o.Problem.Values(c))
+func (rec *Recipe) levelSet(level *formula.Expr, c problem.Case) levelSet {
+	level = level.Bind(rec.problem.Values(c))
 	f, f1, f2 := level.Func(), level.Derivative("x1").Func(), level.Derivative("x2").Func()
-	return curve{
+	return levelSet{
 		func(x geometry.Point) float64 { return f(x.X1, x.X2, 0) },
 		func(x geometry.Point) geometry.Point {
 			return geometry.Point{X1: f1(x.X1, x.X2, 0), X2: f2(x.X1, x.X2, 0)}
@@ -40,28 +40,32 @@ func (o outline) curve(level *formula.Expr, c problem.Case) curve {
 	}
 }
 
-func (o outline) crossings() (all []crossing) {
-	for _, i := range formula.Interfaces(o.Problem.InnerFormulas()...) {
+func (rec *Recipe) findInterfaces() (all []contour) {
+	kappa, b := rec.problem.Coefficients()
+	differentiated := formula.Interfaces(kappa, b[0], b[1])
+	for _, i := range formula.Interfaces(rec.problem.InnerFormulas()...) {
+		// The equations hold ∇κ and ∇·b, which jump at a kink.
+		i.Jump = i.Jump || slices.ContainsFunc(differentiated, func(k formula.Interface) bool { return k.Level.String() == i.Level.String() })
 		if i.Level.Uses("y") || len(all) == mostInterfaces {
 			continue
 		}
-		c, ok := o.measure(i)
-		if !ok || o.winds(i.Level) {
+		c, ok := rec.measure(i)
+		if !ok || rec.winds(i.Level) {
 			continue
 		}
-		if c.clearance = o.clearance(i.Level); c.clearance > c.slope*min(o.typical, c.depth)/20 {
+		if c.clearance = rec.clearance(i.Level); c.clearance > c.slope*min(rec.middleWidth, c.depth)/20 {
 			all = append(all, c)
 		}
 	}
 	return all
 }
 
-// measure finds the curve by bisection between probe points on its two sides.
-func (o outline) measure(i formula.Interface) (crossing, bool) {
-	c := crossing{Interface: i, clearance: math.Inf(1)}
+// measure finds the curve by bisection between sample points on its two sides.
+func (rec *Recipe) measure(i formula.Interface) (contour, bool) {
+	c := contour{Interface: i, clearance: math.Inf(1)}
 	var slopes, depths []float64
-	for _, p := range o.probes {
-		psi, at := o.curve(i.Level, p.Case), slices.Clone(p.at)
+	for _, p := range rec.cases {
+		psi, at := rec.levelSet(i.Level, p.Case), slices.Clone(p.at)
 		for _, s := range p.Spots() {
 			at = append(at, s.Centre)
 		}
@@ -96,19 +100,19 @@ func (o outline) measure(i formula.Interface) (crossing, bool) {
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // side is t = tanh(ψ/w), which changes sign across the curve. It is exactly ±1 where ψ is not smooth.
-func (o outline) side(c crossing, width *graph.Expr) *graph.Expr {
-	psi := o.Formula(c.Level)
-	z := psi.Div(width.Min(o.Constant(min(2*c.depth, c.clearance/c.slope/2))).Times(c.slope))
+func (rec onGraph) side(c contour, width *graph.Expr) *graph.Expr {
+	psi := rec.Formula(c.Level)
+	z := psi.Div(width.Min(rec.Constant(min(2*c.depth, c.clearance/c.slope/2))).Times(c.slope))
 	if !math.IsInf(c.clearance, 1) {
-		z = z.Div(psi.Times(1 / (0.9 * c.clearance)).Square().Neg().Plus(1).Max(o.Constant(1e-6)))
+		z = z.Div(psi.Times(1 / (0.9 * c.clearance)).Square().Neg().Plus(1).Max(rec.Constant(1e-6)))
 	}
 	return z.Tanh().Smooth()
 }
 
 // interfaceInputs let a smooth network follow a Laplacian that jumps, as that of t|t| does, or has a kink, as that of t²|t| has.
-func (o outline) interfaceInputs() (inputs []*graph.Expr) {
-	for _, c := range o.interfaces {
-		t := o.side(c, o.width)
+func (rec onGraph) interfaceInputs() (inputs []*graph.Expr) {
+	for _, c := range rec.interfaces {
+		t := rec.side(c, rec.width)
 		if c.Jump {
 			inputs = append(inputs, t, t.Mul(t.Abs()))
 		} else {
@@ -120,18 +124,13 @@ func (o outline) interfaceInputs() (inputs []*graph.Expr) {
 
 // jumps reports whether any of the data have different limits at x from the
 // directions plus and −plus or, if minus is not zero, from ±plus and ±minus together.
-func (o outline) jumps(x, plus, minus geometry.Point) bool {
-	in := o.probes[0]
-	data := []problem.Func{in.Target, in.Source, in.Lower, in.Upper}
-	if in.Reaction != nil {
-		for _, y := range [...]float64{in.BoundaryMean(), in.Target(x.X1, x.X2)} {
-			data = append(data, func(x1, x2 float64) float64 { return in.Reaction(x1, x2, y) })
-		}
-	}
+func (rec *Recipe) jumps(x, plus, minus geometry.Point) bool {
+	in := rec.cases[0]
+	data := []problem.Func{in.Target, in.Lower, in.Upper, in.Forcing(in.BoundaryMean()), in.Forcing(in.Target(x.X1, x.X2))}
 	return slices.ContainsFunc(data, func(f problem.Func) bool {
 		difference := func(distance float64) float64 {
 			at := func(direction geometry.Point, sign float64) float64 {
-				y := x.Add(direction.Scale(sign * distance * o.typical))
+				y := x.Add(direction.Scale(sign * distance * rec.middleWidth))
 				return f(y.X1, y.X2)
 			}
 			if minus == (geometry.Point{}) {

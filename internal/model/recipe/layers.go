@@ -11,28 +11,28 @@ import (
 const mostWallInputs = 24
 
 // wallInputs fall off over one layer width from each wall.
-func (o outline) wallInputs() (inputs []*graph.Expr) {
-	for _, w := range o.domain.Walls() {
-		d := o.WallDistance(w)
+func (rec onGraph) wallInputs() (inputs []*graph.Expr) {
+	for _, w := range rec.domain.Walls() {
+		d := rec.WallDistance(w)
 		switch {
 		case w.Hole && w.Radius > 0:
-			inputs = append(inputs, d.Div(o.width.Min(o.Constant(w.Radius))).Neg().Exp())
-		case len(o.domain.Walls()) > mostWallInputs:
-		case o.bounds(w):
-			inputs = append(inputs, d.Div(o.width).Neg().Exp())
+			inputs = append(inputs, d.Div(rec.width.Min(rec.Constant(w.Radius))).Neg().Exp())
+		case len(rec.domain.Walls()) > mostWallInputs:
+		case rec.bounds(w):
+			inputs = append(inputs, d.Div(rec.width).Neg().Exp())
 		default:
-			inputs = append(inputs, d.Div(o.width).Tanh())
+			inputs = append(inputs, d.Div(rec.width).Tanh())
 		}
 	}
 	return inputs
 }
 
 // bounds reports whether the whole domain lies on one side of the wall's line or circle.
-func (o outline) bounds(w geometry.Wall) bool {
+func (rec *Recipe) bounds(w geometry.Wall) bool {
 	if w.Radius > 0 {
 		return true
 	}
-	for _, c := range o.domain.Corners() {
+	for _, c := range rec.domain.Corners() {
 		if c.At.Sub(w.From).Dot(w.Normal(0)) < -1e-9*w.Length() {
 			return false
 		}
@@ -41,10 +41,10 @@ func (o outline) bounds(w geometry.Wall) bool {
 }
 
 // spotInputs resolve a narrow feature of the data, and the logarithmic field around it.
-func (o outline) spotInputs() (inputs []*graph.Expr) {
-	for _, s := range o.spots {
-		ratio := o.typical / s.Radius
-		spread := o.SquaredDistance(s.Centre).Times(1 / (s.Radius * s.Radius)).Plus(1)
+func (rec onGraph) spotInputs() (inputs []*graph.Expr) {
+	for _, s := range rec.spots {
+		ratio := rec.middleWidth / s.Radius
+		spread := rec.SquaredDistance(s.Centre).Times(1 / (s.Radius * s.Radius)).Plus(1)
 		inputs = append(inputs, spread.Inverse(), spread.Log().Times(1/math.Log(2+ratio*ratio)).Plus(-1))
 	}
 	return inputs

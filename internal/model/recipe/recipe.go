@@ -4,10 +4,57 @@
 package recipe
 
 import (
+	"context"
+	"slices"
+
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
+
+// A Recipe is what is known of a solution before training. Finding it may take seconds, so a run keeps one.
+type Recipe struct {
+	problem     *problem.Problem
+	domain      *geometry.Domain
+	operator    problem.MeanOperator
+	middleWidth float64 // of the layers, in the middle of a family
+	cases       []sampledCase
+	interfaces  []contour
+	spots       []problem.Spot
+	ridges      []ridge
+	transitions []problem.Transition
+}
+
+// For examines a problem.
+func For(p *problem.Problem) *Recipe {
+	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
+	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: fixedSpots(p), transitions: transitions}
+	rec.middleWidth = rec.cases[0].LayerWidth()
+	rec.interfaces, rec.ridges = rec.findInterfaces(), rec.findRidges()
+	for _, r := range rec.ridges { // whose input serves all along it
+		u := rec.levelSet(r.of, p.Middle())
+		rec.spots = slices.DeleteFunc(rec.spots, func(s problem.Spot) bool { return r.excess[r.spanAt(u.level(s.Centre))] > 0 })
+	}
+	if rec.ridges == nil {
+		for _, c := range rec.interfaces { // these points just short of each curve show the size of data that live on a small patch
+			rec.cases[0].at = append(rec.cases[0].at, c.points[:min(len(c.points), 4)]...)
+		}
+	}
+	return rec
+}
+
+// onGraph is a recipe with the graph on which it declares its parts.
+type onGraph struct {
+	*Recipe
+	model.Data
+	width *graph.Expr // of the layers, in each point's case
+}
+
+func (rec *Recipe) on(d model.Data) onGraph {
+	return onGraph{rec, d, d.Formula(rec.operator.LayerWidth())}
+}
 
 // Cures names the parts of the default method that can be taken away.
 type Cures struct {
@@ -18,6 +65,30 @@ type Cures struct {
 	Singular   bool `json:"singular"`
 }
 
+// An enrichment gives the model one kind of feature that a small smooth network cannot follow. Its parts may be nil.
+type enrichment struct {
+	applies   bool
+	inputs    func() []*graph.Expr // of the network
+	vanishing func() []*graph.Expr // further Bₖ
+	singular  func() []singularity // further Bₖ, once their boundary values are taken off
+}
+
+func (rec onGraph) enrichments(without Cures) []enrichment {
+	return []enrichment{
+		{applies: !without.Layers, inputs: rec.wallInputs},
+		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
+		{applies: !without.Layers && rec.convects(), inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
+		{applies: !without.Layers && rec.diffusionVaries(), inputs: rec.diffusionInputs},
+		{applies: !without.JumpInputs && rec.interfaces != nil, inputs: rec.interfaceInputs},
+		{applies: !without.JumpInputs && len(rec.interfaces) > 1, inputs: rec.junctionInputs},
+		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
+		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
+		{applies: !without.Singular && rec.domain.Corners() != nil, singular: rec.cornerSingularities},
+		{applies: !without.Singular && rec.interfaces != nil, singular: rec.jumpEnds},
+		{applies: !without.Singular && rec.ridges != nil, singular: rec.ridgeEnds},
+	}
+}
+
 // Balanced declares
 //
 //	y = G + S_y Σₖ Bₖ Nₖ,  q = S_q Σₖ Bₖ Mₖ,  p = √γ q,  u = clip(p/γ),
@@ -25,25 +96,27 @@ type Cures struct {
 // where G extends the boundary values, every Bₖ vanishes on the boundary, and N
 // and M are outputs of the network. Control bounds add terms to y.
 // An ablation leaves out the cures in without.
-func Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
-	o := outlineOf(d)
-	inputs := d.PlainInputs()
-	if !without.Layers {
-		inputs = append(inputs, o.wallInputs()...)
-		inputs = append(inputs, o.spotInputs()...)
+func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
+	on, inputs := rec.on(d), d.PlainInputs()
+	var vanishing []*graph.Expr
+	var singular []singularity
+	for _, e := range on.enrichments(without) {
+		if e.applies && e.inputs != nil {
+			inputs = append(inputs, e.inputs()...)
+		}
+		if e.applies && e.vanishing != nil {
+			vanishing = append(vanishing, e.vanishing()...)
+		}
+		if e.applies && e.singular != nil {
+			singular = append(singular, e.singular()...)
+		}
 	}
-	if !without.JumpInputs {
-		inputs = append(inputs, o.interfaceInputs()...)
-		inputs = append(inputs, o.junctionInputs()...)
-		inputs = append(inputs, o.ridgeInputs()...)
-		inputs = append(inputs, o.transitionInputs()...)
-	}
-	boundary := o.boundaryFunctions(pool, without)
-	stateScale, adjointScale := o.scales().outputs()
+	boundary := append(on.boundaryFunctions(pool, singular, without), vanishing...)
+	stateScale, adjointScale := on.scales().outputs()
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
-	kinked := o.freeBoundaries(adjointScale.Div(d.Gamma().Sqrt()))
+	kinked := on.freeBoundaries(adjointScale.Div(d.Gamma().Sqrt()))
 	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
 
 	y, q := d.Constant(0), d.Constant(0)

@@ -31,7 +31,7 @@ func untrained(t *testing.T, s problem.Statement) (model.Data, graph.Solution, f
 		t.Fatal(err)
 	}
 	d := model.For(p)
-	return d, Balanced(pool, d, Cures{}), func(at graph.Points, results ...*graph.Expr) [][]float64 {
+	return d, For(p).Balanced(pool, d, Cures{}), func(at graph.Points, results ...*graph.Expr) [][]float64 {
 		program, err := graph.Compile(results...)
 		if err != nil {
 			t.Fatal(err)

@@ -24,7 +24,7 @@ type ridge struct {
 	response response
 	// excess[i] is how many times more closely than elsewhere points must lie in the response's i-th span.
 	excess []float64
-	crest  crossing // the contour at which F changes most
+	crest  contour // the contour at which F changes most
 }
 
 // A candidate is a profile of a datum that has a narrow panel.
@@ -53,19 +53,19 @@ func candidates(p *problem.Problem) (all []candidate) {
 	return all
 }
 
-func (o outline) findRidges() (all []ridge) {
-	for _, c := range candidates(o.Problem) {
+func (rec *Recipe) findRidges() (all []ridge) {
+	for _, c := range candidates(rec.problem) {
 		if len(all) == mostRidges {
 			break
 		}
-		if r, ok := o.ridgeOf(c); ok {
+		if r, ok := rec.ridgeOf(c); ok {
 			all = append(all, r)
 		}
 	}
 	return all
 }
 
-func (o outline) ridgeOf(c candidate) (r ridge, ok bool) {
+func (rec *Recipe) ridgeOf(c candidate) (r ridge, ok bool) {
 	u, panels := c.Of, c.panels
 	span := panels[len(panels)-1].To - panels[0].From
 	program := c.Shape.Compile("x1")
@@ -86,12 +86,12 @@ func (o outline) ridgeOf(c candidate) (r ridge, ok bool) {
 	}
 	r.of = u
 	thickness := panels[steepest].To - panels[steepest].From
-	if r.crest, ok = o.measure(formula.Interface{Level: u.Minus(middle(steepest)), Jump: true}); !ok || steepness == 0 ||
-		thickness > narrow*o.typical*r.crest.slope || thickness > narrow*r.crest.depth*r.crest.slope && !o.straight(u) ||
-		!o.runsAlong(c.datum, r.crest, thickness) || !math.IsInf(o.clearance(u), 1) {
+	if r.crest, ok = rec.measure(formula.Interface{Level: u.Minus(middle(steepest)), Jump: true}); !ok || steepness == 0 ||
+		thickness > narrow*rec.middleWidth*r.crest.slope || thickness > narrow*r.crest.depth*r.crest.slope && !rec.straight(u) ||
+		!rec.runsAlong(c.datum, r.crest, thickness) || !math.IsInf(rec.clearance(u), 1) {
 		return r, false
 	}
-	r.width = max(o.typical*r.crest.slope, span/32)
+	r.width = max(rec.middleWidth*r.crest.slope, span/32)
 	mean := 0.0
 	for i, p := range panels {
 		mean += f(middle(i)) * (p.To - p.From) / span
@@ -102,23 +102,23 @@ func (o outline) ridgeOf(c candidate) (r ridge, ok bool) {
 }
 
 // straight reports whether u is linear in x. Otherwise a contour that is no wider than the band is a spot.
-func (o outline) straight(u *formula.Expr) bool {
+func (rec *Recipe) straight(u *formula.Expr) bool {
 	return !slices.ContainsFunc([]*formula.Expr{u.Derivative("x1"), u.Derivative("x2")}, func(d *formula.Expr) bool { return d.Uses("x1") || d.Uses("x2") })
 }
 
 // runsAlong reports whether the datum is steep along a good part of the crest, and not just where that crosses another.
-func (o outline) runsAlong(datum *formula.Expr, crest crossing, thickness float64) bool {
-	in := o.probes[0]
-	f, psi := datum.Bind(o.Problem.Values(in.Case)).Func(), o.curve(crest.Level, in.Case)
+func (rec *Recipe) runsAlong(datum *formula.Expr, crest contour, thickness float64) bool {
+	in := rec.cases[0]
+	f, psi := datum.Bind(rec.problem.Values(in.Case)).Func(), rec.levelSet(crest.Level, in.Case)
 	var changes []float64
 	for _, x := range in.at[:128] {
 		on, ok := psi.reach(x, 0)
-		if !ok || !o.domain.Contains(on) {
+		if !ok || !rec.domain.Contains(on) {
 			continue
 		}
 		change := 0.0
 		for _, level := range [...]float64{-2 * thickness, -thickness / 2, thickness / 2, 2 * thickness} {
-			if off, ok := psi.reach(on, level); ok && o.domain.Contains(off) {
+			if off, ok := psi.reach(on, level); ok && rec.domain.Contains(off) {
 				y := in.BoundaryMean() + 1
 				change = max(change, math.Abs(f(on.X1, on.X2, y)-f(off.X1, off.X2, y)))
 			}
@@ -130,7 +130,7 @@ func (o outline) runsAlong(datum *formula.Expr, crest crossing, thickness float6
 }
 
 // reach moves x to the contour ψ = level, by Newton's method.
-func (c curve) reach(x geometry.Point, level float64) (geometry.Point, bool) {
+func (c levelSet) reach(x geometry.Point, level float64) (geometry.Point, bool) {
 	start := math.Abs(c.level(x) - level)
 	for range 8 {
 		n := c.normal(x)
@@ -152,18 +152,18 @@ func (r *ridge) weigh(size func(float64) float64, panels []formula.Panel) {
 }
 
 // ridgeInputs are each ridge's response, and what serves a jump at its crest.
-func (o outline) ridgeInputs() (inputs []*graph.Expr) {
-	for _, r := range o.ridges {
-		t := o.side(r.crest, o.width)
-		inputs = append(inputs, o.responseOf(r).Times(2).Plus(-1), t, t.Mul(t.Abs()))
+func (rec onGraph) ridgeInputs() (inputs []*graph.Expr) {
+	for _, r := range rec.ridges {
+		t := rec.side(r.crest, rec.width)
+		inputs = append(inputs, rec.responseOf(r).Times(2).Plus(-1), t, t.Mul(t.Abs()))
 	}
 	return inputs
 }
 
 // responseOf runs from 0 to 1.
-func (o outline) responseOf(r ridge) *graph.Expr {
+func (rec onGraph) responseOf(r ridge) *graph.Expr {
 	low, high := r.response.extent()
-	return r.response.of(o.Formula(r.of)).Plus(-low).Times(1 / (high - low))
+	return r.response.of(rec.Formula(r.of)).Plus(-low).Times(1 / (high - low))
 }
 
 // isolated reports whether the ridge is one strip, which lies along its crest.

@@ -52,7 +52,7 @@ func TestPointsCrowdIntoStripsHoweverTheyAreWritten(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		at := graph.PointsAt(Uniform(d.Problem.Domain, n, rng), d.Problem.Middle())
 		at.Weight = slices.Repeat([]float64{1}, n)
-		Crowd(d.Problem, at, rng)
+		For(d.Problem).Crowd(at, rng)
 		if moved := len(slices.DeleteFunc(at.Weight, func(w float64) bool { return w > 1e-3 })); moved > n/50 != want || moved > n/2 {
 			t.Errorf("%s: %d of %d points lie in a strip", source, moved, n)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/model"
+	"pinnoc/internal/problem/formula"
 )
 
 // headroom keeps the network's outputs small, where it is nearly linear and Gauss–Newton steps can be long.
@@ -16,20 +17,19 @@ const headroom = 2
 type scales struct {
 	state, adjoint *graph.Expr
 	shortfall      *graph.Expr // what q gains where bounds keep the state from its target
-	damping        *graph.Expr // 1 + γλ₁²
 }
 
-// scales solves the problem as if −Δ were multiplication by its first eigenvalue
-// λ. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
-func (o outline) scales() scales {
-	gamma, lambda := o.Gamma(), o.domain.Eigenvalue()+stiffness(o.probes[0].Instance)
-	target, source, denied := o.sizes(lambda)
-	damping := gamma.Times(lambda * lambda).Plus(1)
+// scales solves the problem as if the state operator were multiplication by its gain λ on the first
+// eigenfunction. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
+func (rec onGraph) scales() scales {
+	gain := rec.operator.Gain(rec.domain.Eigenvalue())
+	gamma, lambda := rec.Gamma(), rec.Formula(gain)
+	target, source, denied := rec.sizes(gain)
+	damping := gamma.Mul(lambda.Square()).Plus(1)
 	return scales{
-		state:     gamma.Times(lambda * source).Plus(target).Div(damping),
+		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping),
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
-		shortfall: gamma.Sqrt().Mul(damping).Inverse().Times(denied / (lambda * lambda)),
-		damping:   damping,
+		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
 	}
 }
 
@@ -41,38 +41,38 @@ func (s scales) outputs() (state, adjoint *graph.Expr) {
 // Units returns the sizes of the balanced residuals r₁ and r₂ of an untrained
 // model. Divided by them, the loss is free of the user's units, and a residual
 // counts as much as the relative error that it causes, which is more where a family's layers are thin.
-func Units(d model.Data) []*graph.Expr {
-	o := outlineOf(d)
-	s := o.scales()
-	factor := s.damping.Sqrt().Mul(o.width.Times(1 / o.typical))
+func (rec *Recipe) Units(d model.Data) []*graph.Expr {
+	on := rec.on(d)
+	s := on.scales()
+	gain := d.Formula(rec.problem.LocalGain(rec.domain.Eigenvalue()))
+	factor := d.Gamma().Mul(gain.Square()).Plus(1).Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
 	return []*graph.Expr{s.state.Mul(factor), s.adjoint.Mul(factor)}
 }
 
 // sizes are root mean squares: of the target about the mean boundary value, of
 // what drives the state without any control, and of the control that the bounds deny.
-func (o outline) sizes(lambda float64) (target, source, denied float64) {
+func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 	count, rng := 0.0, rand.New(rand.NewPCG(0, 1))
-	for _, p := range o.probes {
+	for _, p := range rec.cases {
 		offset, swing := p.BoundaryMean(), 0.0
 		for _, w := range p.Domain.Walls() {
 			for _, t := range [...]float64{0.1, 0.37, 0.63, 0.9} {
 				swing = max(swing, math.Abs(p.Boundary(w.At(t).X1, w.At(t).X2)-offset)/2)
 			}
 		}
+		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(offset), rec.drift(p.Case)
 		add := func(x1, x2, weight float64) {
-			t, f := p.Target(x1, x2)-offset, p.Source(x1, x2)
-			if p.Reaction != nil {
-				f -= p.Reaction(x1, x2, offset)
-			}
+			t, f := p.Target(x1, x2)-offset, forcing(x1, x2)
+			carried := drift(x1, x2) * swing / rec.domain.Inradius() // about (b − ∇κ)·∇G
 			clip := func(u float64) float64 { return p.Control(x1, x2, p.Instance.Gamma*u) }
 			wanted := lambda*t - f
 			target += weight * (t*t + swing*swing)
-			source += weight * math.Pow(f+clip(0), 2)
+			source += weight * (math.Pow(f+clip(0), 2) + carried*carried)
 			denied += weight * math.Pow(wanted-clip(wanted), 2)
 		}
 		at := graph.PointsAt(p.at, p.Case)
 		at.Weight = slices.Repeat([]float64{1}, at.Len())
-		o.crowd(at, rng)
+		rec.Crowd(at, rng)
 		for i, weight := range at.Weight {
 			add(at.X1[i], at.X2[i], weight)
 		}

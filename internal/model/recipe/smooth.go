@@ -8,27 +8,27 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// clearance is the least |ψ| at which ψ itself jumps or has a kink, in any of the probes' cases, and
+// clearance is the least |ψ| at which ψ itself jumps or has a kink, in any of the sampled cases, and
 // infinite if it is smooth. A kink in any input would put a delta into the true Laplacian that no
 // collocation point can see.
-func (o outline) clearance(level *formula.Expr) float64 {
+func (rec *Recipe) clearance(level *formula.Expr) float64 {
 	least := math.Inf(1)
-	for i, p := range o.probes {
-		if i == 0 || o.moves(level) {
-			least = min(least, o.clearanceAt(level, p.Case))
+	for i, p := range rec.cases {
+		if i == 0 || rec.moves(level) {
+			least = min(least, rec.clearanceAt(level, p.Case))
 		}
 	}
 	return least
 }
 
-func (o outline) clearanceAt(level *formula.Expr, c problem.Case) float64 {
+func (rec *Recipe) clearanceAt(level *formula.Expr, c problem.Case) float64 {
 	const depths, mostBoxes = 10, 20_000
-	psi, examiner := o.curve(level, c), formula.NewRegularity(level.Bind(o.Problem.Values(c))).Examiner()
-	centres, half := []geometry.Point{o.domain.Bounds().Centre()}, o.domain.Bounds().Side()/2
+	psi, examiner := rec.levelSet(level, c), formula.NewRegularity(level.Bind(rec.problem.Values(c))).Examiner()
+	centres, half := []geometry.Point{rec.domain.Bounds().Centre()}, rec.domain.Bounds().Side()/2
 	for range depths {
 		var suspects []geometry.Point
 		for _, x := range centres {
-			if o.domain.Distance(x) < -2*half {
+			if rec.domain.Distance(x) < -2*half {
 				continue
 			}
 			square := formula.Square(x.X1, x.X2, half)
@@ -46,7 +46,7 @@ func (o outline) clearanceAt(level *formula.Expr, c problem.Case) float64 {
 	// Not every switch leaves a trace: sin(5*atan2(x2,x1)) is smooth across the branch cut.
 	least := math.Inf(1)
 	for _, x := range centres {
-		if o.domain.Distance(x) < 2*half {
+		if rec.domain.Distance(x) < 2*half {
 			continue
 		}
 		for k := range 4 {
@@ -61,9 +61,9 @@ func (o outline) clearanceAt(level *formula.Expr, c problem.Case) float64 {
 }
 
 // winds reports whether a level changes sign so often that no few inputs made of it could serve.
-func (o outline) winds(level *formula.Expr) bool {
+func (rec *Recipe) winds(level *formula.Expr) bool {
 	const lines, steps, most = 4, 2048, 12
-	psi, at := o.curve(level, o.probes[0].Case), o.probes[0].at
+	psi, at := rec.levelSet(level, rec.cases[0].Case), rec.cases[0].at
 	for line := range lines {
 		from, to, changes := at[2*line], at[2*line+1], 0
 		for k, before := 1, psi.level(from); k <= steps; k++ {

@@ -10,14 +10,14 @@ const mostTransitionInputs = 8
 
 // transitionInputs are the parts of the data that have a kink or change fast along γ or a parameter, mapped
 // to [−1, 1]. The solution is a smooth function of them, and for a linear problem often a linear one.
-func (o outline) transitionInputs() (inputs []*graph.Expr) {
+func (rec onGraph) transitionInputs() (inputs []*graph.Expr) {
 	var taken []string
-	for _, t := range o.transitions {
+	for _, t := range rec.transitions {
 		if t.Part == nil || slices.Contains(taken, t.Part.String()) || len(taken) == mostTransitionInputs {
 			continue
 		}
 		taken = append(taken, t.Part.String())
-		inputs = append(inputs, o.Formula(t.Part).Plus(-(t.Values.Low+t.Values.High)/2).Times(2/(t.Values.High-t.Values.Low)))
+		inputs = append(inputs, rec.Formula(t.Part).Plus(-(t.Values.Low+t.Values.High)/2).Times(2/(t.Values.High-t.Values.Low)))
 	}
 	return inputs
 }

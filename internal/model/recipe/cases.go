@@ -1,0 +1,61 @@
+package recipe
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+// A sampledCase is one case of the problem and some points spread over the domain.
+type sampledCase struct {
+	problem.Case
+	*problem.Instance
+	at []geometry.Point
+}
+
+// sampleCases depends on no seed, so neither does the model's form. The first is the middle case.
+// The next form a Latin hypercube, and the last lie where data may live that vanish in all of those.
+func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampledCase {
+	rng, n := rand.New(rand.NewPCG(0, 0)), 8*p.NumVarying()
+	cells := make([][]int, p.NumVarying())
+	for k := range cells {
+		cells[k] = rand.New(rand.NewPCG(1, uint64(k))).Perm(n)
+	}
+	cases := make([]sampledCase, 1+n)
+	for i := range cases {
+		c := p.Middle()
+		if i > 0 {
+			unit := make([]float64, p.NumVarying())
+			for k := range unit {
+				unit[k] = (float64(cells[k][i-1]) + rng.Float64()) / float64(n)
+			}
+			c = p.CaseAt(unit)
+		}
+		cases[i] = sampledCase{c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng)}
+	}
+	for _, t := range transitions[:min(len(transitions), 2)] {
+		axis := slices.Index(p.Varying(), t.Input)
+		for _, shift := range [...]float64{-1, 0, 1} {
+			c := p.Shifted(t.Cases[2], axis, shift)
+			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng)})
+		}
+	}
+	return cases
+}
+
+// fixedSpots are the narrow features of the data that stay in place over a family.
+func fixedSpots(p *problem.Problem) (fixed []problem.Spot) {
+	const mostSpots = 8
+	elsewhere := p.At(p.CaseAt(make([]float64, p.NumVarying()))).Spots()
+	for _, s := range p.At(p.Middle()).Spots() {
+		for _, other := range elsewhere {
+			if len(fixed) < mostSpots && s.Centre.Sub(other.Centre).Norm() < s.Radius {
+				fixed = append(fixed, s)
+				break
+			}
+		}
+	}
+	return fixed
+}
