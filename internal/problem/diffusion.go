@@ -27,13 +27,20 @@ func (p *Problem) readContinuous(text string) (*formula.Expr, error) {
 func (p *Problem) requireDiffusion() error {
 	r := p.region()
 	kappa, s := r.compile(p.Diffusion.Formula), r.search(p.Diffusion.Formula)
-	// Where κ only touches zero, as x1^2 does, no computed value need be 0.
-	least := 1e-12 * r.sample(kappa.At).magnitude()
+	// Where κ only touches zero, as x1^2 and sqrt(abs(x1)) do, no computed value need be 0.
+	largest := r.sample(kappa.At).magnitude()
+	least := 1e-12 * largest
 	s.suspect = func(box []formula.Interval) bool { return kappa.Enclose(box...).Low <= least }
 	s.examine = func(at []float64) (float64, bool) { return -kappa.At(at...), kappa.At(at...) <= least }
-	if at, _ := s.run(); at != nil {
-		return fmt.Errorf("κ = %.4g%s, and must be above 0 in the whole domain, walls included, and above 1e-12 of its largest value; add a positive constant, or check the formula's sign",
-			kappa.At(at...), s.where(at))
+	s.closing = func(scores []float64) bool { return -scores[len(scores)-1] < 1e-3*largest }
+	at, _ := s.run()
+	if at == nil {
+		return nil
 	}
-	return nil
+	fault := fmt.Sprintf("κ = %.4g%s", kappa.At(at...), s.where(at))
+	if kappa.At(at...) > 0 {
+		fault = "κ nearly vanishes" + s.where(s.rounded(at, 1e-5))
+	}
+	return fmt.Errorf("%s, and must be above 0 in the whole domain, walls included, and above 1e-12 of its largest value; "+
+		"add a positive constant, or check the formula's sign", fault)
 }

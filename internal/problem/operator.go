@@ -173,7 +173,7 @@ func (p *Problem) LeastGain() float64 { return p.leastGain(p.Domain.EigenvalueBo
 
 func (p *Problem) leastGain(eigenvalue float64) float64 {
 	o := p.linearisation()
-	divergence := formula.Call(formula.Add, o.velocity[0].Derivative("x1"), o.velocity[1].Derivative("x2")).Collected()
+	divergence := formula.Call(formula.Add, o.velocity[0].Derivative("x1"), o.velocity[1].Derivative("x2")).Expanded()
 	return p.region().least(o.diffusion)*eigenvalue - p.region().greatest(divergence)/2
 }
 

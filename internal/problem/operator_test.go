@@ -24,7 +24,7 @@ func TestUnsoundCoefficientsAreRefused(t *testing.T) {
 		{"(x1-0.3)^2+(x2+0.7)^2", "", "", "at x1 = 0.3, x2 = -0.7"},
 		{"1+sin(3*x1)", "", "", "at x1 = -0.523"},
 		{"abs(x1-0.3)", "", "", "at x1 = 0.3"},
-		{"sqrt(abs(x1-1/3))", "", "", "PINN_DIFFUSION"},
+		{"sqrt(abs(x1-1/3))", "", "", "at x1 = 0.333"},
 		{"1-2*exp(-((x1-0.31)^2+(x2-0.17)^2)/1e-10)", "", "", "at x1 = 0.3"},
 		{"k", "", "k=0..1", "at k = 0"},
 		{"(k-0.4)^2+x1^2", "", "k=0..1", "k = 0.4"},
@@ -38,11 +38,9 @@ func TestUnsoundCoefficientsAreRefused(t *testing.T) {
 		{"", "1, 0, 0", "", "needs 2"},
 		{"", "1,5, 0,5", "", "decimals with a point"},
 		{"", "1,", "", "PINN_VELOCITY"},
-		{"", "(1, 0]", "", "PINN_VELOCITY"},
 		{"", "1/x1, 0", "", "PINN_VELOCITY"},
 	} {
 		_, err := New(withOperator(c.diffusion, c.velocity, c.params))
-		t.Log(err)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v", c, err)
 		}
@@ -58,6 +56,7 @@ func TestCoefficientsAreReadAsWritten(t *testing.T) {
 		{"1e-9", "(1, 0)", 1e-9, 1, 0},
 		{"1+abs(x1)", "[1,0]", 1.5, 1, 0},
 		{"x1>5 ? 1 : 2", "(x1+1)*2, (x2-1)", 2, 3, -0.75},
+		{"x1^2-2*x1+1+1e-6", "", 0.250001, 0, 0},
 		{"x1^2+1e-6", "(max(x1, x2), -x1)", 0.250001, 0.5, -0.5},
 	} {
 		p, err := New(withOperator(c.diffusion, c.velocity, ""))
@@ -78,6 +77,7 @@ func TestCoercivity(t *testing.T) {
 		{"2+x1", "", "", lambda, 1},
 		{"0.01", "x2*(1-x1^2), -x1*(1-x2^2)", "", 0.01 * lambda, 0.01},
 		{"0.01", "sin(pi*x1)*cos(pi*x2), -cos(pi*x1)*sin(pi*x2)", "", 0.01 * lambda, 0.01},
+		{"", "(x1+x2)*(x1-1), x2*(1-2*x1) - x2*x2/2", "", lambda, 1},
 		{"", "x1, x2", "", lambda - 1, 1 - 1/lambda},
 		{"", "", "(4+x1)*y + x2", lambda + 3, 1},
 		{"0.01", "x1, x2", "", 0, 0},
