@@ -13,13 +13,11 @@ import (
 	"pinnoc/losses"
 )
 
-const boundPoints = 8192
-
-// BoundOn is an upper bound, from the model's residuals, on its error in the norm
+// Bound is an upper bound, from the model's residuals, on its error in the norm
 // (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
 // The quadrature rule must resolve the data. There is no such theorem, and ok is false,
 // where losses.ErrorBound declines or with inexact boundary values; nor if the error may be as large as the model.
-func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
+func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
 	if system == Full {
 		return 0, false, nil
 	}
@@ -66,40 +64,7 @@ func boundaryMisfit(pool *parallel.Pool, in *problem.Instance, m graph.Model, c 
 	return mean, err
 }
 
-// Bound is an upper bound, found without a mesh, on the model's error in the
-// norm (‖y‖² + γ‖u‖²)^½, relative to its own size in that norm, with y less the
-// mean of g. Its integrals are taken on points that training never saw. There is
-// no such theorem, and ok is false, with a reaction or with inexact boundary values.
-func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case) (bound float64, ok bool, err error) {
-	if !p.Linear() || system == Full {
-		return 0, false, nil
-	}
-	d, in, rng := model.For(p), p.At(c), random(0, boundStream, 0)
-	s := m.Ansatz.Declare(d.Graph)
-	terms := losses.Balanced(d, s).Interior
-	r1, r2 := terms[0].Residual, terms[1].Residual
-	size := s.State.Plus(-in.BoundaryMean()).Square().Add(d.Gamma().Mul(s.Control.Square()))
-	program, err := graph.Compile(r1, r2, size, r1.Square().Add(r2.Square()))
-	if err != nil {
-		return 0, false, err
-	}
-	at := graded(caseBox{problem: p, only: &c}, boundPoints, func(at graph.Points) []float64 {
-		return program.Evaluate(pool, at, m.Hidden, m.Theta)[3]
-	}, rng)
-	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	largest, _ := losses.ErrorBound(in, at, values[0], values[1])
-	bound = math.Sqrt(largest / floats.Dot(values[2], at.Weight))
-
-	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
-	edge := onBoundary(p.Domain, boundPoints/16, rng)
-	fields, err := m.Evaluate(pool, graph.PointsAt(edge, c))
-	if err != nil {
-		return 0, false, err
-	}
-	missed := 0.0
-	for i, x := range edge {
-		y, adjoint := fields.State[i]-in.Boundary(x.X1, x.X2), fields.Adjoint[i]
-		missed += (y*y + adjoint*adjoint/c.Gamma) / float64(len(edge))
-	}
-	return bound, !notFinite(bound) && missed <= largest/1e4, nil
+// BoundOn is Bound.
+func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (float64, bool, error) {
+	return Bound(pool, p, system, m, c, points, weights)
 }
