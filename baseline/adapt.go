@@ -79,7 +79,7 @@ func (a *adaptation) reach(tolerance float64) error {
 		if m == nil {
 			break
 		}
-		if err := a.solveBoth(m, a.high); errors.Is(err, errNotSolved) || errors.Is(err, context.DeadlineExceeded) {
+		if err := a.solveBoth(m, a.high); errors.Is(err, ErrNotSolved) || errors.Is(err, context.DeadlineExceeded) {
 			break
 		} else if err != nil {
 			return err

@@ -1,13 +1,9 @@
 // Package baseline solves the optimal control problem by finite elements, and
 // estimates its own error. It is the ground truth by which models are judged.
 //
-// With q = p/√γ it discretises the optimality system
-//
-//	y − y_d + √γ (−Δq + c_y q) = 0
-//	√γ (−Δy + c − f) − clip(q, √γ a, √γ b) = 0
-//
-// by Lagrange elements for y and q. The control is not discretised itself: it is
-// the clip of q, wherever it is needed.
+// It makes the problem's Lagrangian stationary among Lagrange elements for y and for
+// q = p/√γ, which has the unit of y. The control is not discretised itself: it is
+// what the control law gives for q, wherever it is needed.
 package baseline
 
 import (
@@ -31,6 +27,7 @@ type (
 // solver is one call of Solve.
 type solver struct {
 	*problem.Instance
+	*equations
 	ctx     context.Context
 	pool    *parallel.Pool
 	options Options
@@ -40,7 +37,7 @@ type solver struct {
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
 	breaks    []point // of g
 
-	allData, termData *data   // all of them, and those of the nonlinear terms
+	allData, termData *data   // all of them, and the bounds and coefficients
 	sourceWeight      float64 // brings f to the unit of y_d
 	quadratureShare   float64 // of the data's integrals, that quadrature may miss
 	roughness         roughness
@@ -77,12 +74,12 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	s := &solver{
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
-		root:      math.Sqrt(in.Gamma),
 		breaks:    in.BoundaryBreaks(),
 		offset:    in.BoundaryMean(),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
-	s.sourceWeight = min(s.root, 1/s.Domain.EigenvalueBound())
+	s.setGamma(in.Gamma)
+	s.sourceWeight = min(s.root, 1/s.slowestDecay())
 	response, _ := s.pointResponse()
 	s.quadratureShare = quadratureBudget / 2 * s.tolerance / max(1, response*math.Sqrt(s.Domain.Area()))
 	s.allData = s.newData(problem.AsTarget, problem.AsSource, problem.AsBound, problem.AsCoefficient)
@@ -91,36 +88,11 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	return s
 }
 
-func (s *solver) bounded() bool  { return s.Lower != nil || s.Upper != nil }
-func (s *solver) reactive() bool { return s.Reaction != nil }
-func (s *solver) linear() bool   { return !s.bounded() && !s.reactive() }
+func (s *solver) bounded() bool { return s.Lower != nil || s.Upper != nil }
+func (s *solver) linear() bool  { return !s.bounded() && !s.reactive }
 
-// limits returns √γ a and √γ b, between which q is clipped.
-func (s *solver) limits(p point) (low, high float64) {
-	low, high = math.Inf(-1), math.Inf(1)
-	if s.Lower != nil {
-		low = s.root * s.Lower(p.X1, p.X2)
-	}
-	if s.Upper != nil {
-		high = s.root * s.Upper(p.X1, p.X2)
-	}
-	return low, high
-}
-
-// clip returns √γ u for q, and its derivative.
-func clip(q, low, high float64) (value, slope float64) {
-	switch {
-	case q < low:
-		return low, 0
-	case q > high:
-		return high, 0
-	}
-	return q, 1
-}
+// varies reports whether the Jacobian has coefficients that are not constant.
+func (s *solver) varies() bool { return !s.linear() || s.variable.positions != nil }
 
 // control returns √γ u at p.
-func (s *solver) control(p point, q float64) float64 {
-	low, high := s.limits(p)
-	value, _ := clip(q, low, high)
-	return value
-}
+func (s *solver) control(p point, q float64) float64 { return s.root * s.Control(p.X1, p.X2, s.root*q) }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 )
@@ -109,36 +108,42 @@ func TestLocalMinimumTellsMinimaFromSaddles(t *testing.T) {
 	}
 }
 
-func TestBadOptionsAreRefusedByName(t *testing.T) {
+func TestBadOptionsAreRefused(t *testing.T) {
 	for _, in := range []statement{{}, lShaped} {
-		for o, name := range map[Options]string{
-			{Cells: -1}: "PINN_MESH", {Cells: math.MaxInt}: "PINN_MESH", {Cells: 500, Order: 6}: "PINN_MESH",
-			{Order: 7}: "PINN_ORDER", {Order: -1}: "PINN_ORDER", {Tolerance: -1}: "PINN_TOLERANCE",
+		for o, large := range map[Options]bool{
+			{Cells: math.MaxInt}: true, {Cells: 500, Order: 6}: true,
+			{Cells: -1}: false, {Order: 7}: false, {Order: -1}: false, {Tolerance: -1}: false,
 		} {
-			if _, err := Solve(t.Context(), instance(t, in), o); err == nil || !strings.HasPrefix(err.Error(), name) {
+			in := instance(t, in)
+			_, err := Solve(t.Context(), in, o)
+			size, ok := errors.AsType[*SizeError](err)
+			if err == nil || ok != large || ok && (Options{Cells: size.MostCells, Order: o.Order}).Check(in.Domain) != nil {
 				t.Errorf("%+v: got %v", o, err)
 			}
 		}
 	}
 }
 
+// countdown is a context that is cancelled once it has been asked so often.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
 func TestCancellingStopsTheWork(t *testing.T) {
-	const cancelAt = 50_000 // evaluations of the target
-	for _, o := range []Options{{Tolerance: 1e-9}, {Cells: 200, Order: 2}} {
-		ctx, cancel := context.WithCancel(t.Context())
-		in := instance(t, statement{})
-		var calls atomic.Int64
-		target := in.Target
-		in.Target = func(x1, x2 float64) float64 {
-			if calls.Add(1) == cancelAt {
-				cancel()
-			}
-			return target(x1, x2)
+	const cancelAt = 5000 // about as many triangles
+	for _, o := range []Options{{Tolerance: 1e-9, Workers: 2}, {Cells: 200, Order: 2, Workers: 2}} {
+		ctx := &countdown{Context: t.Context()}
+		ctx.left.Store(cancelAt)
+		if _, err := Solve(ctx, instance(t, statement{}), o); !errors.Is(err, context.Canceled) || ctx.left.Load() < -cancelAt {
+			t.Errorf("%+v: got %v after %d more checks", o, err, -ctx.left.Load())
 		}
-		o.Workers = 2
-		if _, err := Solve(ctx, in, o); !errors.Is(err, context.Canceled) || calls.Load() > 2*cancelAt {
-			t.Errorf("%+v: got %v after %d evaluations", o, err, calls.Load())
-		}
-		cancel()
 	}
 }

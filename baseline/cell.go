@@ -3,6 +3,7 @@ package baseline
 import (
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/quadrature"
+	"pinnoc/internal/problem/formula"
 )
 
 // How often quadrature may quarter a patch to follow a curve. The edge of the active set can be ragged.
@@ -15,9 +16,11 @@ type cell struct {
 	levels []quadrature.Level // the edges of the active set, in reference coordinates
 	rough  *quadrature.Roughness
 
-	patches              []quadrature.Patch
-	cuts                 []quadrature.Level
-	values, steps, terms []pair // at the points
+	patches       []quadrature.Patch
+	cuts          []quadrature.Level
+	values, terms []pair // at the points
+	variables     [][]float64
+	results       formula.Results
 }
 
 func (s *solver) newCells(f *field) []*cell {
@@ -33,16 +36,25 @@ func (s *solver) newCell(f *field) *cell {
 		s.divide(f)
 	}
 	c := &cell{Cell: f.NewCell(), field: f}
-	for _, bound := range []func(x1, x2 float64) float64{s.Lower, s.Upper} {
-		if bound != nil {
-			c.levels = append(c.levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
-				p := c.Shape.At(r)
-				return f.Value(f.x, c.Triangle, r).Q - s.root*bound(p.X1, p.X2)
-			}})
-		}
-	}
-	c.rough = s.roughness.on(c)
+	c.levels, c.rough = s.switchingLevels(c, f), s.roughness.on(c)
 	return c
+}
+
+// switchingLevels vanish on c's triangle where f's control meets a bound.
+func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
+	for _, level := range s.switching {
+		levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
+			p := c.Shape.At(r)
+			return level.At(p.X1, p.X2, f.Value(f.x, c.Triangle, r).Q)
+		}})
+	}
+	return levels
+}
+
+// sample places a rule, and sets c.values to the field at its points.
+func (c *cell) sample(rule *quadrature.Rule) {
+	c.Use(rule)
+	c.values = c.Evaluate(c.values, element.Value, c.field.x)
 }
 
 // rule follows the partition's patches and their cuts, and the further levels.
@@ -75,7 +87,7 @@ func (s *solver) dataRule(c *cell, further []quadrature.Level) *quadrature.Rule 
 	return c.rule(c.field.all, further, c.rough)
 }
 
-// termRule resolves the bounds, the reaction and the edge of the active set.
+// termRule resolves the bounds, the coefficients and the edge of the active set.
 func (c *cell) termRule() *quadrature.Rule { return c.rule(c.field.terms, c.levels, nil) }
 
 // inRuns visits 0 to n − 1 in parallel. Each run of them has a total of its own, so that sums do not

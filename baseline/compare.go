@@ -58,8 +58,7 @@ func (s *solver) compare(f, other *field) comparison {
 	for _, part := range overTriangles(s, f, func(c *cell, total *totals) {
 		rule := c.termRule()
 		kinked[c.Triangle] = rule != c.Gauss()
-		c.Use(rule)
-		c.values = c.Evaluate(c.values, f.x)
+		c.sample(rule)
 		var atCorners [3]pair
 		for k := range atCorners {
 			atCorners[k] = f.x[c.Nodes[k]].Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
@@ -98,7 +97,7 @@ func (s *solver) weighCorners(m *mesh.Mesh, origins []float64) {
 	for t := range origins {
 		shape, weight := m.Shape(t), 1.0
 		for _, c := range corners {
-			if r, reach := shape.Centre().Sub(c.at).Norm(), min(c.reach, 3*s.layerWidth()); r < reach {
+			if r, reach := shape.Centre().Sub(c.at).Norm(), min(c.reach, 3*c.layer); r < reach {
 				if r < shape.Diameter() {
 					r /= closeness
 				}

@@ -1,6 +1,10 @@
 package baseline
 
-import "slices"
+import (
+	"slices"
+
+	"pinnoc/baseline/element"
+)
 
 // curvature is dyᵀA dy + dqᵀC dq for the Newton step d. It is positive where the problem is convex.
 func (j *jacobian) curvature(d []pair) (sum float64) {
@@ -10,14 +14,17 @@ func (j *jacobian) curvature(d []pair) (sum float64) {
 	return sum
 }
 
-// crossing is a quadrature point that enters or leaves the active set during a step.
-type crossing struct{ weight, q, step, low, high float64 }
+// A switchingPoint is a quadrature point that enters or leaves the active set during a step.
+type switchingPoint struct {
+	weight                float64 // times the adjoint's step
+	free, freeAfter       float64 // the control without bounds
+	before, after, change float64 // the control, and the linear part of its change
+}
 
-// missed is what the clip's linearisation misses at the share t of the step.
-func (c crossing) missed(t float64) float64 {
-	before, slope := clip(c.q, c.low, c.high)
-	after, _ := clip(c.q+t*c.step, c.low, c.high)
-	return after - (before + slope*(t*c.step))
+// missed is what the control's linearisation misses at the share t of the step.
+func (p switchingPoint) missed(t float64) float64 {
+	control := min(max(p.free+t*(p.freeAfter-p.free), min(p.before, p.after)), max(p.before, p.after))
+	return control - (p.before + t*p.change)
 }
 
 // searchLine returns the share of d to take for the bounds' sake. With the reaction
@@ -30,20 +37,21 @@ func (j *jacobian) searchLine(d []pair) float64 {
 	if !j.bounded() || curvature <= 0 {
 		return 1
 	}
-	crossings := slices.Concat(overTriangles(j.solver, j.field, func(c *cell, found *[]crossing) {
-		j.sample(c)
-		c.steps = c.Evaluate(c.steps, d)
-		for q, p := range c.Points {
-			x := crossing{weight: c.Weights[q], q: c.values[q].Q, step: c.steps[q].Q}
-			if x.low, x.high = j.limits(p); x.missed(1) != 0 {
-				*found = append(*found, x)
+	points := slices.Concat(overTriangles(j.solver, j.field, func(c *cell, found *[]switchingPoint) {
+		j.useRule(c)
+		c.values = c.Evaluate(c.values, element.Value, d)
+		u := c.evaluate(j.projection, d)
+		for q, step := range c.values {
+			p := switchingPoint{c.Weights[q] * j.root * step.Q, u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
+			if p.before != p.after && (p.before != p.free || p.after != p.freeAfter) {
+				*found = append(*found, p)
 			}
 		}
 	})...)
 	overshoots := func(t float64) bool {
 		component := (t - 1) * curvature
-		for _, x := range crossings {
-			component += x.weight * x.step * x.missed(t)
+		for _, p := range points {
+			component += p.weight * p.missed(t)
 		}
 		return component > 0
 	}
@@ -65,12 +73,10 @@ func (j *jacobian) searchLine(d []pair) float64 {
 // t·d, by Deuflhard's natural monotonicity test.
 func (j *jacobian) trustReaction(t float64, d []pair) float64 {
 	const shortest, share = 1e-8, 0.75
-	for ; j.reactive() && t > shortest; t /= 2 {
-		missed := j.remainder(j.reactionTerm, t, d)
-		for i := range missed {
-			missed[i].Y = 0
-		}
-		if norm(j.approximate(missed)) <= share*t*norm(d) {
+	for ; j.reactive && t > shortest; t /= 2 {
+		step := make([]pair, len(d))
+		advance(step, t, d)
+		if norm(j.approximate(j.missed(j.reaction, step))) <= share*t*norm(d) {
 			break
 		}
 	}

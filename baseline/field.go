@@ -12,7 +12,7 @@ import (
 type field struct {
 	*element.Space
 	x          []pair
-	all, terms *partition // for all the data, and for those of the nonlinear terms
+	all, terms *partition // for all the data, and for the bounds and coefficients
 	unseen     float64    // the error of J that the lower order shares
 	iterations int        // of GMRES, that it took
 	unsettled  float64    // the relative size of the last step, if Newton's method stalled

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pinnoc/baseline/mesh"
-	"pinnoc/baseline/quadrature"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -30,9 +29,9 @@ type Adjoint func([]geometry.Point) ([]float64, error)
 // Mesh returns the elements' own triangles.
 func (s *Solution) Mesh() *mesh.Mesh { return s.field.Mesh }
 
-// Integrate hands visit, in batches that it may keep, a rule that resolves all that Quadrature does. If other is
-// not nil it is also cut along the edge of that solution's active set: two controls that switch between their
-// bounds differ only on the strip between the two edges, however thin that is.
+// Integrate hands visit, in batches that it may keep, a rule that avoids the vertices, and resolves the data's jumps and the
+// edge of the active set. If other is not nil it is also cut along the edge of that solution's active set: two
+// controls that switch between their bounds differ only on the strip between the two edges, however thin that is.
 func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	f := s.field.enriched()
 	c := s.solver.newCell(f)
@@ -47,8 +46,7 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	var b Batch
 	for t := range f.Mesh.Triangles {
 		c.Move(t)
-		c.Use(s.solver.dataRule(c, levels))
-		c.values = c.Evaluate(c.values, f.x)
+		c.sample(s.solver.dataRule(c, levels))
 		b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
 		for q, p := range c.Points {
 			y, u, adjoint := s.solver.unscale(p, c.values[q])
@@ -62,6 +60,15 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 		}
 	}
 	return nil
+}
+
+// Quadrature returns the whole rule of Integrate.
+func (s *Solution) Quadrature() (points []geometry.Point, weights []float64) {
+	_ = s.Integrate(nil, func(b Batch) error { // only visit and another adjoint can fail
+		points, weights = append(points, b.Points...), append(weights, b.Weights...)
+		return nil
+	})
+	return points, weights
 }
 
 // enriched returns the same field in a space whose Gauss rules have enough points, and integrate
@@ -94,17 +101,4 @@ func (s *solver) interpolate(f *field, adjoint Adjoint) (*field, error) {
 		g.x[i].Q = p / s.root
 	}
 	return g, err
-}
-
-// switchingLevels vanish on c's triangle where f's control meets a bound.
-func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
-	for _, bound := range []func(x1, x2 float64) float64{s.Lower, s.Upper} {
-		if bound != nil {
-			levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
-				p := c.Shape.At(r)
-				return f.Value(f.x, c.Triangle, r).Q - s.root*bound(p.X1, p.X2)
-			}})
-		}
-	}
-	return levels
 }

@@ -32,6 +32,7 @@ func (sys *system) jacobian() (*jacobian, error) {
 	if sys.linear() {
 		coarsest = coarsestLinear
 	}
+	coarsest = max(coarsest, int(min(maxFactorised, sys.nodesForConvection(sys.Mesh))))
 	switch {
 	case sys.Free <= coarsest || sys.Order >= 3 && sys.Free <= maxFactorised:
 		j.preconditioner, err = sys.factorise()
@@ -55,7 +56,7 @@ func (j *jacobian) solve(right []pair, tolerance float64) ([]pair, error) {
 	step, iterations, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, right, tolerance, maxIterations)
 	j.iterations += iterations
 	if errors.Is(err, sparse.ErrNotConverged) {
-		err = errNotSolved
+		err = ErrNotSolved
 	}
 	return step, err
 }

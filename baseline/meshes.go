@@ -17,15 +17,13 @@ type focus struct {
 type reentrant struct {
 	at              point
 	exponent, reach float64
+	layer           float64 // the layer width there
 }
-
-// layerWidth is the length over which the solution feels a wall or a jump.
-func (s *solver) layerWidth() float64 { return math.Sqrt(s.root) }
 
 func (s *solver) reentrantCorners() (found []reentrant) {
 	for _, c := range s.Domain.Corners() {
 		if c.Angle > math.Pi {
-			found = append(found, reentrant{c.At, math.Pi / c.Angle, s.Domain.Inradius()})
+			found = append(found, reentrant{c.At, math.Pi / c.Angle, s.Domain.Inradius(), s.layerWidth(c.At)})
 		}
 	}
 	return found
@@ -36,10 +34,10 @@ func (s *solver) foci(tolerance float64) (found []focus) {
 	for _, c := range s.reentrantCorners() {
 		// The error that a corner spreads is the square of its error in energy.
 		strength := (1 - c.exponent) * (1 - c.exponent)
-		found = append(found, focus{c.at, min(c.reach, 3*s.layerWidth()) * math.Pow(10*tolerance/strength, 0.5/c.exponent)})
+		found = append(found, focus{c.at, min(c.reach, 3*c.layer) * math.Pow(10*tolerance/strength, 0.5/c.exponent)})
 	}
 	for _, p := range s.breaks {
-		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth()) * min(0.1, 10*tolerance)})
+		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth(p)) * min(0.1, 10*tolerance)})
 	}
 	return slices.Concat(found, s.boundaryFoci(), s.spotFoci())
 }
@@ -72,7 +70,7 @@ func (s *solver) startingMesh(tolerance float64) (m *mesh.Mesh, err error) {
 		return nil, err
 	}
 	m = m.RefineTo(func(centre point, diameter float64) float64 {
-		return 5*s.layerWidth() + max(0, s.Domain.Distance(centre)-diameter/2)
+		return 5*s.layerWidth(centre) + max(0, s.Domain.Distance(centre)-diameter/2)
 	}, mostForLayers)
 	foci := s.foci(tolerance)
 	return m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci), nil

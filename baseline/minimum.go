@@ -4,8 +4,8 @@ package baseline
 // changes of the control off the active set. That makes the solution a strict local
 // minimum, though not the global one.
 //
-// With C = BBᵀ the reduced Hessian is I + BᵀK⁻¹AK⁻¹B, and it is positive definite
-// just if half the eigenvalues of the Jacobian [[A, K], [K, −C]] are negative.
+// With C = BBᵀ the reduced Hessian is I + BᵀK⁻ᵀAK⁻¹B, and it is positive definite
+// just if half the eigenvalues of the Jacobian [[A, Kᵀ], [K, −C]] are negative.
 func (s *Solution) LocalMinimum() (bool, error) {
 	const order, largest = 3, 60_000 // unstable directions are smooth, so a coarse space shows them
 	m := s.field.Mesh
@@ -23,7 +23,6 @@ func (s *solver) isMinimum(f *field) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	sys.cutAlongActiveSet()
 	if _, err := sys.linearise(); err != nil {
 		return false, err
 	}

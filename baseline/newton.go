@@ -7,7 +7,8 @@ import (
 	"pinnoc/baseline/mesh"
 )
 
-var errNotSolved = errors.New("the finite element solver found no solution: the problem may have none, or be too stiff; try a larger PINN_GAMMA, a milder PINN_REACTION or a finer PINN_MESH")
+// ErrNotSolved means that Newton's method or the linear solver did not converge.
+var ErrNotSolved = errors.New("the finite element solver found no solution: the problem may have none, or be too stiff")
 
 // solve solves on one mesh, from a guess. A nonlinear problem needs a good one.
 func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
@@ -38,15 +39,14 @@ func (sys *system) solveLinear() error {
 // solveNonlinear cuts the quadrature anew until the active set has settled.
 func (sys *system) solveNonlinear() error {
 	const maxCuts = 3
-	for range maxCuts {
-		sys.cutAlongActiveSet()
+	for cuts := 1; ; cuts++ {
 		moved, err := sys.newton(1e-3 * sys.tolerance)
 		// The cuts' error is of second order in the distance that the field has moved since.
-		if err != nil || !sys.bounded() || sys.unsettled > 0 || moved*moved < sys.tolerance/10 {
+		if err != nil || !sys.bounded() || sys.unsettled > 0 || moved*moved < sys.tolerance/10 || cuts == maxCuts {
 			return err
 		}
+		sys.cutAlongActiveSet()
 	}
-	return nil
 }
 
 // approach finds a guess for a nonlinear problem by continuation from a γ at which
@@ -66,9 +66,9 @@ func (s *solver) approach() (*field, error) {
 	if err != nil {
 		return nil, err
 	}
-	stages := math.Ceil(-math.Log(s.root*s.Domain.EigenvalueBound()) / math.Log(math.Sqrt(ratio)))
+	stages := math.Ceil(-math.Log(s.root*s.slowestDecay()) / math.Log(math.Sqrt(ratio)))
 	for k := max(0, stages); k >= 0 && err == nil; k-- {
-		stage.root = s.root * math.Pow(ratio, k/2)
+		stage.setGamma(s.Gamma * math.Pow(ratio, k))
 		sys.cutAlongActiveSet()
 		_, err = sys.newton(accuracy / 10)
 	}
@@ -91,12 +91,12 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 			advance(sys.x, 1, d)
 			return moved, nil
 		}
-		if sys.reactive() && progress.stalled(length/size) {
+		if sys.reactive && progress.stalled(length/size) {
 			sys.unsettled = length / size
 			return moved, nil
 		}
 		// The same Jacobian gives the step after this one, which is worth taking if it is small.
-		next := j.approximate(sys.remainder(sys.nonlinearTerm, 1, d))
+		next := j.approximate(sys.missed(sys.model().remainder, d))
 		t, nextLength := 1.0, norm(next)
 		contracts := nextLength <= contraction*length
 		if contracts {
@@ -106,12 +106,12 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 		}
 		advance(sys.x, t, d)
 		moved += t * length / norm(sys.x)
-		sys.convex = t < 1
+		sys.cautious = t < 1
 		if contracts && nextLength*math.Sqrt(nextLength/length) <= goal {
 			return moved, nil
 		}
 	}
-	return 0, errNotSolved
+	return 0, ErrNotSolved
 }
 
 // direction returns Newton's step at all nodes, from a convex model if the true one curves downwards.
@@ -125,8 +125,8 @@ func (sys *system) direction() (*jacobian, []pair, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if sys.reactive() && !sys.convex && j.curvature(step) < 0 {
-		sys.convex = true
+	if sys.reactive && !sys.cautious && j.curvature(step) < 0 {
+		sys.cautious = true
 		return sys.direction()
 	}
 	return j, append(step, make([]pair, sys.Total-sys.Free)...), nil

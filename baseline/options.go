@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -32,27 +33,28 @@ type Options struct {
 	InterpolateTarget bool
 }
 
+// A SizeError refuses a mesh with too many unknowns.
+type SizeError struct {
+	Cells, Order int
+	MostCells    int // that the order allows
+	unknowns     float64
+}
+
+func (e *SizeError) Error() string {
+	return fmt.Sprintf("%d cells of order %d give about %.3g unknowns a field, over the limit of %.0f", e.Cells, e.Order, e.unknowns, mostUnknowns(e.Order))
+}
+
 // Check refuses options that are out of range or too large for the domain, without allocating.
 func (o Options) Check(d *geometry.Domain) error {
-	switch {
-	case o.Order < 0 || o.Order > MaxOrder:
-		return fmt.Errorf("PINN_ORDER: %d is no element order; use 1 to %d, or leave it unset", o.Order, MaxOrder)
-	case o.Cells < 0:
-		return fmt.Errorf("PINN_MESH: %d is no number of cells; use 1 or more, or leave it unset", o.Cells)
-	case !(o.Tolerance >= 0):
-		return fmt.Errorf("PINN_TOLERANCE: %g is no tolerance; use a number from 0 upwards", o.Tolerance)
+	if o.Order < 0 || o.Order > MaxOrder || o.Cells < 0 || !(o.Tolerance >= 0) {
+		return fmt.Errorf("the options %+v are out of range", o)
 	}
-	order := o.Order
-	if order == 0 {
-		order = leastChosenOrder
-	}
-	return checkSize(o.Cells, order, expectedTriangles(d, o.Cells))
+	return checkSize(o.Cells, cmp.Or(o.Order, leastChosenOrder), expectedTriangles(d, o.Cells))
 }
 
 func checkSize(cells, order int, triangles float64) error {
 	if n, limit := unknowns(triangles, order), mostUnknowns(order); n > limit {
-		return fmt.Errorf("PINN_MESH: %d cells of order %d give about %.3g unknowns a field, over the limit of %.0f; use at most %d cells, a lower PINN_ORDER, or leave both unset",
-			cells, order, n, limit, int(float64(min(cells, math.MaxInt32))*math.Sqrt(limit/n)))
+		return &SizeError{cells, order, int(float64(min(cells, math.MaxInt32)) * math.Sqrt(limit/n)), n}
 	}
 	return nil
 }

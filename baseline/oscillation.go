@@ -27,35 +27,35 @@ func (s *solver) oscillation(f *field) []unseen {
 		if rule == c.Gauss() {
 			return
 		}
-		c.Use(rule)
-		c.values, c.terms = c.Evaluate(c.values, f.x), c.terms[:0]
-		for q, p := range c.Points {
-			c.terms = append(c.terms, s.drive(p, c.values[q]))
-		}
-		c.RemoveProjection(c.terms, rule)
+		c.sample(rule)
 		side, longest := math.Sqrt(2*c.Shape.Area()), 0.5/float64(f.Order+1) // longer waves are polynomials
-		for q, d := range c.terms {
-			length := side * min(rule.Widths[q]/math.Sqrt2, longest)
-			k := s.root / (length * length) // √γ times the eigenvalue
-			e := pair{Y: math.Abs(d.Y) + k*math.Abs(d.Q), Q: k*math.Abs(d.Y) + math.Abs(d.Q)}.Times(1 / (1 + k*k))
+		lengths, drives := make([]float64, len(c.Points)), make([]pair, len(c.Points))
+		for q := range lengths {
+			lengths[q] = side * min(rule.Widths[q]/math.Sqrt2, longest)
+		}
+		columns := c.evaluate(s.drive.pointwise, nil)
+		for k := range len(columns) / 2 {
+			fine := c.pairs(columns[2*k], columns[2*k+1])
+			c.RemoveProjection(fine)
+			for q, d := range fine {
+				if k > 0 { // a flux acts by its divergence
+					d = d.Times(1 / lengths[q])
+				}
+				drives[q] = drives[q].Plus(1, pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)})
+			}
+		}
+		for q, d := range drives {
+			k := s.root * s.CoefficientsAt(c.Points[q]).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
+			e := pair{Y: d.Y + k*d.Q, Q: k*d.Y + d.Q}.Times(1 / (1 + k*k))
 			control := s.control(c.Points[q], c.values[q].Q+e.Q) - s.control(c.Points[q], c.values[q].Q-e.Q)
 			local[c.Triangle].add(c.Weights[q], e.Y, control/2, e.Q)
-			local[c.Triangle].objective += c.Weights[q] * (math.Abs(d.Y)*e.Y + math.Abs(d.Q)*e.Q)
+			local[c.Triangle].objective += c.Weights[q] * d.Dot(e)
 		}
 	})
 	for t, square := range s.boundaryErrors(f) {
 		local[t].squares.merge(squares{square, square, square})
 	}
 	return local
-}
-
-// drive is y_d − √γ c_y q and √γ (f + u − c): all that acts on the two Laplacians, but for the fields themselves.
-func (s *solver) drive(p point, v pair) pair {
-	d := pair{Y: s.Target(p.X1, p.X2) - s.offset, Q: s.root*s.Source(p.X1, p.X2) + s.control(p, v.Q)}
-	if y := v.Y + s.offset; s.reactive() {
-		d = d.Plus(-s.root, pair{Y: s.ReactionY(p.X1, p.X2, y) * v.Q, Q: s.Reaction(p.X1, p.X2, y)})
-	}
-	return d
 }
 
 // quadratureError is what the fields and J would lose if all that quadrature may miss lay in one point.
@@ -74,11 +74,4 @@ func (s *solver) quadratureError(f *field) (u unseen) {
 	}
 	u.objective = squared/2 + missed.Y*largest(func(v pair) float64 { return math.Abs(v.Y) }) + missed.Q*largest(func(v pair) float64 { return math.Abs(v.Q) })
 	return u
-}
-
-// pointResponse is the L² norm of the response to a unit point load, (∫ dλ / 4π(1 + γλ²))^½ from λ₁ on by Weyl's
-// law. The field that the load reaches only through the other one is damped by a further factor.
-func (s *solver) pointResponse() (response, damping float64) {
-	k := s.root * s.Domain.EigenvalueBound()
-	return math.Sqrt(math.Atan(1/k) / (4 * math.Pi * s.root)), 1 / math.Hypot(1, k)
 }

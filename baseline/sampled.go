@@ -24,8 +24,13 @@ func (s *solver) measureRoughness() (r roughness) {
 	if !slices.ContainsFunc(s.Integrands(), func(d problem.Integrand) bool { return d.Samples != nil }) {
 		return r
 	}
+	data := map[problem.Role]problem.Func{}
+	for _, d := range s.Integrands() {
+		data[d.Role] = d.Func()
+	}
+	target, source := data[problem.AsTarget], data[problem.AsSource]
 	r.mixed = func(p point) float64 {
-		return s.Target(p.X1, p.X2) - s.offset + unlikely*s.sourceWeight*s.Source(p.X1, p.X2)
+		return target(p.X1, p.X2) - s.offset + unlikely*s.sourceWeight*source(p.X1, p.X2)
 	}
 	box, size, inside := s.Domain.Bounds(), 0.0, 1.0
 	for i := range count { // a Fibonacci lattice

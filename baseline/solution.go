@@ -54,7 +54,7 @@ func (s *solver) report(r result) *Solution {
 		out.State[v], out.Control[v], out.Adjoint[v] = s.unscale(m.Vertices[v], s.valueAt(r.field, m.Vertices[v], value))
 	}
 	o := s.objective(r.field)
-	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(o.misfit), math.Sqrt(o.control)/s.root
+	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(2*o.tracking), math.Sqrt(o.control)
 	if r.witness != nil {
 		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness), r.estimate)
 	}
@@ -95,16 +95,4 @@ func (s *solver) unscale(p point, v pair) (state, control, adjoint float64) {
 // At evaluates the solution at any point of the closed domain. It is safe for concurrent use.
 func (s *Solution) At(p geometry.Point) (state, control, adjoint float64) {
 	return s.solver.unscale(p, s.solver.valueAt(s.field, p, s.field.at(p)))
-}
-
-// Quadrature returns a rule for the domain that avoids the vertices, and resolves the
-// data's jumps and the edge of the active set. It is the one that gave Objective.
-func (s *Solution) Quadrature() (points []geometry.Point, weights []float64) {
-	c := s.solver.newCell(s.field)
-	for t := range s.field.Mesh.Triangles {
-		c.Move(t)
-		c.Use(s.solver.dataRule(c, c.levels))
-		points, weights = append(points, c.Points...), append(weights, c.Weights...)
-	}
-	return points, weights
 }

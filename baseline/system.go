@@ -3,6 +3,9 @@ package baseline
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline/element"
 	"pinnoc/baseline/quadrature"
 	"pinnoc/baseline/sparse"
 )
@@ -13,9 +16,9 @@ type system struct {
 	*field
 	assembler *sparse.Assembler
 	analysis  *sparse.Analysis
-	loads     []pair             // ∫ y_d φ and ∫ f φ, for each node of each triangle
-	rules     []*quadrature.Rule // for the nonlinear terms on each triangle; nil for Gauss's
-	convex    bool               // whether the Jacobian leaves out the reaction's negative curvature
+	loads     []pair             // the load, for each node of each triangle
+	rules     []*quadrature.Rule // for the varying coefficients on each triangle; nil for Gauss's
+	cautious  bool               // whether the Jacobian leaves out the reaction's negative curvature
 }
 
 // newSystem gives f its boundary values, and integrates the data.
@@ -25,33 +28,44 @@ func (s *solver) newSystem(f *field) (*system, error) {
 		s.divide(f)
 	}
 	sys := &system{solver: s, field: f, assembler: sparse.NewAssembler(s.pool, f.Connectivity())}
-	var interpolant []pair
-	if s.options.InterpolateTarget {
-		interpolant = make([]pair, f.Total)
-		f.EachNode(0, func(node int32, t int, r point) {
-			p := f.Mesh.At(t, r)
-			interpolant[node].Y = s.Target(p.X1, p.X2) - s.offset
-		})
-	}
 	sys.loads = sparse.Large[pair](f.Size() * len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
+		loads := sys.loads[c.Triangle*f.Size():][:f.Size()]
 		c.Use(s.dataRule(c, nil))
-		c.terms = c.terms[:0]
-		for _, p := range c.Points {
-			c.terms = append(c.terms, pair{Y: s.Target(p.X1, p.X2) - s.offset, Q: s.Source(p.X1, p.X2)})
+		s.load.addTo(loads, c, nil)
+		if s.options.InterpolateTarget {
+			s.interpolateTarget(loads, c)
 		}
-		if interpolant != nil {
-			c.values = c.Evaluate(c.values, interpolant)
-			for q, v := range c.values {
-				c.terms[q].Y = v.Y
-			}
-		}
-		c.Test(sys.loads[c.Triangle*f.Size():][:f.Size()], c.terms)
 	})
+	if s.varies() {
+		sys.cutAlongActiveSet()
+	}
 	return sys, s.ctx.Err()
 }
 
-// cutAlongActiveSet fixes the rules for the nonlinear terms. They follow the edge of
+// interpolateTarget replaces the adjoint equation's loads by those of its nodal interpolant.
+func (s *solver) interpolateTarget(loads []pair, c *cell) {
+	n := len(loads)
+	nodes, mass := quadrature.Rule{Weights: make([]float64, n)}, make([]float64, n*n)
+	for i := range n {
+		nodes.Points = append(nodes.Points, c.field.Node(i))
+	}
+	c.AddConstant(mass, &element.Tensor{{1}})
+	c.Use(&nodes)
+	values := c.evaluate(s.load.pointwise, nil)[state]
+	for i := range loads {
+		loads[i].Y = floats.Dot(mass[i*n:][:n], values)
+	}
+}
+
+func (sys *system) model() *model {
+	if sys.cautious {
+		return &sys.convex
+	}
+	return &sys.exact
+}
+
+// cutAlongActiveSet fixes the rules for the varying coefficients. They follow the edge of
 // the present active set, so they are accurate for fields close to the present one.
 func (sys *system) cutAlongActiveSet() {
 	sys.rules = make([]*quadrature.Rule, len(sys.Mesh.Triangles))
@@ -62,32 +76,27 @@ func (sys *system) cutAlongActiveSet() {
 	})
 }
 
-// sample places the rule for the nonlinear terms on c, and evaluates the field there.
-func (sys *system) sample(c *cell) {
+// useRule places the rule for the varying coefficients on c.
+func (sys *system) useRule(c *cell) {
 	if rule := sys.rules[c.Triangle]; rule != nil {
 		c.Use(rule)
 	} else {
 		c.Use(c.Gauss())
 	}
-	c.values = c.Evaluate(c.values, sys.x)
 }
 
 // linearise assembles the Jacobian, and returns minus the residual.
 func (sys *system) linearise() ([]pair, error) {
-	cells, n := sys.newCells(sys.field), sys.Size()
-	locals := make([]local, len(cells))
+	cells := sys.newCells(sys.field)
+	locals := make([]*sparse.Local, len(cells))
 	for i := range locals {
-		locals[i].Local = sparse.Local{A: make([]float64, n*n), K: make([]float64, n*n), C: make([]float64, n*n), Right: make([]pair, n)}
+		locals[i] = sparse.NewLocal(sys.Size())
 	}
 	right := sparse.Large[pair](sys.Free)
 	err := sys.assembler.Assemble(sys.ctx, right, func(worker, t int) *sparse.Local {
-		c, l := cells[worker], &locals[worker]
-		c.Move(t)
-		sys.setLinearTerms(c, l)
-		if !sys.linear() {
-			sys.addNonlinearTerms(c, l)
-		}
-		return &l.Local
+		cells[worker].Move(t)
+		sys.assemble(locals[worker], cells[worker])
+		return locals[worker]
 	})
 	return right, err
 }

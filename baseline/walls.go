@@ -66,7 +66,7 @@ func (s *solver) valueAt(f *field, p point, v pair) pair {
 		case !b.Jump:
 		case r <= 4*s.Domain.Rounding():
 			v.Y = (b.Ahead+b.Behind)/2 - s.offset
-		case depth > s.Domain.Rounding() && r < s.layerWidth()/10:
+		case depth > s.Domain.Rounding() && r < s.layerWidth(b.At)/10:
 			if reach := s.unresolved(f, b.At); r < reach {
 				wedge, rim := b.Ahead+(b.Behind-b.Ahead)*b.Share(p)-s.offset, f.at(b.At.Add(p.Sub(b.At).Scale(reach/r)))
 				v.Y = wedge + (rim.Y-wedge)*math.Pow(r/reach, min(1, math.Pi/b.Angle))
@@ -81,7 +81,7 @@ func (s *solver) unresolved(f *field, jump point) float64 {
 	const triangles = 3
 	t, _, _ := f.Mesh.Locate(jump)
 	shape := f.Mesh.Shape(t)
-	reach := min(triangles*shape.Diameter(), s.layerWidth()/10)
+	reach := min(triangles*shape.Diameter(), s.layerWidth(jump)/10)
 	for _, b := range s.Breaks() {
 		if b.At != jump {
 			reach = min(reach, b.At.Sub(jump).Norm()/2)

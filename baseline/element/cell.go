@@ -21,10 +21,14 @@ type Cell struct {
 	Weights           []float64
 
 	*reference
-	space *Space
-	basis []float64 // values at the points, [point][node]
+	space       *Space
+	chain       Tensor // chainRule, if the triangle is straight
+	determinant float64
 
-	other, table, weighted, sums []float64 // room to work in
+	rule      *quadrature.Rule
+	basis     tables // on the triangle itself; the gradients' are empty until they are needed
+	tabulated tables // on the reference triangle, for a rule that is not Gauss's
+	gram      gram
 }
 
 // NewCell returns a cell that is not yet on any triangle.
@@ -37,41 +41,75 @@ func (l *Lagrange) newBuilder() *quadrature.Builder { return quadrature.NewBuild
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-func (l *Lagrange) tabulate(table []float64, rule *quadrature.Rule) []float64 {
-	table = resized(table, len(rule.Points)*l.Size())
-	for q, r := range rule.Points {
-		l.Values(table[q*l.Size():], r)
+func (l *Lagrange) tabulateValues(t *tables, points []point) {
+	t[Value] = resized(t[Value], len(points)*l.Size())
+	for q, r := range points {
+		l.Values(t[Value][q*l.Size():], r)
 	}
-	return table
+}
+
+func (l *Lagrange) tabulateGradients(t *tables, points []point) {
+	var gradients [maxNodes]point
+	t[1], t[2] = t[1][:0], t[2][:0]
+	for _, r := range points {
+		l.gradients(gradients[:], r)
+		for _, g := range gradients[:l.Size()] {
+			t[1], t[2] = append(t[1], g.X1), append(t[2], g.X2)
+		}
+	}
 }
 
 // Move makes the cell triangle t.
 func (c *Cell) Move(t int) {
 	c.Triangle, c.Shape, c.Nodes = t, c.space.Mesh.Shape(t), c.space.Nodes(t)
+	u, v := c.Shape.Jacobian(point{})
+	c.chain, c.determinant = chainRule(u, v), u.Cross(v)
 }
 
 // Use places a rule on the triangle.
 func (c *Cell) Use(rule *quadrature.Rule) {
-	c.basis = c.gauss
+	c.rule, c.basis = rule, tables{c.gauss[Value], c.basis[1][:0], c.basis[2][:0]}
 	if rule != c.Gauss() {
-		c.other = c.space.tabulate(c.other, rule)
-		c.basis = c.other
+		c.space.tabulateValues(&c.tabulated, rule.Points)
+		c.basis[Value] = c.tabulated[Value]
 	}
 	c.Reference, c.Points, c.Weights = rule.Points, resized(c.Points, len(rule.Points)), resized(c.Weights, len(rule.Points))
 	c.Shape.Place(c.Points, c.Weights, rule.Points, rule.Weights)
 }
 
-// Evaluate returns the values at the points of the function with nodal values x. It reuses dst.
-func (c *Cell) Evaluate(dst, x []sparse.Pair) []sparse.Pair {
+// table returns Dₖφ at the points, as [point][node].
+func (c *Cell) table(k Derivative) []float64 {
+	if len(c.basis[k]) > 0 {
+		return c.basis[k]
+	}
+	from, n, chain := &c.gauss, len(c.Nodes), c.chain
+	if c.rule != c.Gauss() {
+		from = &c.tabulated
+		c.space.tabulateGradients(from, c.Reference)
+	}
+	for q, r := range c.Reference {
+		if c.Shape.Curved() {
+			chain = chainRule(c.Shape.Jacobian(r))
+		}
+		for i := q * n; i < (q+1)*n; i++ {
+			c.basis[1] = append(c.basis[1], chain[1][1]*from[1][i]+chain[1][2]*from[2][i])
+			c.basis[2] = append(c.basis[2], chain[2][1]*from[1][i]+chain[2][2]*from[2][i])
+		}
+	}
+	return c.basis[k]
+}
+
+// Evaluate returns Dₖ, at the points, of the function with nodal values x. It reuses dst.
+func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []sparse.Pair {
 	var buffer [maxNodes]sparse.Pair
 	local := buffer[:len(c.Nodes)]
 	for i, node := range c.Nodes {
 		local[i] = x[node]
 	}
-	dst = resized(dst, len(c.Points))
+	dst, table := resized(dst, len(c.Points)), c.table(k)
 	for q := range dst {
 		var sum sparse.Pair
-		for i, phi := range c.basis[q*len(local):][:len(local)] {
+		for i, phi := range table[q*len(local):][:len(local)] {
 			sum = sum.Plus(phi, local[i])
 		}
 		dst[q] = sum
@@ -80,10 +118,10 @@ func (c *Cell) Evaluate(dst, x []sparse.Pair) []sparse.Pair {
 }
 
 // RemoveProjection takes from f, given at the points of the rule in use, its L² projection onto the basis.
-func (c *Cell) RemoveProjection(f []sparse.Pair, rule *quadrature.Rule) {
+func (c *Cell) RemoveProjection(f []sparse.Pair) {
 	n := len(c.Nodes)
 	var moments, coefficients [maxNodes]sparse.Pair
-	c.test(moments[:n], f, rule.Weights)
+	test(moments[:n], f, c.basis[Value], c.rule.Weights)
 	inverse := c.inverseMass()
 	for i := range n {
 		for j, moment := range moments[:n] {
@@ -91,22 +129,24 @@ func (c *Cell) RemoveProjection(f []sparse.Pair, rule *quadrature.Rule) {
 		}
 	}
 	for q := range f {
-		for i, phi := range c.basis[q*n:][:n] {
+		for i, phi := range c.basis[Value][q*n:][:n] {
 			f[q] = f[q].Plus(-phi, coefficients[i])
 		}
 	}
 }
 
-// Test adds ∫ f φᵢ to dst[i], for f given at the points.
-func (c *Cell) Test(dst, f []sparse.Pair) { c.test(dst, f, c.Weights) }
+// Test adds ∫ f Dₖφᵢ to dst[i], for f given at the points.
+func (c *Cell) Test(dst []sparse.Pair, k Derivative, f []sparse.Pair) {
+	test(dst, f, c.table(k), c.Weights)
+}
 
-func (c *Cell) test(dst, f []sparse.Pair, weights []float64) {
+func test(dst, f []sparse.Pair, table, weights []float64) {
 	for q, value := range f {
 		if value == (sparse.Pair{}) {
 			continue
 		}
 		value = value.Times(weights[q])
-		for i, phi := range c.basis[q*len(dst):][:len(dst)] {
+		for i, phi := range table[q*len(dst):][:len(dst)] {
 			dst[i] = dst[i].Plus(phi, value)
 		}
 	}

@@ -29,7 +29,10 @@ func TestIntegralsOfAPowerOnTheDisc(t *testing.T) {
 		var square, energy float64
 		for triangle := range m.Triangles {
 			c.Move(triangle)
-			c.Laplace(mass, stiffness, 1)
+			clear(mass)
+			clear(stiffness)
+			c.AddConstant(mass, &Tensor{{1}})
+			c.AddConstant(stiffness, &Tensor{1: {1: 1}, 2: {2: 1}})
 			for k := range mass {
 				product := x[c.Nodes[k/n]].Y * x[c.Nodes[k%n]].Y
 				square, energy = square+mass[k]*product, energy+stiffness[k]*product

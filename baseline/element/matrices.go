@@ -12,102 +12,111 @@ import (
 // lanes is the width that kernel products work in. It is at least maxNodes.
 const lanes = 64
 
+// A Derivative is one of the operators D₀ = 1, D₁ = ∂₁ and D₂ = ∂₂.
+type Derivative int
+
+// Value is D₀, and Derivatives is their number.
+const Value, Derivatives Derivative = 0, 3
+
+// A Tensor holds the coefficients of the bilinear form ∫ Σ tₖₗ Dₖv Dₗw.
+type Tensor [Derivatives][Derivatives]float64
+
+// tables hold Dₖφ at the points of a rule, as [k][point][node].
+type tables [Derivatives][]float64
+
 // reference holds what is known of the basis on the reference triangle.
 type reference struct {
-	gauss  []float64 // values at the Gauss points, [point][node]
-	slopes []point   // gradients, likewise
-	// Row-major integrals of φᵢφⱼ, ∂ᵣφᵢ∂ᵣφⱼ, ∂ᵣφᵢ∂ₛφⱼ + ∂ₛφᵢ∂ᵣφⱼ and ∂ₛφᵢ∂ₛφⱼ.
-	mass, rr, rs, ss []float64
-	inverseMass      func() *mat.Dense
+	gauss       tables
+	products    [Derivatives][Derivatives][]float64 // ∫ Dₖφᵢ Dₗφⱼ, row-major
+	inverseMass func() *mat.Dense
 }
 
 func (l *Lagrange) integrateReference() *reference {
-	n, rule := l.Size(), l.newBuilder().Gauss()
-	r := &reference{gauss: l.tabulate(nil, rule), slopes: make([]point, n*len(rule.Points))}
-	r.mass, r.rr, r.rs, r.ss = make([]float64, n*n), make([]float64, n*n), make([]float64, n*n), make([]float64, n*n)
-	for q, w := range rule.Weights {
-		phi, slopes := r.gauss[q*n:][:n], r.slopes[q*n:][:n]
-		l.gradients(slopes, rule.Points[q])
-		for i, a := range slopes {
-			for j, b := range slopes {
-				r.mass[i*n+j] += w * phi[i] * phi[j]
-				r.rr[i*n+j] += w * a.X1 * b.X1
-				r.rs[i*n+j] += w * (a.X1*b.X2 + a.X2*b.X1)
-				r.ss[i*n+j] += w * a.X2 * b.X2
-			}
+	n, rule, r := l.Size(), l.newBuilder().Gauss(), &reference{}
+	l.tabulateValues(&r.gauss, rule.Points)
+	l.tabulateGradients(&r.gauss, rule.Points)
+	var room gram
+	for k, test := range r.gauss {
+		for m, trial := range r.gauss {
+			r.products[k][m] = make([]float64, n*n)
+			room.add(r.products[k][m], n, test, trial, rule.Weights)
 		}
 	}
 	r.inverseMass = sync.OnceValue(func() *mat.Dense {
 		var inverse mat.Dense
-		_ = inverse.Inverse(mat.NewDense(n, n, r.mass)) // it is well conditioned up to MaxOrder
+		_ = inverse.Inverse(mat.NewDense(n, n, r.products[Value][Value])) // it is well conditioned up to MaxOrder
 		return &inverse
 	})
 	return r
 }
 
-// Laplace sets mass to ∫ φᵢφⱼ and stiffness to factor · ∫ ∇φᵢ·∇φⱼ.
-func (c *Cell) Laplace(mass, stiffness []float64, factor float64) {
+// AddConstant adds the matrix of a form with constant coefficients to dst. It may change the rule in use.
+func (c *Cell) AddConstant(dst []float64, t *Tensor) {
 	if c.Shape.Curved() {
-		c.curvedLaplace(mass, stiffness, factor)
-		return
+		c.Use(c.Gauss())
 	}
-	u, v := c.Shape.Jacobian(point{})
-	det := u.Cross(v)
-	factor /= det
-	rr, rs, ss := factor*v.Dot(v), -factor*u.Dot(v), factor*u.Dot(u)
-	for k, m := range c.mass {
-		mass[k], stiffness[k] = det*m, rr*c.rr[k]+rs*c.rs[k]+ss*c.ss[k]
-	}
-}
-
-func (c *Cell) curvedLaplace(mass, stiffness []float64, factor float64) {
-	n, rule := len(c.Nodes), c.Gauss()
-	weights, gradientWeights := make([]float64, len(rule.Points)), make([]float64, 2*len(rule.Points))
-	c.table = resized(c.table, 2*n*len(rule.Points)) // [point][∂₁, ∂₂][node], times the determinant
-	for q, r := range rule.Points {
-		u, v := c.Shape.Jacobian(r)
-		weights[q] = rule.Weights[q] * u.Cross(v)
-		gradientWeights[2*q] = factor * rule.Weights[q] / u.Cross(v)
-		gradientWeights[2*q+1] = gradientWeights[2*q]
-		for i, slope := range c.slopes[q*n:][:n] {
-			c.table[2*q*n+i], c.table[(2*q+1)*n+i] = v.X2*slope.X1-u.X2*slope.X2, u.X1*slope.X2-v.X1*slope.X1
+	var pulled Tensor // back to the reference triangle
+	for k := range Derivatives {
+		for l, coefficient := range &t[k] {
+			switch {
+			case coefficient == 0:
+			case c.Shape.Curved():
+				c.AddProduct(dst, k, Derivative(l), slices.Repeat([]float64{coefficient}, len(c.Points)))
+			default:
+				for a, first := range &c.chain[k] {
+					first *= coefficient * c.determinant
+					pulled[a][0], pulled[a][1], pulled[a][2] = pulled[a][0]+first*c.chain[l][0], pulled[a][1]+first*c.chain[l][1], pulled[a][2]+first*c.chain[l][2]
+				}
+			}
 		}
 	}
-	clear(mass)
-	clear(stiffness)
-	c.addGram(mass, c.gauss, weights)
-	c.addGram(stiffness, c.table, gradientWeights)
+	for a := range pulled {
+		for b, factor := range &pulled[a] {
+			if factor != 0 {
+				for i, product := range c.products[a][b][:len(dst)] {
+					dst[i] += factor * product
+				}
+			}
+		}
+	}
 }
 
-// AddMass adds ∫ f φᵢφⱼ to dst, for f given at the points. It overwrites f.
-func (c *Cell) AddMass(dst, f []float64) {
+// chainRule returns the Dₖ as combinations of the reference triangle's, for a map whose Jacobian has these columns.
+func chainRule(u, v point) Tensor {
+	s := 1 / u.Cross(v)
+	return Tensor{{1, 0, 0}, {0, s * v.X2, -s * u.X2}, {0, -s * v.X1, s * u.X1}}
+}
+
+// AddProduct adds ∫ f Dₖφᵢ Dₗφⱼ to dst, for f given at the points. It overwrites f.
+func (c *Cell) AddProduct(dst []float64, k, l Derivative, f []float64) {
 	if !c.Shape.Curved() && !slices.ContainsFunc(f, func(v float64) bool { return v != f[0] }) {
-		factor := 2 * c.Shape.Area() * f[0]
-		for k, m := range c.mass {
-			dst[k] += factor * m
-		}
+		var t Tensor
+		t[k][l] = f[0]
+		c.AddConstant(dst, &t)
 		return
 	}
 	for q, w := range c.Weights {
 		f[q] *= w
 	}
-	c.addGram(dst, c.basis, f)
+	c.gram.add(dst, len(c.Nodes), c.table(k), c.table(l), f)
 }
 
-// addGram adds tableᵀ · diag(weights) · table to dst.
-func (c *Cell) addGram(dst, table, weights []float64) {
-	n := len(c.Nodes)
-	c.weighted, c.sums = resized(c.weighted, len(weights)*lanes), resized(c.sums, n*lanes)
+// gram is the room for a product of two tables.
+type gram struct{ weighted, sums []float64 }
+
+// add adds testᵀ · diag(weights) · trial to dst, for tables of n columns.
+func (g *gram) add(dst []float64, n int, test, trial, weights []float64) {
+	g.weighted, g.sums = resized(g.weighted, len(weights)*lanes), resized(g.sums, n*lanes)
 	for q, w := range weights {
-		row := c.weighted[q*lanes:][:n]
-		for j, v := range table[q*n:][:n] {
+		row := g.weighted[q*lanes:][:n]
+		for j, v := range trial[q*n:][:n] {
 			row[j] = w * v
 		}
 	}
-	kernel.For[float64]().Product(n, lanes, len(weights), table, 1, n, c.weighted, lanes, c.sums, lanes)
+	kernel.For[float64]().Product(n, lanes, len(weights), test, 1, n, g.weighted, lanes, g.sums, lanes)
 	for i := range n {
 		row := dst[i*n:][:n]
-		for j, v := range c.sums[i*lanes:][:n] {
+		for j, v := range g.sums[i*lanes:][:n] {
 			row[j] += v
 		}
 	}

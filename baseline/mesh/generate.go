@@ -17,14 +17,14 @@ const (
 )
 
 // ErrTooNarrow is the error for a domain that Generate gives up on.
-var ErrTooNarrow = fmt.Errorf("PINN_DOMAIN: its narrow parts need more than %d vertices to mesh; widen the thinnest gap, strip or corner", maxCoarseVertices)
+var ErrTooNarrow = fmt.Errorf("the domain's narrow parts need more than %d vertices to mesh", maxCoarseVertices)
 
 // Generate meshes any domain by Ruppert's Delaunay refinement, with sides of at
 // most size. Small angles remain only in the domain's own sharp corners.
 func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
 	box := d.Bounds()
 	scale := max(box.Size().X1, box.Size().X2)
-	o := newOutline(d, box.Centre(), scale)
+	o := newConstrained(d, box.Centre(), scale)
 	o.recoverWalls()
 	if len(o.points) >= maxCoarseVertices {
 		return nil, ErrTooNarrow
@@ -42,7 +42,7 @@ func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
 }
 
 // improve inserts a vertex if t is too large or too slender, or encroaches on a wall.
-func (o *outline) improve(t [3]int32, size float64) {
+func (o *constrained) improve(t [3]int32, size float64) {
 	sides := sidesOf(t)
 	for _, e := range sides {
 		if _, wall := o.wallOf[e]; wall && o.encroached(e) {
@@ -67,11 +67,11 @@ func (o *outline) improve(t [3]int32, size float64) {
 	o.fill(c, centre)
 }
 
-func (o *outline) length(e edge) float64 { return o.points[e.to].Sub(o.points[e.from]).Norm() }
+func (o *constrained) length(e edge) float64 { return o.points[e.to].Sub(o.points[e.from]).Norm() }
 
 // spansSharpCorner reports whether e joins the two walls of a corner under 60°, at
 // equal distances from it. Refining there would never end.
-func (o *outline) spansSharpCorner(e edge) bool {
+func (o *constrained) spansSharpCorner(e edge) bool {
 	if len(o.lying[e.from]) != 1 || len(o.lying[e.to]) != 1 {
 		return false
 	}
@@ -87,7 +87,7 @@ func (o *outline) spansSharpCorner(e edge) bool {
 }
 
 // mesh returns the living triangles in the domain's own coordinates.
-func (o *outline) mesh(centre point, scale float64) *Mesh {
+func (o *constrained) mesh(centre point, scale float64) *Mesh {
 	const frame = 3 // the first vertices, which only the removed triangles use
 	global := func(p point) point { return centre.Add(p.Scale(scale)) }
 	vertices, circles := make([]point, len(o.points)-frame), map[int32]circle{}
@@ -120,7 +120,7 @@ func (o *outline) mesh(centre point, scale float64) *Mesh {
 }
 
 // zOrder is a triangle's place on Morton's curve, which keeps neighbours close in memory.
-func (o *outline) zOrder(t [3]int32) (key uint32) {
+func (o *constrained) zOrder(t [3]int32) (key uint32) {
 	const bits = 10
 	c := o.points[t[0]].Add(o.points[t[1]]).Add(o.points[t[2]]).Scale(1.0 / 3)
 	x, y := uint32((c.X1+0.5)*(1<<bits)), uint32((c.X2+0.5)*(1<<bits))

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the K block.
+// aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the symmetric part of K.
 // It needs no hierarchy of meshes, so any mesh will do.
 func aggregation(m *Matrix) *Prolongation {
 	const damping, usualLength = 4.0 / 3, 3
@@ -17,16 +17,16 @@ func aggregation(m *Matrix) *Prolongation {
 		// One Jacobi step on the aggregates' indicator functions, scaled by the row's 1-norm.
 		norm := 0.0
 		for e := m.start[i]; e < m.start[i+1]; e++ {
-			norm += math.Abs(m.blocks[e].k)
+			norm += math.Abs(m.blocks[e].coupling())
 		}
-		row.add(group[i], 1, block{k: 1})
+		row.add(group[i], 1, block{yq: 1})
 		for e := m.start[i]; e < m.start[i+1]; e++ {
-			if m.blocks[e].k != 0 {
+			if m.blocks[e].coupling() != 0 {
 				row.add(group[m.column[e]], -damping/norm, m.blocks[e])
 			}
 		}
 		for k, column := range row.columns {
-			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].k)
+			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].coupling())
 		}
 		p.Start = append(p.Start, int32(len(p.Column)))
 		row.reset()
@@ -61,7 +61,7 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 		strongest := 0.0
 		ties = m.strongTies(ties[:0], i)
 		for _, e := range ties {
-			if tie := math.Abs(m.blocks[e].k); seeded[m.column[e]] != none && tie > strongest {
+			if tie := math.Abs(m.blocks[e].coupling()); seeded[m.column[e]] != none && tie > strongest {
 				group[i], strongest = seeded[m.column[e]], tie
 			}
 		}
@@ -69,17 +69,17 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 	return group, groups
 }
 
-// strongTies appends the positions in row i whose K is comparable to the largest off the diagonal.
+// strongTies appends the positions in row i whose coupling is comparable to the largest off the diagonal.
 func (m *Matrix) strongTies(ties []int32, i int) []int32 {
 	const share = 0.22
 	largest := 0.0
 	for e := m.start[i]; e < m.start[i+1]; e++ {
 		if int(m.column[e]) != i {
-			largest = max(largest, math.Abs(m.blocks[e].k))
+			largest = max(largest, math.Abs(m.blocks[e].coupling()))
 		}
 	}
 	for e := m.start[i]; e < m.start[i+1]; e++ {
-		if int(m.column[e]) != i && math.Abs(m.blocks[e].k) > share*largest {
+		if int(m.column[e]) != i && math.Abs(m.blocks[e].coupling()) > share*largest {
 			ties = append(ties, e)
 		}
 	}

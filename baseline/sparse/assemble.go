@@ -16,10 +16,31 @@ type Connectivity struct {
 
 func (c Connectivity) element(e int32) []int32 { return c.Nodes[int(e)*c.Size:][:c.Size] }
 
-// Local is one element's share of a system. Its matrices are row-major.
+// Local is one element's share of a system.
 type Local struct {
-	A, K, C []float64
-	Right   []Pair
+	Blocks [3][]float64 // A, Kᵀ and −C, row-major
+	Right  []Pair
+}
+
+// NewLocal makes room for an element of n nodes.
+func NewLocal(n int) *Local {
+	return &Local{[3][]float64{make([]float64, n*n), make([]float64, n*n), make([]float64, n*n)}, make([]Pair, n)}
+}
+
+func (l *Local) at(i, j int) block {
+	n := len(l.Right)
+	return block{l.Blocks[0][i*n+j], l.Blocks[1][i*n+j], l.Blocks[1][j*n+i], l.Blocks[2][i*n+j]}
+}
+
+// AddProduct adds the matrix times x, at the element's nodes, to Right.
+func (l *Local) AddProduct(nodes []int32, x []Pair) {
+	for j, node := range nodes {
+		if v := x[node]; v != (Pair{}) {
+			for i, r := range l.Right {
+				l.Right[i] = r.Plus(1, l.at(i, j).times(v))
+			}
+		}
+	}
 }
 
 // Assembler sums elements into a matrix. Each worker fills its own band of rows,
@@ -118,8 +139,7 @@ func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(wor
 						for m.column[at] != nodes[j] {
 							at++
 						}
-						entry, k := &m.blocks[at], i*len(nodes)+j
-						entry.a, entry.k, entry.c = entry.a+local.A[k], entry.k+local.K[k], entry.c+local.C[k]
+						m.blocks[at] = m.blocks[at].plus(1, local.at(i, j))
 					}
 				}
 			}

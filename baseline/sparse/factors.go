@@ -3,7 +3,7 @@ package sparse
 import "context"
 
 // Factors is a multifrontal factorisation Uᵀ D U whose pivots are the nodes' 2×2
-// blocks. With K positive definite, and A and C semidefinite, none is singular.
+// blocks. With K + Kᵀ positive definite, and A and C semidefinite, none is singular.
 type Factors struct {
 	*Analysis
 	inverses []block  // of D, by position
@@ -80,9 +80,9 @@ func (f *Factors) Apply(x, b []Pair) {
 func (f *Factors) Negative() (count int) {
 	for _, d := range f.inverses {
 		switch {
-		case d.a*d.c+d.k*d.k > 0:
+		case d.determinant() < 0:
 			count++
-		case d.a < 0:
+		case d.yy < 0:
 			count += 2
 		}
 	}

@@ -45,7 +45,7 @@ func (f *frontal) load(m *Matrix, position []int32, front *front) {
 		for e := m.start[node]; e < m.start[node+1]; e++ {
 			if other := m.column[e]; position[other] >= position[node] {
 				j, b := f.place[other], m.blocks[e]
-				y[j], y[j+1], q[j], q[j+1] = b.a, b.k, b.k, -b.c
+				y[j], y[j+1], q[j], q[j+1] = b.yy, b.yq, b.qy, b.qq
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (f *frontal) eliminate(inverses []block) {
 func (f *frontal) pivot(i, end int) block {
 	y, q := f.row(f.entries, i), f.row(f.entries, i+1)
 	uy, uq := f.row(f.upper, i), f.row(f.upper, i+1)
-	inverse := block{y[i], y[i+1], -q[i+1]}.inverse()
+	inverse := block{y[i], y[i+1], y[i+1], q[i+1]}.inverse()
 	for j := i + 2; j < len(y); j++ {
 		u := inverse.times(Pair{y[j], q[j]})
 		uy[j], uq[j] = u.Y, u.Q

@@ -1,6 +1,6 @@
 // Package sparse assembles and solves the symmetric saddle-point systems
 //
-//	⎡ A   K ⎤ ⎡y⎤
+//	⎡ A   Kᵀ⎤ ⎡y⎤
 //	⎣ K  −C ⎦ ⎣q⎦
 //
 // of finite elements, by GMRES with multigrid or a multifrontal factorisation. The
@@ -22,17 +22,26 @@ func (p Pair) Times(s float64) Pair { return Pair{s * p.Y, s * p.Q} }
 // Dot returns the inner product.
 func (p Pair) Dot(x Pair) float64 { return p.Y*x.Y + p.Q*x.Q }
 
-// block is [[a, k], [k, −c]].
-type block struct{ a, k, c float64 }
+// block is [[yy, yq], [qy, qq]].
+type block struct{ yy, yq, qy, qq float64 }
 
-func (b block) times(x Pair) Pair { return Pair{b.a*x.Y + b.k*x.Q, b.k*x.Y - b.c*x.Q} }
+func (b block) times(x Pair) Pair { return Pair{b.yy*x.Y + b.yq*x.Q, b.qy*x.Y + b.qq*x.Q} }
+
+func (b block) transposed() block { return block{b.yy, b.qy, b.yq, b.qq} }
+
+func (b block) determinant() float64 { return b.yy*b.qq - b.yq*b.qy }
 
 func (b block) inverse() block {
-	scale := 1 / (b.a*b.c + b.k*b.k)
-	return block{scale * b.c, scale * b.k, scale * b.a}
+	scale := 1 / b.determinant()
+	return block{scale * b.qq, -scale * b.yq, -scale * b.qy, scale * b.yy}
 }
 
-func (b block) plus(s float64, x block) block { return block{b.a + s*x.a, b.k + s*x.k, b.c + s*x.c} }
+func (b block) plus(s float64, x block) block {
+	return block{b.yy + s*x.yy, b.yq + s*x.yq, b.qy + s*x.qy, b.qq + s*x.qq}
+}
+
+// coupling is the entry of K + Kᵀ, in which convection cancels.
+func (b block) coupling() float64 { return b.yq + b.qy }
 
 // Matrix is stored by rows, whose columns ascend.
 type Matrix struct {
@@ -52,8 +61,8 @@ func (m *Matrix) product(from, to int32, x []Pair) (sum Pair) {
 	blocks := m.blocks[from:to]
 	for e, j := range m.column[from:to] {
 		b, v := &blocks[e], &x[j]
-		sum.Y += b.a*v.Y + b.k*v.Q
-		sum.Q += b.k*v.Y - b.c*v.Q
+		sum.Y += b.yy*v.Y + b.yq*v.Q
+		sum.Q += b.qy*v.Y + b.qq*v.Q
 	}
 	return sum
 }

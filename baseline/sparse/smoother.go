@@ -61,7 +61,7 @@ func (s *smoother) forward(x, defect, b []Pair) {
 			// By symmetry, the same entries carry x[i] into the defects of the earlier rows.
 			v, blocks := x[i], s.blocks[split.enter:split.diagonal]
 			for e, j := range s.column[split.enter:split.diagonal] {
-				defect[j] = defect[j].Plus(-1, blocks[e].times(v))
+				defect[j] = defect[j].Plus(-1, blocks[e].transposed().times(v))
 			}
 			defect[i] = before.Times(1 - relaxation)
 		}

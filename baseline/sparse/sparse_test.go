@@ -18,31 +18,34 @@ func randomSystem(t *testing.T, rng *rand.Rand, shift float64) (*Matrix, *mat.Sy
 			c.Nodes = append(c.Nodes, int32((first+1+offset)%(n+1))) // node n is fixed
 		}
 	}
-	dense, locals := mat.NewSymDense(2*n, nil), make([]Local, n)
+	dense, locals := mat.NewSymDense(2*n, nil), make([]*Local, n)
 	for e := range locals {
-		l := Local{make([]float64, size*size), make([]float64, size*size), make([]float64, size*size), make([]Pair, size)}
+		l := NewLocal(size)
 		nodes := c.element(int32(e))
 		for i := range size {
 			for j := i; j < size; j++ {
-				b := block{rng.Float64(), rng.Float64(), rng.Float64()}
+				b := block{rng.Float64(), rng.Float64(), rng.Float64(), -rng.Float64()}
 				if i == j {
-					b = b.plus(float64(size), block{1 + shift, 1, 1})
+					b.qy = b.yq
+					b = b.plus(float64(size), block{1 + shift, 1, 1, -1})
 				}
-				for _, k := range []int{i*size + j, j*size + i} {
-					l.A[k], l.K[k], l.C[k] = b.a, b.k, b.c
+				for k, b := range map[int]block{i*size + j: b, j*size + i: b.transposed()} {
+					l.Blocks[0][k], l.Blocks[1][k], l.Blocks[2][k] = b.yy, b.yq, b.qq
 				}
 				if r, s := 2*int(nodes[i]), 2*int(nodes[j]); r < 2*n && s < 2*n {
-					dense.SetSym(r, s, dense.At(r, s)+b.a)
-					dense.SetSym(r+1, s+1, dense.At(r+1, s+1)-b.c)
-					dense.SetSym(r, s+1, dense.At(r, s+1)+b.k)
-					dense.SetSym(r+1, s, dense.At(r, s+1))
+					dense.SetSym(r, s, dense.At(r, s)+b.yy)
+					dense.SetSym(r+1, s+1, dense.At(r+1, s+1)+b.qq)
+					dense.SetSym(r, s+1, dense.At(r, s+1)+b.yq)
+					if r != s {
+						dense.SetSym(r+1, s, dense.At(r+1, s)+b.qy)
+					}
 				}
 			}
 		}
 		locals[e] = l
 	}
 	a := NewAssembler(parallel.NewPool(1), c)
-	if err := a.Assemble(t.Context(), make([]Pair, n), func(_, e int) *Local { return &locals[e] }); err != nil {
+	if err := a.Assemble(t.Context(), make([]Pair, n), func(_, e int) *Local { return locals[e] }); err != nil {
 		t.Fatal(err)
 	}
 	return a.Matrix, dense

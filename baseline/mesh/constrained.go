@@ -9,9 +9,9 @@ import (
 // arcsPerCircle is the least number of edges on a circle.
 const arcsPerCircle = 16
 
-// outline is a triangulation that knows which of its edges lie on walls. It works
+// constrained is a triangulation that knows which of its edges lie on walls. It works
 // in coordinates in which the domain is centred and its longer side is 1.
-type outline struct {
+type constrained struct {
 	triangulation
 	walls    []geometry.Wall
 	segments []edge          // in order of creation, split ones included
@@ -19,9 +19,9 @@ type outline struct {
 	lying    map[int32][]int // the walls through each boundary vertex: two at a corner
 }
 
-// newOutline triangulates the corners of the domain, and points on its circles, within a large frame.
-func newOutline(d *geometry.Domain, centre point, scale float64) *outline {
-	o := &outline{wallOf: map[edge]int{}, lying: map[int32][]int{}}
+// newConstrained triangulates the corners of the domain, and points on its circles, within a large frame.
+func newConstrained(d *geometry.Domain, centre point, scale float64) *constrained {
+	o := &constrained{wallOf: map[edge]int{}, lying: map[int32][]int{}}
 	o.points, o.apex = []point{{X1: -5, X2: -3}, {X1: 5, X2: -3}, {X2: 6}}, map[edge]int32{}
 	o.newest = map[int32][3]int32{}
 	o.add([3]int32{0, 1, 2})
@@ -52,13 +52,13 @@ func newOutline(d *geometry.Domain, centre point, scale float64) *outline {
 	return o
 }
 
-func (o *outline) addSegment(e edge, wall int) {
+func (o *constrained) addSegment(e edge, wall int) {
 	o.segments, o.wallOf[e] = append(o.segments, e), wall
 }
 
 // splitPoint is where a segment is divided. Next to a corner that is at a power of
 // two from it, so that the two walls of a sharp corner stop splitting each other.
-func (o *outline) splitPoint(e edge) point {
+func (o *constrained) splitPoint(e edge) point {
 	a, b := o.points[e.from], o.points[e.to]
 	if w := o.walls[o.wallOf[e]]; w.Radius > 0 {
 		return circle{w.Centre, w.Radius}.midpoint(a, b)
@@ -75,7 +75,7 @@ func (o *outline) splitPoint(e edge) point {
 }
 
 // divide records that vertex v splits a segment.
-func (o *outline) divide(e edge, v int32) {
+func (o *constrained) divide(e edge, v int32) {
 	wall := o.wallOf[e]
 	delete(o.wallOf, e)
 	o.addSegment(edge{e.from, v}, wall)
@@ -84,13 +84,13 @@ func (o *outline) divide(e edge, v int32) {
 }
 
 // encroached reports whether a segment is no edge, or sees an obtuse angle from the domain's side.
-func (o *outline) encroached(e edge) bool {
+func (o *constrained) encroached(e edge) bool {
 	apex, ok := o.apex[e]
 	return !ok || o.encroaches(o.points[apex], e)
 }
 
 // recoverWalls splits segments until each is an edge that nothing encroaches on.
-func (o *outline) recoverWalls() {
+func (o *constrained) recoverWalls() {
 	for before := 0; before < len(o.points) && len(o.points) < maxCoarseVertices; {
 		before = len(o.points)
 		for _, e := range o.segments {
@@ -102,7 +102,7 @@ func (o *outline) recoverWalls() {
 }
 
 // carve removes the triangles outside the domain.
-func (o *outline) carve() {
+func (o *constrained) carve() {
 	var outside []edge
 	for _, e := range o.segments {
 		if _, whole := o.wallOf[e]; whole {
@@ -119,7 +119,7 @@ func (o *outline) carve() {
 }
 
 // splitWall divides a segment of the carved triangulation.
-func (o *outline) splitWall(e edge) {
+func (o *constrained) splitWall(e edge) {
 	p := o.splitPoint(e)
 	t, _ := o.leftOf(e)
 	c := o.cavityOf(p, t)

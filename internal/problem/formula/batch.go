@@ -1,0 +1,78 @@
+package formula
+
+import (
+	"math"
+	"slices"
+)
+
+// A Batch is several expressions laid out for evaluation at many points, a step at a time. It is safe for concurrent use.
+type Batch struct {
+	program Program
+	outputs []int32
+}
+
+// NewBatch lays the expressions out as functions of the named variables, which must include all that they use.
+func NewBatch(expressions []*Expr, names ...string) *Batch {
+	b := &Batch{}
+	place := b.program.placer(names)
+	for _, e := range expressions {
+		b.outputs = append(b.outputs, place(e))
+	}
+	return b
+}
+
+// Results holds the values of a batch, and keeps its memory for the next.
+type Results struct {
+	Columns [][]float64 // one for each expression
+	steps   []float64
+}
+
+// Evaluate sets r to the values at n points. It reads the columns of only those variables that are used.
+func (b *Batch) Evaluate(r *Results, n int, variables [][]float64) {
+	const strip = 64 // points, so that the steps' results stay in the cache
+	r.Columns = slices.Grow(r.Columns[:0], len(b.outputs))[:len(b.outputs)]
+	r.steps = slices.Grow(r.steps[:0], strip*b.program.Len())[:strip*b.program.Len()]
+	for k := range r.Columns {
+		r.Columns[k] = r.Columns[k][:0]
+	}
+	for from := 0; from < n; from += strip {
+		width := min(strip, n-from)
+		column := func(step int32) []float64 { return r.steps[int(step)*width:][:width] }
+		for i, s := range b.program.steps {
+			if s.op == Var {
+				copy(column(int32(i)), variables[s.a][from:])
+			} else {
+				s.fill(column(int32(i)), column(s.a), column(s.b), column(s.c))
+			}
+		}
+		for k, step := range b.outputs {
+			r.Columns[k] = append(r.Columns[k], column(step)...)
+		}
+	}
+}
+
+// fill applies the step at each point. The commonest operations spare the call.
+func (s step) fill(dst, a, b, c []float64) {
+	switch s.op {
+	case Const:
+		for i := range dst {
+			dst[i] = math.Float64frombits(s.bits)
+		}
+	case Add:
+		for i := range dst {
+			dst[i] = a[i] + b[i]
+		}
+	case Sub:
+		for i := range dst {
+			dst[i] = a[i] - b[i]
+		}
+	case Mul:
+		for i := range dst {
+			dst[i] = a[i] * b[i]
+		}
+	default:
+		for i := range dst {
+			dst[i] = apply(s.op, a[i], b[i], c[i])
+		}
+	}
+}
