@@ -57,9 +57,9 @@ func (a axis) inWords() axis {
 // keeps its aspect and neighbouring panels line up.
 func (p page) plot(r image.Rectangle, title string, x, y axis, content ...plot.Plotter) {
 	panel := plot.New()
-	panel.BackgroundColor, panel.TextHandler = nil, p.typesetter
-	p.configure(&panel.X, x, p.style(tickSize, text.XCenter, text.YTop))
-	p.configure(&panel.Y, y, p.style(tickSize, text.XRight, text.YCenter))
+	panel.BackgroundColor, panel.TextHandler = nil, handler()
+	p.configure(&panel.X, x, style(tickSize, text.XCenter, text.YTop))
+	p.configure(&panel.Y, y, style(tickSize, text.XRight, text.YCenter))
 
 	// gonum fits the data inside the axes' labels. Here the labels go round the data.
 	want := p.area(r)

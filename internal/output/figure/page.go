@@ -29,13 +29,13 @@ const (
 // as images do; gonum's canvas counts them from the bottom left.
 type page struct {
 	canvas draw.Canvas
-	*typesetter
+	image  *image.RGBA
 }
 
 func newPage(width, height int) page {
 	const pixelPerPoint = 72
 	c := vgimg.NewWith(vgimg.UseWH(vg.Length(width), vg.Length(height)), vgimg.UseDPI(pixelPerPoint))
-	return page{draw.New(c), newTypesetter(c.Image().(*image.RGBA))}
+	return page{draw.New(c), c.Image().(*image.RGBA)}
 }
 
 func (p page) point(x, y float64) vg.Point {

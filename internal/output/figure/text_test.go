@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,11 +25,8 @@ func TestTheFontHasEveryCharacterOfOurLabels(t *testing.T) {
 			var s scanner.Scanner
 			s.Init(token.NewFileSet().AddFile(file, -1, len(source)), source, nil, 0)
 			for _, kind, text := s.Scan(); kind != token.EOF && !strings.HasSuffix(file, "_test.go"); _, kind, text = s.Scan() {
-				letters, _ := compose(text, 10)
-				for i, char := range []rune(text) {
-					if letters[i].char == '?' && char != '?' {
-						t.Errorf("%s: the font lacks %q", file, char)
-					}
+				if shown := printable(text); strings.Count(shown, "?") != strings.Count(text, "?") {
+					t.Errorf("%s: %s is set as %s", file, text, shown)
 				}
 			}
 		}
@@ -36,13 +34,15 @@ func TestTheFontHasEveryCharacterOfOurLabels(t *testing.T) {
 }
 
 func TestNoCharacterVanishes(t *testing.T) {
-	letters, _ := compose("10⁻⁴ ∇ $x^2_a$", 10)
-	var got []rune
-	for _, l := range letters {
-		got = append(got, l.char)
+	if got := printable("10⁻⁴\n∇ 熱 $x^2_a$"); got != "10⁻⁴ ∇ ? $x^2_a$" {
+		t.Errorf("set as %q", got)
 	}
-	if string(got) != "10−4 ? $x^2_a$" || letters[2].rise <= 0 || letters[1].rise != 0 {
-		t.Errorf("set as %q: %v", string(got), letters)
+	for _, char := range "⁻⁴₁∇$^_" {
+		p := newPage(40, 40)
+		p.write(string(char), 20, 10, 30, 0, false)
+		if slices.Min(p.image.Pix) > 128 {
+			t.Errorf("%c leaves no ink", char)
+		}
 	}
 	if text, size := shorten(strings.Repeat("long ", 100), 20, 300); textWidth(text, size) > 300 || !strings.HasSuffix(text, "…") {
 		t.Errorf("shortened to %q, %g wide", text, textWidth(text, size))

@@ -123,3 +123,6 @@ func widestLabel(ticks []plot.Tick) (width float64) {
 	}
 	return width
 }
+
+// raised has the exponent's form of each character in plain.
+var plain, raised = []rune("0123456789+−"), []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
