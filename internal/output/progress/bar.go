@@ -5,173 +5,131 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 )
 
 const (
-	barCells     = 20
-	redrawEvery  = 100 * time.Millisecond
-	beatEvery    = 250 * time.Millisecond
-	stillAfter   = time.Second // without a change, the bar shows the clock
-	shortestGap  = time.Second // between plain lines; it grows with the job, to keep logs short
-	longestGap   = 10 * time.Second
-	enoughToTime = 300 * time.Millisecond // a rate seen for less than this says little
+	// The gap between a log's lines grows with the job, to keep logs short.
+	shortestGap, longestGap = time.Second, 10 * time.Second
+	enoughToTime            = 300 * time.Millisecond // a rate seen for less than this says little
+	barWidth                = 22
 )
 
-// Bar is safe for concurrent use, and cheap to call often. It is redrawn, with the time that has
-// passed, even while nobody calls it.
-type Bar struct {
-	mu      sync.Mutex
-	w       io.Writer
-	columns int // of the terminal; 0 if w is none
-	now     func() time.Time
-
-	started, drawn time.Time
-	fraction       float64
-	text           string
-	unshown        bool
-	closed         bool
-	inPhase        bool
-	changed        time.Time
-	beat           *time.Timer
-
-	// The time left comes from the rate since this fraction and time.
-	firstFraction float64
-	firstTime     time.Time
+// A mark is where the job stood at some time.
+type mark struct {
+	fraction float64 // negative if unknown
+	text     string
+	time     time.Time
 }
 
-// New returns a bar that writes to w.
+// Bar is safe for concurrent use, and cheap to call often. It shows the time that passes even while nobody calls it.
+type Bar struct {
+	started time.Time
+	notes   io.Writer
+	clear   func() // takes the bar off a terminal
+
+	mu          sync.Mutex
+	log         io.Writer // io.Discard on a terminal, and after Close
+	first, last mark      // of this stage, whose rate gives the time left; a Phase has no first
+	unlogged    bool
+}
+
+// New returns a bar that writes to w. Until it is closed, it does so by itself.
 func New(w io.Writer) *Bar {
-	b := &Bar{w: w, now: time.Now, started: time.Now(), fraction: -1}
-	if f, ok := w.(*os.File); ok {
-		if columns, _, err := term.GetSize(int(f.Fd())); err == nil {
-			b.columns = columns
-		}
+	b := &Bar{started: time.Now(), notes: w, log: w, clear: func() {}, last: mark{fraction: -1}}
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		b.drawOn(mpb.New(mpb.WithOutput(w)))
+	} else {
+		time.AfterFunc(shortestGap, b.keepLogging)
 	}
-	b.drawn = b.started
 	return b
 }
 
-// Phase names work of unknown length. It shows only if the work lasts.
+// drawOn has the terminal read the bar's state whenever it draws.
+func (b *Bar) drawOn(terminal *mpb.Progress) {
+	fill := func(cells mpb.BarFiller) mpb.BarFiller {
+		return mpb.BarFillerFunc(func(w io.Writer, s decor.Statistics) error {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			if s.Current = int64(b.last.fraction * float64(s.Total)); s.Current < 0 {
+				return nil
+			}
+			return cells.Fill(w, s)
+		})
+	}
+	text := func(decor.Statistics) string {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.line()
+	}
+	bar := terminal.AddBar(1000, mpb.BarFillerMiddleware(fill), mpb.BarWidth(barWidth), mpb.AppendDecorators(decor.Any(text)))
+	b.log, b.notes, b.clear = io.Discard, terminal, func() { bar.Abort(true); terminal.Wait() }
+}
+
+func (b *Bar) keepLogging() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.log != io.Discard {
+		b.logIf(b.last.text != "")
+		time.AfterFunc(min(max(time.Since(b.started)/5, shortestGap), longestGap), b.keepLogging)
+	}
+}
+
+// Phase names work of unknown length. A log shows it only if the work lasts.
 func (b *Bar) Phase(text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.closed {
-		return
-	}
-	if b.unshown && b.columns == 0 {
-		b.draw(b.now())
-	}
-	b.fraction, b.text, b.unshown, b.inPhase = -1, text, false, true
-	b.keepAlive()
-}
-
-// Note writes a line that stays.
-func (b *Bar) Note(line string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.columns > 0 {
-		b.overwrite("")
-	}
-	_, _ = fmt.Fprintln(b.w, line)
-}
-
-// keepAlive has the bar redrawn once it has been left alone for a while.
-func (b *Bar) keepAlive() {
-	b.changed = b.now()
-	if b.beat == nil {
-		b.beat = time.AfterFunc(beatEvery, b.redraw)
-	}
-}
-
-func (b *Bar) redraw() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.closed {
-		return
-	}
-	if now := b.now(); now.Sub(b.drawn) >= max(b.gap(now), stillAfter) {
-		b.draw(now)
-	}
-	b.beat.Reset(beatEvery)
-}
-
-// gap is the least time between two drawings.
-func (b *Bar) gap(now time.Time) time.Duration {
-	if b.columns > 0 {
-		return redrawEvery
-	}
-	return min(max(now.Sub(b.started)/5, shortestGap), longestGap)
+	b.logIf(b.unlogged)
+	b.first, b.last = mark{}, mark{fraction: -1, text: text}
 }
 
 // Set reports the fraction done, negative if unknown. A fraction that falls starts a new stage.
 func (b *Bar) Set(fraction float64, text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.closed {
-		return
-	}
-	now := b.now()
-	newStage := b.text == "" || b.inPhase || (fraction < 0) != (b.fraction < 0) || fraction < b.fraction
+	newStage := b.first == mark{} || (fraction < 0) != (b.last.fraction < 0) || fraction < b.last.fraction
+	b.last, b.unlogged = mark{min(fraction, 1), text, time.Now()}, true
 	if newStage {
-		b.firstFraction, b.firstTime = fraction, now
+		b.first = b.last
 	}
-	b.fraction, b.text, b.unshown = min(fraction, 1), text, true
-	b.inPhase = false
-	b.keepAlive()
-	if newStage || now.Sub(b.drawn) >= b.gap(now) {
-		b.draw(now)
-	}
+	b.logIf(newStage)
 }
 
-// Close clears the bar from a terminal, and elsewhere writes the last state. Later calls do nothing.
+// Note writes a line that stays.
+func (b *Bar) Note(line string) { _, _ = fmt.Fprintln(b.notes, line) }
+
+// Close clears the bar from a terminal, and elsewhere writes the last state. Nothing is shown afterwards.
 func (b *Bar) Close() {
+	b.clear()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch {
-	case b.closed:
-	case b.columns > 0:
-		b.overwrite("")
-	case b.unshown:
-		b.draw(b.now())
-	}
-	b.closed = true
+	b.logIf(b.unlogged)
+	b.log = io.Discard
 }
 
-func (b *Bar) draw(now time.Time) {
-	b.drawn, b.unshown = now, false
-	line := fmt.Sprintf("[%v] %s", now.Sub(b.started).Round(time.Second), b.text)
-	if b.fraction >= 0 {
-		line = fmt.Sprintf("%3.0f%%%s  %s", 100*b.fraction, b.timeLeft(), b.text)
-		if still := now.Sub(b.changed); still >= stillAfter {
-			line += fmt.Sprintf(" [for %v]", still.Round(time.Second))
-		}
+func (b *Bar) logIf(due bool) {
+	if due {
+		_, _ = fmt.Fprintln(b.log, b.line()) // a log that cannot be written must not stop the job
+		b.unlogged = false
 	}
-	if b.columns == 0 {
-		_, _ = fmt.Fprintln(b.w, line) // a log that cannot be written must not stop the job
-		return
-	}
-	if b.fraction >= 0 {
-		full := int(b.fraction * barCells)
-		line = strings.Repeat("█", full) + strings.Repeat("░", barCells-full) + " " + line
-	}
-	b.overwrite(line)
 }
 
-func (b *Bar) timeLeft() string {
-	done, spent := b.fraction-b.firstFraction, b.changed.Sub(b.firstTime)
-	if done <= 0 || spent < enoughToTime || b.fraction == 1 {
-		return ""
+func (b *Bar) line() string {
+	if b.last.fraction < 0 {
+		return fmt.Sprintf("[%v] %s", time.Since(b.started).Round(time.Second), b.last.text)
 	}
-	left := time.Duration(float64(spent) * (1 - b.fraction) / done)
-	return fmt.Sprintf(", %v left", left.Round(time.Second))
-}
-
-// overwrite replaces the terminal's present line, and stops short of the edge so that it never wraps.
-func (b *Bar) overwrite(line string) {
-	_, _ = fmt.Fprintf(b.w, "\r%-*.*s\r", b.columns-1, b.columns-1, line)
+	line := fmt.Sprintf("%3.0f%%", 100*b.last.fraction)
+	if done, spent := b.last.fraction-b.first.fraction, b.last.time.Sub(b.first.time); done > 0 && spent >= enoughToTime && b.last.fraction < 1 {
+		line += fmt.Sprintf(", %v left", time.Duration(float64(spent)*(1-b.last.fraction)/done).Round(time.Second))
+	}
+	line += "  " + b.last.text
+	if still := time.Since(b.last.time); still >= time.Second {
+		line += fmt.Sprintf(" [for %v]", still.Round(time.Second))
+	}
+	return line
 }
