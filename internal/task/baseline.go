@@ -86,6 +86,7 @@ type baselineRun struct {
 	folder   *store.Folder
 
 	results []atomic.Pointer[store.BaselineCase] // for each case; nil until it is solved
+	size    measure.Errors                       // of the fields of the case that is shown
 	values  graph.Fields                         // for each row; NaN until its case is solved
 }
 
@@ -120,7 +121,11 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 
 func (b *baselineRun) solve(ctx context.Context) error {
 	return b.fem.each(ctx, b.cases, func(i int, one solved) error {
-		result := b.fem.describe(ctx, one, measure.NewScale(one.instance, one.solution).Estimate)
+		scale := measure.NewScale(one.instance, one.solution)
+		if b.fem.shows(one.Case) {
+			b.size = scale.Size()
+		}
+		result := b.fem.describe(ctx, one, scale.Estimate)
 		for _, row := range b.rows[i] {
 			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = one.solution.At(b.query.point(row))
 		}
@@ -144,7 +149,7 @@ func (b *baselineRun) finished() []store.BaselineCase {
 func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
 	if b.fem.shown != nil {
-		jobs = b.fem.views(ctx, b.folder, nil, measure.Floor{})
+		jobs = b.fem.views(ctx, b.folder, nil, b.size)
 	}
 	if b.query != nil {
 		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })

@@ -161,7 +161,7 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 			return store.WriteFile(s.folder.Path(store.TrainingPlot), trainingPlot(s.State, s.settings.Tolerance).Draw)
 		}}
 		if s.State.HasModel() && s.State.Status != train.Diverged {
-			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, *s.stopping.floor)...)
+			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, find(s.stopping.references, s.fem.shownCase).Size())...)
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
 			jobs = append(jobs, func() error { return s.answer(ctx) })

@@ -32,7 +32,7 @@ type view struct {
 	problem.Case
 	solution *baseline.Solution
 	model    *graph.Model
-	floor    measure.Floor
+	size     measure.Errors // of the fields
 	bounded  bool
 
 	rule  func() ([]geometry.Point, []float64)
@@ -40,8 +40,8 @@ type view struct {
 }
 
 // views returns the jobs that write the shown case as a picture and as a mesh. The model may be nil.
-func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model, floor measure.Floor) []func() error {
-	v := &view{Instance: e.problem.At(e.shownCase), Case: e.shownCase, solution: e.shown, model: model, floor: floor, bounded: e.problem.Bounded()}
+func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model, size measure.Errors) []func() error {
+	v := &view{Instance: e.problem.At(e.shownCase), Case: e.shownCase, solution: e.shown, model: model, size: size, bounded: e.problem.Bounded()}
 	v.rule = sync.OnceValues(v.thinnedRule)
 	v.cells = sync.OnceValues(func() (tessellation.Cells, error) {
 		ctx := ctx
@@ -96,10 +96,7 @@ func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
 }
 
 func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells, error) {
-	reference := measure.NewReference(v.Instance, v.Case, v.solution)
-	v.floor.Apply(reference)
-	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields,
-		Size: reference.Size()}
+	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields, Size: v.size}
 	if v.model == nil {
 		s.Order = v.solution.Order
 	}

@@ -15,12 +15,10 @@ type basis struct {
 	lattice [][2]int
 	// checks are the nodes of the small triangles that point the same way as the whole.
 	checks [][3]int
-	values []float64
 }
 
 func newBasis(order int) *basis {
 	b := &basis{Lagrange: element.NewLagrange(order)}
-	b.values = make([]float64, b.Size())
 	own, vtk := map[[2]int]int{}, map[[2]int]int{}
 	for i := range b.Size() {
 		along, across := b.Lattice(i)
@@ -69,9 +67,10 @@ func (b *basis) named(vertices [3]int32) []node {
 
 // interpolate returns the polynomial with these nodal values at reference point r.
 func (b *basis) interpolate(nodal []float64, r point) (sum float64) {
-	b.Values(b.values, r)
+	values := make([]float64, b.Size(), (highestOrder+1)*(highestOrder+2)/2)
+	b.Values(values, r)
 	for i, own := range b.own {
-		sum += b.values[own] * nodal[i]
+		sum += values[own] * nodal[i]
 	}
 	return sum
 }

@@ -2,6 +2,7 @@ package tessellation
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/baseline/mesh"
 )
@@ -19,7 +20,7 @@ var linearChecks = [][3]float64{{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.45, 0.45, 0.1}, 
 type flaw struct {
 	squares, largest [3]float64
 	gap              float64 // between a round wall and the chords that a viewer puts in its place
-	nodes            float64 // about how many the triangle adds
+	size             float64 // about how many nodes the triangle adds
 }
 
 // A trial is a check as a viewer sees it: at this place it shows what a cell interpolates at reference point r.
@@ -30,10 +31,10 @@ type trial struct {
 	pointwise bool // whether its error counts for the maximum: on a sliver beside a jump, none is small
 }
 
-// flaws evaluates the solution at the cells' nodes and at their checks, and compares.
-func (t *tessellator) flaws(patches []patch, witnesses map[int][]check) ([]flaw, error) {
-	flaws, trials := make([]flaw, len(patches)), make([][]trial, len(patches))
-	var nodes, inside, places []point
+// inspect finds the patches' flaws: it evaluates the solution at the nodes and at the checks.
+func (t *tessellator) inspect(patches []*patch) error {
+	trials := make([][]trial, len(patches))
+	nodes, inside, places := make([]point, 0, 16*len(patches)), make([]point, 0, 16*len(patches)), make([]point, 0, 16*len(patches))
 	for i, p := range patches {
 		first := len(nodes)
 		for _, c := range p.pieces {
@@ -41,8 +42,8 @@ func (t *tessellator) flaws(patches []patch, witnesses map[int][]check) ([]flaw,
 				nodes, inside = append(nodes, p.shape.At(n.at)), append(inside, p.shape.At(n.inside))
 			}
 		}
-		trials[i], flaws[i].gap = p.trials(nodes[first:])
-		for _, c := range append(p.slivers, witnesses[p.triangle]...) {
+		trials[i], p.gap = p.trials(nodes[first:])
+		for _, c := range slices.Concat(p.slivers, p.checks) {
 			trials[i] = append(trials[i], p.locate(c, nodes[first:]))
 		}
 		for _, trial := range trials[i] {
@@ -51,7 +52,7 @@ func (t *tessellator) flaws(patches []patch, witnesses map[int][]check) ([]flaw,
 	}
 	f, err := t.Fields(append(Places(t.Instance, nodes, inside), places...))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	fields := [3][]float64{f.State, f.Control, f.Adjoint}
 	first, place := 0, len(nodes)
@@ -63,21 +64,22 @@ func (t *tessellator) flaws(patches []patch, witnesses map[int][]check) ([]flaw,
 				if math.IsNaN(e) { // a chord has left the domain, or the model is not finite
 					continue
 				}
-				flaws[i].squares[k] += trial.weight * e * e
+				p.squares[k] += trial.weight * e * e
 				if trial.pointwise {
-					flaws[i].largest[k] = max(flaws[i].largest[k], e)
+					p.largest[k] = max(p.largest[k], e)
 				}
 			}
 			place++
 		}
 		first += len(p.pieces) * len(b.nodes)
-		flaws[i].nodes = float64(len(p.pieces)*b.Order*b.Order) / 2
+		p.size = float64(len(p.pieces)*b.Order*b.Order) / 2
 	}
-	return flaws, nil
+	return nil
 }
 
 // trials are the cells' own checks. VTK finds reference coordinates as if a cell were straight between its nodes.
 func (p *patch) trials(nodes []point) (trials []trial, gap float64) {
+	trials = make([]trial, 0, len(p.pieces)*max(len(linearChecks), len(p.basis.checks))+len(p.slivers)+len(p.checks))
 	add := func(piece int, corners [3]int, shares [3]float64, weight float64) {
 		var place, inTriangle, inCell point
 		for k, i := range corners {

@@ -24,22 +24,19 @@ type numbering struct {
 	twins   map[int32]bool      // the nodes that have another across a jump
 }
 
-// number lists the cells of the mesh as it stands.
-func (t *tessellator) number() (Cells, error) {
-	n := numbering{Cells: Cells{ByOrder: make([][]int32, len(t.bases))},
-		numbers: map[[2]uint64]int32{}, first: map[uint64]int32{}, twins: map[int32]bool{}}
-	err := t.eachPatch(allOf(t.mesh), func(patches []patch) error {
-		for _, p := range patches {
-			for _, piece := range p.pieces {
-				for _, node := range piece.nodes {
-					n.ByOrder[p.basis.Order] = append(n.ByOrder[p.basis.Order], n.add(&p, piece, node))
-				}
+// number lists the cells of the patches.
+func number(patches []*patch, order int) Cells {
+	n := numbering{Cells: Cells{ByOrder: make([][]int32, order+1)},
+		numbers: make(map[[2]uint64]int32, len(patches)), first: make(map[uint64]int32, len(patches)), twins: map[int32]bool{}}
+	for _, p := range patches {
+		for _, piece := range p.pieces {
+			for _, node := range piece.nodes {
+				n.ByOrder[p.basis.Order] = append(n.ByOrder[p.basis.Order], n.add(p, piece, node))
 			}
 		}
-		return nil
-	})
+	}
 	n.bridge()
-	return n.Cells, err
+	return n.Cells
 }
 
 func (n *numbering) add(p *patch, c piece, at node) int32 {

@@ -34,11 +34,14 @@ type piece struct {
 
 // A patch is the cells on one triangle.
 type patch struct {
-	triangle int
-	shape    mesh.Shape
-	basis    *basis // of all its pieces
-	pieces   []piece
-	slivers  []check // between the cuts, which are straight, and their curves
+	vertices  [3]int32
+	shape     mesh.Shape
+	basis     *basis // of all its pieces
+	pieces    []piece
+	slivers   []check // between the cuts, which are straight, and their curves
+	witnesses []int   // those of the Solution that lie on it
+	checks    []check // where they lie
+	flaw
 }
 
 // A level vanishes, on the reference triangle, where a field jumps or has a kink.
@@ -51,23 +54,21 @@ type level struct {
 	mark   uint64 // what the positive side adds to a piece's side
 }
 
-func (t *tessellator) patches(triangles []int) ([]patch, error) {
-	patches := make([]patch, len(triangles))
-	for i, triangle := range triangles {
-		patches[i] = patch{triangle: triangle, shape: t.mesh.Shape(triangle)}
-		patches[i].basis = t.basisFor(&patches[i].shape)
+// divide turns the patches' triangles into cells.
+func (t *tessellator) divide(patches []*patch) error {
+	for _, p := range patches {
+		p.basis = t.basisFor(&p.shape)
 	}
 	adjoint, err := t.adjoint(patches)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for i := range patches {
-		p := &patches[i]
+	for _, p := range patches {
 		levels := t.interfaces(&p.shape)
 		if b := t.adjointBasis(p); bounded(t.Instance) {
 			levels, adjoint = append(levels, t.switches(&p.shape, b, adjoint)...), adjoint[len(b.nodes):]
 		}
-		nodes := p.basis.named(t.mesh.Triangles[p.triangle])
+		nodes := p.basis.named(p.vertices)
 		p.pieces = []piece{{nodes: nodes[:3]}}
 		for k, l := range levels {
 			l.number = k
@@ -79,17 +80,17 @@ func (t *tessellator) patches(triangles []int) ([]patch, error) {
 			p.basis = t.bases[1]
 		}
 	}
-	return patches, nil
+	return nil
 }
 
 // adjoint returns, if there are bounds, its values at the nodes of each patch's adjointBasis.
-func (t *tessellator) adjoint(patches []patch) ([]float64, error) {
+func (t *tessellator) adjoint(patches []*patch) ([]float64, error) {
 	if !bounded(t.Instance) {
 		return nil, nil
 	}
 	var places []point
 	for _, p := range patches {
-		for _, n := range t.adjointBasis(&p).nodes {
+		for _, n := range t.adjointBasis(p).nodes {
 			places = append(places, p.shape.At(n.at))
 		}
 	}

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"pinnoc/internal/measure"
+	"pinnoc/internal/train"
 )
 
 const (
@@ -19,83 +23,111 @@ const (
 	wallGap = 1e-5
 )
 
-// refine bisects triangles until their flaws are small, and returns the error that is left.
-func (t *tessellator) refine(ctx context.Context) (float64, error) {
-	estimate := math.NaN()
-	known := map[[3]int32]flaw{} // by the triangles' vertices, which keep their numbers
+// refine bisects triangles until their flaws are small, and returns their patches and the error that is left.
+func (t *tessellator) refine(ctx context.Context) (patches []*patch, estimate float64, err error) {
+	estimate = math.NaN()
+	witnesses := indices(len(t.Witnesses))
 	for round := 1; ; round++ {
-		fresh := slices.DeleteFunc(allOf(t.mesh), func(i int) bool {
-			_, ok := known[t.mesh.Triangles[i]]
-			return ok
-		})
-		witnesses := t.witnesses()
-		if err := t.eachPatch(fresh, func(patches []patch) error {
-			flaws, err := t.flaws(patches, witnesses)
-			for i, f := range flaws {
-				known[t.mesh.Triangles[patches[i].triangle]] = f
-			}
-			return cmp.Or(err, ctx.Err())
-		}); ctx.Err() != nil {
-			return estimate, nil // that of the mesh before
-		} else if err != nil {
-			return 0, err
-		}
-		flaws := make([]flaw, len(t.mesh.Triangles))
-		for i, vertices := range t.mesh.Triangles {
-			flaws[i] = known[vertices]
+		var fresh []*patch
+		patches, fresh = t.renew(patches, witnesses)
+		witnesses = nil
+		if err := t.fill(ctx, fresh); err != nil || ctx.Err() != nil {
+			return patches, estimate, err // that of the mesh before
 		}
 		var times []int
-		times, estimate = t.mark(flaws)
-		finer := t.mesh.Refine(times)
-		if len(finer.Triangles) == len(flaws) || round == mostRounds {
-			return estimate, nil
+		if times, estimate = t.mark(patches); slices.Max(times) == 0 || round == mostRounds {
+			return patches, estimate, nil
 		}
-		t.mesh = finer
+		if t.mesh = t.mesh.Refine(times); len(t.mesh.Triangles) == len(patches) {
+			return patches, estimate, nil
+		}
 	}
 }
 
-// witnesses sorts the solution's witnesses by triangle.
-func (t *tessellator) witnesses() map[int][]check {
-	found := map[int][]check{}
-	for i, x := range t.Witnesses {
-		if triangle, r, ok := t.mesh.Locate(x); ok {
-			found[triangle] = append(found[triangle], check{r, t.Weights[i]})
+// renew returns a patch for each triangle: the old one, or else a fresh one. The fresh ones get the given witnesses,
+// and those of the patches that they replace.
+func (t *tessellator) renew(old []*patch, witnesses []int) (patches, fresh []*patch) {
+	left := map[[3]int32]*patch{} // by their vertices, which keep their numbers
+	for _, p := range old {
+		left[p.vertices] = p
+	}
+	for i, vertices := range t.mesh.Triangles {
+		p := left[vertices]
+		if delete(left, vertices); p == nil {
+			p = &patch{vertices: vertices, shape: t.mesh.Shape(i)}
+			fresh = append(fresh, p)
+		}
+		patches = append(patches, p)
+	}
+	for _, p := range left {
+		witnesses = append(witnesses, p.witnesses...)
+	}
+	slices.Sort(witnesses)
+	for _, k := range witnesses {
+		if i, r, ok := t.mesh.Locate(t.Witnesses[k]); ok {
+			p := patches[i]
+			p.witnesses, p.checks = append(p.witnesses, k), append(p.checks, check{r, t.Weights[k]})
 		}
 	}
-	return found
+	return patches, fresh
+}
+
+// fill gives the patches their cells and, until ctx ends, their flaws.
+func (t *tessellator) fill(ctx context.Context, patches []*patch) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for part := range slices.Chunk(patches, chunk) {
+		group.Go(func() error {
+			return train.Safely(func() error {
+				if err := t.divide(part); err != nil || ctx.Err() != nil {
+					return err
+				}
+				return t.inspect(part)
+			})
+		})
+	}
+	return group.Wait()
+}
+
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // mark says how often to bisect each triangle. The L² error and the walls come first, in case there is no room for all.
-func (t *tessellator) mark(flaws []flaw) (times []int, estimate float64) {
+func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 	const (
 		aim    = 0.7  // what is left unmarked of the squared error that is allowed
 		spread = 0.03 // a round takes the triangles that have this much of the worst one's error,
 		bulk   = 0.8  // and at least this share of all the error
 		growth = 6    // of a marked triangle's nodes, with its neighbours'
 	)
-	shares, spikes := make([]float64, len(flaws)), make([]bool, len(flaws))
+	shares, spikes := make([]float64, len(patches)), make([]bool, len(patches))
 	var totals [3]float64
 	room, left := float64(mostNodes), 0.0
-	for i, f := range flaws {
+	for i, f := range patches {
 		for k, size := range []measure.Norms{t.Size.State, t.Size.Control, t.Size.Adjoint} {
 			allowed := t.tolerance * size.L2
 			share := f.squares[k] / (t.Domain.Area() * allowed * allowed)
 			shares[i], totals[k] = max(shares[i], share), totals[k]+share
 			spikes[i] = spikes[i] || f.largest[k] > pointwise*t.tolerance*size.Max && share > negligible
 		}
-		room, left = room-f.nodes, left+shares[i]
+		room, left = room-f.size, left+shares[i]
 	}
-	order, total := allOf(t.mesh), slices.Max(totals[:])
+	order, total := indices(len(patches)), slices.Max(totals[:])
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j], shares[i]) })
-	times, gap := make([]int, len(flaws)), wallGap*t.Domain.Bounds().Size().Norm()
+	times, gap := make([]int, len(patches)), wallGap*t.Domain.Bounds().Size().Norm()
 	rest := (1 - bulk) * left
 	for _, i := range order {
 		wanted := spikes[i]
 		if total > 1 {
 			wanted = left > aim && (left > rest || shares[i] >= spread*shares[order[0]])
 		}
-		if (wanted || flaws[i].gap > gap) && room > mostNodes/20 {
-			times[i], room, left = 2, room-growth*flaws[i].nodes, left-shares[i]
+		if (wanted || patches[i].gap > gap) && room > mostNodes/20 {
+			times[i], room, left = 2, room-growth*patches[i].size, left-shares[i]
 		}
 	}
 	return times, t.tolerance * math.Sqrt(total)

@@ -7,7 +7,6 @@ package tessellation
 import (
 	"context"
 	"math"
-	"slices"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/graph"
@@ -24,14 +23,17 @@ const (
 	// leastNodes are spread evenly, for the fields that are shown but not watched.
 	leastNodes = 2000
 	// chunk is how many triangles are evaluated at once.
-	chunk = 4096
+	chunk = 1024
+	// highestOrder is for tight tolerances.
+	highestOrder = 6
 )
 
 // Solution is what is to be shown.
 type Solution struct {
 	*problem.Instance
-	Mesh   *mesh.Mesh
-	Order  int // the highest that is of any use
+	Mesh  *mesh.Mesh
+	Order int // the highest that is of any use
+	// Fields must be safe for concurrent use.
 	Fields func([]point) (graph.Fields, error)
 	// Size is what the errors of interpolation are relative to.
 	Size measure.Errors
@@ -77,13 +79,13 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	for k := range order {
 		t.bases = append(t.bases, newBasis(k+1))
 	}
-	estimate, err := t.refine(ctx)
+	patches, estimate, err := t.refine(ctx)
 	if err != nil {
 		return Cells{}, err
 	}
-	cells, err := t.number()
+	cells := number(patches, order)
 	cells.Error = estimate
-	return cells, err
+	return cells, nil
 }
 
 // asItIs is for a mesh that is as fine as a file can be. It leaves Active to the caller.
@@ -97,7 +99,7 @@ func asItIs(m *mesh.Mesh) Cells {
 
 func orderFor(tolerance float64) int {
 	if tolerance < 1e-5 {
-		return 6
+		return highestOrder
 	}
 	return 4
 }
@@ -110,26 +112,4 @@ func Places(in *problem.Instance, nodes, inside []point) []point {
 		return inside
 	}
 	return nodes
-}
-
-func allOf(m *mesh.Mesh) []int {
-	all := make([]int, len(m.Triangles))
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
-// eachPatch turns triangles into cells, a chunk at a time.
-func (t *tessellator) eachPatch(triangles []int, visit func([]patch) error) error {
-	for part := range slices.Chunk(triangles, chunk) {
-		patches, err := t.patches(part)
-		if err != nil {
-			return err
-		}
-		if err := visit(patches); err != nil {
-			return err
-		}
-	}
-	return nil
 }
