@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"math"
 	"slices"
 
 	"pinnoc/baseline"
@@ -16,10 +17,16 @@ type Comparison struct {
 	// Between leaves out the vertices. Vertices is the paper's measure, by the trapezoidal rule on them alone.
 	Between, Vertices Errors
 	Cost              Cost
+	// Energy is the error in the norm (‖y‖² + γ‖u‖²)^½, relative to the solution's own size, with no floor.
+	Energy float64
 }
 
 // Worst is the error that the tolerance applies to.
 func (c Comparison) Worst() float64 { return c.Errors.worst() }
+
+func (e Errors) energy(gamma float64) float64 {
+	return math.Hypot(e.State.L2, math.Sqrt(gamma)*e.Control.L2)
+}
 
 func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
@@ -33,7 +40,7 @@ func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, err
 		return f.Adjoint, err
 	}
 	var errors integrals
-	var cost costIntegral
+	cost := newCostIntegral(r.instance)
 	s := r.solution
 	err := s.Integrate(adjoint, func(b baseline.Batch) error {
 		f, err := evaluate(b.Points)
@@ -41,7 +48,7 @@ func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, err
 			return err
 		}
 		sample(b).addErrors(&errors, f, 0)
-		cost.add(b.Points, b.Weights, f, r.instance.Target)
+		cost.add(b.Points, b.Weights, f)
 		return nil
 	})
 	if err != nil {
@@ -54,7 +61,7 @@ func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, err
 	between := errors.norms()
 	onVertices := sample{s.Vertices, s.Weights, s.State, s.Control, s.Adjoint}.distance(f, 0)
 	return Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size),
-		Vertices: onVertices.over(r.vertexScale()), Cost: cost.cost(r.Case.Gamma)}, nil
+		Vertices: onVertices.over(r.vertexScale()), Cost: cost.cost(), Energy: between.energy(r.Case.Gamma) / r.energy}, nil
 }
 
 // vertexScale is the fields' size on the vertices, unless they vanish there.

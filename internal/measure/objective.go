@@ -6,10 +6,11 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
-// Cost is the objective J = ½‖y − y_d‖² + γ/2 ‖u‖² and its two norms.
+// Cost is the objective J, with the norms ‖y − y_d‖ and ‖u‖ that are its two parts.
 type Cost struct{ Objective, Misfit, ControlNorm float64 }
 
 // batch bounds the memory that a fine quadrature rule takes.
@@ -17,30 +18,50 @@ const batch = 1 << 16
 
 // ModelCost integrates a model's objective with the given quadrature rule.
 func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (Cost, error) {
-	target := p.At(c).Target
-	var sum costIntegral
+	sum := newCostIntegral(p.At(c))
 	for from := 0; from < len(points); from += batch {
 		part := points[from:min(from+batch, len(points))]
 		f, err := m.Evaluate(pool, graph.PointsAt(part, c))
 		if err != nil {
 			return Cost{}, err
 		}
-		sum.add(part, weights[from:], f, target)
+		sum.add(part, weights[from:], f)
 	}
-	return sum.cost(c.Gamma), nil
+	return sum.cost(), nil
 }
 
-// costIntegral gathers ‖y − y_d‖² and ‖u‖².
-type costIntegral struct{ misfit, control float64 }
+// costIntegral gathers the Lagrangian's tracking and effort.
+type costIntegral struct {
+	gamma                          float64
+	trackingDensity, effortDensity *formula.Program // of the state, the control and the data
+	data                           []problem.Func
+	tracking, effort               float64
+}
 
-func (s *costIntegral) add(points []geometry.Point, weights []float64, f graph.Fields, target problem.Func) {
+func newCostIntegral(in *problem.Instance) *costIntegral {
+	l, s := in.Lagrangian, &costIntegral{gamma: in.Gamma}
+	names := []string{problem.State, problem.Control}
+	for symbol, datum := range l.Symbols {
+		if l.Tracking.Uses(symbol) || l.Effort.Uses(symbol) {
+			names, s.data = append(names, symbol), append(s.data, datum.Func())
+		}
+	}
+	s.trackingDensity, s.effortDensity = l.Tracking.Compile(names...), l.Effort.Compile(names...)
+	return s
+}
+
+func (s *costIntegral) add(points []geometry.Point, weights []float64, f graph.Fields) {
+	var values []float64
 	for i, x := range points {
-		d, u := f.State[i]-target(x.X1, x.X2), f.Control[i]
-		s.misfit += weights[i] * d * d
-		s.control += weights[i] * u * u
+		values = append(values[:0], f.State[i], f.Control[i])
+		for _, datum := range s.data {
+			values = append(values, datum(x.X1, x.X2))
+		}
+		s.tracking += weights[i] * s.trackingDensity.At(values...)
+		s.effort += weights[i] * s.effortDensity.At(values...)
 	}
 }
 
-func (s *costIntegral) cost(gamma float64) Cost {
-	return Cost{s.misfit/2 + gamma/2*s.control, math.Sqrt(s.misfit), math.Sqrt(s.control)}
+func (s *costIntegral) cost() Cost {
+	return Cost{s.tracking + s.effort, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.gamma)}
 }

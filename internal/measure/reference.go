@@ -17,6 +17,7 @@ type Reference struct {
 	instance *problem.Instance
 	solution *baseline.Solution
 	offset   float64 // the mean of g
+	energy   float64 // the solution's size in the norm of Comparison.Energy
 	draw     draw
 	// switches is set if the control is nearly bang-bang. Its error then lies on a strip that no screen sees.
 	switches bool
@@ -38,6 +39,7 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 		return nil
 	})
 	r.switches = 0 < free && free < thinShare*in.Domain.Area()
+	r.energy = sizes.norms().energy(in.Gamma)
 	r.Scale = newScale(in, s, sizes.norms().including(vertexSizes(s, r.offset)), r.offset)
 	return r
 }

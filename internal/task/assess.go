@@ -162,7 +162,8 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 		}
 		// The bound is relative to the solution, so it says nothing of one that vanishes.
 		vanishes := slices.Contains(reference.Zero, "state") && slices.Contains(reference.Zero, "control")
-		if holds && finite(bound) && !vanishes {
+		// Nor does its theorem cover a model whose inputs jump, which only the measured error shows.
+		if holds && finite(bound) && !vanishes && bound >= comparison.Energy {
 			c.Bound = &bound
 		}
 	}
