@@ -28,7 +28,7 @@ func (s Settings) checkTask() error {
 	case s.Task == Evaluate && s.At == "":
 		return errors.New("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
 	}
-	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY"} {
+	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
 		if given(name) && !given("PINN_TARGET") && s.Model == "" {
 			return fmt.Errorf("%s is set but PINN_TARGET is not; set it too, as the default %s belongs to the paper's problem", name, s.Problem.Target)
 		}

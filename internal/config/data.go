@@ -13,11 +13,8 @@ import (
 // data are the variables that the table of the problem's data defines.
 type data struct{ to *problem.Statement }
 
-// offered are the rows that both solvers support.
-func offered() []problem.Datum { return problem.Data()[:6] }
-
 func (d data) decode() (err error) {
-	for _, row := range offered() {
+	for _, row := range problem.Data() {
 		var decoder envconfig.Decoder = text{row.Text(d.to)}
 		if row.Default == "" {
 			decoder = optional{row.Text(d.to)}
@@ -28,7 +25,7 @@ func (d data) decode() (err error) {
 }
 
 func (d data) describe(tasks []string) (list []variable) {
-	for _, row := range offered() {
+	for _, row := range problem.Data() {
 		usual := cmp.Or(row.Default, "none")
 		list = append(list, variable{name: row.Setting, value: cmp.Or(*row.Text(d.to), usual), tasks: tasks, usual: usual, meaning: row.Symbol + ": " + row.Meaning})
 	}

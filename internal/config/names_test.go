@@ -8,8 +8,9 @@ import (
 
 func TestUnknownNamesGetOnlyTrueAdvice(t *testing.T) {
 	for name, want := range map[string]string{
-		"NEUMANN": "no Neumann", "NEUMAN": "no Neumann", "BOUNDARY_FLUX": "no Neumann", "CONDUCTIVITY": "no conductivity",
-		"THERMAL_CONDUCTIVITY": "no conductivity", "OPTIMIZER": "no choice of optimiser", "BATCH_SIZE": "no batches", "NUM_THREADS": "GOMAXPROCS",
+		"NEUMANN": "no Neumann", "NEUMAN": "no Neumann", "BOUNDARY_FLUX": "no Neumann", "CONDUCTIVITY": "mean PINN_DIFFUSION?",
+		"THERMAL_CONDUCTIVITY": "mean PINN_DIFFUSION?", "OPTIMIZER": "no choice of optimiser", "BATCH_SIZE": "no batches", "NUM_THREADS": "GOMAXPROCS",
+		"KAPPA": "mean PINN_DIFFUSION?", "ADVECTION": "mean PINN_VELOCITY?",
 		"TAGRET": "mean PINN_TARGET?", "TOLLERENCE": "mean PINN_TOLERANCE?", "DIRICHLET": "mean PINN_BOUNDARY?", "N_EPOCHS": "mean PINN_EPOCHS?",
 		"TARGET_FILE": "mean PINN_TARGET?", "MODE": "mean PINN_TASK?", "PARAM": "mean PINN_PARAMS?",
 		"VERBOSE": "setting (", "COLOR": "setting (", "PLOT": "setting (", "LOG": "setting (", "X": "setting (", "SOLVER": "setting (", "FORMAT": "setting (",

@@ -9,7 +9,7 @@ import (
 const introduction = `pinnoc solves optimal control problems with physics-informed neural networks,
 and checks the answer against finite elements. It minimises
 
-  ½‖y − y_d‖² + γ/2 ‖u‖²   subject to   −Δy + c(x, y) = u + f  in Ω,
+  ½‖y − y_d‖² + γ/2 ‖u‖²   subject to   −∇·(κ∇y) + b·∇y + c(x, y) = u + f  in Ω,
                                         y = g  on ∂Ω,   u_a ≤ u ≤ u_b.
 
 Usage: [PINN_NAME=value ...] pinnoc [--help | --version]

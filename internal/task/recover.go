@@ -9,6 +9,7 @@ import (
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
 )
 
@@ -66,6 +67,11 @@ func reportsOn(f *store.Folder, s config.Settings) bool {
 	for _, name := range []string{"PINN_OUT", "PINN_AT", "PINN_TOLERANCE", "PINN_TIME_LIMIT", "PINN_MESH", "PINN_ORDER"} {
 		delete(then, name)
 		delete(now, name)
+	}
+	for _, d := range problem.Data() { // an older report does not name the data that came later
+		if _, named := then[d.Setting]; !named && now[d.Setting] == d.Default {
+			delete(now, d.Setting)
+		}
 	}
 	return maps.Equal(then, now)
 }
