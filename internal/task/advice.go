@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"pinnoc/baseline"
+	"pinnoc/baseline/mesh"
+	"pinnoc/internal/model"
+
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/train"
 )
@@ -32,10 +36,21 @@ func Reason(end train.Stop) string {
 	return end.Reason
 }
 
-// advised makes a Refusal, with its remedy, of an error for which the settings are to blame.
+// advised adds the settings and the remedy to a solver's error. It is a Refusal if the input is to blame.
 func advised(err error) error {
-	if r, ok := errors.AsType[train.Refusal](err); ok {
-		return Refusal{errors.New(Reason(train.Stop{Cause: r.Cause, Reason: err.Error()}))}
+	size, tooLarge := errors.AsType[*baseline.SizeError](err)
+	refusal, refused := errors.AsType[train.Refusal](err)
+	switch {
+	case tooLarge:
+		return refuse("PINN_MESH: %w; use at most %d cells, a lower PINN_ORDER, or leave both unset", size, size.MostCells)
+	case errors.Is(err, mesh.ErrTooNarrow):
+		return refuse("PINN_DOMAIN: %w; widen the thinnest gap, strip or corner", err)
+	case errors.Is(err, baseline.ErrNotSolved):
+		return fmt.Errorf("%w; try a larger PINN_GAMMA, a milder PINN_REACTION or PINN_VELOCITY, or a finer PINN_MESH", err)
+	case errors.Is(err, model.ErrAbruptBoundary):
+		return refuse("PINN_BOUNDARY: %w: smooth it, or narrow PINN_PARAMS", model.ErrAbruptBoundary)
+	case refused:
+		return refuse("%s", Reason(train.Stop{Cause: refusal.Cause, Reason: err.Error()}))
 	}
 	return err
 }

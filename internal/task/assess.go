@@ -156,7 +156,7 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
 	if ctx.Err() == nil {
 		points, weights := s.solution.Quadrature()
-		bound, holds, err := train.BoundOn(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)
+		bound, holds, err := train.Bound(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)
 		if err != nil {
 			return assessment{}, err
 		}

@@ -84,9 +84,9 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
 		if s.solution, err = e.solve(ctx, s, options); errors.Is(err, mesh.ErrTooNarrow) {
-			return Refusal{err}
+			return advised(err)
 		} else if err != nil {
-			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), err)
+			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), advised(err))
 		}
 		e.mu.Lock()
 		e.seconds += since(started) / float64(atOnce)

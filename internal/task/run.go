@@ -36,13 +36,10 @@ func checkedProblem(s config.Settings) (*problem.Problem, error) {
 		return nil, refuse("PINN_TOLERANCE: %g cannot be met and checked in float64 arithmetic: use %g or more", s.Tolerance, MinTolerance)
 	}
 	p, err := problem.New(s.Problem)
-	if err == nil {
-		err = baseline.Options{Cells: s.Mesh, Order: s.Order}.Check(p.Domain)
-	}
 	if err != nil {
 		return nil, Refusal{err}
 	}
-	return p, nil
+	return p, advised(baseline.Options{Cells: s.Mesh, Order: s.Order}.Check(p.Domain))
 }
 
 // openRun checks all the input, and only then takes the folder: dir, or the default if that is "".

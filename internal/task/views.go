@@ -84,7 +84,7 @@ func (v *view) fields(points []geometry.Point) (graph.Fields, error) {
 
 // thinnedRule is the baseline's quadrature, whose points are in every narrow feature of the data.
 func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
-	if len(v.solution.Mesh().Triangles) > mostDetails {
+	if len(v.solution.Mesh().Triangles) > mostDetails/2 { // it would be thinned to a point a triangle, which shows no more than the cells do
 		return nil, nil
 	}
 	all, allWeights := v.solution.Quadrature()

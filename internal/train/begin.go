@@ -16,7 +16,7 @@ func (t *trainer) begin() (err error) {
 	t.state = s
 	if t.Start != nil && t.SameProblem {
 		s.Best.Ansatz = t.Start.Ansatz
-	} else if s.Best.Ansatz, err = deriveAnsatz(t.Pool, t.Problem, t.Method); err != nil {
+	} else if s.Best.Ansatz, err = deriveAnsatz(t.Pool, t.Problem, t.plan); err != nil {
 		return Refusal{error: fmt.Errorf("cannot train: %w", err)}
 	} else if err := checkFit(s.Best.Ansatz, t.Tolerance); err != nil {
 		return err

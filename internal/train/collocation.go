@@ -17,7 +17,7 @@ const (
 	weightStream = iota
 	pointStream
 	heldOutStream
-	boundStream
+	_ // unused, and kept so that the next one's points stay the same
 	estimateStream
 )
 
@@ -64,11 +64,13 @@ func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
 type sampler func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points
 
 // gradedCells are densest where the solution varies fastest, and where the residuals are largest.
-func gradedCells(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
-	return func(cases caseBox) graph.Points {
-		points := graded(cases, n, residuals, rng)
-		recipe.Crowd(cases.problem, points, rng)
-		return points
+func gradedCells(rec *recipe.Recipe) sampler {
+	return func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
+		return func(cases caseBox) graph.Points {
+			points := graded(cases, n, residuals, rng)
+			rec.Crowd(points, rng)
+			return points
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ func (c channel) solution(t *testing.T) func(x geometry.Point) (y, u float64) {
 	sink := c.kappa * math.Pi * math.Pi
 	// exp(mx₁) solves the homogeneous equation if (sink − κm²)² − b²m² + 1/γ = 0.
 	half := c.kappa*sink + c.speed*c.speed/2
-	root := math.Sqrt(half*half-c.kappa*c.kappa*(sink*sink+1/c.gamma))
+	root := math.Sqrt(half*half - c.kappa*c.kappa*(sink*sink+1/c.gamma))
 	fast, slow := math.Sqrt(half+root)/c.kappa, math.Sqrt(half-root)/c.kappa
 	rates := []float64{fast, -fast, slow, -slow}
 	wave := func(m, x float64) (y, u float64) {

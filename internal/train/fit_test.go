@@ -16,7 +16,7 @@ func TestBoundaryValuesThatNoModelCanMeetAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a, err := deriveAnsatz(parallel.NewPool(1), p, Method{System: Reduced})
+		a, err := deriveAnsatz(parallel.NewPool(1), p, plan{Method: Method{System: Reduced}})
 		if err != nil {
 			t.Fatal(err)
 		}

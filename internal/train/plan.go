@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math"
+	"sync"
 
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
@@ -16,6 +17,7 @@ const unlimited = 1 << 30
 type plan struct {
 	Method
 	growWidth, growPoints bool
+	recipe                func() *recipe.Recipe // of the balanced system; the first call may take seconds
 }
 
 // groups is the number of sets of interior points.
@@ -45,6 +47,7 @@ func planFor(job Job) plan {
 		m.NewtonSteps = 0
 	}
 	all := plan{Method: m, growWidth: m.Hidden == nil && m.System == Balanced, growPoints: m.Points == Automatic && m.System == Balanced}
+	all.recipe = sync.OnceValue(func() *recipe.Recipe { return recipe.For(p) })
 	all.NewtonSteps = given(m.NewtonSteps, steps)
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
@@ -69,8 +72,7 @@ func planFor(job Job) plan {
 // firstWidth grows with the number of layer widths that fit in the domain. A
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
-	w := recipe.LayerWidth(p.At(p.CaseAt(make([]float64, p.NumVarying()))))
-	width := max(6.3+1.65*math.Log2(p.Domain.Area()/(w*w)), 12) + 4*float64(p.NumVarying())
+	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.NumVarying())
 	if p.Bounded() {
 		width += 2
 	}

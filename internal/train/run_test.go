@@ -104,7 +104,7 @@ func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
 	// The error in the bound's norm lies between the state's and the control's.
 	last := s.History[len(s.History)-1]
 	_, at := midpoints(120)
-	bound, ok, err := BoundOn(job.Pool, job.Problem, Balanced, s.Best, job.Problem.Middle(), at, slices.Repeat([]float64{1}, len(at)))
+	bound, ok, err := Bound(job.Pool, job.Problem, Balanced, s.Best, job.Problem.Middle(), at, slices.Repeat([]float64{1}, len(at)))
 	if err != nil || !ok || bound < max(last.State, last.Control) || bound > 50*max(last.State, last.Control) {
 		t.Errorf("bound %.1e (%t, %v) for errors of %.1e and %.1e", bound, ok, err, last.State, last.Control)
 	}

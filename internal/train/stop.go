@@ -29,6 +29,8 @@ type Refusal struct {
 	error
 }
 
+func (r Refusal) Unwrap() error { return r.error }
+
 func refuse(cause Cause, format string, args ...any) error {
 	return Refusal{cause, fmt.Errorf(format, args...)}
 }

@@ -7,7 +7,6 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
-	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
 )
@@ -30,14 +29,14 @@ type system struct {
 }
 
 // deriveAnsatz builds the form of a new model.
-func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m Method) (graph.Ansatz, error) {
+func deriveAnsatz(pool *parallel.Pool, p *problem.Problem, m plan) (graph.Ansatz, error) {
 	switch d := model.For(p); m.System {
 	case Full:
 		return d.Full().Ansatz()
 	case Reduced:
 		return d.Reduced(pool).Ansatz()
 	default:
-		return recipe.Balanced(pool, d, m.Without).Ansatz()
+		return m.recipe().Balanced(pool, d, m.Without).Ansatz()
 	}
 }
 
@@ -53,13 +52,13 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		declared = losses.Reduced(d, s)
 	default:
 		declared = losses.Balanced(d, s)
-		for k, unit := range recipe.Units(d) {
+		for k, unit := range m.recipe().Units(d) {
 			declared.Interior[k].Residual = declared.Interior[k].Residual.Mul(unit.Inverse())
 		}
 	}
-	cells, walls := part{measure: problem.Cells, sample: gradedCells}, part{measure: problem.Walls, sample: uniformWalls(p.Domain, m.BoundaryPoints)}
-	if m.System != Balanced || m.Without.Layers {
-		cells.sample = uniformCells(p.Domain)
+	cells, walls := part{measure: problem.Cells, sample: uniformCells(p.Domain)}, part{measure: problem.Walls, sample: uniformWalls(p.Domain, m.BoundaryPoints)}
+	if m.System == Balanced && !m.Without.Layers {
+		cells.sample = gradedCells(m.recipe())
 	}
 	if m.System == Balanced && p.Bounded() {
 		var err error

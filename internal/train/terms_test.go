@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
@@ -65,7 +66,8 @@ func TestAnEpochAllocatesLittle(t *testing.T) {
 		job.Method.Epochs = epochs
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		mustRun(t, job, nil)
+		// On a clock that stands still, a busy machine takes no more snapshots than an idle one.
+		synctest.Test(t, func(t *testing.T) { mustRun(t, job, nil) })
 		runtime.ReadMemStats(&after)
 		return float64(after.TotalAlloc - before.TotalAlloc)
 	}

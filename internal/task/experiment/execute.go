@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/output/progress"
@@ -53,31 +55,23 @@ func (st study) execute(ctx context.Context, plan []run, shard config.Shard, std
 
 // drain does the runs in order, so many at once, and stops all at the first error.
 func (st study) drain(ctx context.Context, runs []run, atOnce, workers int, m *meter) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	queue := make(chan run, len(runs))
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
 	for _, r := range runs {
-		queue <- r
-	}
-	close(queue)
-	var group sync.WaitGroup
-	for range atOnce {
-		group.Go(func() {
-			for r := range queue {
-				if ctx.Err() != nil {
-					return
-				}
-				advance := m.follow(r)
-				if err := st.do(ctx, r, workers, advance); err != nil {
-					stop(fmt.Errorf("run %s: %w", st.folder(r), err))
-					return
-				}
-				advance(1)
+		group.Go(func() error {
+			if running.Err() != nil {
+				return nil
 			}
+			advance := m.follow(r)
+			if err := st.do(running, r, workers, advance); err != nil {
+				return fmt.Errorf("run %s: %w", st.folder(r), err)
+			}
+			advance(1)
+			return nil
 		})
 	}
-	group.Wait()
-	return context.Cause(ctx)
+	err := group.Wait()
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 // meter adds the progress of all runs, by their forecast cost, into one bar.
