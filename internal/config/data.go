@@ -20,6 +20,9 @@ func (d data) decode() (err error) {
 			decoder = optional{row.Text(d.to)}
 		}
 		err = errors.Join(err, decoder.Decode(os.Getenv(row.Setting)))
+		if *row.Text(d.to) == row.Default { // typed or not, a default is stored in one way
+			*row.Text(d.to) = *row.Text(new(problem.Paper()))
+		}
 	}
 	return err
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -31,7 +32,7 @@ func rough(t *testing.T) (*problem.Problem, graph.Model, *baseline.Solution) {
 
 func roughly(t *testing.T, tolerance float64, change func(*problem.Statement)) (*problem.Problem, graph.Model, *baseline.Solution) {
 	p := newProblem(t, change)
-	method := config.Default().Method
+	method := train.DefaultMethod()
 	method.Hidden, method.Points, method.Epochs, method.NewtonSteps = []int{4}, 256, 1, 8
 	judge := func(graph.Model) (train.Verdict, error) { return train.Verdict{}, nil }
 	state := must(train.Run(t.Context(), train.Job{Problem: p, Method: method, Pool: pool, Judge: judge}, nil))
@@ -65,6 +66,11 @@ func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
 		if math.Abs(y-1) > within || math.Abs(u-1) > within {
 			t.Errorf("the measured errors are %.3f and %.3f times the true ones", y, u)
 		}
+	}
+	squared := func(a, b []float64) float64 { return math.Pow(floats.Distance(a, b, 2), 2) }
+	energy := math.Sqrt((squared(f.State, state) + 0.1*squared(f.Control, control)) / (floats.Dot(state, state) + 0.1*floats.Dot(control, control)))
+	if math.Abs(c.Energy/energy-1) > 0.003 {
+		t.Errorf("the error in the bound's norm is %v, but the series gives %v", c.Energy, energy)
 	}
 	rule, ruleWeights := s.Quadrature()
 	for _, cost := range []Cost{c.Cost, must(ModelCost(pool, p, model, p.Middle(), rule, ruleWeights))} {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
 )
@@ -82,5 +83,34 @@ func TestPanicOnAnotherGoroutineBecomesAnError(t *testing.T) {
 	err := together(func() error { return nil }, func() error { panic("boom") })
 	if err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestBoundBelowTheMeasuredErrorIsLeftOut(t *testing.T) {
+	s := config.Default()
+	s.Problem.Gamma, s.Tolerance = "0.1", 1e-2
+	outcome, err := Train(t.Context(), s, t.TempDir(), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	own, err := problem.New(s.Problem)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Against the baseline of another target, the model has an error that its residuals do not show.
+	for target, kept := range map[string]bool{s.Problem.Target: true, "4*(x1>=0)": false} {
+		s.Problem.Target = target
+		p, err := problem.New(s.Problem)
+		if err != nil {
+			t.Fatal(err)
+		}
+		j := assessor{settings: s, state: outcome.State, stopping: &stoppingCases{problem: own, fem: newElements(p, s, 1)}}
+		references, err := j.stopping.referencesFor(t.Context(), []problem.Case{p.Middle()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a, err := j.assessCase(t.Context(), parallel.NewPool(1), references[0]); err != nil || (a.Bound != nil) != kept {
+			t.Errorf("%s: bound %v for an error of %v (%v)", target, a.Bound, a.worst, err)
+		}
 	}
 }

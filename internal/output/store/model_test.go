@@ -10,7 +10,6 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/internal/train"
@@ -21,7 +20,7 @@ func smallModel(t testing.TB) Model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	method := config.Default().Method
+	method := train.DefaultMethod()
 	method.Hidden, method.Points, method.Epochs, method.NewtonSteps = []int{2}, 64, 1, 0
 	judge := func(graph.Model) (train.Verdict, error) { return train.Verdict{}, nil }
 	state, err := train.Run(t.Context(), train.Job{Problem: p, Method: method, Pool: parallel.NewPool(1), Judge: judge}, nil)

@@ -8,7 +8,6 @@ import (
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/graph"
-	"pinnoc/internal/config"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
 )
@@ -22,7 +21,7 @@ func TestNodesAreInVTKsOrder(t *testing.T) {
 
 // clippedWave has a control with a curved kink, and a jump along a circle of radius ½.
 func clippedWave(t *testing.T) Solution {
-	statement := config.Default().Problem
+	statement := problem.Paper()
 	statement.Gamma, statement.Upper = "1", "0.5-(x1^2+x2^2<0.25)*2"
 	p, err := problem.New(statement)
 	if err != nil {
