@@ -22,7 +22,7 @@ const (
 )
 
 // ErrAbruptBoundary is the failure of Extension.
-var ErrAbruptBoundary = errors.New("PINN_BOUNDARY changes too abruptly over the family for one model to meet it, as when a jump moves: smooth it, or narrow PINN_PARAMS")
+var ErrAbruptBoundary = errors.New("g changes too abruptly over the family for one model to meet it, as when a jump moves")
 
 // Extension is the harmonic function G with the boundary values g. In a family,
 // g is a combination of a few modes whose coefficients follow from g at as many

@@ -63,8 +63,3 @@ func boundaryMisfit(pool *parallel.Pool, in *problem.Instance, m graph.Model, c 
 	}
 	return mean, err
 }
-
-// BoundOn is Bound.
-func BoundOn(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (float64, bool, error) {
-	return Bound(pool, p, system, m, c, points, weights)
-}

@@ -47,14 +47,10 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 	}
 }
 
-// Detail is the number of squares of one layer width that fit in the domain, in the case that has most.
+// Detail is the number of squares of one layer width that fit in the domain, at the lower ends of a family's ranges.
 func Detail(p *problem.Problem) float64 {
-	return detail(p.At(p.CaseAt(make([]float64, p.NumVarying()))))
-}
-
-func detail(in *problem.Instance) float64 {
-	w := in.LayerWidth()
-	return in.Domain.Area() / (w * w)
+	w := p.At(p.CaseAt(make([]float64, p.NumVarying()))).LayerWidth()
+	return p.Domain.Area() / (w * w)
 }
 
 // distanceTo estimates the distance from x to the level's zero set.
