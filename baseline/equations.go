@@ -21,6 +21,7 @@ type equations struct {
 	exact, convex model
 	reactive      bool       // whether there are others than those of the bounds
 	reaction      linearForm // their remainder in the state equation
+	stateTerm     stateTerm
 
 	drive      linearForm         // the whole residual, but for a flux with constant coefficients
 	cost       *pointwise         // the densities of tracking and effort, the control and the state
@@ -99,7 +100,7 @@ func (s *solver) deriveNonlinear(reaction, bounds *formula.Expr) {
 	for k := range missed {
 		missed[k][state] = zero
 	}
-	s.reaction = s.newLinearForm(missed)
+	s.reaction, s.stateTerm = s.newLinearForm(missed), newStateTerm(s.scaled(reaction))
 }
 
 // split sorts a density's terms into those that are at most quadratic, those that bounds make nonlinear, and the rest.

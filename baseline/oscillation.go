@@ -55,6 +55,9 @@ func (s *solver) oscillation(f *field) []unseen {
 	for t, square := range s.boundaryErrors(f) {
 		local[t].squares.merge(squares{square, square, square})
 	}
+	for t, steep := range s.steepness(f) {
+		local[t].merge(steep)
+	}
 	return local
 }
 
@@ -63,15 +66,22 @@ func (s *solver) quadratureError(f *field) (u unseen) {
 	missed, squared := f.all.missed()
 	missed.Q *= s.root
 	doubt := s.boundaryDoubt()
-	if u.squares = (squares{doubt, doubt, doubt}); missed == (pair{}) {
-		return u
+	if missed != (pair{}) {
+		u = s.pointError(f, missed)
+		u.objective += squared / 2
 	}
+	u.squares.merge(squares{doubt, doubt, doubt})
+	return u
+}
+
+// pointError is the effect of a source in each equation, if they lay in the worst point.
+func (s *solver) pointError(f *field, missed pair) (u unseen) {
 	response, damping := s.pointResponse()
 	y, q := response*(damping*missed.Y+missed.Q), response*(missed.Y+damping*missed.Q)
 	u.add(1, y, q, q)
 	largest := func(of func(pair) float64) float64 {
 		return of(slices.MaxFunc(f.x, func(a, b pair) int { return cmp.Compare(of(a), of(b)) }))
 	}
-	u.objective = squared/2 + missed.Y*largest(func(v pair) float64 { return math.Abs(v.Y) }) + missed.Q*largest(func(v pair) float64 { return math.Abs(v.Q) })
+	u.objective = missed.Y*largest(func(v pair) float64 { return math.Abs(v.Y) }) + missed.Q*largest(func(v pair) float64 { return math.Abs(v.Q) })
 	return u
 }

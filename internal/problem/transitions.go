@@ -18,6 +18,9 @@ const (
 	jumpStep   = 1e-9     // what is steeper counts as a jump
 )
 
+// unbent is the largest Bend of a datum that is continuous across a jump of its parts.
+const unbent = 1e-6
+
 // VanishingShare is the share of its typical size in a family below which a field counts as nearly vanishing.
 const VanishingShare = 0.1
 
@@ -129,6 +132,7 @@ func (d varyingDatum) transitions(e *formula.Expr) []Transition {
 		return d.follow(s)
 	}
 	found := d.follow(s)
+	steep := len(found)
 	for _, axis := range s.inputs {
 		for _, kink := range d.follow(d.part(e.Derivative(d.variables[axis].Name), len(d.inputs))) {
 			if !slices.ContainsFunc(found, kink.repeats) {
@@ -140,8 +144,11 @@ func (d varyingDatum) transitions(e *formula.Expr) []Transition {
 		return found
 	}
 	if e, flaw := d.requireFinite(e); flaw == "" { // it may stand in a branch that is not always taken
-		for i := range found {
-			found[i].Part, found[i].Values = e, s.values
+		for i, t := range found {
+			// A guard such as mu==0 jumps where the datum does not, and the solution is no function of it.
+			if guard := i < steep && t.Jump() && t.Bend < unbent; !guard {
+				found[i].Part, found[i].Values = e, s.values
+			}
 		}
 	}
 	return found

@@ -133,3 +133,13 @@ func TestTheSearchForTransitionsStopsWithItsContext(t *testing.T) {
 		t.Error("no error")
 	}
 }
+
+func TestAGuardIsNoPartThatTheSolutionFollows(t *testing.T) {
+	for _, target := range []string{"a>0 ? a*x1 : 0", "(a==0.3 ? 1 : sin(a-0.3)/(a-0.3))*x1", "abs(a-0.3)<1e-6 ? x1 : x1*sin(a-0.3)/(a-0.3)"} {
+		for _, found := range transitionsOf(t, family(t, "a=0..1", target)) {
+			if found.Part != nil && found.Values == (Range{0, 1}) && !strings.Contains(found.Part.String(), "?") {
+				t.Errorf("%s: %s would be an input", target, found.Part)
+			}
+		}
+	}
+}

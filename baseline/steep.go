@@ -1,0 +1,110 @@
+package baseline
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+)
+
+// A stateTerm is the nonlinear part of the state equation and its derivative, in x1, x2 and y.
+// Where it has a steep step in y, the adjoint has a source along a level curve of the state, which quadrature passes by.
+type stateTerm struct {
+	value, slope *formula.Program
+	spatial      bool
+}
+
+func newStateTerm(density *formula.Expr) stateTerm {
+	e := density.Derivative(problem.Adjoint)
+	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State) }
+	return stateTerm{compile(e), compile(e.Derivative(problem.State)), uses(e, "x1", "x2")}
+}
+
+// steepness estimates, for each triangle, the error of such steps. It is nil if there are none.
+func (s *solver) steepness(f *field) []unseen {
+	if !s.reactive {
+		return nil
+	}
+	missed := make([]pair, len(f.Mesh.Triangles))
+	s.eachTriangle(f, func(c *cell) { missed[c.Triangle] = s.stateTerm.missed(c) })
+	var sum pair
+	for _, m := range missed {
+		sum = sum.Plus(1, m)
+	}
+	if sum == (pair{}) {
+		return nil
+	}
+	all, local := s.pointError(f, sum), make([]unseen, len(missed))
+	for t, m := range missed {
+		share := (m.Y + m.Q) / (sum.Y + sum.Q)
+		local[t].add(share, math.Sqrt(all.state), math.Sqrt(all.control), math.Sqrt(all.adjoint))
+		local[t].objective = share * all.objective
+	}
+	return local
+}
+
+// missed returns what steps between the triangle's points add to the integrals of the two equations.
+func (t stateTerm) missed(c *cell) (m pair) {
+	c.sample(c.Gauss())
+	for _, corner := range c.Nodes[:3] {
+		c.values = append(c.values, c.field.x[corner])
+	}
+	states := make([]float64, len(c.values))
+	for q, v := range c.values {
+		states[q] = v.Y
+	}
+	span, places := formula.Interval{Low: floats.Min(states), High: floats.Max(states)}, 1
+	if t.spatial {
+		places = c.field.Order + 2
+	}
+	for k := range places {
+		x := c.Points[(2*k+1)*len(c.Points)/(2*places)]
+		if at, radius := t.step(x, span, len(states)/2); radius > 0 {
+			rise := t.enclose(t.value, x, formula.Interval{Low: at - radius, High: at + radius})
+			mass := c.Shape.Area() / float64(places) * (rise.High - rise.Low) / (span.High - span.Low)
+			m = m.Plus(2*mass, pair{Y: math.Abs(c.values[floats.NearestIdx(states, at)].Q), Q: radius})
+		}
+	}
+	return m
+}
+
+// step looks for a state at which the slope lies far outside what n even steps through the span show of it,
+// and returns how far that reaches, or 0.
+func (t stateTerm) step(x point, span formula.Interval, n int) (at, radius float64) {
+	low, high := math.Inf(1), math.Inf(-1)
+	for k := range n + 1 {
+		v := t.slope.At(x.X1, x.X2, span.Low+(span.High-span.Low)*float64(k)/float64(n))
+		low, high = min(low, v), max(high, v)
+	}
+	margin := high - low + 1e-9*max(-low, high)
+	excess := func(i formula.Interval) float64 { return max(i.High-high, low-i.Low) - margin }
+	outside := func(y float64) bool {
+		v := t.slope.At(x.X1, x.X2, y)
+		return excess(formula.Interval{Low: v, High: v}) > 0
+	}
+	for within := span; ; {
+		if at = (within.Low + within.High) / 2; at == within.Low || at == within.High || within.High-within.Low < 1e-14*(span.High-span.Low) {
+			return 0, 0
+		}
+		if outside(at) {
+			for radius = (within.High - within.Low) / 2; radius < span.High-span.Low && (outside(at-radius) || outside(at+radius)); {
+				radius *= 2
+			}
+			return at, radius
+		}
+		left, right := formula.Interval{Low: within.Low, High: at}, formula.Interval{Low: at, High: within.High}
+		a, b := excess(t.enclose(t.slope, x, left)), excess(t.enclose(t.slope, x, right))
+		if !(max(a, b) > 0) {
+			return 0, 0
+		}
+		if within = left; b > a {
+			within = right
+		}
+	}
+}
+
+func (stateTerm) enclose(p *formula.Program, x point, y formula.Interval) formula.Interval {
+	return p.Enclose(formula.Interval{Low: x.X1, High: x.X1}, formula.Interval{Low: x.X2, High: x.X2}, y)
+}
