@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/kelseyhightower/envconfig"
 
@@ -18,6 +19,11 @@ import (
 func Load(saved func(path string) (problem.Statement, train.System, error)) (Settings, error) {
 	if err := checkNames(); err != nil {
 		return Settings{}, err
+	}
+	for _, v := range describe(Default()) {
+		if !given(v.name) {
+			_ = os.Unsetenv(v.name) // an empty variable counts as unset, but envconfig would decode it
+		}
 	}
 	// A first reading finds the variables on which the others' defaults depend.
 	asked := Default()
@@ -47,7 +53,7 @@ func Load(saved func(path string) (problem.Statement, train.System, error)) (Set
 }
 
 // given reports whether the variable is set and not empty.
-func given(name string) bool { return !isEmpty(os.Getenv(name)) }
+func given(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
 
 func decode(s *Settings) error {
 	spec := bind(s)

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // number is a real number in a closed interval, which wanted describes.
@@ -19,9 +21,6 @@ type number struct {
 func (n number) String() string { return strconv.FormatFloat(*n.to, 'g', -1, 64) }
 
 func (n number) Decode(value string) error {
-	if isEmpty(value) {
-		return nil
-	}
 	v, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	mantissa, _, _ := strings.Cut(strings.ToLower(value), "e")
 	underflow := v == 0 && strings.ContainsAny(mantissa, "123456789")
@@ -48,7 +47,6 @@ func (c count) String() string {
 
 func (c count) Decode(value string) error {
 	switch n, ok := parseWhole(value); {
-	case isEmpty(value):
 	case c.automatic != nil && isAuto(value):
 		*c.to = *c.automatic
 	case ok && float64(c.low) <= n && n <= float64(c.high):
@@ -85,7 +83,6 @@ func (s seed) String() string { return strconv.FormatUint(*s.to, 10) }
 func (s seed) Decode(value string) error {
 	exact, err := strconv.ParseUint(strings.TrimSpace(value), 10, 64)
 	switch n, ok := parseWhole(value); {
-	case isEmpty(value):
 	case err == nil:
 		*s.to = exact
 	case ok && 0 <= n && n < 1<<53:
@@ -109,9 +106,6 @@ func (w widths) String() string {
 var widthSeparator = regexp.MustCompile(`\s*[,;]\s*|\s+`)
 
 func (w widths) Decode(value string) error {
-	if isEmpty(value) {
-		return nil
-	}
 	if *w.to = nil; isAuto(value) {
 		return nil
 	}
@@ -131,9 +125,6 @@ type share struct{ to *Shard }
 func (s share) String() string { return fmt.Sprintf("%d/%d", s.to.Index, s.to.Count) }
 
 func (s share) Decode(value string) error {
-	if isEmpty(value) {
-		return nil
-	}
 	left, right, _ := strings.Cut(value, "/")
 	i, okI := parseWhole(left)
 	n, okN := parseWhole(right)
@@ -142,4 +133,48 @@ func (s share) Decode(value string) error {
 	}
 	*s.to = Shard{Index: int(i), Count: int(n)}
 	return nil
+}
+
+// MaxTimeLimit is a year.
+const MaxTimeLimit = 8760 * time.Hour
+
+// duration is a time with Go's units or their usual names; a bare number counts seconds. "none" is 0.
+type duration struct{ to *time.Duration }
+
+var zeroTail = regexp.MustCompile(`(h)0m0s$|(m)0s$`)
+
+func (d duration) String() string {
+	if *d.to == 0 {
+		return "none"
+	}
+	return zeroTail.ReplaceAllString(d.to.String(), "$1$2")
+}
+
+var unitNames = strings.NewReplacer(" ", "",
+	"hours", "h", "hour", "h", "hrs", "h", "hr", "h",
+	"minutes", "m", "minute", "m", "mins", "m", "min", "m",
+	"seconds", "s", "second", "s", "secs", "s", "sec", "s")
+
+func (d duration) Decode(value string) error {
+	value = strings.ToLower(strings.TrimSpace(value))
+	if value == "none" {
+		*d.to = 0
+		return nil
+	}
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil {
+		value = strconv.FormatFloat(seconds, 'f', -1, 64) + "s"
+	}
+	limit, err := time.ParseDuration(unitNames.Replace(value))
+	if err != nil || limit <= 0 || limit > MaxTimeLimit {
+		return errors.New("give a time above 0 and up to a year, such as 90s, 15m or 1.5h, or none")
+	}
+	*d.to = limit
+	return nil
+}
+
+// TypedTimeLimit returns PINN_TIME_LIMIT, which bounds even the reading of the other settings' files.
+// It is 0 if the variable is unset, or not valid, which Load reports.
+func TypedTimeLimit() (limit time.Duration) {
+	_ = duration{&limit}.Decode(os.Getenv("PINN_TIME_LIMIT"))
+	return limit
 }

@@ -7,11 +7,9 @@ import (
 )
 
 // The types of this file and of numbers.go are envconfig's decoders. Each writes through a pointer into a Settings,
-// leaves it alone when the variable is empty, and prints its value in a form that it reads back.
+// and prints its value in a form that it reads back.
 
 const auto = "auto"
-
-func isEmpty(value string) bool { return strings.TrimSpace(value) == "" }
 
 func isAuto(value string) bool { return keyword(value) == auto }
 
@@ -55,9 +53,6 @@ func (c choice[T]) String() string {
 }
 
 func (c choice[T]) Decode(value string) error {
-	if isEmpty(value) {
-		return nil
-	}
 	names := make([]string, len(c.words))
 	for i, word := range c.words {
 		if names[i] = cmp.Or(string(word), auto); names[i] == keyword(value) {

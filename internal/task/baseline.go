@@ -59,17 +59,10 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		return "", err
 	}
 	bar.Close()
-	out := new(summary)
-	if len(report.Cases) > 0 {
-		out = baselineSummary(b.problem, report, b.folder.Dir)
-		b.fem.noteMesh(out)
-		if b.query != nil && !abandoned && failure == nil {
-			b.query.summarise(out, b.folder)
-		}
-	} else {
-		out.problem(b.problem)
-		out.status(report.Header, 0)
-		out.line("Files", "%s", b.folder.Dir)
+	out := baselineSummary(b.problem, report, b.folder.Dir)
+	b.fem.noteMesh(out)
+	if b.query != nil && len(report.Cases) > 0 && !abandoned && failure == nil {
+		b.query.summarise(out, b.folder)
 	}
 	_, err = fmt.Fprint(stdout, out)
 	return status, cmp.Or(failure, err)

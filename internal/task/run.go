@@ -2,7 +2,10 @@ package task
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
+	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
@@ -98,4 +102,127 @@ func (r *run) save(state *train.State) {
 	if err := r.saveState(state); err != nil && state.Status == "" {
 		r.warning.Do(func() { r.fem.bar.Note(fmt.Sprintf("pinnoc: %v; training goes on", err)) })
 	}
+}
+
+// Options are what the study sets beyond the user's settings.
+type Options struct {
+	Workers  int            // 0: all cores
+	Diagnose bool           // also record the terms' gradients
+	Cases    []problem.Case // distinct ones to report on; nil: the usual
+	Progress func(train.Progress)
+}
+
+// Outcome is a run's result, whatever its status.
+type Outcome struct {
+	Report store.Report
+	State  *train.State
+}
+
+// Train trains and judges a model in dir, from where an earlier call stopped, and writes its model, report
+// and history. Calls on different folders may run at once. If ctx is cancelled it saves what there is, and
+// returns ctx's error.
+func Train(ctx context.Context, s config.Settings, dir string, o Options) (*Outcome, error) {
+	r, err := openRun(Request{Settings: s}, dir, o)
+	if err != nil {
+		return nil, err
+	}
+	defer r.close()
+	if !r.isComplete(r.criteria()) {
+		if err := r.complete(ctx, nil); err != nil {
+			return nil, err
+		}
+		if err := r.conclude(); err != nil {
+			return nil, err
+		}
+	}
+	if r.Report.Status == string(train.Interrupted) {
+		return nil, ctx.Err()
+	}
+	return &Outcome{*r.Report, r.State}, nil
+}
+
+// complete trains, judges and writes. draw, if not nil, writes further files while the model is judged.
+func (r *run) complete(ctx context.Context, draw func() error) error {
+	var report store.Report
+	for {
+		if err := r.train(ctx); err != nil {
+			return err
+		}
+		var failed []*measure.Reference
+		judge := assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.cases(r.problem)}
+		jobs := []func() error{
+			func() (err error) { report, failed, err = judge.assess(ctx); return err },
+			func() error { return writeHistory(r.folder, r.State) },
+			func() error { return r.saveModel(r.State) }}
+		if draw != nil {
+			jobs = append(jobs, draw)
+		}
+		if err := together(jobs...); err != nil {
+			return err
+		}
+		if len(failed) == 0 {
+			break
+		}
+		r.Round++
+		r.stopping.add(failed...)
+		for _, reference := range failed {
+			r.Added = append(r.Added, reference.Case)
+		}
+		r.save(r.State)
+	}
+	r.Report = &report
+	return nil
+}
+
+// train brings r.State to an end: the tolerance on the stopping cases, the last epoch, or a failure.
+func (r *run) train(ctx context.Context) error {
+	if r.stopping.floor == nil {
+		if err := r.stopping.choose(ctx); err != nil {
+			return err
+		}
+	}
+	added, err := r.stopping.referencesFor(ctx, r.Added)
+	if err != nil {
+		return err
+	}
+	r.stopping.add(added...)
+	r.job.Hard = slices.Concat(r.stopping.hard, r.Added)
+	r.job.Judge = measure.NewJudge(r.job.Pool, r.stopping.references, r.settings.Tolerance).Verdict
+
+	state, err := r.runJob(ctx)
+	if err != nil {
+		return advised(err)
+	}
+	r.State = state
+	return measureLast(r.job.Pool, r.stopping.references, state)
+}
+
+// runJob trains on from the saved model where it can. A changed problem may need other inputs to its network.
+func (r *run) runJob(ctx context.Context) (*train.State, error) {
+	job := r.job
+	if r.Afresh {
+		job.Start = nil
+	}
+	state, err := train.Run(ctx, job, r.State)
+	trains := job.Method.Epochs != 0 || job.Method.NewtonSteps != 0
+	if errors.As(err, new(train.Refusal)) && job.Start != nil && !job.SameProblem && trains {
+		r.Afresh = true
+		return r.runJob(ctx)
+	}
+	return state, err
+}
+
+// conclude writes the report, and then notes in the checkpoint that the run's files are complete.
+func (r *run) conclude() error {
+	if err := r.writeReport(r.Report, r.State); err != nil || r.Report.Status == string(train.Interrupted) {
+		return err
+	}
+	r.Criteria = r.criteria()
+	return r.saveCheckpoint()
+}
+
+func (r *run) writeReport(report *store.Report, state *train.State) error {
+	report.Seconds = store.Seconds{Training: state.Seconds, Baseline: r.fem.spent(), Total: since(r.started)}
+	return store.WriteReport(r.folder.Path(store.ReportFile), *report)
 }

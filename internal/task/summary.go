@@ -2,6 +2,7 @@ package task
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -60,12 +61,14 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *su
 	s := new(summary)
 	s.problem(p)
 	s.status(r.Header, 0)
-	s.baseline(p, r.Cases, r.Seconds.Baseline)
 	rows := []string{"case\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
 		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+uncertainCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c))
 	}
-	s.table(rows)
+	if len(r.Cases) > 0 {
+		s.baseline(p, r.Cases, r.Seconds.Baseline)
+		s.table(rows)
+	}
 	s.line("Files", "%s", dir)
 	return s
 }
@@ -139,4 +142,28 @@ func (s *summary) table(rows []string) {
 	if more := len(rows) - 1 - maxRows; more > 0 {
 		s.line("", "and %d more in %s", more, store.ReportFile)
 	}
+}
+
+// A summary is the text on standard output: a label and a fact on each line.
+type summary struct{ strings.Builder }
+
+func (s *summary) line(label, format string, args ...any) {
+	s.WriteString(strings.TrimRight(fmt.Sprintf("%-10s%s", label, fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// problem restates the problem as it was typed.
+func (s *summary) problem(p *problem.Problem) {
+	label := "Problem"
+	for _, line := range p.Describe() {
+		s.line(label, "%s", line)
+		label = ""
+	}
+}
+
+func describeCase(gamma float64, params map[string]float64) string {
+	text := fmt.Sprintf("γ = %.4g", gamma)
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		text += fmt.Sprintf(", %s = %.4g", name, params[name])
+	}
+	return text
 }

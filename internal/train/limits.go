@@ -1,6 +1,7 @@
 package train
 
 import (
+	"pinnoc/graph"
 	"pinnoc/internal/compute/network"
 	"pinnoc/internal/problem"
 )
@@ -25,6 +26,20 @@ func (p plan) fits(shape network.Shape, mostPoints int) error {
 	}
 	if p.NewtonSteps > 0 && shape.Size() > maxNewtonParameters {
 		return refuse(TooManyParameters, "cannot train %d or more parameters, as Gauss–Newton steps take at most %d", shape.Size(), maxNewtonParameters)
+	}
+	return nil
+}
+
+// checkFit refuses a form of model whose boundary functions put the tolerance out of
+// reach: the network vanishes on the boundary, so no training mends them.
+func checkFit(a graph.Ansatz, tolerance float64) error {
+	const (
+		margin     = 3    // for the error of the estimate
+		negligible = 1e-6 // training ends above this for other reasons
+	)
+	if left := a.FitError(); tolerance > 0 && left > max(margin*tolerance, negligible) {
+		return refuse(RoughBoundary, "cannot train: the boundary values or the domain have more detail than a model's boundary functions can follow, "+
+			"which would leave an error of about %.0e, above the tolerance of %g", left, tolerance)
 	}
 	return nil
 }

@@ -1,10 +1,19 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
+	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/graph"
+	"pinnoc/internal/compute/dense"
 	"pinnoc/internal/compute/kernel"
+	"pinnoc/weights"
 )
 
 // A trainer is the training loop: Adam's epochs, and then Gauss–Newton steps.
@@ -62,4 +71,140 @@ func (t *trainer) train() (err error) {
 		return ended{Status: Finished}
 	}
 	return ended(missed(OutOfSteps))
+}
+
+// begin derives a new model, or takes over a saved one.
+func (t *trainer) begin() (err error) {
+	s := &State{Numerics: Numerics, Hidden: t.plan.Hidden, Points: t.plan.Points, BestError: math.MaxFloat64}
+	t.state = s
+	if t.Start != nil && t.SameProblem {
+		s.Best.Ansatz = t.Start.Ansatz
+	} else if s.Best.Ansatz, err = deriveAnsatz(t.Pool, t.Problem, t.plan); err != nil {
+		return Refusal{error: fmt.Errorf("cannot train: %w", err)}
+	} else if err := checkFit(s.Best.Ansatz, t.Tolerance); err != nil {
+		return err
+	}
+	if t.system, err = compileSystem(t.Job, t.plan, s.Best.Ansatz); err != nil {
+		return err
+	}
+	s.Theta = s.model().Shape().Glorot(random(t.plan.Seed, weightStream, 0))
+	if t.Start != nil {
+		if err := t.adopt(*t.Start); err != nil {
+			return err
+		}
+	}
+	s.Best = s.model()
+	if err := t.plan.fits(s.Best.Shape(), t.system.mostPoints()); err != nil {
+		return err
+	}
+	t.nameTerms()
+	return nil
+}
+
+// nameTerms lists the terms of the loss, and starts their weights.
+func (t *trainer) nameTerms() {
+	s := t.state
+	for _, g := range t.system.collocate(&State{Points: 1}, pointStream) {
+		s.Terms = append(s.Terms, g.terms...)
+	}
+	s.Weights, s.TrainingGammas = weights.Start(len(s.Terms)), gammaSamples(t.Problem, t.plan.GammaSamples)
+}
+
+// adopt takes over a saved model's parameters, and widens its network if the method asks for that.
+func (t *trainer) adopt(saved graph.Model) error {
+	s, from := t.state, saved.Shape()
+	if to := s.model().Shape(); from.Inputs != to.Inputs || from.Outputs != to.Outputs {
+		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d",
+			from.Inputs, from.Outputs, to.Inputs, to.Outputs)
+	}
+	if t.Method.Hidden == nil {
+		s.Hidden = saved.Hidden
+	}
+	if !slices.EqualFunc(saved.Hidden, s.Hidden, func(old, now int) bool { return old <= now }) {
+		return refuse(OtherLayers, "cannot train from the saved model: its layers %v can be widened, but not changed to %v", saved.Hidden, s.Hidden)
+	}
+	s.Theta = from.Widen(saved.Theta, s.Hidden, random(t.plan.Seed, weightStream, 0))
+	if t.plan.growPoints {
+		s.Points = max(s.Points, pointsFor(len(s.Theta))/t.plan.groups())
+	}
+	return nil
+}
+
+// Recovered returns a state from which to go on, for a run of which only the model and the counts are left.
+// Its status is a claim that Run checks.
+func Recovered(best graph.Model, epochs, steps, points int) *State {
+	return &State{Stop: Stop{Status: Converged}, Best: best, BestError: math.MaxFloat64, Hidden: best.Hidden, Theta: best.Theta,
+		Epochs: epochs, NewtonSteps: steps, Points: points}
+}
+
+// resume goes on from a checkpoint or an earlier end.
+func (t *trainer) resume() (err error) {
+	s := t.state
+	if t.system, err = compileSystem(t.Job, t.plan, s.Best.Ansatz); err != nil {
+		return err
+	}
+	if s.Terms == nil {
+		t.nameTerms()
+		s.Points = cmp.Or(s.Points, t.plan.Points)
+	}
+	// The tolerance or the judge may have changed since the run ended.
+	judgeAgain := s.Status != "" && s.Status != Interrupted
+	if s.Numerics != Numerics {
+		judgeAgain, s.Numerics, s.Round.Losses = true, Numerics, nil // those were taken on other points
+	}
+	if judgeAgain && t.Tolerance > 0 {
+		if err := t.judgeBest(); err != nil {
+			return err
+		}
+	}
+	s.Stop = Stop{}
+	return nil
+}
+
+// newton takes Gauss–Newton steps, in rounds on the same points and network, up to the planned number.
+func (t *trainer) newton() error {
+	s := t.state
+	var m *marquardt
+	var heldOut *objective[float64]
+	for s.NewtonSteps < t.plan.NewtonSteps {
+		if m == nil {
+			m = t.marquardt()
+			heldOut = objectiveOn[float64](t, t.system.collocate(t.state, heldOutStream))
+		}
+		next, damping := m.step(s.Theta, s.Round.Damping)
+		if t.ctx.Err() != nil {
+			return ended(Stopped(t.ctx))
+		}
+		s.Theta, s.Round.Damping, s.Round.Losses = next.theta, damping, append(slices.Clip(s.Round.Losses), storable(next.loss))
+		s.NewtonSteps++
+		// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
+		end := t.observe(Record{Losses: next.losses})
+		changed, stuck := growth{t.system, s}.review(floats.Dot(next.losses, m.lambda), floats.Dot(heldOut.evaluate(s.Theta), m.lambda), t.Tolerance)
+		if changed {
+			m, heldOut = nil, nil
+		}
+		if end != nil {
+			return end
+		}
+		if stuck {
+			return ended(missed(Stalled))
+		}
+		if err := t.tick("Gauss–Newton", s.NewtonSteps, t.plan.NewtonSteps, next.loss); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// marquardt sets up this round's least-squares problem.
+func (t *trainer) marquardt() *marquardt {
+	groups := t.system.collocate(t.state, pointStream)
+	o := objectiveOn[float64](t, groups)
+	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, normal: dense.NewNormal(t.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
+	for _, g := range groups {
+		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
+			m.tests = graph.Hoist[float64](t.Pool, tests, g.points)
+		}
+	}
+	return m
 }

@@ -19,14 +19,8 @@ func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
 
 func (s *span) add(values ...float64) {
 	for _, v := range values {
-		if !finite(v) {
-			continue
-		}
-		if v < s.low {
-			s.low = v
-		}
-		if v > s.high {
-			s.high = v
+		if finite(v) {
+			s.low, s.high = min(s.low, v), max(s.high, v)
 		}
 	}
 }

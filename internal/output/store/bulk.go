@@ -14,7 +14,8 @@ const longArray = 1 << 17
 const marker = `"\u0000`
 
 // bulk holds the long arrays of numbers in a text that json.Marshal made. They are in canonical form
-// already, so the checksum and the indentation need not parse them, which would take seconds for a large network.
+// already, so the checksum and the indentation need not parse them, which takes six times as long:
+// seconds for a large network, which Ctrl-C does not leave.
 type bulk [][]byte
 
 // setAside returns the text with a marker and a number in place of each long array.
