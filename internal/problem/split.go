@@ -58,7 +58,8 @@ func (t Transition) Place() float64 {
 // Split cuts an input's range into pieces that hold no abrupt transition along it. They leave out
 // the very place of a jump. It returns nil if more than MostPieces are needed.
 func (p *Problem) Split(ctx context.Context, input Param, abrupt func(Transition) bool) ([]Range, error) {
-	pieces := []Range{input.Range}
+	const tail = 1e-3 // of the largest rise; in a piece of its own, what is left of a peak would look as steep as the peak
+	pieces, largest := []Range{input.Range}, map[string]float64{}
 	for i := 0; i < len(pieces); {
 		input.Range = pieces[i]
 		found, err := p.within(input).Transitions(ctx)
@@ -66,6 +67,10 @@ func (p *Problem) Split(ctx context.Context, input Param, abrupt func(Transition
 			return nil, err
 		}
 		found = slices.DeleteFunc(found, func(t Transition) bool { return t.Input.Name != input.Name || t.Oblique || !abrupt(t) })
+		for _, t := range found {
+			largest[t.Setting] = max(largest[t.Setting], t.rise)
+		}
+		found = slices.DeleteFunc(found, func(t Transition) bool { return !t.Jump() && t.rise < tail*largest[t.Setting] })
 		if len(found) == 0 {
 			i++
 			continue

@@ -36,6 +36,7 @@ type Transition struct {
 	Cases [5]Case
 	// Bend is the datum's largest second difference over Cases, relative to its size, at a few places.
 	Bend float64
+	rise float64 // that difference itself
 	// Oblique is set if its place depends on another input too.
 	Oblique bool
 	// Part is the subexpression that makes it, if that is finite and the same in all places, and Values is its range.
@@ -206,7 +207,7 @@ func (d varyingDatum) cross(s *part, lead []float64, axis int, steep stretch) Tr
 			break
 		}
 	}
-	t.Bend = largest / max(size, VanishingShare*d.size, math.SmallestNonzeroFloat64)
+	t.rise, t.Bend = largest, largest/max(size, VanishingShare*d.size, math.SmallestNonzeroFloat64)
 	t.Oblique = s.oblique(lead, axis, t.Range)
 	return t
 }

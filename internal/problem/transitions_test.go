@@ -143,3 +143,11 @@ func TestAGuardIsNoPartThatTheSolutionFollows(t *testing.T) {
 		}
 	}
 }
+
+func TestOnePeakSplitsARangeInThree(t *testing.T) {
+	p := family(t, "a=0..1", "x1*exp(-((a-0.37)/0.0005)^2)")
+	pieces, err := p.Split(t.Context(), p.Params[0], func(u Transition) bool { return u.Bend > 1e-2 })
+	if err != nil || len(pieces) != 3 || !pieces[1].Contains(0.369) || !pieces[1].Contains(0.371) {
+		t.Errorf("%v, %v", pieces, err)
+	}
+}

@@ -25,4 +25,3 @@ func TestAlongKeepsTheValuesOnTheCurve(t *testing.T) {
 		}
 	})
 }
-

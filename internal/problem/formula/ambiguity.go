@@ -61,13 +61,30 @@ func (s source) checkChain(t tokens, i int) error {
 	direction := func(link int) byte { return chain[link].Value[0] }
 	first := direction(links[0])
 	if len(links) == 1 || (first == '<' || first == '>') && !slices.ContainsFunc(links, func(link int) bool { return direction(link) != first }) {
-		return nil
+		return s.checkJoined(chain, links)
 	}
 	var pairs []string
 	for k, ends := 0, slices.Concat([]int{-1}, links, []int{len(chain)}); k < len(links); k++ {
 		pairs = append(pairs, s.text(chain[ends[k]+1:ends[k+2]]))
 	}
 	return s.twoReadings(chain[links[1]], s.asInC(chain), strings.Join(pairs, " && "))
+}
+
+// checkJoined refuses a chain such as x1>0 + x2>0, which is two comparisons with a number that have lost their brackets.
+func (s source) checkJoined(chain tokens, links []int) error {
+	if len(links) != 2 {
+		return nil
+	}
+	first, middle, last := chain[:links[0]], chain[links[0]+1:links[1]], chain[links[1]+1:]
+	for _, k := range middle.outermost(func(t lexer.Token) bool { return t.Is(lexer.Operator, "+", "*") }) {
+		before, after := middle[:k], middle[k+1:]
+		if before.isNumber() && last.isNumber() && !first.isNumber() || first.isNumber() && after.isNumber() && !last.isNumber() && k > 0 {
+			at := links[0] + 1 + k
+			return s.twoReadings(middle[k], "("+s.text(chain[:at])+")"+middle[k].Value+"("+s.text(chain[at+1:])+")",
+				s.text(chain[:links[0]+1])+"("+s.text(middle)+")"+s.text(chain[links[1]:]))
+		}
+	}
+	return nil
 }
 
 // asInC brackets a chain from the left, with == and != binding less tightly than the others.
@@ -169,6 +186,11 @@ func (t tokens) operandLength() int {
 		return start + operators[0]
 	}
 	return len(t)
+}
+
+// isNumber reports whether t is a number, with or without a sign.
+func (t tokens) isNumber() bool {
+	return len(t) > 0 && t[len(t)-1].Kind == lexer.Number && (len(t) == 1 || len(t) == 2 && t[0].Is(lexer.Operator, "-", "+"))
 }
 
 // isCondition reports whether the form of t shows that it is 0 or 1.

@@ -77,6 +77,8 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"x1>0 | max(x1,x2)>0", "position 6 ", "|| for or"},
 		{"(x1>0) & (x2>0)", "position 8 ", "&&"},
 		{"x1>0 != x2>0", "position 6 ", "either (x1>0) != (x2>0) or x1>0 && 0 != x2 && x2>0"},
+		{"x1>0 + x2>0", "position 6 ", "either (x1>0)+(x2>0) or x1>(0 + x2)>0"},
+		{"0<x1 * -1<x2", "position 6 ", "either (0<x1)*(-1<x2) or"},
 		{"2*(x1>0 == x2>0)", "position 9 ", "either (x1>0) == (x2>0) or"},
 		{"x1==x2==0", "position 7 ", "either (x1==x2) == 0 or x1==x2 && x2==0"},
 		{"max(0, x1<x2>0.5)", "position 13 ", "either (x1<x2) > 0.5 or x1<x2 && x2>0.5"},
