@@ -36,7 +36,8 @@ func (p *Problem) newProfile(index int) *profile {
 	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[index]}
 	along, _ := p.along(f.wall, p.Boundary.Formula)
 	f.g = along.Compile("x1", "x2")
-	examiner, size := formula.NewRegularity(along).Examiner(), 0.0
+	// The terms show their kinks on spans so short that a large constant would round them away.
+	examiner, size := formula.NewRegularity(append([]*formula.Expr{along}, along.Terms()...)...).Examiner(), 0.0
 	for k := range 8 * firstSpans {
 		x := f.wall.At((float64(k) + 0.5) / (8 * firstSpans))
 		size = max(size, math.Abs(f.g.At(x.X1, x.X2)))
