@@ -44,7 +44,8 @@ func TestANarrowFeatureIsLearntAndNewQueriesAreJudged(t *testing.T) {
 	u.run(0, settings+"PINN_AT=at.csv")
 	r := u.report("out")
 	for i, got := range u.column("out/values.csv", "state") {
-		if want := oneModeState * (1 + math.Exp(-math.Pow((mus[i]-0.475)/0.01, 2))); math.Abs(got/want-1) > 2e-2 {
+		z := (mus[i] - 0.475) / 0.01
+		if want := oneModeState * (1 + math.Exp(-z*z)); math.Abs(got/want-1) > 2e-2 {
 			t.Errorf("at mu = %v the state is %v, want %v", mus[i], got, want)
 		}
 		if !slices.ContainsFunc(r.Cases, func(c store.Case) bool { return c.Params["mu"] == mus[i] }) {

@@ -73,7 +73,7 @@ func tables(t *testing.T, st study) map[string]table {
 		t.Fatal(err)
 	}
 	for _, number := range sum.numbers() {
-		all["claims"] = append(all["claims"], collect(sum.Sections[number].Claims, func(c claim) string { return fmt.Sprint(c) }))
+		all["claims"] = append(all["claims"], collect(sum.Sections[number].Claims, func(c claim) string { return fmt.Sprint(c.Source, c.Says, c.Criterion, c.Measured, c.verdict()) }))
 	}
 	return all
 }
