@@ -21,7 +21,7 @@ func (u *unseen) merge(other unseen) {
 // the response to the data less their projection, taken as waves on the scale of the patches, and
 // to g less its projection.
 func (s *solver) oscillation(f *field) []unseen {
-	local := make([]unseen, len(f.Mesh.Triangles))
+	local, dipoles := make([]unseen, len(f.Mesh.Triangles)), make([]pair, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
 		rule := s.dataRule(c, nil)
 		if rule == c.Gauss() {
@@ -44,6 +44,9 @@ func (s *solver) oscillation(f *field) []unseen {
 				drives[q] = drives[q].Plus(1, pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)})
 			}
 		}
+		if len(columns) > 2 {
+			dipoles[c.Triangle] = s.homogenisation(c, lengths)
+		}
 		for q, d := range drives {
 			k := s.root * s.CoefficientsAt(c.Points[q]).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
 			e := pair{Y: d.Y + k*d.Q, Q: k*d.Y + d.Q}.Times(1 / (1 + k*k))
@@ -52,6 +55,13 @@ func (s *solver) oscillation(f *field) []unseen {
 			local[c.Triangle].objective += c.Weights[q] * d.Dot(e)
 		}
 	})
+	var total pair
+	for _, dipole := range dipoles {
+		total = total.Plus(1, dipole)
+	}
+	for t, d := range dipoles { // they add up before they are squared
+		local[t].squares.merge(squares{d.Y * total.Y, d.Q * total.Q, d.Q * total.Q})
+	}
 	for t, square := range s.boundaryErrors(f) {
 		local[t].squares.merge(squares{square, square, square})
 	}
@@ -59,6 +69,26 @@ func (s *solver) oscillation(f *field) []unseen {
 		local[t].merge(steep)
 	}
 	return local
+}
+
+// homogenisation estimates the L² error that coefficients finer than c's polynomials cause far away. Elements of any order
+// see their mean, whereas the medium acts as one whose κ differs by the square of their relative variation δ. The flux
+// δ²κ∇v that this leaves out is a dipole.
+func (s *solver) homogenisation(c *cell, lengths []float64) (dipole pair) {
+	n := len(c.Points)
+	diffusion, fine, velocity := make([]float64, n), make([]pair, n), make([]pair, n)
+	for q, p := range c.Points {
+		a := s.CoefficientsAt(p)
+		diffusion[q], fine[q], velocity[q] = a.Diffusion, pair{Y: a.Diffusion, Q: 1 / a.Diffusion}, pair{Y: a.Velocity.X1, Q: a.Velocity.X2}
+	}
+	c.RemoveProjection(fine)
+	c.RemoveProjection(velocity)
+	along, across := c.Evaluate(nil, 1, c.field.x), c.Evaluate(nil, 2, c.field.x)
+	for q, kappa := range diffusion {
+		delta := max(math.Abs(fine[q].Y)/kappa, math.Abs(fine[q].Q)*kappa) + math.Hypot(velocity[q].Y, velocity[q].Q)*lengths[q]/kappa
+		dipole = dipole.Plus(c.Weights[q]*delta*delta, pair{Y: math.Hypot(along[q].Y, across[q].Y), Q: math.Hypot(along[q].Q, across[q].Q)})
+	}
+	return dipole
 }
 
 // quadratureError is what the fields and J would lose if all that quadrature may miss lay in one point.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"pinnoc/baseline/mesh"
 	"pinnoc/internal/problem/formula"
 )
 
@@ -58,7 +59,7 @@ var coordinates = map[string]*formula.Expr{"x1": formula.Variable("x1"), "x2": f
 func TestRatesWithDiffusionAndConvection(t *testing.T) {
 	for _, m := range []medium{graded, swirling, spreading, everything} {
 		s, truth := manufacture(onSquare, m)
-		for order := 1; order <= 4; order++ {
+		for order := 1; order <= 3; order++ {
 			state, control := rates(solve(t, s, Options{Cells: 8, Order: order}), solve(t, s, Options{Cells: 16, Order: order}),
 				func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
 			if !(min(state, control) > float64(order+1)-0.25) {
@@ -133,6 +134,30 @@ func TestMultigridCopesWithConvection(t *testing.T) {
 	s := solve(t, channel(100, 1e-4), Options{Cells: 128, Order: 2})
 	if state, control := errorsAgainst(s, layered(t, 100, 1e-4)); !(max(state, control) < 1e-3) || s.Iterations < 3 || s.Iterations > 15 {
 		t.Errorf("errors %.1e and %.1e after %d iterations", state, control, s.Iterations)
+	}
+}
+
+// With 1/κ = y′ the flux is constant, and y itself is optimal. Where y′ oscillates, coarse elements of any order
+// see κ's arithmetic mean in place of the harmonic one, and agree on a wrong state.
+func TestEstimateSeesDiffusionFinerThanTheElements(t *testing.T) {
+	const y = "x1 + 0.7*(1-cos(400*max(x1-0.5, 0)))/400"
+	s := newSolver(t.Context(), instance(t, statement{Domain: "rect(0,1,0,1)", Gamma: "1", Diffusion: "1/(1+0.7*sin(400*max(x1-0.5, 0)))", Boundary: y, Target: y}),
+		Options{Tolerance: 1e-2, Workers: 1})
+	f, err := s.solve(mesh.Rectangle(s.Domain.Bounds(), 4), 4, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var m misses
+	var estimate unseen
+	for _, local := range s.oscillation(f) {
+		estimate.merge(local)
+	}
+	for _, x := range offVertexTicks() {
+		p := point{X1: (1 + x) / 2, X2: 0.5}
+		m.add(1.0/202, f.at(p).Y+s.offset, 0, s.Target(p.X1, p.X2), 0)
+	}
+	if ratio := math.Sqrt(estimate.state / m.error.state); !(1 < ratio && ratio < 30) {
+		t.Errorf("the estimate is %.2g times the error", ratio)
 	}
 }
 

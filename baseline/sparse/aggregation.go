@@ -5,10 +5,19 @@ import (
 	"slices"
 )
 
+// couplings are the entries of K + Kᵀ, in which convection cancels.
+type couplings struct {
+	*wholeRows
+	blocks []block
+}
+
+func (m couplings) at(e int32) float64 { return m.blocks[m.stored[e]].yq + m.blocks[m.stored[e]].qy }
+
 // aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the symmetric part of K.
 // It needs no hierarchy of meshes, so any mesh will do.
-func aggregation(m *Matrix) *Prolongation {
+func aggregation(matrix *Matrix) *Prolongation {
 	const damping, usualLength = 4.0 / 3, 3
+	m := couplings{matrix.wholeRows(), matrix.blocks}
 	group, groups := aggregates(m)
 	p := &Prolongation{Start: make([]int32, 1, m.Rows()+1), Columns: groups}
 	p.Column, p.Weight = make([]int32, 0, usualLength*m.Rows()), make([]float64, 0, usualLength*m.Rows())
@@ -17,16 +26,16 @@ func aggregation(m *Matrix) *Prolongation {
 		// One Jacobi step on the aggregates' indicator functions, scaled by the row's 1-norm.
 		norm := 0.0
 		for e := m.start[i]; e < m.start[i+1]; e++ {
-			norm += math.Abs(m.blocks[e].coupling())
+			norm += math.Abs(m.at(e))
 		}
 		row.add(group[i], 1, block{yq: 1})
 		for e := m.start[i]; e < m.start[i+1]; e++ {
-			if m.blocks[e].coupling() != 0 {
-				row.add(group[m.column[e]], -damping/norm, m.blocks[e])
+			if m.at(e) != 0 {
+				row.add(group[m.column[e]], -damping/norm, block{yq: m.at(e)})
 			}
 		}
 		for k, column := range row.columns {
-			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].coupling())
+			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].yq)
 		}
 		p.Start = append(p.Start, int32(len(p.Column)))
 		row.reset()
@@ -36,7 +45,7 @@ func aggregation(m *Matrix) *Prolongation {
 
 // aggregates groups the nodes: first whole neighbourhoods, then each node that is
 // left with the group that it is most strongly tied to.
-func aggregates(m *Matrix) (group []int32, groups int) {
+func aggregates(m couplings) (group []int32, groups int) {
 	const none = -1
 	group = slices.Repeat([]int32{none}, m.Rows())
 	var ties []int32
@@ -61,7 +70,7 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 		strongest := 0.0
 		ties = m.strongTies(ties[:0], i)
 		for _, e := range ties {
-			if tie := math.Abs(m.blocks[e].coupling()); seeded[m.column[e]] != none && tie > strongest {
+			if tie := math.Abs(m.at(e)); seeded[m.column[e]] != none && tie > strongest {
 				group[i], strongest = seeded[m.column[e]], tie
 			}
 		}
@@ -70,16 +79,16 @@ func aggregates(m *Matrix) (group []int32, groups int) {
 }
 
 // strongTies appends the positions in row i whose coupling is comparable to the largest off the diagonal.
-func (m *Matrix) strongTies(ties []int32, i int) []int32 {
+func (m couplings) strongTies(ties []int32, i int) []int32 {
 	const share = 0.22
 	largest := 0.0
 	for e := m.start[i]; e < m.start[i+1]; e++ {
 		if int(m.column[e]) != i {
-			largest = max(largest, math.Abs(m.blocks[e].coupling()))
+			largest = max(largest, math.Abs(m.at(e)))
 		}
 	}
 	for e := m.start[i]; e < m.start[i+1]; e++ {
-		if int(m.column[e]) != i && math.Abs(m.blocks[e].coupling()) > share*largest {
+		if int(m.column[e]) != i && math.Abs(m.at(e)) > share*largest {
 			ties = append(ties, e)
 		}
 	}

@@ -4,6 +4,7 @@ import "slices"
 
 // Analysis is the plan for factorising any matrix with one pattern.
 type Analysis struct {
+	whole    *wholeRows
 	position []int32 // of each node in the order of elimination
 	fronts   []front // children before their parents
 	// waves are done in turn. The jobs of one wave are independent, and each lists its fronts in order.
@@ -19,8 +20,8 @@ type front struct {
 
 // Analyse orders the nodes of m.
 func Analyse(m *Matrix) *Analysis {
-	a := &Analysis{position: make([]int32, m.Rows())}
-	cliques, next := eliminationCliques(m), int32(0)
+	a := &Analysis{whole: m.wholeRows(), position: make([]int32, m.Rows())}
+	cliques, next := eliminationCliques(a.whole), int32(0)
 	for _, c := range cliques {
 		for _, node := range c.pivots {
 			a.position[node] = next

@@ -61,13 +61,14 @@ func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
 	lists := make([]rowList, len(a.bands))
 	eachBand(pool, c.Free, func(b band) {
 		elements := incidences[start[b.from]:start[b.to]]
-		list := rowList{ends: make([]int32, 0, b.to-b.from), column: Large[int32](len(elements) * c.Size)[:0]}
+		list := rowList{ends: make([]int32, 0, b.to-b.from), column: Large[int32](len(elements) * (c.Size + 1) / 2)[:0]}
 		var row, previous []int32
 		for i := b.from; i < b.to; i++ {
 			if around := incidences[start[i]:start[i+1]]; !slices.Equal(around, previous) {
 				row, previous = c.neighbours(row[:0], around), around
 			}
-			list.column = append(list.column, row...)
+			diagonal, _ := slices.BinarySearch(row, int32(i))
+			list.column = append(list.column, row[:diagonal+1]...)
 			list.ends = append(list.ends, int32(len(list.column)))
 		}
 		reaching := make([]bool, len(c.Nodes)/c.Size)
@@ -131,11 +132,11 @@ func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(wor
 			}
 			local, nodes := element(b.worker, int(e)), a.nodes.element(e)
 			ascending = a.nodes.rank(ascending[:0], nodes)
-			for _, i := range ascending {
+			for rank, i := range ascending {
 				if row := int(nodes[i]); row >= b.from && row < b.to {
 					right[row] = right[row].Plus(1, local.Right[i])
 					at := m.start[row]
-					for _, j := range ascending {
+					for _, j := range ascending[:rank+1] {
 						for m.column[at] != nodes[j] {
 							at++
 						}

@@ -23,7 +23,7 @@ func (a *Analysis) Factorise(ctx context.Context, m *Matrix) (*Factors, error) {
 					return
 				}
 				front := &a.fronts[i]
-				space.load(m, a.position, front)
+				space.load(m, a, front)
 				for _, child := range front.children {
 					space.extend(a.fronts[child].nodes[a.fronts[child].pivots:], updates[child])
 					updates[child] = nil

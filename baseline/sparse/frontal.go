@@ -27,7 +27,7 @@ func (f *frontal) row(of []float64, i int) []float64 { return of[i*f.stride:][:f
 func grown(s []float64, n int) []float64 { return slices.Grow(s[:0], n)[:n] }
 
 // load starts a front from its pivots' rows of the matrix.
-func (f *frontal) load(m *Matrix, position []int32, front *front) {
+func (f *frontal) load(m *Matrix, a *Analysis, front *front) {
 	f.size = 2 * len(front.nodes)
 	f.stride = f.size | 2 // no multiple of a large power of two, which would crowd the cache
 	f.entries, f.upper = grown(f.entries, f.size*f.stride), grown(f.upper, 2*front.pivots*f.stride+lanes)
@@ -42,9 +42,12 @@ func (f *frontal) load(m *Matrix, position []int32, front *front) {
 	}
 	for k, node := range front.nodes[:front.pivots] {
 		y, q := f.row(f.entries, 2*k), f.row(f.entries, 2*k+1)
-		for e := m.start[node]; e < m.start[node+1]; e++ {
-			if other := m.column[e]; position[other] >= position[node] {
-				j, b := f.place[other], m.blocks[e]
+		for e := a.whole.start[node]; e < a.whole.start[node+1]; e++ {
+			if other := a.whole.column[e]; a.position[other] >= a.position[node] {
+				j, b := f.place[other], m.blocks[a.whole.stored[e]]
+				if other > node {
+					b = b.transposed()
+				}
 				y[j], y[j+1], q[j], q[j+1] = b.yy, b.yq, b.qy, b.qq
 			}
 		}

@@ -8,7 +8,11 @@
 // divided by the size of the problem alone, so the workers' number changes no bit.
 package sparse
 
-import "pinnoc/internal/compute/parallel"
+import (
+	"slices"
+
+	"pinnoc/internal/compute/parallel"
+)
 
 // Pair holds the two unknowns of a node, or the right sides of their two equations.
 type Pair struct{ Y, Q float64 }
@@ -40,26 +44,35 @@ func (b block) plus(s float64, x block) block {
 	return block{b.yy + s*x.yy, b.yq + s*x.yq, b.qy + s*x.qy, b.qq + s*x.qq}
 }
 
-// coupling is the entry of K + Kᵀ, in which convection cancels.
-func (b block) coupling() float64 { return b.yq + b.qy }
-
-// Matrix is stored by rows, whose columns ascend.
-type Matrix struct {
-	pool   *parallel.Pool
-	start  []int32
-	column []int32
-	blocks []block
-}
+// A pattern is where a matrix has entries, by rows whose columns ascend.
+type pattern struct{ start, column []int32 }
 
 // Rows is the number of nodes.
-func (m *Matrix) Rows() int { return len(m.start) - 1 }
+func (p *pattern) Rows() int { return len(p.start) - 1 }
 
-func (m *Matrix) row(i int) []int32 { return m.column[m.start[i]:m.start[i+1]] }
+func (p *pattern) row(i int) []int32 { return p.column[p.start[i]:p.start[i+1]] }
 
-// product sums the entries from one position to another, times x.
-func (m *Matrix) product(from, to int32, x []Pair) (sum Pair) {
-	blocks := m.blocks[from:to]
-	for e, j := range m.column[from:to] {
+// Matrix is symmetric, and holds its lower triangle alone: a solve takes as long as reading it does.
+type Matrix struct {
+	pattern
+	pool    *parallel.Pool
+	blocks  []block
+	enter   []int32   // the position at which each row enters its band
+	borders [][]int32 // for each band, the rows that start before it
+}
+
+func (m *Matrix) diagonal(i int) *block { return &m.blocks[m.start[i+1]-1] }
+
+// inBand returns the entries of row i from the start of its band to just before the diagonal.
+func (m *Matrix) inBand(i int) ([]int32, []block) {
+	from, to := m.enter[i], m.start[i+1]-1
+	return m.column[from:to], m.blocks[from:to]
+}
+
+// gather returns a part of a row times x.
+func gather(columns []int32, blocks []block, x []Pair) (sum Pair) {
+	blocks = blocks[:len(columns)]
+	for e, j := range columns {
 		b, v := &blocks[e], &x[j]
 		sum.Y += b.yy*v.Y + b.yq*v.Q
 		sum.Q += b.qy*v.Y + b.qq*v.Q
@@ -67,22 +80,80 @@ func (m *Matrix) product(from, to int32, x []Pair) (sum Pair) {
 	return sum
 }
 
+// scatter adds its mirror image above the diagonal, times v, to dst.
+func scatter(columns []int32, blocks []block, v Pair, dst []Pair) {
+	blocks = blocks[:len(columns)]
+	for e, j := range columns {
+		b, sum := &blocks[e], &dst[j]
+		sum.Y += b.yy*v.Y + b.qy*v.Q
+		sum.Q += b.yq*v.Y + b.qq*v.Q
+	}
+}
+
+// addBorders adds to dst the few entries that join two bands, times sign·x.
+func (m *Matrix) addBorders(dst []Pair, sign float64, x []Pair) {
+	for _, rows := range m.borders {
+		for _, i := range rows {
+			columns, blocks := m.column[m.start[i]:m.enter[i]], m.blocks[m.start[i]:]
+			dst[i] = dst[i].Plus(sign, gather(columns, blocks, x))
+			scatter(columns, blocks, x[i].Times(sign), dst)
+		}
+	}
+}
+
 // multiply sets dst to m·x.
 func (m *Matrix) multiply(dst, x []Pair) {
 	eachBand(m.pool, m.Rows(), func(b band) {
 		for i := b.from; i < b.to; i++ {
-			dst[i] = m.product(m.start[i], m.start[i+1], x)
+			columns, blocks := m.inBand(i)
+			dst[i] = gather(columns, blocks, x).Plus(1, m.diagonal(i).times(x[i]))
+			scatter(columns, blocks, x[i], dst)
 		}
 	})
+	m.addBorders(dst, 1, x)
 }
 
 // residual sets dst to b − m·x.
 func (m *Matrix) residual(dst, b, x []Pair) {
+	m.multiply(dst, x)
 	eachBand(m.pool, m.Rows(), func(rows band) {
 		for i := rows.from; i < rows.to; i++ {
-			dst[i] = b[i].Plus(-1, m.product(m.start[i], m.start[i+1], x))
+			dst[i] = b[i].Plus(-1, dst[i])
 		}
 	})
+}
+
+// wholeRows is a matrix's pattern on both sides of the diagonal.
+type wholeRows struct {
+	pattern
+	stored []int32 // the position of each entry, or of its mirror image, in the matrix
+}
+
+func (m *Matrix) wholeRows() *wholeRows {
+	start, positions := transpose(m.column, m.Rows())
+	rows, size := rowsOf(m.start), 2*len(m.column)-m.Rows()
+	w := &wholeRows{pattern{make([]int32, 1, m.Rows()+1), Large[int32](size)[:0]}, Large[int32](size)[:0]}
+	for i := range m.Rows() {
+		for e := m.start[i]; e < m.start[i+1]-1; e++ {
+			w.column, w.stored = append(w.column, m.column[e]), append(w.stored, e)
+		}
+		for _, e := range positions[start[i]:start[i+1]] {
+			w.column, w.stored = append(w.column, rows[e]), append(w.stored, e)
+		}
+		w.start = append(w.start, int32(len(w.column)))
+	}
+	return w
+}
+
+// rowsOf returns the row of each entry.
+func rowsOf(start []int32) []int32 {
+	rows := Large[int32](int(start[len(start)-1]))
+	for i := range len(start) - 1 {
+		for e := start[i]; e < start[i+1]; e++ {
+			rows[e] = int32(i)
+		}
+	}
+	return rows
 }
 
 // band is a range of rows, given to one worker.
@@ -118,13 +189,18 @@ func join(pool *parallel.Pool, rows int, lists []rowList) *Matrix {
 		offsets[i+1] = offsets[i] + int32(len(list.column))
 	}
 	entries := int(offsets[len(lists)])
-	m := &Matrix{pool: pool, start: Large[int32](rows + 1), column: Large[int32](entries), blocks: Large[block](entries)}
+	m := &Matrix{pattern{Large[int32](rows + 1), Large[int32](entries)}, pool, Large[block](entries), Large[int32](rows), make([][]int32, len(lists))}
 	eachBand(pool, rows, func(b band) {
 		list, offset := lists[b.index], offsets[b.index]
 		copy(m.column[offset:], list.column)
 		copy(m.blocks[offset:], list.blocks)
-		for i, end := range list.ends {
-			m.start[b.from+i+1] = offset + end
+		first := int32(0)
+		for k, end := range list.ends {
+			before, _ := slices.BinarySearch(list.column[first:end], int32(b.from))
+			if before > 0 {
+				m.borders[b.index] = append(m.borders[b.index], int32(b.from+k))
+			}
+			m.enter[b.from+k], m.start[b.from+k+1], first = offset+first+int32(before), offset+end, end
 		}
 	})
 	return m

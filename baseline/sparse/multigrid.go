@@ -1,6 +1,9 @@
 package sparse
 
-import "context"
+import (
+	"context"
+	"runtime"
+)
 
 // multigrid is one level of a W-cycle.
 type multigrid struct {
@@ -28,6 +31,9 @@ func NewMultigrid(ctx context.Context, m *Matrix, first *Prolongation, coarsest 
 	}
 	g.down = g.up.transposed()
 	g.coarse = galerkin(g.down, m, g.up)
+	if m.Rows() > 200_000 {
+		runtime.GC() // the product leaves as much garbage as the rest of the solve needs
+	}
 	n := g.coarse.Rows()
 	g.right, g.correction, g.again, g.further = Large[Pair](n), Large[Pair](n), Large[Pair](n), Large[Pair](n)
 	var err error
@@ -47,5 +53,5 @@ func (g *multigrid) Apply(x, b []Pair) {
 		g.combine(g.correction, 1, []float64{1}, [][]Pair{g.further})
 	}
 	g.up.addProduct(g.pool, x, g.correction)
-	g.backward(x, b)
+	g.backward(x, g.defect, b)
 }

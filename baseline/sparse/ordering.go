@@ -29,7 +29,7 @@ type clique struct {
 }
 
 // eliminationCliques returns the cliques in the order of elimination.
-func eliminationCliques(m *Matrix) []clique {
+func eliminationCliques(m *wholeRows) []clique {
 	o := minimumDegree{byDegree: make([][]int32, m.Rows()+1)}
 	owner := make([]int32, m.Rows())
 	for i := range owner {

@@ -30,12 +30,7 @@ func (p *Prolongation) addProduct(pool *parallel.Pool, dst, x []Pair) {
 
 func (p *Prolongation) transposed() *Prolongation {
 	t := &Prolongation{Columns: len(p.Start) - 1, Weight: make([]float64, len(p.Weight))}
-	rows := make([]int32, len(p.Column))
-	for i := range t.Columns {
-		for e := p.Start[i]; e < p.Start[i+1]; e++ {
-			rows[e] = int32(i)
-		}
-	}
+	rows := rowsOf(p.Start)
 	t.Start, t.Column = transpose(p.Column, p.Columns)
 	for i, e := range t.Column {
 		t.Column[i], t.Weight[i] = rows[e], p.Weight[e]
@@ -82,35 +77,60 @@ func (a *accumulator) reset() {
 	a.columns, a.sums = a.columns[:0], a.sums[:0]
 }
 
-// galerkin returns down · m · up.
+// galerkin returns down · m · up, which is G + Gᵀ for the product G with m's lower triangle and half its diagonal.
 func galerkin(down *Prolongation, m *Matrix, up *Prolongation) *Matrix {
-	const usualLength = 8
-	lists := make([]rowList, bandCount(up.Columns))
-	slots := make([][]int32, m.pool.Workers())
-	eachBand(m.pool, up.Columns, func(b band) {
-		if slots[b.worker] == nil {
-			slots[b.worker] = Large[int32](m.Rows() + up.Columns)
+	fines := make([]accumulator, m.pool.Workers())
+	g := sumRows(m.pool, up.Columns, func(worker, row int, coarse *accumulator) {
+		fine := &fines[worker]
+		if fine.slot == nil {
+			fine.slot = Large[int32](m.Rows())
 		}
-		fine, coarse := accumulator{slot: slots[b.worker][:m.Rows()]}, accumulator{slot: slots[b.worker][m.Rows():]}
+		for d := down.Start[row]; d < down.Start[row+1]; d++ {
+			i := down.Column[d]
+			fine.addRow(down.Weight[d], m, int(i))
+			fine.add(i, -down.Weight[d]/2, *m.diagonal(int(i)))
+		}
+		for k, j := range fine.columns {
+			for u := up.Start[j]; u < up.Start[j+1]; u++ {
+				coarse.add(up.Column[u], up.Weight[u], fine.sums[k])
+			}
+		}
+		fine.reset()
+	})
+	start, positions := transpose(g.column, g.Rows())
+	rows := rowsOf(g.start)
+	return sumRows(m.pool, g.Rows(), func(_, i int, sum *accumulator) {
+		for e := g.start[i]; e < g.start[i+1] && int(g.column[e]) <= i; e++ {
+			sum.add(g.column[e], 1, g.blocks[e])
+		}
+		for _, e := range positions[start[i]:start[i+1]] {
+			if int(rows[e]) <= i {
+				sum.add(rows[e], 1, g.blocks[e].transposed())
+			}
+		}
+	})
+}
+
+// sumRows makes a square matrix of what add puts into each row.
+func sumRows(pool *parallel.Pool, rows int, add func(worker, row int, sum *accumulator)) *Matrix {
+	const usualLength = 7
+	lists, sums := make([]rowList, bandCount(rows)), make([]accumulator, pool.Workers())
+	eachBand(pool, rows, func(b band) {
+		sum := sums[b.worker]
+		if sum.slot == nil {
+			sum.slot = Large[int32](rows)
+		}
 		list := rowList{column: make([]int32, 0, usualLength*(b.to-b.from)), blocks: Large[block](usualLength * (b.to - b.from))[:0]}
 		for row := b.from; row < b.to; row++ {
-			for d := down.Start[row]; d < down.Start[row+1]; d++ {
-				fine.addRow(down.Weight[d], m, int(down.Column[d]))
-			}
-			for k, j := range fine.columns {
-				for u := up.Start[j]; u < up.Start[j+1]; u++ {
-					coarse.add(up.Column[u], up.Weight[u], fine.sums[k])
-				}
-			}
-			slices.Sort(coarse.columns)
-			for _, column := range coarse.columns {
-				list.column, list.blocks = append(list.column, column), append(list.blocks, coarse.sums[coarse.slot[column]-1])
+			add(b.worker, row, &sum)
+			slices.Sort(sum.columns)
+			for _, column := range sum.columns {
+				list.column, list.blocks = append(list.column, column), append(list.blocks, sum.sums[sum.slot[column]-1])
 			}
 			list.ends = append(list.ends, int32(len(list.column)))
-			fine.reset()
-			coarse.reset()
+			sum.reset()
 		}
-		lists[b.index] = list
+		lists[b.index], sums[b.worker] = list, sum
 	})
-	return join(m.pool, up.Columns, lists)
+	return join(pool, rows, lists)
 }

@@ -18,6 +18,11 @@ func NewBatch(expressions []*Expr, names ...string) *Batch {
 	for _, e := range expressions {
 		b.outputs = append(b.outputs, place(e))
 	}
+	for i, s := range b.program.steps {
+		if s.op == Pow && b.program.steps[s.b] == (step{op: Const, bits: math.Float64bits(2)}) {
+			b.program.steps[i] = step{op: Mul, a: s.a, b: s.a}
+		}
+	}
 	return b
 }
 
@@ -38,8 +43,8 @@ func (b *Batch) Evaluate(r *Results, n int, variables [][]float64) {
 	for from := 0; from < n; from += strip {
 		width := min(strip, n-from)
 		column := func(step int32) []float64 { return r.steps[int(step)*width:][:width] }
-		for i, s := range b.program.steps {
-			if s.op == Var {
+		for i := range b.program.steps {
+			if s := &b.program.steps[i]; s.op == Var {
 				copy(column(int32(i)), variables[s.a][from:])
 			} else {
 				s.fill(column(int32(i)), column(s.a), column(s.b), column(s.c))
@@ -52,11 +57,12 @@ func (b *Batch) Evaluate(r *Results, n int, variables [][]float64) {
 }
 
 // fill applies the step at each point. The commonest operations spare the call.
-func (s step) fill(dst, a, b, c []float64) {
+func (s *step) fill(dst, a, b, c []float64) {
 	switch s.op {
 	case Const:
+		v := math.Float64frombits(s.bits)
 		for i := range dst {
-			dst[i] = math.Float64frombits(s.bits)
+			dst[i] = v
 		}
 	case Add:
 		for i := range dst {
@@ -69,6 +75,10 @@ func (s step) fill(dst, a, b, c []float64) {
 	case Mul:
 		for i := range dst {
 			dst[i] = a[i] * b[i]
+		}
+	case Div:
+		for i := range dst {
+			dst[i] = a[i] / b[i]
 		}
 	default:
 		for i := range dst {
