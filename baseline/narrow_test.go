@@ -79,7 +79,7 @@ func TestEstimateSeesWhatIsTooFineForTheElements(t *testing.T) {
 		truth     func(point) float64
 	}{
 		"ridge": {"exp(-((x1-0.6931)/1e-4)^2)*sin(pi*x2)", "Y*(pi^2+2e8-4e16*(x1-0.6931)^2)",
-			func(p point) float64 { return math.Exp(-math.Pow((p.X1-0.6931)/1e-4, 2)) * math.Sin(math.Pi*p.X2) }},
+			func(p point) float64 { return math.Exp(-1e8*(p.X1-0.6931)*(p.X1-0.6931)) * math.Sin(math.Pi*p.X2) }},
 		"waves": {"0.01*sin(73*pi*x1)*sin(59*pi*x2)", "Y*pi^2*(73^2+59^2)",
 			func(p point) float64 { return 0.01 * math.Sin(73*math.Pi*p.X1) * math.Sin(59*math.Pi*p.X2) }},
 	} {
