@@ -136,13 +136,6 @@ func (m MeanOperator) Gain(lambda float64) *formula.Expr {
 	return m.apply(gain, formula.Number(lambda))
 }
 
-// LocalGain is the gain with κ at each point.
-func (p *Problem) LocalGain(lambda float64) *formula.Expr {
-	m := p.MeanOperator()
-	m.diffusion = p.linearisation().diffusion
-	return m.Gain(lambda)
-}
-
 // LayerWidth is the width of the solution's layers, but for those that the flow crosses.
 func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidth, nil) }
 

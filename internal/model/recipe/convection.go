@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"math"
 	"slices"
 
 	"pinnoc/graph"
@@ -9,10 +8,7 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// The state is carried along b and the adjoint against it. Each has a layer of width κ/|b·n| where it leaves the domain.
-var directions = [...]float64{1, -1}
-
-// convects reports whether such layers may be thinner than the others.
+// convects reports whether layers of width κ/|b| may be thinner than the others.
 func (rec *Recipe) convects() bool {
 	return slices.ContainsFunc(rec.cases, func(c sampledCase) bool {
 		a := c.Typical()
@@ -22,12 +18,10 @@ func (rec *Recipe) convects() bool {
 
 // outflowLayers are ∏ (1 − exp(−μᵢdᵢ)) over the walls, for each direction.
 func (rec onGraph) outflowLayers() (functions []*graph.Expr) {
-	for _, direction := range directions {
+	for _, decays := range rec.decays() {
 		product := rec.Constant(1)
-		for _, w := range rec.domain.Walls() {
-			d, rate := rec.decay(w, direction)
-			factor := d.Mul(rate).Neg().Exp().Neg().Plus(1)
-			product = product.Mul(factor)
+		for _, e := range decays {
+			product = product.Mul(e.Square().Neg().Plus(1))
 		}
 		functions = append(functions, product)
 	}
@@ -36,42 +30,62 @@ func (rec onGraph) outflowLayers() (functions []*graph.Expr) {
 
 // outflowInputs let the network correct the layers' profiles.
 func (rec onGraph) outflowInputs() (inputs []*graph.Expr) {
-	for _, direction := range directions {
-		sum := rec.Constant(0)
-		for _, w := range rec.domain.Walls() {
-			d, rate := rec.decay(w, direction)
-			sum = sum.Add(d.Mul(rate).Times(-0.5).Exp())
+	for _, decays := range rec.decays() {
+		sum := rec.Constant(-1)
+		for _, e := range decays {
+			sum = sum.Add(e)
 		}
-		inputs = append(inputs, sum.Plus(-1))
+		inputs = append(inputs, sum)
 	}
 	return inputs
 }
 
-// decay returns the distance d from a wall, and the rate μ at which exp(−μd) solves −κv″ + (b·n)v′ + κμ₀²v = 0.
-// That is about |b·n|/κ where the flow leaves, μ₀ = 3/w where it runs along the wall, and less where it enters.
-func (rec onGraph) decay(w geometry.Wall, direction float64) (distance, rate *graph.Expr) {
-	coefficient := func(e *formula.Expr) *graph.Expr {
-		if middle := w.At(0.5); !rec.smooth(e) {
-			e = e.Bind(map[string]float64{"x1": middle.X1, "x2": middle.X2})
-		}
-		return rec.Formula(e)
-	}
+// decays are exp(−μd/2) for each wall: first for the state, which is carried along b, and then for the adjoint, which is
+// carried against it. Here exp(−μd) solves −κv″ + (b·n)v′ + κμ₀²v = 0 along the inner normal n. So μ is about |b·n|/κ
+// where the flow leaves, μ₀ = 3/w where it runs along the wall, and less where it enters.
+func (rec onGraph) decays() (all [2][]*graph.Expr) {
 	kappa, b := rec.problem.Coefficients()
-	distance, outflow := rec.WallDistance(w), rec.Constant(0)
-	for axis, x := range rec.Axes() {
-		outflow = outflow.Sub(coefficient(b[axis]).Mul(graph.Grad(distance, x)))
+	smooth := rec.smooth(kappa) && rec.smooth(b[0]) && rec.smooth(b[1])
+	for _, w := range rec.domain.Walls() {
+		distance, inflow := rec.WallDistance(w), rec.Constant(0)
+		for axis, x := range rec.Axes() {
+			rate := formula.Call(formula.Div, b[axis], kappa)
+			if middle := w.At(0.5); !smooth { // a kink must not enter the model
+				rate = rate.Bind(map[string]float64{"x1": middle.X1, "x2": middle.X2})
+			}
+			inflow = inflow.Add(rec.Formula(rate).Mul(graph.Grad(distance, x)))
+		}
+		if !rec.bounds(w) {
+			distance = rec.segmentDistance(w)
+		}
+		root := inflow.Square().Add(rec.width.Inverse().Times(6).Square()).Sqrt()
+		for k, mu := range []*graph.Expr{root.Sub(inflow).Times(0.5), root.Add(inflow).Times(0.5)} {
+			all[k] = append(all[k], mu.Mul(distance).Times(-0.5).Exp())
+		}
 	}
-	half := outflow.Div(coefficient(kappa)).Times(direction / 2)
-	if w.Radius == 0 && !rec.bounds(w) {
-		distance = rec.segmentDistance(w)
-	}
-	return distance, half.Square().Add(rec.width.Inverse().Times(3).Square()).Sqrt().Add(half)
+	return all
 }
 
-// segmentDistance vanishes on a straight wall, but not on the rest of its line.
+// segmentDistance is Rvachev's: it vanishes on a straight wall, but not on the rest of its line.
 func (rec onGraph) segmentDistance(w geometry.Wall) *graph.Expr {
-	d, length := rec.WallDistance(w), w.Length()
+	square, length := rec.WallDistance(w).Square(), w.Length()
 	inside := rec.SquaredDistance(w.At(0.5)).Neg().Plus(length * length / 4).Times(1 / length)
-	beyond := inside.Square().Add(d.Square().Square().Times(1 / (length * length))).Plus(math.Pow(1e-15*length, 2)).Sqrt().Sub(inside).Times(0.5)
-	return d.Square().Add(beyond.Square()).Sqrt()
+	beyond := inside.Square().Add(square.Times(1 / length).Square()).Sqrt().Sub(inside).Times(0.5)
+	return square.Add(beyond.Square()).Sqrt()
+}
+
+// cornerInputs give the place near each obtuse corner. Its singular functions are those of diffusion, which rules only within about κ/|b|.
+func (rec onGraph) cornerInputs() []*graph.Expr {
+	a := rec.cases[0].Typical()
+	reach := min(rec.middleWidth, 2*a.Diffusion/a.Velocity.Norm())
+	even, odd := rec.Constant(0), rec.Constant(0)
+	for _, c := range rec.domain.Corners() {
+		if !obtuse(c) {
+			continue
+		}
+		near := rec.SquaredDistance(c.At).Times(1 / (reach * reach)).Plus(1).Inverse()
+		bisector := geometry.Wall{From: c.At, To: c.At.Add(geometry.Heading(c.Direction + c.Angle/2).Scale(reach))}
+		even, odd = even.Add(near), odd.Add(rec.WallDistance(bisector).Times(2/reach).Mul(near.Square()))
+	}
+	return []*graph.Expr{even, odd}
 }

@@ -74,10 +74,12 @@ type enrichment struct {
 }
 
 func (rec onGraph) enrichments(without Cures) []enrichment {
+	convects := !without.Layers && rec.convects()
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
-		{applies: !without.Layers && rec.convects(), inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
+		{applies: convects, inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
+		{applies: convects && slices.ContainsFunc(rec.domain.Corners(), obtuse), inputs: rec.cornerInputs},
 		{applies: !without.Layers && rec.diffusionVaries(), inputs: rec.diffusionInputs},
 		{applies: !without.JumpInputs && rec.interfaces != nil, inputs: rec.interfaceInputs},
 		{applies: !without.JumpInputs && len(rec.interfaces) > 1, inputs: rec.junctionInputs},

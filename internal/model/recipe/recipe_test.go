@@ -43,6 +43,8 @@ func untrained(t *testing.T, s problem.Statement) (model.Data, graph.Solution, f
 func TestBoundaryConditionsHoldWhateverTheParameters(t *testing.T) {
 	for _, s := range []problem.Statement{
 		{},
+		{Domain: "polygon(-1,-1, 1,-1, 1,0, 0,0, 0,1, -1,1) - disc(-0.5,-0.5,0.1)", Diffusion: "0.1+x1^2", Velocity: "a, x1", Params: "a=-5..5"},
+		{Domain: "polygon(0,0, 1,-0.1, 2,0, 1,1)", Diffusion: "0.1", Velocity: "5, 1"},
 		{Gamma: "1e-6..1", Lower: "-1", Upper: "5+x1"},
 		{Domain: "polygon(-1,-1, 1,-1, 1,0, 0,0, 0,1, -1,1)", Target: "x1+0.3*x2>0.1", Boundary: "x1^2"},
 		{Domain: "disc(0,0,1) - disc(0.2,0.1,0.3)", Boundary: "x1^2+x2^2<0.8 ? 300 : 293", Target: "295"},
@@ -80,6 +82,7 @@ func TestLaplacianHidesNoDelta(t *testing.T) {
 		{Target: "sqrt(x1^2+x2^2) < 0.5+0.1*sin(5*atan2(x2,x1))"},
 		{Target: "x2 > 0.2*sin(3*sqrt(abs(x1)+0.1))"},
 		{Target: "tanh((x1+0.3*x2-0.1)/1e-5)"},
+		{Diffusion: "0.1+abs(x2-0.2)", Velocity: "max(x2, 0)*20, 9", Gamma: "1"},
 		{Lower: "-2", Upper: "3"},
 		{Upper: "x2>0 ? 1 : 3"},
 	} {
@@ -98,6 +101,7 @@ func TestFormFollowsTheProblem(t *testing.T) {
 		inputs, outputs int
 	}{
 		{problem.Statement{}, 2 + 4 + 2, 2 * 3},                                                       // walls and the jump; corners and its ends
+		{problem.Statement{Diffusion: "10^x1", Velocity: "100, 0"}, 2 + 4 + 2 + 1 + 2, 2 * 5},         // two outflow layers, and log κ
 		{problem.Statement{Target: "x1>5"}, 2 + 4, 2 * 2},                                             // a jump outside the domain
 		{problem.Statement{Target: "abs(x1)<0.4 && abs(x2)<0.3"}, 2 + 4 + 8 + 4, 2 * 2},               // four junctions, no ends
 		{problem.Statement{Target: "(x1>0) + (x2>0)"}, 2 + 4 + 4, 2 * 3},                              // a sum needs no junction

@@ -17,6 +17,7 @@ const headroom = 2
 type scales struct {
 	state, adjoint *graph.Expr
 	shortfall      *graph.Expr // what q gains where bounds keep the state from its target
+	damping        *graph.Expr // 1 + γλ²
 }
 
 // scales solves the problem as if the state operator were multiplication by its gain λ on the first
@@ -30,6 +31,7 @@ func (rec onGraph) scales() scales {
 		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping),
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
 		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
+		damping:   damping,
 	}
 }
 
@@ -44,8 +46,7 @@ func (s scales) outputs() (state, adjoint *graph.Expr) {
 func (rec *Recipe) Units(d model.Data) []*graph.Expr {
 	on := rec.on(d)
 	s := on.scales()
-	gain := d.Formula(rec.problem.LocalGain(rec.domain.Eigenvalue()))
-	factor := d.Gamma().Mul(gain.Square()).Plus(1).Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
+	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
 	return []*graph.Expr{s.state.Mul(factor), s.adjoint.Mul(factor)}
 }
 
