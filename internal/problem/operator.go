@@ -77,9 +77,9 @@ func (p *Problem) Coefficients() (diffusion *formula.Expr, velocity [Dimensions]
 }
 
 // Forcing returns what drives a constant state y without a control: f − c(x, y).
-func (in *Instance) Forcing(y float64) Func {
-	f, c := in.bound.Source.Func(), function(in.bound.linearisation().value.Bind(map[string]float64{State: y}))
-	return func(x1, x2 float64) float64 { return f(x1, x2) - c(x1, x2) }
+func (in *Instance) Forcing() func(x1, x2, y float64) float64 {
+	f, c := in.bound.Source.Func(), in.bound.linearisation().value.Func()
+	return func(x1, x2, y float64) float64 { return f(x1, x2) - c(x1, x2, y) }
 }
 
 // A MeanOperator is A with its coefficients averaged over the domain, as formulas in γ and the parameters:
@@ -208,10 +208,4 @@ func (r region) greatest(e *formula.Expr) float64 {
 			cells = append(cells, half)
 		}
 	}
-}
-
-// Poisson reports whether the state equation is −Δy = u + f.
-func (p *Problem) Poisson() bool {
-	o := p.linearisation()
-	return p.Linear() && o.diffusion.String() == "1" && o.velocity[0].String() == "0" && o.velocity[1].String() == "0"
 }

@@ -21,6 +21,7 @@ type Recipe struct {
 	operator    problem.MeanOperator
 	middleWidth float64 // of the layers, in the middle of a family
 	cases       []sampledCase
+	forcing     func(x1, x2, y float64) float64 // in the middle case
 	interfaces  []contour
 	spots       []problem.Spot
 	ridges      []ridge
@@ -31,7 +32,7 @@ type Recipe struct {
 func For(p *problem.Problem) *Recipe {
 	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
 	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: fixedSpots(p), transitions: transitions}
-	rec.middleWidth = rec.cases[0].LayerWidth()
+	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
 	rec.interfaces, rec.ridges = rec.findInterfaces(), rec.findRidges()
 	for _, r := range rec.ridges { // whose input serves all along it
 		u := rec.levelSet(r.of, p.Middle())

@@ -61,9 +61,9 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 				swing = max(swing, math.Abs(p.Boundary(w.At(t).X1, w.At(t).X2)-offset)/2)
 			}
 		}
-		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(offset), rec.drift(p.Case)
+		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(), rec.drift(p.Case)
 		add := func(x1, x2, weight float64) {
-			t, f := p.Target(x1, x2)-offset, forcing(x1, x2)
+			t, f := p.Target(x1, x2)-offset, forcing(x1, x2, offset)
 			carried := drift(x1, x2) * swing / rec.domain.Inradius() // about (b − ∇κ)·∇G
 			clip := func(u float64) float64 { return p.Control(x1, x2, p.Instance.Gamma*u) }
 			wanted := lambda*t - f
