@@ -176,6 +176,8 @@ func TestMissByTheMarginAloneSaysSo(t *testing.T) {
 	}
 	e := u.report("out").Cases[0].Errors
 	u.run(3, settings+fmt.Sprintf("PINN_TOLERANCE=%v", 1.05*max(e.State.L2, e.Control.L2)), "not by the margin", "PINN_NEWTON_STEPS")
+	u.writeGrid(0.1)
+	u.run(0, "PINN_TASK=evaluate PINN_MODEL=out PINN_AT=at.csv", "not checked to any tolerance", "missed")
 }
 
 func TestBadInputIsRefusedBeforeAnythingIsWritten(t *testing.T) {

@@ -14,13 +14,12 @@ func (f Func) at(p geometry.Point) float64 { return f(p.X1, p.X2) }
 
 // Instance is one case of a problem, with its data as plain functions.
 type Instance struct {
-	Domain                          *geometry.Domain
-	Gamma                           float64
-	Target, Source, Boundary        Func
-	Lower, Upper                    Func                            // nil: none
-	Reaction, ReactionY, ReactionYY func(x1, x2, y float64) float64 // nil when c ≡ 0
-	Interfaces                      []Interface                     // of the data in the domain, as far as they cross it
-	Lagrangian                      Lagrangian                      // with the case's values written in
+	Domain           *geometry.Domain
+	Gamma            float64
+	Target, Boundary Func
+	Lower, Upper     Func        // nil: none
+	Interfaces       []Interface // of the data in the domain, as far as they cross it
+	Lagrangian       Lagrangian  // with the case's values written in
 
 	bound        *Problem // with the case's values written into its formulas
 	law          *formula.Program
@@ -41,7 +40,7 @@ func (p *Problem) At(c Case) *Instance {
 	bound := p.bind(c)
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma,
-		Target: bound.Target.Func(), Source: bound.Source.Func(), Boundary: function(bound.Boundary.Formula),
+		Target: bound.Target.Func(), Boundary: function(bound.Boundary.Formula),
 		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
 		bound:    bound,
 		boundary: sync.OnceValue(bound.traceBoundary),
@@ -52,10 +51,6 @@ func (p *Problem) At(c Case) *Instance {
 	}
 	in.Lagrangian, in.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
 	in.coefficients, in.typical = sync.OnceValue(in.compileCoefficients), sync.OnceValue(in.findTypical)
-	if !p.Linear() {
-		slope := bound.Reaction.Formula.Derivative("y")
-		in.Reaction, in.ReactionY, in.ReactionYY = bound.Reaction.Formula.Func(), slope.Func(), slope.Derivative("y").Func()
-	}
 	for _, curve := range formula.Interfaces(bound.InnerFormulas()...) {
 		if r := plane(p.Domain); r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
 			in.Interfaces = append(in.Interfaces, Interface{function(curve.Level), curve.Jump})

@@ -32,19 +32,13 @@ func TestCasesOfAFamily(t *testing.T) {
 	}
 }
 
-func TestReactionAndControl(t *testing.T) {
+func TestControlLaw(t *testing.T) {
 	in := instance(t, stated("Gamma=0.5; Reaction=(2+x1)*y^3; Lower=x2; Upper=4"))
-	if got := []float64{in.Reaction(1, 0, 2), in.ReactionY(1, 0, 2), in.ReactionYY(1, 0, 3)}; !slices.Equal(got, []float64{24, 36, 54}) {
-		t.Errorf("c and its derivatives are %v", got)
-	}
 	if got := []float64{in.Control(0, -1, -9), in.Control(0, -1, 1), in.Control(0, -1, 9)}; !slices.Equal(got, []float64{-1, 2, 4}) {
 		t.Errorf("the controls are %v", got)
 	}
-	if in := instance(t, stated("Reaction=x1")); in.Reaction(0.5, 0, 7) != 0.5 || in.ReactionY(0.5, 0, 7) != 0 {
-		t.Error("a reaction that is free of y is misread")
-	}
-	if in := instance(t, Paper()); in.Reaction != nil || in.Lower != nil || in.Upper != nil {
-		t.Error("the paper's problem has a reaction or a bound")
+	if in := instance(t, Paper()); in.Lower != nil || in.Upper != nil {
+		t.Error("the paper's problem has a bound")
 	}
 }
 

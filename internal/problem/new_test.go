@@ -178,7 +178,7 @@ func TestSamplesMustCoverTheDomain(t *testing.T) {
 	}
 	s.Domain = "disc(0,0,0.5)"
 	p := mustNew(t, s)
-	if v := p.At(p.Middle()).Source(0.13, 0.2); math.Abs(v-0.13) > 1e-12 {
+	if v := p.Source.Func()(0.13, 0.2); math.Abs(v-0.13) > 1e-12 {
 		t.Errorf("the source is %v at x1 = 0.13", v)
 	}
 }

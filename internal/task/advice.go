@@ -56,7 +56,7 @@ func advised(err error) error {
 }
 
 // explain withdraws a claim of convergence that the results do not bear out, and says what a run that missed can do.
-func (j *assessor) explain(h *store.Header, results []assessment) {
+func (j *assessor) explain(h *store.Header, results []assessment, partial bool) {
 	if reason := j.objection(results); reason != "" && h.Status == string(train.Converged) {
 		h.Status, h.Reason = string(train.Missed), reason
 	}
@@ -67,7 +67,9 @@ func (j *assessor) explain(h *store.Header, results []assessment) {
 		return !slices.ContainsFunc(results, func(a assessment) bool { return notAMinimum(a.Baseline) != "" || !holds(a) })
 	}
 	tolerance := j.settings.Tolerance
-	if all(func(a assessment) bool { return !a.coarse && a.worst <= tolerance }) {
+	if partial {
+		h.Reason = fmt.Sprintf("there was time to judge only %d of the family's cases, and others may be far worse; %s", len(results), h.Reason)
+	} else if all(func(a assessment) bool { return !a.coarse && a.worst <= tolerance }) {
 		h.Reason = "the reported errors are under the tolerance, but not by the margin that the baseline's own error and unchecked points need; " + h.Reason
 	}
 	if all(func(a assessment) bool { return a.reference.Estimate <= tolerance }) {

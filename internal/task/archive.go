@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -162,9 +163,9 @@ func claim(f *store.Folder, owner store.Owner, shown func() bool) error {
 }
 
 // lastReport returns what can be read of the folder's report.
-func lastReport(f *store.Folder) store.Report {
+func lastReport(dir string) store.Report {
 	var report store.Report
-	if data, err := os.ReadFile(f.Path(store.ReportFile)); err != nil || json.Unmarshal(data, &report) != nil {
+	if data, err := os.ReadFile(filepath.Join(dir, store.ReportFile)); err != nil || json.Unmarshal(data, &report) != nil {
 		return store.Report{}
 	}
 	return report
@@ -172,7 +173,7 @@ func lastReport(f *store.Folder) store.Report {
 
 // reportsOn reports whether the folder's report is of a run with these settings, but for those that may change.
 func reportsOn(f *store.Folder, s config.Settings) bool {
-	then, now := lastReport(f).Settings, s.Environment()
+	then, now := lastReport(f.Dir).Settings, s.Environment()
 	for _, name := range []string{"PINN_OUT", "PINN_AT", "PINN_TOLERANCE", "PINN_TIME_LIMIT", "PINN_MESH", "PINN_ORDER"} {
 		delete(then, name)
 		delete(now, name)
@@ -201,7 +202,7 @@ func (a *archive) recovered(f *store.Folder) *train.State {
 		return nil
 	}
 	// The report has no checksum, so it gives counts, but no verdict: the model is judged again.
-	report := lastReport(f)
+	report := lastReport(f.Dir)
 	state := train.Recovered(model.Network, max(report.Epochs, 0), max(report.NewtonSteps, 0), min(max(report.Points, 0), config.MaxPoints))
 	state.Seconds, state.AdamSeconds = report.Seconds.Training, report.MsPerEpoch*float64(report.Epochs)/1000
 	state.History = readHistory(f.Path(store.HistoryFile))

@@ -41,13 +41,14 @@ func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*m
 		return report, nil, nil
 	}
 	var results []assessment
+	partial := false
 	for _, stage := range j.stages() {
 		cases, err := stage(ctx)
 		if err == nil {
 			results, err = j.assessMore(ctx, results, cases)
 		}
 		if ctx.Err() != nil {
-			report.Header = header(j.settings, train.Stopped(ctx))
+			report.Header, partial = header(j.settings, train.Stopped(ctx)), j.stopping.problem.Family()
 			break
 		}
 		if err != nil {
@@ -68,7 +69,7 @@ func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*m
 		}
 		report.Cases = append(report.Cases, a.Case)
 	}
-	j.explain(&report.Header, results)
+	j.explain(&report.Header, results, partial)
 	return report, nil, nil
 }
 

@@ -194,12 +194,12 @@ func baselineStatus(s config.Settings, cases []store.BaselineCase) (train.Status
 		return train.Finished, ""
 	}
 	for _, c := range cases {
-		if reason := notAMinimum(c); reason != "" {
-			return train.Missed, reason
-		}
 		if c.Estimate == nil || *c.Estimate > s.Tolerance {
 			return train.Missed, fmt.Sprintf("at %s, the finest affordable mesh does not show an error below %g: loosen PINN_TOLERANCE, or set PINN_MESH and PINN_ORDER",
 				describeCase(c.Gamma, c.Params), s.Tolerance)
+		}
+		if reason := notAMinimum(c); reason != "" {
+			return train.Missed, reason
 		}
 	}
 	return train.Converged, ""

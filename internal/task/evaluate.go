@@ -63,6 +63,10 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	var out summary
 	out.problem(p)
 	q.summarise(&out, folder)
+	switch status := train.Status(lastReport(filepath.Dir(store.ModelPath(s.Model))).Status); status {
+	case train.Missed, train.Diverged, train.Interrupted:
+		out.line("Note", "these values are not checked to any tolerance: the %s beside the model has the status %s", store.ReportFile, status)
+	}
 	_, err = fmt.Fprint(stdout, &out)
 	return err
 }

@@ -98,7 +98,7 @@ func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
 func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells, error) {
 	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields, Size: v.size}
 	if v.model == nil {
-		s.Order = v.solution.Order
+		s.Order, s.Polynomial = v.solution.Order, !v.bounded
 	}
 	if v.bounded { // or else all three fields are as smooth as the elements
 		s.Witnesses, s.Weights = v.rule()
@@ -184,8 +184,13 @@ func (v *view) details() ([]geometry.Point, error) {
 func (v *view) activeSet(points []geometry.Point, adjoint []float64) []int8 {
 	active := make([]int8, len(points))
 	for i, x := range points {
-		free, clipped := adjoint[i]/v.Case.Gamma, v.Control(x.X1, x.X2, adjoint[i])
-		active[i] = v.unlessFixed(x, int8(cmp.Compare(free, clipped)))
+		switch free := adjoint[i] / v.Case.Gamma; {
+		case v.Lower != nil && free < v.Lower(x.X1, x.X2):
+			active[i] = -1
+		case v.Upper != nil && free > v.Upper(x.X1, x.X2):
+			active[i] = 1
+		}
+		active[i] = v.unlessFixed(x, active[i])
 	}
 	return active
 }

@@ -20,7 +20,6 @@ var linearChecks = [][3]float64{{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.45, 0.45, 0.1}, 
 type flaw struct {
 	squares, largest [3]float64
 	gap              float64 // between a round wall and the chords that a viewer puts in its place
-	size             float64 // about how many nodes the triangle adds
 }
 
 // A trial is a check as a viewer sees it: at this place it shows what a cell interpolates at reference point r.
@@ -29,6 +28,11 @@ type trial struct {
 	piece     int
 	weight    float64
 	pointwise bool // whether its error counts for the maximum: on a sliver beside a jump, none is small
+}
+
+// exact reports whether a patch can have no flaw.
+func (t *tessellator) exact(p *patch) bool {
+	return t.Polynomial && p.basis.Order == t.Order && len(p.pieces) == 1 && !p.shape.Curved()
 }
 
 // inspect finds the patches' flaws: it evaluates the solution at the nodes and at the checks.
@@ -72,7 +76,6 @@ func (t *tessellator) inspect(patches []*patch) error {
 			place++
 		}
 		first += len(p.pieces) * len(b.nodes)
-		p.size = float64(len(p.pieces)*b.Order*b.Order) / 2
 	}
 	return nil
 }

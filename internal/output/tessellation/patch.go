@@ -44,6 +44,9 @@ type patch struct {
 	flaw
 }
 
+// size is about how many nodes the patch adds.
+func (p *patch) size() float64 { return float64(len(p.pieces)*p.basis.Order*p.basis.Order) / 2 }
+
 // A level vanishes, on the reference triangle, where a field jumps or has a kink.
 type level struct {
 	at     func(point) float64

@@ -82,7 +82,7 @@ func (t *tessellator) fill(ctx context.Context, patches []*patch) error {
 				if err := t.divide(part); err != nil || ctx.Err() != nil {
 					return err
 				}
-				return t.inspect(part)
+				return t.inspect(slices.DeleteFunc(slices.Clone(part), t.exact))
 			})
 		})
 	}
@@ -115,7 +115,7 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 			shares[i], totals[k] = max(shares[i], share), totals[k]+share
 			spikes[i] = spikes[i] || f.largest[k] > pointwise*t.tolerance*size.Max && share > negligible
 		}
-		room, left = room-f.size, left+shares[i]
+		room, left = room-f.size(), left+shares[i]
 	}
 	order, total := indices(len(patches)), slices.Max(totals[:])
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j], shares[i]) })
@@ -127,7 +127,7 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 			wanted = left > aim && (left > rest || shares[i] >= spread*shares[order[0]])
 		}
 		if (wanted || patches[i].gap > gap) && room > mostNodes/20 {
-			times[i], room, left = 2, room-growth*patches[i].size, left-shares[i]
+			times[i], room, left = 2, room-growth*patches[i].size(), left-shares[i]
 		}
 	}
 	return times, t.tolerance * math.Sqrt(total)

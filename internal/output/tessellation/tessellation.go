@@ -33,6 +33,8 @@ type Solution struct {
 	*problem.Instance
 	Mesh  *mesh.Mesh
 	Order int // the highest that is of any use
+	// Polynomial is set if the fields are polynomials of that order on the mesh, which whole straight cells reproduce.
+	Polynomial bool
 	// Fields must be safe for concurrent use.
 	Fields func([]point) (graph.Fields, error)
 	// Size is what the errors of interpolation are relative to.
@@ -69,8 +71,11 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	if len(s.Mesh.Triangles)/2 > mostNodes {
 		return asItIs(s.Mesh), nil
 	}
-	order := min(s.Order, orderFor(tolerance))
-	for order > 1 && len(s.Mesh.Triangles)*order*order/2 > mostNodes/2 {
+	order, room := min(s.Order, orderFor(tolerance)), mostNodes/2 // the rest is for refinement
+	if s.Polynomial && order == s.Order {
+		room = mostNodes * 3 / 4
+	}
+	for order > 1 && len(s.Mesh.Triangles)*order*order/2 > room {
 		order--
 	}
 	even := float64(order) * 2 * math.Sqrt(s.Domain.Area()/leastNodes)
