@@ -17,6 +17,11 @@ func (r region) read(text string) (*formula.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.accept(e)
+}
+
+// accept refuses a datum that is not finite.
+func (r region) accept(e *formula.Expr) (*formula.Expr, error) {
 	checked, flaw := r.requireFinite(e)
 	if flaw != "" {
 		extent := "in the whole domain, walls included"

@@ -123,7 +123,7 @@ func TestWrongProblemsAreRefused(t *testing.T) {
 
 func TestSoundProblemsAreAccepted(t *testing.T) {
 	for _, changes := range []string{
-		"", "Gamma=10^-4 .. 1", "Lower= ; Upper=None", "Params= Mu = 1/2..max(2,3), top=2,; Target=MU*x1; Upper=top",
+		"Reaction=0*y", "", "Gamma=10^-4 .. 1", "Lower= ; Upper=None", "Params= Mu = 1/2..max(2,3), top=2,; Target=MU*x1; Upper=top",
 		"Target=1/(x1+1.000001)", "Target=1/(x1^2-2*x1+1.0001)", "Target=sqrt(x1); Domain=rect(0,1,0,1)",
 		"Target=x1>0 ? sqrt(x1) : 0", "Target=x1>0 ? x1*log(x1) : 0", "Target=x1==0 ? 1 : sin(x1)/x1",
 		"Target=x1==0 ? 0.5 : (1-cos(x1))/x1^2", "Target=exp(-1/x1^2)", "Target=min(1/abs(x1-0.3),10)", "Target=atan2(x2,x1)",

@@ -15,7 +15,7 @@ func (p *Problem) readReaction(text string) (*formula.Expr, error) {
 		return nil, err
 	}
 	if !c.Uses("y") {
-		return p.readInside(text)
+		return p.region().accept(c)
 	}
 	states := p.states()
 	r := p.region().times(Param{"y", states})
