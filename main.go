@@ -37,7 +37,11 @@ const (
 // softMemoryLimit has garbage collected sooner as memory nears 2 GB. Otherwise it may double what a run needs.
 const softMemoryLimit = 1400 << 20
 
+// heapFloor counts as live memory, so that a small run is not held up by collections. Its pages are never touched.
+const heapFloor = 48 << 20
+
 func main() {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	signal.Ignore(syscall.SIGPIPE) // a reader that goes away must not cost the run
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal kills, but not at once: some wrappers send each one twice.

@@ -143,6 +143,21 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 	return p
 }
 
+var referenceSquare = quadrature.Polygon{{}, {X1: 1}, {X1: 1, X2: 1}, {X2: 1}}
+
+// settles reports whether the data are polynomials on a box round several triangles, and if so gives their size on those.
+func (in *inspector) settles(m *mesh.Mesh, from, to int) (size pair, ok bool) {
+	var area float64
+	if in.shape, area, ok = m.Enclosing(from, to); !ok || to-from == 1 {
+		return size, false
+	}
+	p := in.inspect(referenceSquare, point{X1: 1})
+	for k := range in.roles { // the box may reach beyond the domain, where nothing is known
+		ok = ok && !in.Finding(k).Undefined && !math.IsInf(in.Finding(k).Width(), 0)
+	}
+	return p.size.Times(area / (2 * in.shape.Area())), ok && p.polynomial()
+}
+
 // sampled returns the range of the k-th formula at a polygon's centre and halfway to each corner.
 func (in *inspector) sampled(k int, polygon quadrature.Polygon, centre point) formula.Interval {
 	at := func(r point) float64 { p := in.shape.At(r); return in.formulas[k].At(p.X1, p.X2) }

@@ -77,13 +77,20 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 		settled float64
 		open    []int
 	}
-	for _, part := range inRuns(s, len(m.Triangles), func(worker, t int, total *start) {
-		in := &inspectors[worker]
-		in.shape = m.Shape(t)
-		if whole := in.inspect(quadrature.Whole, point{X1: 1}); whole.cuts == nil && whole.missed == (pair{}) {
-			total.settled += s.weigh(whole.size)
-		} else {
-			p.patches[t], total.open = []patch{whole}, append(total.open, t)
+	group := min(16, 1+len(m.Triangles)/2048) // on a fine mesh, one look settles several triangles
+	for _, part := range inRuns(s, (len(m.Triangles)+group-1)/group, func(worker, g int, total *start) {
+		in, from, to := &inspectors[worker], g*group, min((g+1)*group, len(m.Triangles))
+		if size, ok := in.settles(m, from, to); ok {
+			total.settled += s.weigh(size)
+			return
+		}
+		for t := from; t < to; t++ {
+			in.shape = m.Shape(t)
+			if whole := in.inspect(quadrature.Whole, point{X1: 1}); whole.polynomial() {
+				total.settled += s.weigh(whole.size)
+			} else {
+				p.patches[t], total.open = []patch{whole}, append(total.open, t)
+			}
 		}
 	}) {
 		settled, open = settled+part.settled, append(open, part.open...)
@@ -115,7 +122,8 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 	return p
 }
 
-func (p *patch) divisible() bool { return p.Frame(p.along).Width() > thinnest }
+func (p *patch) polynomial() bool { return p.cuts == nil && p.missed == (pair{}) }
+func (p *patch) divisible() bool  { return p.Frame(p.along).Width() > thinnest }
 
 // threshold returns what a patch may miss before it is halved, and whether all together miss little enough.
 func (s *solver) threshold(p *partition, open []int, size float64) (threshold float64, resolved bool) {

@@ -38,6 +38,24 @@ func (m *Mesh) Shape(t int) Shape {
 	return s
 }
 
+// Enclosing returns the map of the unit square onto a box that holds the triangles from one up to another, and their area.
+// It reports whether they are all straight.
+func (m *Mesh) Enclosing(from, to int) (box Shape, area float64, ok bool) {
+	low := m.Vertices[m.Triangles[from][0]]
+	high := low
+	for t := from; t < to; t++ {
+		shape := m.Shape(t)
+		if area += shape.Area(); shape.Curved() {
+			return box, 0, false
+		}
+		for _, v := range m.Triangles[t] {
+			x := m.Vertices[v]
+			low, high = point{X1: min(low.X1, x.X1), X2: min(low.X2, x.X2)}, point{X1: max(high.X1, x.X1), X2: max(high.X2, x.X2)}
+		}
+	}
+	return Shape{origin: low, u: point{X1: high.X1 - low.X1}, v: point{X2: high.X2 - low.X2}}, area, true
+}
+
 // chords returns the affine part of a triangle's map.
 func (m *Mesh) chords(t int) Shape {
 	corners := &m.Triangles[t]

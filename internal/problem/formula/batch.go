@@ -7,9 +7,13 @@ import (
 
 // A Batch is several expressions laid out for evaluation at many points, a step at a time. It is safe for concurrent use.
 type Batch struct {
-	program Program
-	outputs []int32
+	program   Program
+	outputs   []int32
+	constants [][]float64 // a strip of each step that is one
 }
+
+// strip is how many points are evaluated at once, so that the steps' results stay in the cache.
+const strip = 64
 
 // NewBatch lays the expressions out as functions of the named variables, which must include all that they use.
 func NewBatch(expressions []*Expr, names ...string) *Batch {
@@ -18,7 +22,11 @@ func NewBatch(expressions []*Expr, names ...string) *Batch {
 	for _, e := range expressions {
 		b.outputs = append(b.outputs, place(e))
 	}
+	b.constants = make([][]float64, b.program.Len())
 	for i, s := range b.program.steps {
+		if s.op == Const {
+			b.constants[i] = slices.Repeat([]float64{math.Float64frombits(s.bits)}, strip)
+		}
 		if s.op == Pow && b.program.steps[s.b] == (step{op: Const, bits: math.Float64bits(2)}) {
 			b.program.steps[i] = step{op: Mul, a: s.a, b: s.a}
 		}
@@ -29,29 +37,34 @@ func NewBatch(expressions []*Expr, names ...string) *Batch {
 // Results holds the values of a batch, and keeps its memory for the next.
 type Results struct {
 	Columns [][]float64 // one for each expression
-	steps   []float64
+	steps   [][]float64
+	memory  []float64
 }
 
 // Evaluate sets r to the values at n points. It reads the columns of only those variables that are used.
 func (b *Batch) Evaluate(r *Results, n int, variables [][]float64) {
-	const strip = 64 // points, so that the steps' results stay in the cache
 	r.Columns = slices.Grow(r.Columns[:0], len(b.outputs))[:len(b.outputs)]
-	r.steps = slices.Grow(r.steps[:0], strip*b.program.Len())[:strip*b.program.Len()]
+	count := b.program.Len()
+	r.steps, r.memory = slices.Grow(r.steps[:0], count)[:count], slices.Grow(r.memory[:0], strip*count)[:strip*count]
+	steps := r.steps
 	for k := range r.Columns {
 		r.Columns[k] = r.Columns[k][:0]
 	}
 	for from := 0; from < n; from += strip {
 		width := min(strip, n-from)
-		column := func(step int32) []float64 { return r.steps[int(step)*width:][:width] }
 		for i := range b.program.steps {
-			if s := &b.program.steps[i]; s.op == Var {
-				copy(column(int32(i)), variables[s.a][from:])
-			} else {
-				s.fill(column(int32(i)), column(s.a), column(s.b), column(s.c))
+			switch s := &b.program.steps[i]; s.op {
+			case Var:
+				steps[i] = variables[s.a][from:][:width]
+			case Const:
+				steps[i] = b.constants[i][:width]
+			default:
+				steps[i] = r.memory[i*width:][:width]
+				s.fill(steps[i], steps[s.a], steps[s.b], steps[s.c])
 			}
 		}
 		for k, step := range b.outputs {
-			r.Columns[k] = append(r.Columns[k], column(step)...)
+			r.Columns[k] = append(r.Columns[k], steps[step]...)
 		}
 	}
 }
@@ -59,11 +72,6 @@ func (b *Batch) Evaluate(r *Results, n int, variables [][]float64) {
 // fill applies the step at each point. The commonest operations spare the call.
 func (s *step) fill(dst, a, b, c []float64) {
 	switch s.op {
-	case Const:
-		v := math.Float64frombits(s.bits)
-		for i := range dst {
-			dst[i] = v
-		}
 	case Add:
 		for i := range dst {
 			dst[i] = a[i] + b[i]
