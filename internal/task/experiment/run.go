@@ -37,7 +37,7 @@ func (r run) gamma() float64 {
 
 // keptFormat is raised whenever what a result holds, how it is measured, or the
 // baseline's numerics change. train.Numerics does the same for training.
-const keptFormat = 2
+const keptFormat = 3
 
 // key names the run's folder. It covers all that can change the result, so a
 // result from other settings or other numerics is never found.
