@@ -32,7 +32,7 @@ func knownProblems() []known {
 		{"L-shape, y_d = 1 + x₁", settings{"domain": lShape, "target": "1+x1"}, 0},
 		{"disc target", settings{"target": "(x1-0.2)^2+x2^2 < 0.25", "gamma": "1e-4"}, 0},
 		{"channel with a hole, at Péclet 100", settings{"domain": "rect(0,2,0,1)-disc(0.6,0.5,0.15)", "target": "1", "diffusion": "0.02", "velocity": "4*x2*(1-x2), 0", "gamma": "0.1"}, 0},
-		{"κ with a contrast of 100", settings{"diffusion": "10^x1"}, 0},
+		{"κ with a contrast of 100", settings{"diffusion": "10^x1", "target": "3*(x1>=0)"}, 0},
 		{"the paper's", settings{}, paper},
 		{"… moved by 1000", settings{"domain": "rect(999,1001,-1001,-999)", "target": "3*(x1>=1000)"}, paper},
 		{"… rotated", settings{"domain": "polygon(-0.2,-1.4, 1.4,-0.2, 0.2,1.4, -1.4,0.2)", "target": "3*(0.8*x1+0.6*x2>=0)"}, paper},
