@@ -63,7 +63,7 @@ func (t stateTerm) missed(c *cell) (m pair) {
 		x := c.Points[(2*k+1)*len(c.Points)/(2*places)]
 		if at, radius := t.step(x, span, len(states)/2); radius > 0 {
 			rise := t.enclose(t.value, x, formula.Interval{Low: at - radius, High: at + radius})
-			mass := c.Shape.Area() / float64(places) * (rise.High - rise.Low) / (span.High - span.Low)
+			mass := c.Shape.Area() / float64(places) * (rise.High - rise.Low) / span.Width()
 			m = m.Plus(2*mass, pair{Y: math.Abs(c.values[floats.NearestIdx(states, at)].Q), Q: radius})
 		}
 	}
@@ -75,21 +75,18 @@ func (t stateTerm) missed(c *cell) (m pair) {
 func (t stateTerm) step(x point, span formula.Interval, n int) (at, radius float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for k := range n + 1 {
-		v := t.slope.At(x.X1, x.X2, span.Low+(span.High-span.Low)*float64(k)/float64(n))
+		v := t.slope.At(x.X1, x.X2, span.Low+span.Width()*float64(k)/float64(n))
 		low, high = min(low, v), max(high, v)
 	}
 	margin := high - low + 1e-9*max(-low, high)
 	excess := func(i formula.Interval) float64 { return max(i.High-high, low-i.Low) - margin }
-	outside := func(y float64) bool {
-		v := t.slope.At(x.X1, x.X2, y)
-		return excess(formula.Interval{Low: v, High: v}) > 0
-	}
+	outside := func(y float64) bool { return excess(formula.Exactly(t.slope.At(x.X1, x.X2, y))) > 0 }
 	for within := span; ; {
-		if at = (within.Low + within.High) / 2; at == within.Low || at == within.High || within.High-within.Low < 1e-14*(span.High-span.Low) {
+		if at = (within.Low + within.High) / 2; at == within.Low || at == within.High || within.Width() < 1e-14*span.Width() {
 			return 0, 0
 		}
 		if outside(at) {
-			for radius = (within.High - within.Low) / 2; radius < span.High-span.Low && (outside(at-radius) || outside(at+radius)); {
+			for radius = within.Width() / 2; radius < span.Width() && (outside(at-radius) || outside(at+radius)); {
 				radius *= 2
 			}
 			return at, radius
@@ -106,5 +103,5 @@ func (t stateTerm) step(x point, span formula.Interval, n int) (at, radius float
 }
 
 func (stateTerm) enclose(p *formula.Program, x point, y formula.Interval) formula.Interval {
-	return p.Enclose(formula.Interval{Low: x.X1, High: x.X1}, formula.Interval{Low: x.X2, High: x.X2}, y)
+	return p.Enclose(formula.Exactly(x.X1), formula.Exactly(x.X2), y)
 }

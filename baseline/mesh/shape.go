@@ -1,6 +1,10 @@
 package mesh
 
-import "math"
+import (
+	"math"
+
+	"pinnoc/internal/problem/geometry"
+)
 
 // Shape maps the reference triangle (0,0), (1,0), (0,1) onto a triangle of the
 // mesh. It is affine, plus one blending term for each side that is an arc.
@@ -41,19 +45,17 @@ func (m *Mesh) Shape(t int) Shape {
 // Enclosing returns the map of the unit square onto a box that holds the triangles from one up to another, and their area.
 // It reports whether they are all straight.
 func (m *Mesh) Enclosing(from, to int) (box Shape, area float64, ok bool) {
-	low := m.Vertices[m.Triangles[from][0]]
-	high := low
+	around := geometry.BoxAround(m.Vertices[m.Triangles[from][0]])
 	for t := from; t < to; t++ {
 		shape := m.Shape(t)
 		if area += shape.Area(); shape.Curved() {
 			return box, 0, false
 		}
 		for _, v := range m.Triangles[t] {
-			x := m.Vertices[v]
-			low, high = point{X1: min(low.X1, x.X1), X2: min(low.X2, x.X2)}, point{X1: max(high.X1, x.X1), X2: max(high.X2, x.X2)}
+			around = geometry.BoxAround(around.Min, around.Max, m.Vertices[v])
 		}
 	}
-	return Shape{origin: low, u: point{X1: high.X1 - low.X1}, v: point{X2: high.X2 - low.X2}}, area, true
+	return Shape{origin: around.Min, u: point{X1: around.Size().X1}, v: point{X2: around.Size().X2}}, area, true
 }
 
 // chords returns the affine part of a triangle's map.

@@ -32,7 +32,7 @@ func circle(centre Point, radius float64, hole bool) Loop {
 
 // polygon returns the loop through the vertices, which may run either way round.
 func polygon(vertices []Point, hole bool) (Loop, error) {
-	box := boxAround(vertices...)
+	box := BoxAround(vertices...)
 	vertices = essential(vertices, box.allowance())
 	if len(vertices) < 3 {
 		return Loop{}, errors.New("its vertices enclose no area; give three or more that are not in one line")
@@ -118,7 +118,7 @@ func (l Loop) extent(axis Point) Box {
 		p, reach := Point{axis.Dot(p), axis.Cross(p)}, Point{w.Radius, w.Radius}
 		points = append(points, p.Sub(reach), p.Add(reach))
 	}
-	return boxAround(points...)
+	return BoxAround(points...)
 }
 
 func (l Loop) bounds() Box { return l.extent(Point{1, 0}) }

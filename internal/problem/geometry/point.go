@@ -63,8 +63,8 @@ func (b Box) holds(p Point) bool {
 	return b.Min.X1 <= p.X1 && p.X1 <= b.Max.X1 && b.Min.X2 <= p.X2 && p.X2 <= b.Max.X2
 }
 
-// boxAround returns the smallest box that holds the points.
-func boxAround(points ...Point) Box {
+// BoxAround returns the smallest box that holds the points.
+func BoxAround(points ...Point) Box {
 	b := Box{points[0], points[0]}
 	for _, p := range points {
 		b.Min = Point{min(b.Min.X1, p.X1), min(b.Min.X2, p.X2)}

@@ -47,7 +47,7 @@ func buildPolygon(v []float64, hole bool) (Loop, error) {
 	for i := range vertices {
 		vertices[i] = Point{v[2*i], v[2*i+1]}
 	}
-	if box := boxAround(vertices...); box.Side() > 0 {
+	if box := BoxAround(vertices...); box.Side() > 0 {
 		if err := checkSize(box); err != nil {
 			return Loop{}, err
 		}

@@ -138,7 +138,7 @@ func gap(v, w Wall) (float64, Point) {
 	direction := v.To.Sub(v.From).unit()
 	if reach := w.hit(v.From, direction); reach <= v.Length() {
 		// Rounding can place the meeting of collinear segments anywhere, so it is confirmed.
-		if at := v.From.Add(direction.Scale(reach)); w.Distance(at) <= boxAround(v.From, v.To).allowance() {
+		if at := v.From.Add(direction.Scale(reach)); w.Distance(at) <= BoxAround(v.From, v.To).allowance() {
 			return 0, at
 		}
 	}
