@@ -75,7 +75,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
 		breaks:    in.BoundaryBreaks(),
-		offset:    in.BoundaryMean(),
+		offset:    in.BaseState(),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
 	s.setGamma(in.Gamma)

@@ -29,7 +29,7 @@ type Reference struct {
 
 // NewReference takes the sizes of a baseline's fields, and draws the points on which models are screened.
 func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
-	r := &Reference{Case: c, instance: in, solution: s, offset: in.BoundaryMean(), draw: newDraw()}
+	r := &Reference{Case: c, instance: in, solution: s, offset: in.BaseState(), draw: newDraw()}
 	var sizes integrals
 	var free float64                                    // the area on which no bound is active
 	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail

@@ -32,7 +32,7 @@ func NewScale(in *problem.Instance, s *baseline.Solution) Scale {
 	if in.Lower != nil || in.Upper != nil { // the control may live between the vertices
 		return NewReference(in, problem.Case{}, s).Scale
 	}
-	offset := in.BoundaryMean()
+	offset := in.BaseState()
 	return newScale(in, s, vertexSizes(s, offset), offset)
 }
 

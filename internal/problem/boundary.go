@@ -97,8 +97,8 @@ func (in *Instance) boundaryAt(x1, x2 float64) float64 {
 	return f.at(f.wall.Parameter(x))
 }
 
-// BoundaryMean returns the mean of g along the boundary. It is exact for a constant.
-func (in *Instance) BoundaryMean() float64 { return in.boundary().mean }
+// BaseState returns the mean of g along the boundary. It is exact for a constant.
+func (in *Instance) BaseState() float64 { return in.boundary().mean }
 
 // BoundaryDeviation returns the root mean square of g less its mean.
 func (in *Instance) BoundaryDeviation() float64 {

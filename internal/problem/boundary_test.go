@@ -59,7 +59,7 @@ func TestEachSideOfARandomPolygonCanHaveItsOwnValue(t *testing.T) {
 		size, shift := math.Pow(10, 8*rng.Float64()-4), 10*rng.NormFloat64()
 		a, b, c := size*(1+rng.Float64()), size*(1+rng.Float64()), size*shift
 		changes := fmt.Sprintf("Gamma=%v; Boundary=(x1-(%v))/%v+x2/%v>=1; Domain=polygon(%[2]v,0, %[2]v+%[3]v,0, %[2]v,%[4]v)", math.Pow(size, 4), c, a, b)
-		if got, want := instance(t, stated(changes)).BoundaryMean(), math.Hypot(a, b)/(a+b+math.Hypot(a, b)); math.Abs(got-want) > 1e-12 {
+		if got, want := instance(t, stated(changes)).BaseState(), math.Hypot(a, b)/(a+b+math.Hypot(a, b)); math.Abs(got-want) > 1e-12 {
 			t.Errorf("%s: the mean is %v, want %v", changes, got, want)
 		}
 	}
@@ -92,7 +92,7 @@ func TestNarrowFeaturesCountInTheMean(t *testing.T) {
 		"x2>1-1e-9; Domain=disc(0,0,1)":                             2 * math.Acos(1-1e-9),
 	} {
 		in := instance(t, stated("Boundary="+changes))
-		if got := in.BoundaryMean() * in.Domain.Perimeter(); math.Abs(got-integral) > 1e-10*max(1, integral) || in.BoundaryDoubt() > 0 {
+		if got := in.BaseState() * in.Domain.Perimeter(); math.Abs(got-integral) > 1e-10*max(1, integral) || in.BoundaryDoubt() > 0 {
 			t.Errorf("%s: ∫g = %v, want %v; doubt %v", changes, got, integral, in.BoundaryDoubt())
 		}
 	}

@@ -56,12 +56,12 @@ func TestOnlyInterfacesThatCrossTheDomainAreKept(t *testing.T) {
 	}
 }
 
-func TestBoundaryMean(t *testing.T) {
+func TestBaseState(t *testing.T) {
 	for changes, want := range map[string]float64{
 		"Boundary=293.15": 293.15, "Boundary=x1^2": 2.0 / 3, "Boundary=x1>0.3137": (2 + 2*0.6863) / 8, "Boundary=x1>=1": 0.25,
 		"Boundary=x1^2; Domain=disc(0,0,2) - disc(0,0,1)": 1.5,
 	} {
-		if got := instance(t, stated(changes)).BoundaryMean(); math.Abs(got-want) > 1e-10 {
+		if got := instance(t, stated(changes)).BaseState(); math.Abs(got-want) > 1e-10 {
 			t.Errorf("%s: the mean is %v, want %v", changes, got, want)
 		}
 	}

@@ -193,7 +193,7 @@ func FuzzNew(f *testing.F) {
 			in.Spots()
 			in.BoundaryBreaks()
 			p.Describe()
-			if !finite(in.Target(-1, -1)) || !finite(in.BoundaryMean()) {
+			if !finite(in.Target(-1, -1)) || !finite(in.BaseState()) {
 				t.Errorf("%+v was accepted, but is not finite", s)
 			}
 		}

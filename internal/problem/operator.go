@@ -63,7 +63,7 @@ func (in *Instance) compileCoefficients() func(geometry.Point) Coefficients {
 	o := in.bound.linearisation()
 	diffusion, b1, b2, reaction, y := o.diffusion.Func(), o.velocity[0].Func(), o.velocity[1].Func(), o.reaction.Func(), 0.0
 	if o.reaction.Uses(State) {
-		y = in.BoundaryMean()
+		y = in.BaseState()
 	}
 	return func(x geometry.Point) Coefficients {
 		return Coefficients{diffusion(x.X1, x.X2, y), geometry.Point{X1: b1(x.X1, x.X2, y), X2: b2(x.X1, x.X2, y)}, max(reaction(x.X1, x.X2, y), 0)}

@@ -134,7 +134,7 @@ func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e
 // describe returns the baseline's entry in a report. A semilinear problem's includes the second-order check.
 func (e *elements) describe(ctx context.Context, s solved, estimate float64) store.BaselineCase {
 	f := s.solution
-	stateNorm := measure.Norm(f.State, f.Weights, s.instance.BoundaryMean())
+	stateNorm := measure.Norm(f.State, f.Weights, s.instance.BaseState())
 	c := store.BaselineCase{Gamma: s.Gamma, Params: paramValues(e.problem, s.Case),
 		Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm,
 		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}

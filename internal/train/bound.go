@@ -24,7 +24,7 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model
 	d, in := model.For(p), p.At(c)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
-	size := s.State.Plus(-in.BoundaryMean()).Square().Add(d.Gamma().Mul(s.Control.Square()))
+	size := s.State.Plus(-in.BaseState()).Square().Add(d.Gamma().Mul(s.Control.Square()))
 	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, size)
 	if err != nil {
 		return 0, false, err

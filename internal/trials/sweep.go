@@ -72,5 +72,5 @@ func (l lab) somewhere(s settings, rng *rand.Rand) (path string, offset float64)
 	for k, param := range p.Params {
 		names, columns = append(names, param.Name), append(columns, slices.Repeat([]float64{c.Params[k]}, n))
 	}
-	return l.csv(names, columns...), p.At(c).BoundaryMean()
+	return l.csv(names, columns...), p.At(c).BaseState()
 }

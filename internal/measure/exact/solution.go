@@ -8,7 +8,7 @@ const objectiveOrder = 10
 // A Solution is known everywhere, and has a rule that resolves its features and its target's.
 type Solution struct {
 	Gamma        float64
-	BoundaryMean float64 // of g
+	BaseState float64 // of g
 	At           func(x1, x2 float64) Values
 	Rule         Rule
 }
@@ -40,7 +40,7 @@ func (s Solution) Errors(points []Point, state, control []float64) Errors {
 	for i, x := range points {
 		v := s.At(x.X1, x.X2)
 		stateError += x.Weight * square(state[i]-v.State)
-		stateSize += x.Weight * square(v.State-s.BoundaryMean)
+		stateSize += x.Weight * square(v.State-s.BaseState)
 		controlError += x.Weight * square(control[i]-v.Control)
 		controlSize += x.Weight * square(v.Control)
 	}

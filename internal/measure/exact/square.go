@@ -41,7 +41,7 @@ func Square(gamma float64, data Profile, patches ...Patch) Solution {
 	var parts []func(x1, x2 float64) complex128
 	for _, p := range patches {
 		parts = append(parts, p.solve(gamma))
-		s.BoundaryMean += p.Value * (p.To - p.From) / 4
+		s.BaseState += p.Value * (p.To - p.From) / 4
 		// The state is bounded where g jumps, so a panel there counts with its area.
 		finest := 1e-4 * (p.To - p.From)
 		along, depth := slices.Concat(Around(p.From, finest), Around(p.To, finest)), Around(float64(p.Wall%2), finest)

@@ -127,7 +127,7 @@ func (rec onGraph) interfaceInputs() (inputs []*graph.Expr) {
 func (rec *Recipe) jumps(x, plus, minus geometry.Point) bool {
 	in := rec.cases[0]
 	data := []problem.Func{in.Target, in.Lower, in.Upper}
-	for _, y := range [...]float64{in.BoundaryMean(), in.Target(x.X1, x.X2)} {
+	for _, y := range [...]float64{in.BaseState(), in.Target(x.X1, x.X2)} {
 		data = append(data, func(x1, x2 float64) float64 { return rec.forcing(x1, x2, y) })
 	}
 	return slices.ContainsFunc(data, func(f problem.Func) bool {

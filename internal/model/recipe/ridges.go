@@ -119,7 +119,7 @@ func (rec *Recipe) runsAlong(datum *formula.Expr, crest contour, thickness float
 		change := 0.0
 		for _, level := range [...]float64{-2 * thickness, -thickness / 2, thickness / 2, 2 * thickness} {
 			if off, ok := psi.reach(on, level); ok && rec.domain.Contains(off) {
-				y := in.BoundaryMean() + 1
+				y := in.BaseState() + 1
 				change = max(change, math.Abs(f(on.X1, on.X2, y)-f(off.X1, off.X2, y)))
 			}
 		}

@@ -55,7 +55,7 @@ func (rec *Recipe) Units(d model.Data) []*graph.Expr {
 func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 	count, rng := 0.0, rand.New(rand.NewPCG(0, 1))
 	for _, p := range rec.cases {
-		offset, swing := p.BoundaryMean(), 0.0
+		offset, swing := p.BaseState(), 0.0
 		for _, w := range p.Domain.Walls() {
 			for _, t := range [...]float64{0.1, 0.37, 0.63, 0.9} {
 				swing = max(swing, math.Abs(p.Boundary(w.At(t).X1, w.At(t).X2)-offset)/2)

@@ -92,7 +92,7 @@ func (f frame) solution(s exact.Solution) exact.Solution {
 	area := f.scale * f.scale
 	return exact.Solution{
 		Gamma:        f.gamma(s.Gamma),
-		BoundaryMean: s.BoundaryMean,
+		BaseState: s.BaseState,
 		At: func(x1, x2 float64) exact.Values {
 			v := s.At(f.inward(x1, x2))
 			v.Control, v.Adjoint = v.Control/area, v.Adjoint*area

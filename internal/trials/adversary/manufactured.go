@@ -31,7 +31,7 @@ func (d dice) manufactured(p pair, settings map[string]string) Problem {
 			return exact.Values{State: p.state.at(x, y), Control: p.control.at(x, y), Adjoint: p.adjoint.at(x, y), Target: p.target.at(x, y)}
 		}}
 		for _, n := range exact.Line(0, 1, p.alongWalls, 4) {
-			s.BoundaryMean += n.Weight * (p.state.at(n.At, 0) + p.state.at(n.At, 1) + p.state.at(0, n.At) + p.state.at(1, n.At)) / 4
+			s.BaseState += n.Weight * (p.state.at(n.At, 0) + p.state.at(n.At, 1) + p.state.at(0, n.At) + p.state.at(1, n.At)) / 4
 		}
 		return s
 	})
