@@ -129,8 +129,8 @@ func (s source) checkWords(t tokens, i int) error {
 		return nil
 	}
 	left, right := t[t.reach(i, -1)+1:i], t[i+1:t.reach(i, +1)]
-	decides := t[i].Value == "and" || left.isCondition()
-	if decides && right.isCondition() {
+	decides := t[i].Value == "and" || s.isCondition(left)
+	if decides && s.isCondition(right) {
 		return nil
 	}
 	return s.errorAt(t[i].From, "%s joins conditions, and beside a number it may give 1 or that number; write && or || for the one, and c ? a : b for the other", t[i].Value)
@@ -194,7 +194,7 @@ func (t tokens) isNumber() bool {
 }
 
 // isCondition reports whether the form of t shows that it is 0 or 1.
-func (t tokens) isCondition() bool {
+func (s source) isCondition(t tokens) bool {
 	has := func(test func(lexer.Token) bool) bool { return len(t.outermost(test)) > 0 }
 	switch {
 	case has(func(token lexer.Token) bool { return token.Is(lexer.Operator, "?") }):
@@ -203,7 +203,15 @@ func (t tokens) isCondition() bool {
 		return true
 	case t.operandLength() < len(t):
 		end := t.operandLength()
-		return t[end].Is(lexer.Operator, "*") && t[:end].isCondition() && t[end+1:].isCondition()
+		return t[end].Is(lexer.Operator, "*") && s.isCondition(t[:end]) && s.isCondition(t[end+1:])
+	case len(t) > 1 && shapes[t[0].Value] != nil:
+		return true
+	case s.defined.meanings[t[0].Value] != nil:
+		return s.defined.meanings[t[0].Value].isCondition()
 	}
-	return negates(t[0]) || t[0].Is(lexer.Bracket, "(") && t[1:len(t)-1].isCondition()
+	return negates(t[0]) || t[0].Is(lexer.Bracket, "(") && s.isCondition(t[1:len(t)-1])
+}
+
+func (e *Expr) isCondition() bool {
+	return e.Op.logical() || e.is(0) || e.is(1) || e.Op == Mul && e.Args[0].isCondition() && e.Args[1].isCondition()
 }

@@ -19,15 +19,19 @@ const (
 	maxNodes  = 10_000 // the middle of a<b<c counts twice, so that nested chains cannot multiply
 )
 
-var errTooManyOperations = fmt.Errorf("the formula has more than %d numbers, names and operations; simplify it", maxNodes)
+var errTooManyOperations = fmt.Errorf("the formula has more than %d numbers, names and operations, with its definitions and shapes written out; simplify it", maxNodes)
 
 // Parse reads a formula in the named variables, which are in lower case. The
 // text may be in either case.
-func Parse(text string, names ...string) (*Expr, error) {
+func Parse(text string, names ...string) (*Expr, error) { return Definitions{}.Parse(text, names...) }
+
+// Parse reads a formula in the named variables, and writes out the definitions that it uses.
+func (d Definitions) Parse(text string, names ...string) (*Expr, error) {
 	if n := utf8.RuneCountInString(text); n > MaxLength {
 		return nil, fmt.Errorf("the formula has %d characters, and the limit is %d; shorten it", n, MaxLength)
 	}
 	s := newSource(text)
+	s.defined = d
 	// The parser would take a lone | for a pipe, and a | max(b, c) for max(a, b, c).
 	if bar := slices.Index([]rune(strings.ReplaceAll(string(s.plain), "||", "  ")), '|'); bar >= 0 {
 		return nil, s.errorAt(bar, "a single | has no meaning in a formula; write || for or, and abs(…) for an absolute value")
@@ -49,6 +53,7 @@ func (s source) parse(names []string) (*Expr, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
+	s.unbracketVertices()
 	tree, err := parser.Parse(string(s.plain))
 	if fault, ok := errors.AsType[*file.Error](err); ok {
 		return nil, s.explain(fault)
@@ -59,8 +64,11 @@ func (s source) parse(names []string) (*Expr, error) {
 }
 
 // ParseNumber reads a finite number, which may be a formula such as pi/2.
-func ParseNumber(text string) (float64, error) {
-	e, err := Parse(text)
+func ParseNumber(text string) (float64, error) { return Definitions{}.ParseNumber(text) }
+
+// ParseNumber reads a finite number, which may use the definitions that are constant.
+func (d Definitions) ParseNumber(text string) (float64, error) {
+	e, err := d.Parse(text)
 	if err != nil {
 		return 0, err
 	}

@@ -70,12 +70,43 @@ func (r *reader) binary(place int, n *ast.BinaryNode) (*Expr, error) {
 	return nil, r.errorAt(place, "formulas have no operator %s; use + - * / ^, comparisons, && and ||", n.Operator)
 }
 
-func (r *reader) operation(op Op, operands ...ast.Node) (e *Expr, err error) {
-	args := make([]*Expr, len(operands))
-	for i, operand := range operands {
-		if args[i], err = r.read(operand); err != nil {
+func (r *reader) readAll(nodes []ast.Node) (all []*Expr, err error) {
+	all = make([]*Expr, len(nodes))
+	for i, node := range nodes {
+		if all[i], err = r.read(node); err != nil {
 			return nil, err
 		}
+	}
+	return all, nil
+}
+
+// writtenOut counts a definition or a shape in full, or a few short ones could stand for a formula of any size.
+func (r *reader) writtenOut(e *Expr) (*Expr, error) {
+	if r.nodes += e.size() - 1; r.nodes > maxNodes {
+		return nil, errTooManyOperations
+	}
+	return e, nil
+}
+
+func (r *reader) shape(place int, name string, operands []ast.Node) (*Expr, error) {
+	if !slices.Contains(r.names, "x1") {
+		return nil, r.errorAt(place, "%s(…) depends on x1 and x2, which have no value in this setting; give a number", name)
+	}
+	args, err := r.readAll(operands)
+	if err != nil {
+		return nil, err
+	}
+	e, err := shape(name, args)
+	if err != nil {
+		return nil, r.errorAt(place, "%s: %w", name, err)
+	}
+	return r.writtenOut(e)
+}
+
+func (r *reader) operation(op Op, operands ...ast.Node) (*Expr, error) {
+	args, err := r.readAll(operands)
+	if err != nil {
+		return nil, err
 	}
 	if op == Min || op == Max {
 		for len(args) > 2 {
@@ -92,19 +123,27 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 		return &Expr{Op: Var, Name: name}, nil
 	case name == "pi":
 		return Number(math.Pi), nil
-	case slices.Contains(functionNames[:], name):
+	case slices.Contains(r.defined.names, name):
+		e, err := r.defined.lookUp(name, r.names)
+		if err != nil {
+			return nil, r.errorAt(place, "%w", err)
+		}
+		return r.writtenOut(e)
+	case slices.Contains(functionNames[:], name), shapes[name] != nil:
 		return nil, r.errorAt(place, "%s is a function; write %s(…)", name, name)
 	}
-	return nil, r.errorAt(place, "%w", UnknownName{name, "name", append(slices.Clip(r.names), "pi")})
+	return nil, r.errorAt(place, "%w", UnknownName{name, "name", slices.Concat(r.names, r.defined.names, []string{"pi"})})
 }
 
 func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
 	index := slices.Index(functionNames[:], name)
 	switch op := Op(index); {
-	case name == "pi" || slices.Contains(r.names, name):
+	case shapes[name] != nil:
+		return r.shape(place, name, args)
+	case name == "pi" || slices.Contains(r.names, name) || slices.Contains(r.defined.names, name):
 		return nil, r.errorAt(place, "%s is not a function; write a product with *, as in %s*(…)", name, name)
 	case index < 0:
-		return nil, r.errorAt(place, "%w", UnknownName{name, "function", functionNames[Sin:]})
+		return nil, r.errorAt(place, "%w", UnknownName{name, "function", slices.Concat(functionNames[Sin:], []string{"rect", "disc", "polygon"})})
 	case op == Min || op == Max:
 		if len(args) < 2 {
 			return nil, r.errorAt(place, "%s takes 2 or more arguments, not %d", name, len(args))

@@ -23,6 +23,8 @@ type source struct {
 	typed  []rune
 	plain  []rune // in lower case and ASCII notation
 	origin []int  // for each rune of plain, its place in typed
+
+	defined Definitions
 }
 
 func newSource(text string) source {

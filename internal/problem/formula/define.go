@@ -1,0 +1,101 @@
+package formula
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// MaxDefinitions is the most formulas that may have names.
+const MaxDefinitions = 200
+
+// Definitions are named formulas, which other formulas may use. The zero value has none.
+type Definitions struct {
+	names    []string
+	meanings map[string]*Expr // nil for a name whose definition is still to be read
+}
+
+// A line break ends a definition only if another starts there, so that a long one may run over several lines.
+var nextDefinition = regexp.MustCompile(`[\r\n]\s*([\pL\d_]+\s*=[^=])`)
+
+// Define reads a list such as k=167; core=disc(0,0,0.1). Each formula may use the named variables and the definitions before it.
+func Define(text string, names ...string) (Definitions, error) {
+	items := strings.Split(nextDefinition.ReplaceAllString(text, ";$1"), ";")
+	items = slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
+	if len(items) > MaxDefinitions {
+		return Definitions{}, fmt.Errorf("there are %d definitions, and the limit is %d; write some of them out", len(items), MaxDefinitions)
+	}
+	d := Definitions{meanings: map[string]*Expr{}}
+	for i, item := range items {
+		name, body, ok := strings.Cut(item, "=")
+		if !ok {
+			return Definitions{}, fmt.Errorf("%.40q has no =; write name=formula, with ; between definitions", strings.TrimSpace(item))
+		}
+		name, items[i] = strings.TrimSpace(Plain(name)), strings.TrimSpace(body)
+		if err := d.checkFree(name, names); err != nil {
+			return Definitions{}, err
+		}
+		d.names, d.meanings[name] = append(d.names, name), nil
+	}
+	for i, name := range d.names {
+		e, err := d.Parse(items[i], names...)
+		if err != nil {
+			return Definitions{}, fmt.Errorf("%s: %w", name, err)
+		}
+		d.meanings[name] = e
+	}
+	return d, nil
+}
+
+func (d Definitions) checkFree(name string, variables []string) error {
+	switch {
+	case slices.Contains(d.names, name):
+		return fmt.Errorf("%s is defined twice (letter case does not count); rename or remove one", name)
+	case slices.Contains(variables, name):
+		return fmt.Errorf("%s already names a coordinate, a field or a parameter; choose another name", name)
+	case shapes[name] != nil:
+		return fmt.Errorf("%s already names a shape; choose another name", name)
+	}
+	return CheckName(name)
+}
+
+// lookUp returns the formula of a defined name, for a place that has only these variables.
+func (d Definitions) lookUp(name string, variables []string) (*Expr, error) {
+	e := d.meanings[name]
+	if e == nil {
+		return nil, errors.New(name + " is used before it is defined; a definition may use only those before it")
+	}
+	foreign := reduce(e, func(n *Expr, args []string) string {
+		if n.Op == Var && !slices.Contains(variables, n.Name) {
+			return n.Name
+		}
+		return cmp.Or(args...)
+	})
+	if foreign != "" {
+		return nil, fmt.Errorf("%s depends on %s, which has no value in this setting; use a definition without it", name, foreign)
+	}
+	return e, nil
+}
+
+// String lists the definitions as they were understood.
+func (d Definitions) String() string {
+	items := make([]string, len(d.names))
+	for i, name := range d.names {
+		items[i] = name + " = " + d.meanings[name].String()
+	}
+	return strings.Join(items, "; ")
+}
+
+// size counts the nodes of e as it is printed, up to just over the limit.
+func (e *Expr) size() int {
+	return reduce(e, func(_ *Expr, args []int) int {
+		total := 1
+		for _, arg := range args {
+			total += arg
+		}
+		return min(total, maxNodes+1)
+	})
+}
