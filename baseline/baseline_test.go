@@ -94,7 +94,7 @@ func TestLocalMinimumTellsMinimaFromSaddles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		f := newField(m, 3, nil)
+		f := s.newField(m, 3, nil)
 		f.EachNode(0, func(node int32, t int, r point) {
 			p := m.At(t, r)
 			f.x[node].Q = 0.5 / s.root * math.Sin(math.Pi*p.X1) * math.Sin(math.Pi*p.X2)

@@ -19,8 +19,8 @@ type field struct {
 }
 
 // newField interpolates guess, which may be nil, on m.
-func newField(m *mesh.Mesh, order int, guess *field) *field {
-	f := &field{Space: element.NewSpace(m, order)}
+func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
+	f := &field{Space: element.NewSpace(m, order, element.BoundarySides(m))}
 	f.x = sparse.Large[pair](f.Total)
 	if guess != nil && guess.Mesh == m {
 		f.all, f.terms = guess.all, guess.terms

@@ -33,7 +33,7 @@ func (s *Solution) Mesh() *mesh.Mesh { return s.field.Mesh }
 // edge of the active set. If other is not nil it is also cut along the edge of that solution's active set: two
 // controls that switch between their bounds differ only on the strip between the two edges, however thin that is.
 func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
-	f := s.field.enriched()
+	f := s.solver.enriched(s.field)
 	c := s.solver.newCell(f)
 	levels := c.levels
 	if other != nil && s.solver.bounded() {
@@ -73,7 +73,7 @@ func (s *Solution) Quadrature() (points []geometry.Point, weights []float64) {
 
 // enriched returns the same field in a space whose Gauss rules have enough points, and integrate
 // the square of a quadratic, which is what the error of linear elements is.
-func (f *field) enriched() *field {
+func (s *solver) enriched(f *field) *field {
 	m, order := f.Mesh, f.Order
 	if len(m.Triangles) <= mostEnriched {
 		order = max(order, 2)
@@ -88,7 +88,7 @@ func (f *field) enriched() *field {
 	if m == f.Mesh && order == f.Order {
 		return f
 	}
-	return newField(m, order, f)
+	return s.newField(m, order, f)
 }
 
 // interpolate returns a field on f's space whose q is that of the given adjoint.

@@ -15,7 +15,7 @@ func (s *Solution) LocalMinimum() (bool, error) {
 			return false, err
 		}
 	}
-	return s.solver.isMinimum(newField(m, order, s.field))
+	return s.solver.isMinimum(s.solver.newField(m, order, s.field))
 }
 
 func (s *solver) isMinimum(f *field) (bool, error) {

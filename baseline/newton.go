@@ -12,7 +12,7 @@ var ErrNotSolved = errors.New("the finite element solver found no solution: the 
 
 // solve solves on one mesh, from a guess. A nonlinear problem needs a good one.
 func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
-	sys, err := s.newSystem(newField(m, order, guess))
+	sys, err := s.newSystem(s.newField(m, order, guess))
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *solver) approach() (*field, error) {
 	}
 	stage := *s
 	stage.tolerance = accuracy
-	sys, err := stage.newSystem(newField(m, order, nil))
+	sys, err := stage.newSystem(s.newField(m, order, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func TestEstimateCoversBoundaryValuesThatNoOrderFollows(t *testing.T) {
 	in := instance(t, statement{Domain: "rect(0,1,0,1)", Gamma: "1e6", Target: "0", Boundary: "sin(160*pi*x1)"})
 	s := newSolver(t.Context(), in, Options{})
 	defer s.pool.Close()
-	f := newField(mesh.Rectangle(in.Domain.Bounds(), 7), 6, nil)
+	f := s.newField(mesh.Rectangle(in.Domain.Bounds(), 7), 6, nil)
 	s.setBoundary(f)
 	// Each of two walls has a layer sin(kx) exp(−kd), whose square integrates to 1/4k.
 	if got, want := floats.Sum(s.boundaryErrors(f)), 2/(4*160*math.Pi); got < 0.9*want || got > 3*want {

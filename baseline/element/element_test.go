@@ -21,7 +21,7 @@ func TestIntegralsOfAPowerOnTheDisc(t *testing.T) {
 	}
 	moment := func(p float64) float64 { return math.SqrtPi * math.Gamma(p+0.5) / math.Gamma(p+2) } // ∫ x₁²ᵖ
 	for order := 1; order <= MaxOrder; order++ {
-		s, p := NewSpace(m, order), float64(order)
+		s, p := NewSpace(m, order, nil), float64(order)
 		x := make([]sparse.Pair, s.Total)
 		s.EachNode(0, func(node int32, t int, r point) { x[node].Y = math.Pow(m.At(t, r).X1, p) })
 		c, n := s.NewCell(), s.Size()

@@ -89,7 +89,7 @@ func chainRule(u, v point) Tensor {
 
 // AddProduct adds ∫ f Dₖφᵢ Dₗφⱼ to dst, for f given at the points. It overwrites f.
 func (c *Cell) AddProduct(dst []float64, k, l Derivative, f []float64) {
-	if !c.Shape.Curved() && !slices.ContainsFunc(f, func(v float64) bool { return v != f[0] }) {
+	if !c.Shape.Curved() && !c.rule.OnSide && !slices.ContainsFunc(f, func(v float64) bool { return v != f[0] }) {
 		var t Tensor
 		t[k][l] = f[0]
 		c.AddConstant(dst, &t)

@@ -5,34 +5,39 @@ import (
 	"pinnoc/baseline/sparse"
 )
 
-// Space is the continuous piecewise polynomials of one order on a mesh. Its nodes
-// inside the domain come first, in the order in which the triangles meet them.
+// Space is the continuous piecewise polynomials of one order on a mesh. Its free
+// nodes come first, in the order in which the triangles meet them.
 type Space struct {
 	Lagrange
 	Mesh  *mesh.Mesh
-	Free  int // nodes inside the domain
-	Total int // and on its boundary
+	Free  int // nodes with unknown values
+	Total int // and those on the fixed sides
+	Fixed []Side
 
 	nodes     []int32 // Size() for each triangle
 	reference *reference
 }
 
 // NewSpace numbers the nodes.
-func NewSpace(m *mesh.Mesh, order int) *Space {
-	s := &Space{Lagrange: newLagrange(order), Mesh: m}
+func NewSpace(m *mesh.Mesh, order int, fixed []Side) *Space {
+	s := &Space{Lagrange: newLagrange(order), Mesh: m, Fixed: fixed}
 	s.reference = s.integrateReference()
 	perEdge, inner := order-1, s.Size()-3*order
 	s.Total = len(m.Vertices) + perEdge*len(m.Boundary) + inner*len(m.Triangles)
 
-	// The first node of each vertex and edge, plus 1. The boundary's count down from the end.
+	// The first node of each vertex and edge, plus 1. The fixed ones count down from the end.
 	vertices, edges := make([]int32, len(m.Vertices)), make([]int32, len(m.Boundary))
-	fixed := s.Total
-	for t, sides := range m.Sides {
-		for side, edge := range sides {
-			if m.Boundary[edge] {
-				fixed -= order
-				vertices[m.Triangles[t][(side+1)%3]], edges[edge] = int32(fixed+1), int32(fixed+2)
-			}
+	last := s.Total
+	fix := func(first *int32, count int) {
+		if *first == 0 {
+			last -= count
+			*first = int32(last + 1)
+		}
+	}
+	for _, side := range fixed {
+		fix(&edges[m.Sides[side.Triangle][side.Index]], perEdge)
+		for _, end := range side.Ends() {
+			fix(&vertices[m.Triangles[side.Triangle][end]], 1)
 		}
 	}
 	claim := func(first *int32, count int) int32 {
@@ -97,7 +102,7 @@ func (s *Space) Value(x []sparse.Pair, t int, r point) (v sparse.Pair) {
 }
 
 // Embedding returns the matrix that takes the piecewise linear functions that
-// vanish on the boundary into the space.
+// vanish on the fixed sides into the space.
 func (s *Space) Embedding() *sparse.Prolongation {
 	column, columns := make([]int32, s.Free), int32(0) // of each vertex's node, plus 1
 	p := &sparse.Prolongation{Start: make([]int32, 1, s.Free+1), Column: make([]int32, 0, 2*s.Free), Weight: make([]float64, 0, 2*s.Free)}

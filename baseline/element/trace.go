@@ -3,66 +3,53 @@ package element
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/sparse"
 )
 
 // BoundaryRule gives a quadrature rule on [0, 1] for the boundary's edge through three points, and g at its nodes.
 type BoundaryRule func(from, middle, to point) (nodes, weights, values []float64)
 
-// A boundarySide is a side of a triangle that lies on the boundary.
-type boundarySide struct {
-	triangle, side         int
-	from, to               point // in reference coordinates
-	nodes, weights, values []float64
-}
-
-func (b boundarySide) at(along float64) point { return b.from.Add(b.to.Sub(b.from).Scale(along)) }
-
-func (s *Space) eachBoundarySide(rule BoundaryRule, visit func(boundarySide)) {
-	for t, sides := range s.Mesh.Sides {
-		for side, edge := range sides {
-			if s.Mesh.Boundary[edge] {
-				b := boundarySide{triangle: t, side: side, from: s.Node((side + 1) % 3), to: s.Node((side + 2) % 3)}
-				b.nodes, b.weights, b.values = rule(s.Mesh.At(t, b.from), s.Mesh.At(t, b.at(0.5)), s.Mesh.At(t, b.to))
-				visit(b)
-			}
-		}
+// On returns the rule between two fractions of a side.
+func (rule BoundaryRule) On(m *mesh.Mesh, s Side, from, to float64) (nodes, weights, values []float64) {
+	shape := m.Shape(s.Triangle)
+	nodes, weights, values = rule(shape.At(s.At(from)), shape.At(s.At((from+to)/2)), shape.At(s.At(to)))
+	for q := range nodes {
+		nodes[q], weights[q] = from+nodes[q]*(to-from), weights[q]*(to-from)
 	}
+	return nodes, weights, values
 }
 
-// ProjectBoundary sets x to (g_h, 0) at the boundary's nodes.
+// ProjectBoundary sets x to (g_h, 0) at the fixed nodes.
 //
 // Interpolation would shift a jump of g to between two nodes, or miss a narrow peak, and that
 // error spreads over the whole domain. So g is projected in L² on each edge, and a vertex takes the
-// mean of its two edges. The two highest Legendre terms make up the difference, which leaves g_h
+// mean of its edges. The two highest Legendre terms make up the difference, which leaves g_h
 // the lower moments of g and keeps the error near its cause.
 func (s *Space) ProjectBoundary(x []sparse.Pair, rule BoundaryRule) {
-	type projection struct {
-		nodes  []int32 // of the triangle
-		side   int
-		series legendre
-	}
-	var all []projection
+	series, edges := make([]legendre, len(s.Fixed)), map[int32]float64{}
 	clear(x[s.Free:])
-	s.eachBoundarySide(rule, func(b boundarySide) {
-		p := projection{nodes: s.Nodes(b.triangle), side: b.side}
-		for q, node := range b.nodes {
-			for k, basis := range legendreAt(node) {
-				if k <= s.Order {
-					p.series[k] += float64(2*k+1) * b.weights[q] * b.values[q] * basis
-				}
-			}
+	for i, side := range s.Fixed {
+		nodes, weights, values := rule.On(s.Mesh, side, 0, 1)
+		series[i] = project(s.Order, nodes, weights, values)
+		for k, end := range side.Ends() {
+			node := s.Nodes(side.Triangle)[end]
+			x[node].Y += series[i].at(float64(k))
+			edges[node]++
 		}
-		x[p.nodes[(b.side+1)%3]].Y += p.series.at(0) / 2
-		x[p.nodes[(b.side+2)%3]].Y += p.series.at(1) / 2
-		all = append(all, p)
-	})
-	for _, p := range all {
-		start, end := x[p.nodes[(p.side+1)%3]].Y-p.series.at(0), x[p.nodes[(p.side+2)%3]].Y-p.series.at(1)
-		p.series[s.Order-s.Order%2] += (end + start) / 2
-		p.series[s.Order-1+s.Order%2] += (end - start) / 2
-		for k, node := range p.nodes[3+p.side*(s.Order-1):][:s.Order-1] {
-			x[node].Y = p.series.at(float64(k+1) / float64(s.Order))
+	}
+	for node, count := range edges {
+		x[node].Y /= count
+	}
+	for i, side := range s.Fixed {
+		nodes, ends, p := s.Nodes(side.Triangle), side.Ends(), &series[i]
+		start, end := x[nodes[ends[0]]].Y-p.at(0), x[nodes[ends[1]]].Y-p.at(1)
+		p[s.Order-s.Order%2] += (end + start) / 2
+		p[s.Order-1+s.Order%2] += (end - start) / 2
+		for k, node := range nodes[3+side.Index*(s.Order-1):][:s.Order-1] {
+			x[node].Y = p.at(float64(k+1) / float64(s.Order))
 		}
 	}
 }
@@ -72,21 +59,42 @@ func (s *Space) ProjectBoundary(x []sparse.Pair, rule BoundaryRule) {
 // at most ½‖e‖‖E‖ with E′ = e. The mean of e on an edge reaches as deep as the domain is.
 func (s *Space) BoundaryErrors(x []sparse.Pair, rule BoundaryRule, depth float64) []float64 {
 	errors := make([]float64, len(s.Mesh.Triangles))
-	s.eachBoundarySide(rule, func(b boundarySide) {
-		var mean, squares, integral, integralSquares float64
-		for q, node := range b.nodes {
-			b.values[q] -= s.Value(x, b.triangle, b.at(node)).Y
-			mean += b.weights[q] * b.values[q]
+	for _, side := range s.Fixed {
+		nodes, weights, e := rule.On(s.Mesh, side, 0, 1)
+		for q, node := range nodes {
+			e[q] -= s.Value(x, side.Triangle, side.At(node)).Y
 		}
-		for q, w := range b.weights {
-			e := b.values[q] - mean
-			midway := integral + w*e/2
-			squares, integralSquares, integral = squares+w*e*e, integralSquares+w*midway*midway, integral+w*e
-		}
-		length := s.Mesh.At(b.triangle, b.to).Sub(s.Mesh.At(b.triangle, b.from)).Norm()
-		errors[b.triangle] += length*length*math.Sqrt(squares*integralSquares)/2 + length*depth*mean*mean
-	})
+		mean := floats.Dot(weights, e)
+		norms := FineNorms(0, nodes, weights, e)
+		length := s.Mesh.At(side.Triangle, side.At(1)).Sub(s.Mesh.At(side.Triangle, side.At(0))).Norm()
+		errors[side.Triangle] += length*length*norms[0]*norms[1]/2 + length*depth*mean*mean
+	}
 	return errors
+}
+
+// FineNorms takes from a function on [0, 1] its projection onto the polynomials of a degree. It returns the L² norms
+// of the rest and of the rest's first two integrals, whose ratios tell how fine that is. The nodes must ascend.
+func FineNorms(degree int, nodes, weights, values []float64) (norms [3]float64) {
+	coarse := project(degree, nodes, weights, values)
+	var integrals [3]float64
+	for q, w := range weights {
+		e := values[q] - coarse.at(nodes[q])
+		for k := range norms {
+			norms[k] += w * e * e
+			e, integrals[k] = integrals[k]+w*e/2, integrals[k]+w*e
+		}
+	}
+	return [3]float64{math.Sqrt(norms[0]), math.Sqrt(norms[1]), math.Sqrt(norms[2])}
+}
+
+func project(degree int, nodes, weights, values []float64) (series legendre) {
+	for q, node := range nodes {
+		basis := legendreAt(node)
+		for k := range degree + 1 {
+			series[k] += float64(2*k+1) * weights[q] * values[q] * basis[k]
+		}
+	}
+	return series
 }
 
 // legendre holds a number for each Legendre polynomial on [0, 1].

@@ -12,6 +12,7 @@ type Rule struct {
 	Points  []point
 	Weights []float64
 	Widths  []float64 // of the smooth part that each point lies in; nil for the whole triangle
+	OnSide  bool      // whether it is instead a rule along one side
 }
 
 func (r *Rule) add(p point, weight, width float64) {

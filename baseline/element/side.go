@@ -1,0 +1,50 @@
+package element
+
+import (
+	"pinnoc/baseline/mesh"
+	"pinnoc/baseline/quadrature"
+)
+
+// A Side is that side of a triangle which lies opposite its vertex Index. It runs anticlockwise.
+type Side struct{ Triangle, Index int }
+
+// BoundarySides lists those on the walls, by triangle.
+func BoundarySides(m *mesh.Mesh) (all []Side) {
+	for t, edges := range m.Sides {
+		for k, edge := range edges {
+			if m.Boundary[edge] {
+				all = append(all, Side{t, k})
+			}
+		}
+	}
+	return all
+}
+
+// Ends returns the triangle's nodes at which the side starts and ends.
+func (s Side) Ends() [2]int { return [2]int{(s.Index + 1) % 3, (s.Index + 2) % 3} }
+
+// At returns the reference coordinates at a fraction of the side's length.
+func (s Side) At(fraction float64) point {
+	corners, ends := [3]point{{}, {X1: 1}, {X2: 1}}, s.Ends()
+	return corners[ends[0]].Add(corners[ends[1]].Sub(corners[ends[0]]).Scale(fraction))
+}
+
+// Tangent is the derivative of the side's place by the fraction. Its norm is the side's length.
+func (s Side) Tangent(shape *mesh.Shape, fraction float64) point {
+	u, v := shape.Jacobian(s.At(fraction))
+	along := s.At(1).Sub(s.At(0))
+	return u.Scale(along.X1).Add(v.Scale(along.X2))
+}
+
+// UseSide places a rule on [0, 1] along a side of the cell's triangle.
+func (c *Cell) UseSide(s Side, nodes, weights []float64) {
+	rule := &quadrature.Rule{Points: make([]point, len(nodes)), Weights: weights, OnSide: true}
+	for q, node := range nodes {
+		rule.Points[q] = s.At(node)
+	}
+	c.Use(rule)
+	length := s.Tangent(&c.Shape, 0.5).Norm()
+	for q, w := range weights {
+		c.Weights[q] = w * length
+	}
+}
