@@ -74,15 +74,22 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 		return err
 	}
 	passes := func(i int) bool { return j.tolerance > 0 && errors[i].worst() <= j.references[i].goal(j.tolerance) }
-	met, from := true, 0
+	from, switching := 0, -1
 	for i, r := range j.references {
 		errors[i] = j.screens[i].distance(fields, from).over(r.size)
 		from += len(j.screens[i].Points)
-		if r.switches {
-			if err := measure(i); err != nil {
-				return train.Verdict{}, err
-			}
+		if r.switches && (switching < 0 || errors[i].worst() > errors[switching].worst()) {
+			switching = i
 		}
+	}
+	// One bang-bang case shows what the screens miss. To measure all of a family's would take longer than training.
+	if switching >= 0 {
+		if err := measure(switching); err != nil {
+			return train.Verdict{}, err
+		}
+	}
+	met := true
+	for i := range errors {
 		met = met && passes(i)
 	}
 	for i := 0; met && i < len(errors); i++ {

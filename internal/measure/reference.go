@@ -7,6 +7,7 @@ import (
 	"pinnoc/baseline"
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A control that jumps from bound to bound within less than this share of the domain is nearly bang-bang.
@@ -35,7 +36,7 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
 		for i, w := range b.Weights {
 			sizes.add(w, b.State[i]-r.offset, b.Control[i], b.Adjoint[i])
-			if b.Control[i] == b.Adjoint[i]/in.Gamma {
+			if isFree(in, b.Points[i], b.Control[i]) {
 				free += w
 			}
 		}
@@ -46,6 +47,11 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 	r.energy = sizes.norms().energy(in.Gamma)
 	r.Scale = newScale(in, s, sizes.norms().including(vertexSizes(s, r.offset)), r.offset)
 	return r
+}
+
+// isFree reports whether the control at x lies strictly between its bounds.
+func isFree(in *problem.Instance, x geometry.Point, u float64) bool {
+	return (in.Lower == nil || u > in.Lower(x.X1, x.X2)) && (in.Upper == nil || u < in.Upper(x.X1, x.X2))
 }
 
 // Size returns what errors are divided by.
