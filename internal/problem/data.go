@@ -19,10 +19,10 @@ type Datum struct {
 	Role    Role
 
 	text    func(*Statement) *string
-	samples func(*Statement) **samples.Data // nil if it takes no file
-	fields  func(*Problem) []*Field         // one for each component
-	read    func(p *Problem, text string) (*formula.Expr, error)
-	check   func(*Problem) error // once all data are read; may be nil
+	samples func(*Statement) **samples.Data                      // nil if it takes no file
+	fields  func(*Problem) []*Field                              // one for each component
+	read    func(p *Problem, text string) (*formula.Expr, error) // nil for the walls, which have stages of their own
+	check   func(*Problem) error                                 // once all data are read; may be nil
 }
 
 // A Role is the way in which a datum enters the optimality system.
@@ -35,6 +35,8 @@ const (
 	AsBound            // on the control
 	AsCoefficient      // of the state or its gradient
 	OnWalls
+	AsRegion // 1 where the control acts
+	AsWeight // of the misfit
 )
 
 // Data returns the table. New rows go at its end, since its order is part of a run's identity.
@@ -48,7 +50,7 @@ func Data() []Datum {
 			fields: func(p *Problem) []*Field { return []*Field{&p.Source} }, read: (*Problem).readInside},
 		{Symbol: "g", Setting: "PINN_BOUNDARY", Default: "0", Meaning: "a formula", Role: OnWalls,
 			text:   func(s *Statement) *string { return &s.Boundary },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Boundary} }, read: (*Problem).readOnWalls},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Boundary} }, read: (*Problem).readBoundary},
 		{Symbol: "c", Setting: "PINN_REACTION", Default: "0", Meaning: "a formula in y, x1, x2", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Reaction },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Reaction} }, read: (*Problem).readReaction, check: (*Problem).requireCoercive},
@@ -58,12 +60,20 @@ func Data() []Datum {
 		{Symbol: "u_b", Setting: "PINN_UPPER", Meaning: "a formula", Role: AsBound,
 			text:   func(s *Statement) *string { return &s.Upper },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Upper} }, read: readBound("+")},
-		{Symbol: "κ", Setting: "PINN_DIFFUSION", Default: "1", Meaning: "a smooth formula above 0", Role: AsCoefficient,
+		{Symbol: "κ", Setting: "PINN_DIFFUSION", Default: "1", Meaning: "a formula above 0", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Diffusion },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Diffusion} }, read: (*Problem).readContinuous, check: (*Problem).requireDiffusion},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Diffusion} }, read: (*Problem).readInside, check: (*Problem).requireDiffusion},
 		{Symbol: "b", Setting: "PINN_VELOCITY", Default: "0, 0", Meaning: "two smooth formulas", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Velocity },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Velocity[0], &p.Velocity[1]} }, read: (*Problem).readContinuous},
+		{Symbol: "∂Ω", Setting: "PINN_WALLS", Meaning: "clauses such as top: flux=0", Role: OnWalls,
+			text: func(s *Statement) *string { return &s.Walls }, fields: (*Problem).wallFields},
+		{Symbol: "χ", Setting: "PINN_CONTROL", Default: "1", Meaning: "a condition: where u acts", Role: AsRegion,
+			text:   func(s *Statement) *string { return &s.Control },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Control} }, read: (*Problem).readControl, check: (*Problem).checkControl},
+		{Symbol: "w", Setting: "PINN_OBSERVE", Default: "1", Meaning: "a condition or a weight", Role: AsWeight,
+			text:   func(s *Statement) *string { return &s.Observe },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: (*Problem).readObserve},
 	}
 }
 
@@ -80,6 +90,9 @@ func (d Datum) Samples(s *Statement) **samples.Data {
 
 // Understood returns the datum as it was read, which is "" for samples and for none.
 func (d Datum) Understood(p *Problem) string {
+	if d.read == nil {
+		return p.wallsUnderstood()
+	}
 	var components []string
 	for _, f := range d.fields(p) {
 		if f.Formula != nil {
@@ -118,7 +131,7 @@ func (p *Problem) components(roles ...Role) (all []component) {
 	return all
 }
 
-var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient}
+var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient, AsRegion, AsWeight}
 
 // InnerFormulas returns the formulas that are integrated over the domain.
 func (p *Problem) InnerFormulas() (all []*formula.Expr) {
@@ -130,7 +143,7 @@ func (p *Problem) InnerFormulas() (all []*formula.Expr) {
 	return all
 }
 
-// An Integrand is a function of x1 and x2 that quadrature must follow. All but the target have the unit of the control.
+// An Integrand is a function of x1 and x2 that quadrature must follow. All but the target, the region and the weight have the unit of the control.
 type Integrand struct {
 	Field
 	Role Role
@@ -143,6 +156,11 @@ func (in *Instance) Integrands() []Integrand { return in.bound.integrands() }
 func (p *Problem) integrands() (all []Integrand) {
 	for _, c := range p.components(AsTarget, AsSource, AsBound) {
 		all = append(all, Integrand{*c.Field, c.Role})
+	}
+	for _, c := range p.components(AsRegion, AsWeight) {
+		if spatial(c.Formula) {
+			all = append(all, Integrand{*c.Field, c.Role})
+		}
 	}
 	if !slices.ContainsFunc(p.components(AsCoefficient), func(c component) bool { return spatial(c.Formula) }) {
 		return all

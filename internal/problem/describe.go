@@ -3,6 +3,7 @@ package problem
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,16 +17,30 @@ func (p *Problem) Describe() []string {
 	}
 	given := map[string]bool{}
 	for _, d := range Data() {
-		given[d.Symbol] = !d.Usual(p) || d.Role == AsTarget || d.Role == OnWalls
+		given[d.Symbol] = !d.Usual(p) || d.Role == AsTarget
 	}
-	equation := cmp.Or(term(given["κ"], "−∇·(κ∇y)"), "−Δy") + term(given["b"], " + b·∇y") + term(given["c"], " + c") + " = u" + term(given["f"], " + f")
+	given["g"] = slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.condition == nil })
+	if p.tracksWallsAlone() {
+		given["y_d"], given["w"] = false, false
+	}
+	var cost []string
+	if given["y_d"] {
+		cost = append(cost, cmp.Or(term(given["w"], "½ ∫ w (y − y_d)²"), "½‖y − y_d‖²"))
+	}
+	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
+		cost = append(cost, "½ ∫ (y − target)² along walls")
+	}
+	sources := strings.TrimPrefix(term(!p.WallControl(), " + "+term(given["χ"], "χ")+"u")+term(given["f"], " + f"), " + ")
+	walls := cmp.Or(term(given["∂Ω"], "y or the flux κ ∂y/∂n on ∂Ω"+term(given["g"], " (y = g if not named)")), "y = g on ∂Ω")
+	equation := cmp.Or(term(given["κ"], "−∇·(κ∇y)"), "−Δy") + term(given["b"], " + b·∇y") + term(given["c"], " + c") + " = " + cmp.Or(sources, "0")
 	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b"))
-	lines := []string{fmt.Sprintf("minimise ½‖y − y_d‖² + γ/2 ‖u‖² subject to %s in Ω, y = g on ∂Ω%s", equation, bounds)}
+	lines := []string{fmt.Sprintf("minimise %s + γ/2 ‖u‖² subject to %s in Ω, %s%s", strings.Join(cost, " + "), equation, walls, bounds)}
 	add := func(given bool, symbol, text string) {
 		if given {
 			lines = append(lines, fmt.Sprintf("%-3s = %s", symbol, text))
 		}
 	}
+	add(s.Define != "", "with", brief(s.Define))
 	add(true, "Ω", brief(s.Domain))
 	for _, d := range Data() {
 		add(given[d.Symbol], d.Symbol, d.fields(p)[0].describe(cmp.Or(*d.text(&s), d.Default)))
@@ -37,6 +52,10 @@ func (p *Problem) Describe() []string {
 	typical.Reaction = 0
 	eigenvalue := typical.Gain(p.Domain.Eigenvalue())
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
+	if p.HasFlux() || given["χ"] || given["w"] || len(p.Seams) > 0 { // λ₁ no longer tells
+		add(true, "γ", p.Gamma.String())
+		return lines
+	}
 	add(true, "γ", fmt.Sprintf("%s, so γλ₁² = %s (the state follows the target only if this is well below 1)", p.Gamma, size.text("%.2g")))
 	return lines
 }

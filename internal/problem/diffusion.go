@@ -9,18 +9,11 @@ import (
 
 // readContinuous reads a coefficient whose derivatives enter the equations.
 func (p *Problem) readContinuous(text string) (*formula.Expr, error) {
-	r := p.region()
-	e, err := r.read(text)
-	if err != nil {
-		return nil, err
+	e, err := p.readInside(text)
+	if err == nil && len(p.region().crossingJumps(e)) > 0 {
+		return nil, errors.New("it has a comparison or a branch cut that switches within the domain, and must not jump; write a kink with abs, min or max, and " + smoothTheStep)
 	}
-	for _, curve := range e.Interfaces() {
-		if curve.Jump && r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
-			return nil, errors.New("it has a comparison or a branch cut that switches within the domain, and must not jump; " +
-				"write a kink with abs, min or max, and smooth a step, as in (1+tanh((x1-0.5)/0.05))/2 for x1>0.5")
-		}
-	}
-	return e, nil
+	return e, err
 }
 
 // requireDiffusion looks for a place where κ ≤ 0.

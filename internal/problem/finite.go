@@ -11,9 +11,9 @@ import (
 
 func moderate(v float64) bool { return math.Abs(v) <= maxValue }
 
-// read parses a formula, and requires it to be finite throughout the region.
-func (r region) read(text string) (*formula.Expr, error) {
-	e, err := formula.Parse(text, r.names()...)
+// readOn parses a formula, and requires it to be finite throughout the region.
+func (p *Problem) readOn(r region, text string) (*formula.Expr, error) {
+	e, err := p.parse(text, r.names()...)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,9 @@ func (r region) accept(e *formula.Expr) (*formula.Expr, error) {
 	checked, flaw := r.requireFinite(e)
 	if flaw != "" {
 		extent := "in the whole domain, walls included"
-		if r.onBoundary {
+		if r.arcs != nil {
+			extent = "on its walls"
+		} else if r.onBoundary {
 			extent = "on the whole boundary"
 		}
 		return nil, fmt.Errorf("the formula %s, and must be finite %s; keep the singular place outside, or guard it, as in 1/(x1^2+0.01) or x1>0 ? sqrt(x1) : 0", flaw, extent)

@@ -17,9 +17,12 @@ type Instance struct {
 	Domain           *geometry.Domain
 	Gamma            float64
 	Target, Boundary Func
-	Lower, Upper     Func        // nil: none
-	Interfaces       []Interface // of the data in the domain, as far as they cross it
-	Lagrangian       Lagrangian  // with the case's values written in
+	Acts, Observe    Func // 1 where the control acts in the cells, and w
+	Layout
+	Equivalent   Equivalent
+	Lower, Upper Func        // nil: none
+	Interfaces   []Interface // of the data in the domain, as far as they cross it
+	Lagrangian   Lagrangian  // with the case's values written in
 
 	bound        *Problem // with the case's values written into its formulas
 	law          *formula.Program
@@ -27,6 +30,8 @@ type Instance struct {
 	spots        func() []Spot
 	coefficients func() func(geometry.Point) Coefficients
 	typical      func() Coefficients
+	lumped       func() *Lumped
+	baseState    func() float64
 }
 
 // Interface is a curve, the zero set of Level, along which data jump or have a kink.
@@ -40,14 +45,19 @@ func (p *Problem) At(c Case) *Instance {
 	bound := p.bind(c)
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma,
-		Target: bound.Target.Func(), Boundary: function(bound.Boundary.Formula),
+		Target: bound.Target.Func(), Acts: function(bound.acts()), Observe: bound.Observe.Func(),
+		Layout: bound.Layout, Equivalent: p.Equivalent, lumped: sync.OnceValue(bound.lump),
 		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
 		bound:    bound,
 		boundary: sync.OnceValue(bound.traceBoundary),
 		spots:    sync.OnceValue(bound.findSpots),
 	}
-	if spatial(bound.Boundary.Formula) {
-		in.Boundary = in.boundaryAt
+	in.Boundary, in.baseState = in.boundaryAt, func() float64 { return in.boundary().mean }
+	if !p.HasFixed() {
+		in.baseState = sync.OnceValue(func() float64 { return in.Lumped().State() })
+		in.Boundary = func(_, _ float64) float64 { return in.BaseState() }
+	} else if g := bound.ConstantValue(); g != nil {
+		in.Boundary = function(g)
 	}
 	in.Lagrangian, in.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
 	in.coefficients, in.typical = sync.OnceValue(in.compileCoefficients), sync.OnceValue(in.findTypical)
@@ -62,7 +72,7 @@ func (p *Problem) At(c Case) *Instance {
 // bind returns the problem with the case's values written into its formulas.
 func (p *Problem) bind(c Case) *Problem {
 	bound, values := *p, p.Values(c)
-	bound.Gamma, bound.Params = Range{c.Gamma, c.Gamma}, nil
+	bound.Gamma, bound.Params, bound.Layout = Range{c.Gamma, c.Gamma}, nil, p.Layout.bind(values)
 	for _, c := range bound.components() {
 		if c.Formula != nil {
 			c.Formula = c.Formula.Bind(values)
@@ -109,3 +119,11 @@ func (r region) takesSign(level *formula.Expr, sign float64) bool {
 
 // Control returns the control that the law gives for the adjoint.
 func (in *Instance) Control(x1, x2, adjoint float64) float64 { return in.law.At(x1, x2, adjoint) }
+
+// WallLagrangian is the problem's, with the case's values written in.
+func (in *Instance) WallLagrangian(condition int) Lagrangian {
+	return in.bound.WallLagrangian(condition)
+}
+
+// WallLaw is the problem's, with the case's values written in.
+func (in *Instance) WallLaw(condition int) *formula.Expr { return in.bound.WallLaw(condition) }

@@ -9,9 +9,13 @@ import (
 // The problem is stated here, and nowhere else: the densities of the two parts of the cost, and the
 // state equation −∇·(κ∇y) + b·∇y + c = u + f, tested with the adjoint p. A suffix _k is the derivative by x_k.
 const (
-	tracking      = "(y - y_d)^2/2"
+	tracking      = "w*(y - y_d)^2/2"
 	effort        = "gamma*u^2/2"
 	stateEquation = "κ*(y_1*p_1 + y_2*p_2) + (b1*y_1 + b2*y_2 + c - u - f)*p"
+
+	// Integration by parts leaves −κ ∂y/∂n p on the walls, and p = 0 where y is fixed.
+	wallTracking  = "(y - target)^2/2"
+	wallCondition = "-flux*p"
 )
 
 // Dimensions is the number of coordinates.
@@ -34,9 +38,10 @@ type Measure int
 const (
 	Cells Measure = iota
 	Walls
+	Seams
 )
 
-// A Lagrangian is the densities, in the cells, of L = J + ⟨state equation, p⟩. They are formulas in the fields and
+// A Lagrangian is the densities, in the cells or on a wall, of L = J + ⟨state equation, p⟩. They are formulas in the fields and
 // their slopes, the coordinates, γ, the parameters and Symbols.
 type Lagrangian struct {
 	Tracking, Effort, Constraint *formula.Expr
@@ -47,6 +52,31 @@ type Lagrangian struct {
 // Lagrangian returns the problem's.
 func (p *Problem) Lagrangian() Lagrangian {
 	l := Lagrangian{Symbols: map[string]Field{}}
+	meanings := p.unknowns()
+	for _, c := range p.components(inner...) {
+		if meanings[c.symbol] = c.Formula; c.Formula == nil || c.Formula.Op != formula.Const && !c.Formula.Uses(State) {
+			meanings[c.symbol], l.Symbols["$"+c.symbol] = formula.Variable("$"+c.symbol), *c.Field
+		}
+	}
+	l.Tracking, l.Effort, l.Constraint = formula.Template(tracking, meanings), formula.Template(effort, meanings), formula.Template(stateEquation, meanings)
+	return l
+}
+
+// WallLagrangian returns the densities on the stretches of one condition. They have no symbols.
+func (p *Problem) WallLagrangian(condition int) Lagrangian {
+	c, meanings, zero := p.Conditions[condition], p.unknowns(), formula.Number(0)
+	meanings["target"], meanings["flux"] = p.OnWalls(c.Target.Formula), p.OnWalls(c.Flux.Formula)
+	density := func(present bool, text string) *formula.Expr {
+		if !present {
+			return zero
+		}
+		return formula.Template(text, meanings)
+	}
+	return Lagrangian{Tracking: density(c.Tracked(), wallTracking), Effort: density(c.Controlled(), effort), Constraint: density(!c.Fixed(), wallCondition)}
+}
+
+// unknowns gives the names of the fields and of γ their meanings.
+func (p *Problem) unknowns() map[string]*formula.Expr {
 	meanings := map[string]*formula.Expr{}
 	for name, field := range map[string]string{"y": State, "u": Control, "p": Adjoint} {
 		meanings[name] = formula.Variable(field)
@@ -57,13 +87,7 @@ func (p *Problem) Lagrangian() Lagrangian {
 	if meanings["gamma"] = formula.Variable("gamma"); p.Gamma.Fixed() {
 		meanings["gamma"] = formula.Number(p.Gamma.Low)
 	}
-	for _, c := range p.components(inner...) {
-		if meanings[c.symbol] = c.Formula; c.Formula == nil || c.Formula.Op != formula.Const && !c.Formula.Uses(State) {
-			meanings[c.symbol], l.Symbols["$"+c.symbol] = formula.Variable("$"+c.symbol), *c.Field
-		}
-	}
-	l.Tracking, l.Effort, l.Constraint = formula.Template(tracking, meanings), formula.Template(effort, meanings), formula.Template(stateEquation, meanings)
-	return l
+	return meanings
 }
 
 // Density is the sum of the three.
@@ -94,9 +118,46 @@ func (l Lagrangian) FreeControl() *formula.Expr {
 	return formula.Call(formula.Mul, gradient.Bind(map[string]float64{Control: 0}).Times(-1), inverse)
 }
 
-// ControlLaw projects the free control onto the bounds. It is a formula in the adjoint, the coordinates, γ and the parameters.
+// ControlLaw is the control in the cells: a formula in the adjoint, the coordinates, γ and the parameters. It is 0 where the control does not act.
 func (p *Problem) ControlLaw() *formula.Expr {
-	u := p.Lagrangian().FreeControl()
+	return formula.Call(formula.Cond, p.acts(), p.projected(p.Lagrangian().FreeControl()), formula.Number(0))
+}
+
+// acts is 1 where the control acts in the cells.
+func (p *Problem) acts() *formula.Expr {
+	if p.WallControl() {
+		return formula.Number(0)
+	}
+	return p.OnWalls(p.Control.Formula)
+}
+
+// WallLaw is the control on the stretches of one condition. It depends on the state too if the flux's factor of u does.
+func (p *Problem) WallLaw(condition int) *formula.Expr {
+	if !p.Conditions[condition].Controlled() {
+		return formula.Number(0)
+	}
+	return p.projected(p.WallLagrangian(condition).FreeControl())
+}
+
+// Everywhere joins the control in the cells and that on the walls, for a model's field.
+func (p *Problem) Everywhere(inCells *formula.Expr, onWall func(condition int) *formula.Expr) *formula.Expr {
+	for k, c := range p.Conditions {
+		if c.Controlled() {
+			on := formula.Number(0)
+			for _, arc := range p.ArcsOf(k) {
+				on = formula.Call(formula.Or, on, near(arc, p.WallReach()))
+			}
+			inCells = formula.Call(formula.Cond, on, onWall(k), inCells)
+		}
+	}
+	return inCells
+}
+
+// WallReach is the distance within which a point lies on a controlled wall, so that one typed with seven digits does.
+func (l *Layout) WallReach() float64 { return 10 * l.domain.Resolution() }
+
+// projected keeps a control within the bounds.
+func (p *Problem) projected(u *formula.Expr) *formula.Expr {
 	if a := p.Lower.Formula; a != nil {
 		u = formula.Call(formula.Max, u, p.OnWalls(a))
 	}

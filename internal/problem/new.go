@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
@@ -28,13 +29,24 @@ func (p *Problem) read() (*Problem, error) {
 		run     func() error
 	}
 	stages := []stage{
+		{"PINN_DEFINE", p.readDefinitions},
 		{"PINN_DOMAIN", p.readDomain},
 		{"PINN_GAMMA", p.readGamma},
 		{"PINN_PARAMS", func() (err error) { p.Params, err = parseParams(s.Params); return err }},
+		{"PINN_WALLS", p.readWalls},
 	}
+	var ofState []stage // formulas in y are checked for the states that the other data lead to
 	for _, d := range Data() {
-		stages = append(stages, stage{d.Setting, func() error { return p.readDatum(d) }})
+		switch read := (stage{d.Setting, func() error { return p.readDatum(d) }}); {
+		case d.read == nil:
+			stages, ofState = append(stages, stage{d.Setting, p.readWallValues}), append(ofState, stage{d.Setting, p.readFluxes})
+		case d.Symbol == "c":
+			ofState = append(ofState, read)
+		default:
+			stages = append(stages, read)
+		}
 	}
+	stages = append(append(stages, ofState...), stage{"PINN_DIFFUSION", p.findMaterials}, stage{"PINN_OBSERVE", p.findEquivalent})
 	stages = append(stages, stage{"PINN_LOWER and PINN_UPPER", p.checkBounds})
 	for _, d := range slices.Backward(Data()) { // later rows hold the higher derivatives, on which the others' checks rest
 		if d.check != nil {
@@ -42,7 +54,7 @@ func (p *Problem) read() (*Problem, error) {
 		}
 	}
 	for _, stage := range append(stages,
-		stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
+		stage{"PINN_WALLS", p.requireHeld}, stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
 		if err := stage.run(); err != nil {
 			return nil, fmt.Errorf("%s: %w", stage.setting, err)
 		}
@@ -52,6 +64,9 @@ func (p *Problem) read() (*Problem, error) {
 
 func (p *Problem) readDatum(d Datum) (err error) {
 	text, fields := cmp.Or(*d.text(&p.Statement), d.Default), d.fields(p)
+	if d.Role == AsTarget && p.tracksWallsAlone() {
+		text = "0"
+	}
 	if d.samples != nil && *d.samples(&p.Statement) != nil {
 		if fields[0].Samples, err = p.readSamples(*d.samples(&p.Statement)); err != nil {
 			return fmt.Errorf("%s: %w", text, err)
@@ -72,10 +87,17 @@ func (p *Problem) readDatum(d Datum) (err error) {
 	return nil
 }
 
-func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.region().read(text) }
+func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.readOn(p.region(), text) }
 
-func (p *Problem) readOnWalls(text string) (*formula.Expr, error) {
-	return p.region().boundary().read(text)
+// readBoundary reads g, which need be finite only where no clause sets a condition.
+func (p *Problem) readBoundary(text string) (*formula.Expr, error) {
+	r := p.region().boundary()
+	for _, s := range p.Stretches {
+		if p.wallSources[s.Condition].condition == nil && len(p.Conditions) > 1 {
+			r.arcs = append(r.arcs, p.Arc(s))
+		}
+	}
+	return p.readOn(r, text)
 }
 
 func (p *Problem) readDomain() (err error) {
@@ -83,6 +105,7 @@ func (p *Problem) readDomain() (err error) {
 	if unknown, ok := errors.AsType[formula.UnknownName](err); ok && slices.Contains(inputNames(p.Statement), unknown.Name) {
 		return fmt.Errorf("the domain cannot depend on parameters, and %s is one; write a number in its place, and make one run for each shape", unknown.Name)
 	}
+	p.domain, p.eigenvalue = p.Domain, sync.OnceValue(p.findEigenvalue)
 	return err
 }
 
@@ -113,9 +136,9 @@ func (p *Problem) readGamma() (err error) {
 func (p *Problem) checkGamma() error {
 	eigenvalue := p.At(p.Middle()).Typical().Diffusion * p.Domain.EigenvalueBound()
 	for _, gamma := range []float64{p.Gamma.Low, p.Gamma.High} {
-		if size := stiffness(gamma, eigenvalue); size < 1/maxStiffness || size > maxStiffness {
+		if size := stiffness(gamma*p.Equivalent.Gamma(), eigenvalue); size < 1/maxStiffness || size > maxStiffness {
 			return fmt.Errorf("γ = %g is out of all proportion to the domain: γλ₁² must lie between %g and %g, and is 1 near γ = %.1g",
-				gamma, 1/maxStiffness, maxStiffness, 1/stiffness(1, eigenvalue))
+				gamma, 1/maxStiffness, maxStiffness, 1/stiffness(p.Equivalent.Gamma(), eigenvalue))
 		}
 	}
 	return nil

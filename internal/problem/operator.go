@@ -126,7 +126,7 @@ func (p *Problem) average(e *formula.Expr) *formula.Expr {
 func (m MeanOperator) apply(rule string, lambda *formula.Expr) *formula.Expr {
 	meanings := map[string]*formula.Expr{"κ": m.diffusion, "b": m.speed, "c_y": m.reaction, "λ": lambda, "gamma": formula.Variable("gamma")}
 	if m.problem != nil {
-		meanings["ρ"] = formula.Number(m.problem.Domain.Inradius())
+		meanings["ρ"], meanings["gamma"] = formula.Number(m.problem.Domain.Inradius()), meanings["gamma"].Times(m.problem.Equivalent.Gamma())
 	}
 	return formula.Template(rule, meanings)
 }
@@ -171,10 +171,10 @@ func (p *Problem) leastGain(eigenvalue float64) float64 {
 }
 
 // Coercivity returns numbers with ⟨Av, v⟩ ≥ gain ‖v‖² and ⟨Av, v⟩ ≥ diffusion ‖∇v‖², for every v that vanishes on the walls.
-// It reports whether the state equation is linear and both are positive.
+// It reports whether the state equation is linear, all walls are fixed, and both are positive.
 func (in *Instance) Coercivity() (gain, diffusion float64, ok bool) {
 	o, r := in.bound.linearisation(), in.bound.region()
-	if o.reaction.Uses(State) || len(o.value.Switches(State)) > 0 {
+	if !in.bound.Linear() || in.HasFlux() {
 		return 0, 0, false
 	}
 	gain = in.bound.LeastGain() + r.least(o.reaction)

@@ -28,8 +28,8 @@ var gauss = func() (rule struct{ nodes, weights, barycentric [panelNodes]float64
 	return rule
 }()
 
-// divide cuts the wall into panels: at its gaps, and then by halves until the witnesses agree.
-func (f *profile) divide(index int, tolerance float64) {
+// divide cuts the span into panels: at its gaps, and then by halves until the witnesses agree.
+func (f *profile) divide(tolerance float64) {
 	var cut func(s geometry.Span)
 	cut = func(s geometry.Span) {
 		witnesses := f.witnessesOn(s)
@@ -41,15 +41,17 @@ func (f *profile) divide(index int, tolerance float64) {
 		cut(first)
 		cut(second)
 	}
-	from := 0.0
+	index, from := f.span.Wall, f.span.From
 	for _, gap := range f.gaps {
-		if gap.From > 0 && gap.To < 1 {
+		if f.inner(gap) {
 			cut(geometry.Span{Wall: index, From: from, To: gap.At(0.5)})
 			from = gap.At(0.5)
 		}
 	}
-	cut(geometry.Span{Wall: index, From: from, To: 1})
+	cut(geometry.Span{Wall: index, From: from, To: f.span.To})
 }
+
+func (f *profile) inner(gap geometry.Span) bool { return gap.From > f.span.From && gap.To < f.span.To }
 
 func (f *profile) witnessesOn(s geometry.Span) []witness {
 	place := func(t float64) int {

@@ -1,13 +1,15 @@
 // Package problem says what is to be solved:
 //
-//	minimise ½‖y − y_d‖² + γ/2 ‖u‖²
-//	subject to −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω,  y = g on ∂Ω,  u_a ≤ u ≤ u_b.
+//	minimise ½ ∫ w (y − y_d)² + ½ ∫_walls (y − target)² + γ/2 ‖u‖²
+//	subject to −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω,  y = g or κ ∂y/∂n = flux(x, y, u) on ∂Ω,  u_a ≤ u ≤ u_b.
 //
 // It reads the user's statement, refuses one that is wrong, and gives both solvers
 // the same Lagrangian and data, with the places where the data need care.
 package problem
 
 import (
+	"slices"
+
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/internal/problem/samples"
@@ -26,6 +28,10 @@ type Statement struct {
 	Reaction      string        `json:"reaction"`
 	Diffusion     string        `json:"diffusion,omitempty"`
 	Velocity      string        `json:"velocity,omitempty"`
+	Walls         string        `json:"walls,omitempty"`
+	Control       string        `json:"control,omitempty"`
+	Observe       string        `json:"observe,omitempty"`
+	Define        string        `json:"define,omitempty"`
 	Params        string        `json:"params,omitempty"`
 	TargetSamples *samples.Data `json:"target_samples,omitempty"`
 	SourceSamples *samples.Data `json:"source_samples,omitempty"`
@@ -44,10 +50,13 @@ type Problem struct {
 	Gamma     Range
 	Params    []Param
 
-	Target, Source, Boundary, Reaction, Lower, Upper, Diffusion Field
-	Velocity                                                    [Dimensions]Field
+	Target, Source, Boundary, Reaction, Lower, Upper, Diffusion, Control, Observe Field
+	Velocity                                                                      [Dimensions]Field
+	Layout
+	Equivalent Equivalent
 
-	restored bool // from a saved model, which no later check may refuse
+	wallSources []wallSource // of each condition
+	restored    bool         // from a saved model, which no later check may refuse
 }
 
 // Field is data given by a formula or by samples. The zero Field is none.
@@ -59,10 +68,13 @@ type Field struct {
 // Family reports whether γ or a parameter varies.
 func (p *Problem) Family() bool { return p.NumVarying() > 0 }
 
-// Linear reports whether c ≡ 0.
+// Linear reports whether the state equation is affine in y and u together, which makes the problem convex.
 func (p *Problem) Linear() bool {
-	c, ok := p.Reaction.Formula.Constant()
-	return ok && c == 0
+	affine := func(e *formula.Expr) bool {
+		slope := e.Derivative(State)
+		return !slope.Uses(State) && !slope.Uses(Control) && len(e.Switches(State)) == 0
+	}
+	return affine(p.Reaction.Formula) && !slices.ContainsFunc(p.Conditions, func(c Condition) bool { return !c.Fixed() && !affine(c.Flux.Formula) })
 }
 
 // Bounded reports whether the control has a bound.

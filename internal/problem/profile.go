@@ -16,10 +16,11 @@ const (
 	widestGap = 1e-6
 )
 
-// A profile is g along one wall, as a function of the wall's parameter.
+// A profile is a function g along a span of wall, as a function of the wall's parameter.
 type profile struct {
 	domain *geometry.Domain
 	wall   geometry.Wall
+	span   geometry.Span
 	g      *formula.Program
 
 	gaps      []geometry.Span // round the switches and singularities, in order
@@ -31,15 +32,15 @@ type profile struct {
 type witness struct{ t, value float64 }
 
 // newProfile bisects the wall until interval arithmetic proves each span tame: g is close to a polynomial on it.
-func (p *Problem) newProfile(index int) *profile {
+func (p *Problem) newProfile(span geometry.Span, g *formula.Expr) *profile {
 	const firstSpans = 8
-	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[index]}
-	along, _ := p.along(f.wall, p.Boundary.Formula)
+	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[span.Wall], span: span}
+	along, _ := p.along(f.wall, g)
 	f.g = along.Compile("x1", "x2")
 	// The terms show their kinks on spans so short that a large constant would round them away.
 	examiner, size := formula.NewRegularity(append([]*formula.Expr{along}, along.Terms()...)...).Examiner(), 0.0
 	for k := range 8 * firstSpans {
-		x := f.wall.At((float64(k) + 0.5) / (8 * firstSpans))
+		x := f.wall.At(span.At((float64(k) + 0.5) / (8 * firstSpans)))
 		size = max(size, math.Abs(f.g.At(x.X1, x.X2)))
 	}
 	isTame := func(s geometry.Span) bool {
@@ -51,7 +52,10 @@ func (p *Problem) newProfile(index int) *profile {
 	}
 	var open, abandoned, tame []geometry.Span
 	for k := range firstSpans {
-		open = append(open, geometry.Span{Wall: index, From: float64(k) / firstSpans, To: float64(k+1) / firstSpans})
+		// On a circle, each of these stays within a quadrant.
+		if s := (geometry.Span{Wall: span.Wall, From: max(float64(k)/firstSpans, span.From), To: min(float64(k+1)/firstSpans, span.To)}); s.From < s.To {
+			open = append(open, s)
+		}
 	}
 	for len(open) > 0 {
 		var wild []geometry.Span
@@ -64,14 +68,14 @@ func (p *Problem) newProfile(index int) *profile {
 		}
 		open = nil
 		for _, row := range rows(wild) {
-			whole := geometry.Span{Wall: index, From: row[0].From, To: row[len(row)-1].To}
+			whole := geometry.Span{Wall: span.Wall, From: row[0].From, To: row[len(row)-1].To}
 			switch {
 			case f.length(row[0]) > f.domain.Rounding() && len(row) < maxUndecidedInARow && len(wild) < maxUndecided:
 				for _, s := range row {
 					first, second := s.Halves()
 					open = append(open, first, second)
 				}
-			case f.length(whole) < min(widestGap*f.domain.Bounds().Side()+16*f.domain.Rounding(), f.wall.Length()/4):
+			case f.length(whole) < min(widestGap*f.domain.Bounds().Side()+16*f.domain.Rounding(), f.length(span)/4):
 				f.gaps = append(f.gaps, whole)
 			default:
 				abandoned = append(abandoned, row...)
@@ -129,9 +133,10 @@ func (f *profile) at(t float64) float64 {
 	if t < 0 || t > 1 { // round a circle
 		t -= math.Floor(t)
 	}
+	t = min(max(t, f.span.From), f.span.To)
 	i, _ := slices.BinarySearchFunc(f.gaps, t, func(gap geometry.Span, t float64) int { return cmp.Compare(gap.To, t) })
 	if i < len(f.gaps) && f.gaps[i].From <= t {
-		if gap := f.gaps[i]; gap.To == 1 || gap.From > 0 && t < gap.At(0.5) {
+		if gap := f.gaps[i]; gap.To == f.span.To || gap.From > f.span.From && t < gap.At(0.5) {
 			t = gap.From
 		} else {
 			t = gap.To

@@ -10,15 +10,20 @@ import (
 
 // readReaction requires c to be smooth among the states that the problem is likely to visit.
 func (p *Problem) readReaction(text string) (*formula.Expr, error) {
-	c, err := formula.Parse(text, append(p.region().names(), "y")...)
+	c, err := p.parse(text, append(p.region().names(), State)...)
 	if err != nil {
 		return nil, err
 	}
-	if !c.Uses("y") {
-		return p.region().accept(c)
+	return p.acceptInState(p.region(), c)
+}
+
+// acceptInState refuses a formula that is not smooth in y, among those states.
+func (p *Problem) acceptInState(r region, c *formula.Expr) (*formula.Expr, error) {
+	if !c.Uses(State) {
+		return r.accept(c)
 	}
 	states := p.states()
-	r := p.region().times(Param{"y", states})
+	r = r.times(Param{State, states})
 	span := fmt.Sprintf("the target and boundary values lead to states from %.4g to %.4g", states.Low, states.High)
 	c, flaw := r.requireFinite(c)
 	if flaw != "" {
@@ -45,16 +50,32 @@ func (r region) values(f Field) Range {
 // states returns the range that an optimal state is drawn to: from the
 // boundary values to the target.
 func (p *Problem) states() Range {
-	walls := p.region().boundary().values(p.Boundary)
-	return p.region().values(p.Target).with(walls.Low).with(walls.High)
+	states := p.onWalls(func(c Condition) Field { return c.Value }).join(p.onWalls(func(c Condition) Field { return c.Target }))
+	if p.tracksWallsAlone() {
+		return states
+	}
+	return states.join(p.region().values(p.Target))
 }
+
+// onWalls returns about the range of one of the conditions' fields.
+func (p *Problem) onWalls(field func(Condition) Field) Range {
+	values := noValues
+	for k, c := range p.Conditions {
+		if f := field(c); f.Formula != nil {
+			values = values.join(p.regionOf(k).values(f))
+		}
+	}
+	return values
+}
+
+func (r Range) join(other Range) Range { return r.with(other.Low).with(other.High) }
 
 // driven widens a range of states by about as much as the part of the source
 // that the control does not cancel, being too costly or bounded, can move them.
 func (p *Problem) driven(states Range) Range {
-	r, eigenvalue := p.region(), p.region().values(p.Diffusion).Low*p.Domain.Eigenvalue()
+	r, eigenvalue := p.region(), p.region().values(p.Diffusion).Low*p.Eigenvalue()
 	f := r.values(p.Source)
-	cost := stiffness(p.Gamma.High, eigenvalue)
+	cost := stiffness(p.Gamma.High*p.Equivalent.Gamma(), eigenvalue)
 	down, up := min(0, f.Low)*cost/(1+cost), max(0, f.High)*cost/(1+cost)
 	if p.Upper.Formula != nil {
 		down = min(down, f.Low+r.values(p.Upper).Low)
@@ -62,7 +83,13 @@ func (p *Problem) driven(states Range) Range {
 	if p.Lower.Formula != nil {
 		up = max(up, f.High+r.values(p.Lower).High)
 	}
-	walls := r.boundary().values(p.Boundary)
+	walls := p.onWalls(func(c Condition) Field { return c.Value })
+	if !p.HasFixed() {
+		for _, c := range p.landmarkCases() {
+			states = states.with(p.At(c).BaseState())
+		}
+		return states
+	}
 	return states.with(walls.Low + down/eigenvalue).with(walls.High + up/eigenvalue)
 }
 
@@ -73,7 +100,7 @@ func (p *Problem) requireCoercive() error {
 		return nil
 	}
 	slope, states := p.Reaction.Formula.Derivative(State), p.driven(p.states())
-	r, eigenvalue := p.region().times(Param{State, states}), max(p.leastGain(p.Domain.Eigenvalue()), math.SmallestNonzeroFloat64)
+	r, eigenvalue := p.region().times(Param{State, states}), max(p.leastGain(p.heldEigenvalue()), math.SmallestNonzeroFloat64)
 	least := -eigenvalue * (1 - 1e-12) // resonance itself is refused, however it is rounded
 	program, s := r.compile(slope), r.search(slope)
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low <= least }
@@ -89,7 +116,15 @@ func (p *Problem) requireCoercive() error {
 	return nil
 }
 
-// requireContinuous refuses a reaction that jumps with y, the region's last variable.
+// heldEigenvalue is the part of λ₁ that the fixed walls give for certain, or nearly so.
+func (p *Problem) heldEigenvalue() float64 {
+	if !p.HasFixed() {
+		return 0
+	}
+	return p.Eigenvalue()
+}
+
+// requireContinuous refuses a formula that jumps with y, the region's last variable.
 func (r region) requireContinuous(c *formula.Expr) error {
 	y := len(r.variables) - 1
 	program := r.compile(c)
@@ -108,7 +143,7 @@ func (r region) requireContinuous(c *formula.Expr) error {
 			return -math.Abs(level.At(at...)), jump > 1e-4*size.width()+1e-12*size.magnitude()
 		}
 		if at, _ := s.run(); at != nil {
-			return fmt.Errorf("the state equation is ill-posed: c jumps with y%s, so it may have no solution; smooth the step, as in (1+tanh((y-1)/0.1))/2 for y>1", s.where(at))
+			return fmt.Errorf("the state equation is ill-posed: the formula jumps with y%s, so it may have no solution; smooth the step, as in (1+tanh((y-1)/0.1))/2 for y>1", s.where(at))
 		}
 	}
 	return nil

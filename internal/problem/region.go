@@ -14,7 +14,8 @@ import (
 type region struct {
 	domain     *geometry.Domain
 	onBoundary bool
-	variables  []Param // x1 and x2 come first
+	arcs       []geometry.Arc // if not nil, the part of the boundary
+	variables  []Param        // x1 and x2 come first
 }
 
 // plane is the closed domain, with no other variables.
@@ -58,6 +59,10 @@ func place(at []float64) geometry.Point { return geometry.Point{X1: at[0], X2: a
 
 // project returns the place of the region that is nearest to p.
 func (r region) project(p geometry.Point) geometry.Point {
+	if r.arcs != nil {
+		i, _ := geometry.NearestArc(r.arcs, p)
+		return r.arcs[i].Nearest(p)
+	}
 	if r.onBoundary {
 		return r.domain.Nearest(p)
 	}
@@ -76,7 +81,11 @@ func (r region) representative(b geometry.Box) (geometry.Point, bool) {
 func (r region) landmarks() [][]float64 {
 	var points [][]float64
 	for _, w := range r.domain.Walls() {
-		low, high := []float64{w.From.X1, w.From.X2}, []float64{w.From.X1, w.From.X2}
+		x := w.From
+		if r.arcs != nil {
+			x = r.project(x)
+		}
+		low, high := []float64{x.X1, x.X2}, []float64{x.X1, x.X2}
 		for _, v := range r.variables[2:] {
 			low, high = append(low, v.Low), append(high, v.High)
 		}

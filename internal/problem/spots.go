@@ -53,7 +53,16 @@ func (p *Problem) findSpots() []Spot {
 	for _, f := range p.integrands() {
 		all = append(all, r.features(f.Field)...)
 	}
-	all = append(all, r.boundary().features(p.Boundary)...)
+	for k, c := range p.Conditions {
+		wall := r.boundary()
+		wall.arcs = p.regionOf(k).arcs
+		if c.Fixed() {
+			all = append(all, wall.features(c.Value)...)
+		}
+		for _, e := range p.wallData(c) {
+			all = append(all, wall.features(Field{Formula: e})...)
+		}
+	}
 	all = r.distinct(all)
 	slices.SortStableFunc(all, func(f, g feature) int { return cmp.Compare(g.strength(), f.strength()) })
 	var spots []Spot

@@ -114,10 +114,18 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 		data = append(data, d)
 	}
 	for _, c := range p.components() {
-		if c.Role == OnWalls {
-			add(c.Setting, c.Formula, p.region().boundary())
-		} else {
+		if c.Role != OnWalls {
 			add(c.Setting, c.Formula, p.region())
+		}
+	}
+	for k, c := range p.Conditions {
+		setting := "PINN_WALLS"
+		if p.wallSources[k].condition == nil {
+			setting = "PINN_BOUNDARY"
+		}
+		add(setting, c.Value.Formula, p.regionOf(k))
+		for _, e := range c.data() {
+			add("PINN_WALLS", e, p.regionOf(k))
 		}
 	}
 	return data

@@ -108,9 +108,62 @@ func distanceTo(w geometry.Wall) *formula.Expr {
 	return call(formula.Max, reach(w.Normal(0)), call(formula.Sub, reach(w.Normal(0).Left()), number(w.Length()/2)))
 }
 
-// BoundaryAt returns g at a point of the boundary, as a formula in γ and the parameters.
+// near is 1 within about a distance of an arc.
+func near(a geometry.Arc, distance float64) *formula.Expr {
+	within := func(w geometry.Wall) *formula.Expr {
+		return formula.Call(formula.LessEq, distanceTo(w), formula.Number(distance))
+	}
+	switch {
+	case a.Curve.Radius == 0:
+		return within(geometry.Wall{From: a.At(0), To: a.At(1)})
+	case a.Closed():
+		return within(a.Curve)
+	}
+	round := geometry.Wall{Centre: a.At(0.5), Radius: a.At(0.5).Sub(a.At(0)).Norm() + distance}
+	return formula.Call(formula.And, within(a.Curve), leftOf(round))
+}
+
+// leftOf is 1 to the left of a line, or inside a circle.
+func leftOf(curve geometry.Wall) *formula.Expr {
+	meanings := map[string]*formula.Expr{"r": formula.Number(curve.Radius)}
+	if curve.Radius > 0 {
+		meanings["a"], meanings["b"] = offsets(curve.Centre)
+		return formula.Template("a^2 + b^2 < r^2", meanings)
+	}
+	meanings["a"], meanings["b"] = offsets(curve.At(0.5))
+	meanings["n1"], meanings["n2"] = formula.Number(curve.Normal(0).X1), formula.Number(curve.Normal(0).X2)
+	return formula.Template("n1*a + n2*b > 0", meanings)
+}
+
+// nearestFixed returns the index of the fixed stretch that is nearest to x. There must be one.
+func (l *Layout) nearestFixed(x geometry.Point) int {
+	nearest, least := l.StretchAt(x), math.Inf(1)
+	if l.Conditions[l.Stretches[nearest].Condition].Fixed() {
+		return nearest
+	}
+	for i, s := range l.Stretches {
+		if distance := l.Arc(s).Distance(x); l.Conditions[s.Condition].Fixed() && distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
+}
+
+// BoundaryAt returns g at a point of a fixed wall, as a formula in γ and the parameters.
 func (p *Problem) BoundaryAt(x geometry.Point) *formula.Expr {
-	i, _ := p.Domain.NearestWall(x)
-	along, _ := p.along(p.Domain.Walls()[i], p.Boundary.Formula)
+	s := p.Stretches[p.nearestFixed(x)]
+	along, _ := p.along(p.Domain.Walls()[s.Wall], p.Conditions[s.Condition].Value.Formula)
 	return along.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
+}
+
+// ConstantValue returns the formula of g if that is the same at all points of the fixed walls, and else nil.
+func (l *Layout) ConstantValue() (g *formula.Expr) {
+	for _, c := range l.Conditions {
+		if e := c.Value.Formula; c.Fixed() && (spatial(e) || g != nil && g.String() != e.String()) {
+			return nil
+		} else if c.Fixed() {
+			g = e
+		}
+	}
+	return g
 }

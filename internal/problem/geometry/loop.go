@@ -9,7 +9,10 @@ import (
 
 // Loop is a closed curve: a circle, or a polygon's sides in order, with
 // collinear ones merged.
-type Loop struct{ Walls []Wall }
+type Loop struct {
+	Walls []Wall
+	typed []namedWall
+}
 
 // Corner is where two walls meet. The domain fills the directions from
 // Direction to Direction+Angle, and Angle lies in (0, 2π).
@@ -27,7 +30,7 @@ func (c Corner) Share(p Point) float64 {
 
 func circle(centre Point, radius float64, hole bool) Loop {
 	start := centre.Add(Point{radius, 0})
-	return Loop{[]Wall{{From: start, To: start, Centre: centre, Radius: radius, Hole: hole}}}
+	return Loop{Walls: []Wall{{From: start, To: start, Centre: centre, Radius: radius, Hole: hole}}}
 }
 
 // polygon returns the loop through the vertices, which may run either way round.
@@ -78,7 +81,7 @@ func through(vertices []Point, hole bool) Loop {
 	for i, from := range vertices {
 		walls[i] = Wall{From: from, To: vertices[(i+1)%len(vertices)], Hole: hole}
 	}
-	return Loop{walls}
+	return Loop{Walls: walls}
 }
 
 func (l Loop) round() bool { return l.Walls[0].Radius > 0 }

@@ -1,6 +1,9 @@
 package geometry
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // builders makes each kind of shape from its numbers.
 var builders = map[string]func(numbers []float64, hole bool) (Loop, error){
@@ -25,7 +28,8 @@ func buildRectangle(v []float64, hole bool) (Loop, error) {
 	if size := box.Size(); min(size.X1, size.X2) <= minGap*box.Side() {
 		return Loop{}, fmt.Errorf("its sides are %g and %g, and their ratio must stay below %g; check their units", size.X1, size.X2, 1/minGap)
 	}
-	return polygon(box.vertices(), hole)
+	loop, err := polygon(box.vertices(), hole)
+	return loop.withSides(box.vertices(), func(i int) string { return [...]string{"bottom", "right", "top", "left"}[i] }), err
 }
 
 func buildDisc(v []float64, hole bool) (Loop, error) {
@@ -52,7 +56,8 @@ func buildPolygon(v []float64, hole bool) (Loop, error) {
 			return Loop{}, err
 		}
 	}
-	return polygon(vertices, hole)
+	loop, err := polygon(slices.Clone(vertices), hole)
+	return loop.withSides(vertices, func(i int) string { return fmt.Sprint("side", i+1) }), err
 }
 
 // checkSize refuses a shape that float64 cannot resolve, or whose λ₁² it cannot hold.

@@ -1,0 +1,117 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"pinnoc/internal/problem/formula"
+)
+
+// parseCondition reads a formula that is true or false at each place. A sum of shapes is their union.
+func (p *Problem) parseCondition(text string) (*formula.Expr, error) {
+	r := p.region()
+	e, err := p.parse(text, r.names()...)
+	if err != nil {
+		return nil, err
+	}
+	program := r.compile(e)
+	if odd := r.sample(func(at ...float64) float64 { v := program.At(at...); return v - math.Abs(math.Round(v)) }); odd.magnitude() > 0 {
+		return nil, errors.New("it must be a condition, such as x1<0.5 or disc(0,0,0.1), and not a number that varies or a weight; join conditions with &&, || and !")
+	}
+	return e, nil
+}
+
+func (p *Problem) readControl(text string) (*formula.Expr, error) {
+	e, err := p.parseCondition(text)
+	if err != nil {
+		return nil, err
+	}
+	if e = formula.Call(formula.Cond, e, formula.Number(1), formula.Number(0)); !p.throughout(e) {
+		return nil, errors.New("the condition holds nowhere in the domain" + p.inSomeCase(e) + ", so the control cannot act; check it against the domain's coordinates")
+	}
+	return p.region().accept(e)
+}
+
+// checkControl refuses a region beside a control on walls.
+func (p *Problem) checkControl() error {
+	if _, everywhere := p.Control.Formula.Constant(); p.WallControl() && !everywhere {
+		return errors.New("a flux in PINN_WALLS has u, so the control acts on those walls and nowhere else; unset PINN_CONTROL, and select a part of a wall with where")
+	}
+	return nil
+}
+
+func (p *Problem) readObserve(text string) (*formula.Expr, error) {
+	r := p.region()
+	w, err := p.readOn(r, text)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.tracksWallsAlone() && p.Statement.Observe != "" && w.String() != "1":
+		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or select a part of a tracked wall with where")
+	case p.tracksWallsAlone():
+		return formula.Number(0), nil
+	}
+	program, s := r.compile(w), r.search(w)
+	rounding := 1e-12 * r.sample(program.At).magnitude()
+	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low < -rounding }
+	s.examine = func(at []float64) (float64, bool) {
+		return -program.At(at...), program.At(at...) < -rounding && (!spatial(w) || r.domain.Distance(place(at)) > r.domain.Allowance())
+	}
+	if at, _ := s.run(); at != nil {
+		return nil, fmt.Errorf("the weight is %.4g%s, and must not be negative; to take a part out of a region, write a && !b", program.At(at...), s.where(at))
+	}
+	if !p.throughout(w) {
+		return nil, errors.New("the weight is 0 in the whole domain" + p.inSomeCase(w) + ", so the target counts nowhere; check it against the domain's coordinates")
+	}
+	return w, nil
+}
+
+// tracksWallsAlone reports whether the cost has no term in the cells but the control's.
+func (p *Problem) tracksWallsAlone() bool {
+	for _, source := range p.wallSources {
+		if source.target != nil {
+			return p.Statement.Target == "" && p.Statement.TargetSamples == nil
+		}
+	}
+	return false
+}
+
+// throughout reports whether e is not zero somewhere in the domain, in the middle and at both ends of the family.
+func (p *Problem) throughout(e *formula.Expr) bool {
+	return !slices.ContainsFunc(p.landmarkCases(), func(c Case) bool { return !plane(p.Domain).somewhere(e.Bind(p.Values(c))) })
+}
+
+func (p *Problem) inSomeCase(e *formula.Expr) string {
+	if input := p.varyingIn(e); input != "" {
+		return " for some values of " + input
+	}
+	return ""
+}
+
+// somewhere reports whether e is not zero in a part of the region.
+func (r region) somewhere(e *formula.Expr) bool { return r.witness(e) != nil }
+
+// witness returns a point of the region at which e is not zero, or nil. In the domain it lies clear of the walls.
+func (r region) witness(e *formula.Expr) (found []float64) {
+	program, s := r.compile(e), r.search(e)
+	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Magnitude() > 0 }
+	s.examine = func(at []float64) (float64, bool) {
+		v := math.Abs(program.At(at...))
+		return v, v > 0 && (r.onBoundary || r.domain.Distance(place(at)) > r.domain.Resolution())
+	}
+	if v, ok := e.Constant(); ok && v != 0 {
+		return []float64{r.domain.Incentre().X1, r.domain.Incentre().X2}
+	}
+	r.sample(func(at ...float64) float64 {
+		if _, ok := s.examine(at); ok && found == nil {
+			found = append(found, at...)
+		}
+		return 0
+	})
+	if found == nil {
+		found, _ = s.run()
+	}
+	return found
+}
