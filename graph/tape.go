@@ -3,6 +3,7 @@ package graph
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
@@ -24,6 +25,7 @@ func newTape[T float](m *Machine[T], root *Expr) *tape[T] {
 	t.theta, t.given, t.seeds, t.out = t.input(columnShape), t.input(columnShape), t.input(columnShape), t.input(columnShape)
 	t.root = (&loader[T]{tape: t, machine: m}).load(root, columnShape, map[*Expr]node{})
 	machine := gorgonia.NewTapeMachine(t.nodes.SubgraphRoots(t.root, t.given), gorgonia.WithEngine(tapeEngine[T]{}))
+	runtime.SetFinalizer(machine, nil) // with one, a machine that its own ops point to is never collected
 	t.execute = onThisGoroutine(machine.Run, private(machine.Prog(), "instructions"))
 	return t
 }

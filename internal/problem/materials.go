@@ -41,7 +41,7 @@ func (p *Problem) findMaterials() error {
 		return err
 	}
 	pieces := p.Domain.Arrange(curves)
-	p.Materials, p.MaterialIndex = []Material{{p.Diffusion.Formula, p.Domain.Incentre()}}, formula.Number(0)
+	p.Materials, p.MaterialIndex = []Material{{branchAt(p.Diffusion.Formula, p.Domain.Incentre()), p.Domain.Incentre()}}, formula.Number(0)
 	if len(pieces) > 0 {
 		faces, beside := facesOf(kappa, curves, pieces)
 		if err := p.groupFaces(faces, beside); err != nil {
@@ -52,7 +52,7 @@ func (p *Problem) findMaterials() error {
 	}
 	p.materialAt = function(p.MaterialIndex)
 	for _, m := range p.Materials {
-		if len(p.region().crossingJumps(m.Diffusion)) > 0 && len(pieces) > 0 {
+		if len(p.region().crossingJumps(m.Diffusion)) > 0 {
 			return errors.New("it jumps along a branch cut; write the jump with a comparison, or " + smoothTheStep)
 		}
 	}

@@ -17,8 +17,9 @@ func (p *Problem) parseCondition(text string) (*formula.Expr, error) {
 		return nil, err
 	}
 	program := r.compile(e)
-	if odd := r.sample(func(at ...float64) float64 { v := program.At(at...); return v - math.Abs(math.Round(v)) }); odd.magnitude() > 0 {
-		return nil, errors.New("it must be a condition, such as x1<0.5 or disc(0,0,0.1), and not a number that varies or a weight; join conditions with &&, || and !")
+	odd := r.sample(func(at ...float64) float64 { v := program.At(at...); return v - math.Abs(math.Round(v)) })
+	if v, constant := e.Constant(); odd.magnitude() > 0 || constant && v > 1 {
+		return nil, errors.New("it must be a condition, such as x1<0.5 or disc(0,0,0.1), and not a value or a weight; join conditions with &&, || and !")
 	}
 	return e, nil
 }

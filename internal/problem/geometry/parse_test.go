@@ -105,7 +105,7 @@ func TestWrongDomainsAreRefused(t *testing.T) {
 // checkConsistent checks that walls, normals, corners, area and the inside test describe the same set.
 func checkConsistent(t *testing.T, d *Domain) {
 	t.Helper()
-	if again := mustParse(t, d.String()); !reflect.DeepEqual(again.Loops, d.Loops) {
+	if again := mustParse(t, d.String()); !reflect.DeepEqual(again.Walls(), d.Walls()) {
 		t.Fatalf("%s is read back as %s", d, again)
 	}
 	flux, step := 0.0, 1e-7*d.Bounds().Side()+d.Allowance()
