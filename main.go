@@ -1,5 +1,5 @@
 // Pinnoc solves PDE-constrained optimal control problems with physics-informed neural networks, and judges
-// them against finite elements. Environment variables set it up: see pinnoc --help.
+// them against finite elements. Environment variables or a problem file set it up: see pinnoc --help.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
@@ -67,17 +68,37 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) (train.Status, error) {
-	if len(args) > 0 {
-		return "", explain(args[0])
+	var file config.File
+	for i, arg := range args {
+		if i > 0 || strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "PINN_") && strings.Contains(arg, "=") || arg == "help" || arg == "version" {
+			return "", explain(arg)
+		}
 	}
+	if len(args) > 0 {
+		var err error
+		if file, err = config.ReadFile(args[0]); err != nil {
+			return "", task.Refusal{Cause: err}
+		}
+	}
+	status, err := perform(ctx, file)
+	if errors.As(err, new(task.Refusal)) {
+		err = file.Locate(err)
+	}
+	return status, err
+}
+
+func perform(ctx context.Context, file config.File) (train.Status, error) {
 	start := time.Now()
-	s, err := read(ctx, start)
+	s, err := read(ctx, start, file)
 	if err != nil {
 		return "", err
 	}
 	graph.SetFusion(!s.Method.Unfused)
 	switch s.Task {
 	case config.Evaluate:
+		for _, note := range file.Departures(s.Settings) {
+			fmt.Fprintln(os.Stderr, "pinnoc: note:", note)
+		}
 		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)
 	case config.Experiment:
 		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })
@@ -94,16 +115,16 @@ func run(ctx context.Context, args []string) (train.Status, error) {
 }
 
 // read reads the settings and their files, which may take long.
-func read(ctx context.Context, start time.Time) (task.Request, error) {
-	ctx, cancel := task.Within(ctx, start, config.TypedTimeLimit())
+func read(ctx context.Context, start time.Time, file config.File) (task.Request, error) {
+	ctx, cancel := task.Within(ctx, start, config.TypedTimeLimit(file))
 	defer cancel()
 	bar := progress.New(os.Stderr)
 	defer bar.Close()
 	bar.Phase("reading the input")
-	return task.Await(ctx, 0, task.ReadRequest)
+	return task.Await(ctx, 0, func() (task.Request, error) { return task.ReadRequest(file) })
 }
 
-// explain answers the only arguments that there are.
+// explain answers an argument that is no problem file.
 func explain(arg string) error {
 	switch arg {
 	case "--help", "-help", "-h", "help":
@@ -115,7 +136,7 @@ func explain(arg string) error {
 		_, err := fmt.Printf("pinnoc %s (%s, %s/%s, %s kernels)\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH, kernel.Name())
 		return err
 	}
-	return task.Refusal{Cause: fmt.Errorf("unknown argument %q: settings are environment variables, as in PINN_GAMMA=1e-4 pinnoc; --help lists them", arg)}
+	return task.Refusal{Cause: fmt.Errorf("unknown argument %q: settings are environment variables, or lines of one problem file, as in PINN_GAMMA=1e-4 pinnoc plate.env; --help lists them", arg)}
 }
 
 func exitStatus(status train.Status, err error) int {

@@ -29,7 +29,7 @@ func (s Settings) checkTask() error {
 		return errors.New("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
-		if given(name) && !given("PINN_TARGET") && s.Model == "" {
+		if given(name) && !given("PINN_TARGET") && !given("PINN_WALLS") && s.Model == "" {
 			return fmt.Errorf("%s is set but PINN_TARGET is not; set it too, as the default %s belongs to the paper's problem", name, s.Problem.Target)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/samples"
@@ -13,6 +14,13 @@ import (
 // fileName matches what no formula can be: text that starts as a path does, or ends in an extension
 // (which 1.e3 and np.pi do not). So what a setting means never depends on which files exist.
 var fileName = regexp.MustCompile(`^(\.{0,2}|~|[A-Za-z]:)[/\\]|[^.]\.(gz|[A-Za-z]{3}\w*)$`)
+
+// namesFile reports whether the value of a setting is a path.
+func namesFile(name, value string) bool {
+	takesSamples := func(d problem.Datum) bool { return d.Setting == name && d.Samples(new(problem.Statement)) != nil }
+	return value != "" && slices.Contains([]string{"PINN_OUT", "PINN_AT", "PINN_MODEL"}, name) ||
+		fileName.MatchString(value) && slices.ContainsFunc(problem.Data(), takesSamples)
+}
 
 // loadSamples reads the files that the target and the source name. saved is the problem of PINN_MODEL, or the default one.
 func loadSamples(p *problem.Statement, saved problem.Statement) (err error) {

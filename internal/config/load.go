@@ -15,8 +15,8 @@ import (
 )
 
 // Load reads the environment. Each of these overrides the one before: the defaults, the problem and system
-// that saved returns for PINN_MODEL, the preset, the variables. Formulas are left for problem.New to check.
-func Load(saved func(path string) (problem.Statement, train.System, error)) (Settings, error) {
+// that saved returns for PINN_MODEL, the preset, the file, the variables. Formulas are left for problem.New to check.
+func Load(file File, saved func(path string) (problem.Statement, train.System, error)) (Settings, error) {
 	if err := checkNames(); err != nil {
 		return Settings{}, err
 	}
@@ -27,6 +27,11 @@ func Load(saved func(path string) (problem.Statement, train.System, error)) (Set
 	}
 	// A first reading finds the variables on which the others' defaults depend.
 	asked := Default()
+	file.apply(func(v variable) bool { return v.name == "PINN_TASK" })
+	if err := decode(&asked); err != nil {
+		return Settings{}, err
+	}
+	file.apply(func(v variable) bool { return v.serves(asked.Task) })
 	if err := decode(&asked); err != nil {
 		return Settings{}, err
 	}
@@ -38,9 +43,11 @@ func Load(saved func(path string) (problem.Statement, train.System, error)) (Set
 		return Settings{}, err
 	}
 	s := base
-	if err := decode(&s); err != nil {
-		return Settings{}, err
-	}
+	_ = decode(&s) // as the first reading has shown
+	file.apply(func(v variable) bool { return v.serves(s.Task) && s.lacks(v.name) == "" })
+	s = base
+	_ = decode(&s)
+	s.fitTarget()
 	s.fitCounts()
 	s.fitTimeLimit()
 	if err := s.checkCombinations(); err != nil {
@@ -110,6 +117,13 @@ func (s *Settings) fitCounts() {
 	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, train.PaperGammaSamples)
 }
 
+// fitTarget leaves the target open where walls may be all that is tracked.
+func (s *Settings) fitTarget() {
+	if given("PINN_WALLS") && !given("PINN_TARGET") && s.Model == "" {
+		s.Problem.Target = ""
+	}
+}
+
 // fitTimeLimit leaves the default limit to runs that seek a tolerance. The others end by themselves.
 func (s *Settings) fitTimeLimit() {
 	switch {
@@ -119,15 +133,4 @@ func (s *Settings) fitTimeLimit() {
 	default:
 		s.TimeLimit = 0
 	}
-}
-
-// Environment returns the variables that repeat the run, defaults included.
-func (s Settings) Environment() map[string]string {
-	env := map[string]string{}
-	for _, v := range describe(s) {
-		if v.value != "" && v.serves(s.Task) && s.lacks(v.name) == "" {
-			env[v.name] = v.value
-		}
-	}
-	return env
 }

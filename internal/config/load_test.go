@@ -32,6 +32,14 @@ func savedModel(path string) (problem.Statement, train.System, error) {
 
 // loadEnvironment loads the given variables and no other of ours.
 func loadEnvironment(t *testing.T, env map[string]string) (Settings, error) {
+	setEnvironment(t, env)
+	return Load(File{}, savedModel)
+}
+
+func setEnvironment(t *testing.T, env map[string]string) {
+	for _, word := range settingWords() {
+		t.Setenv("PINN_"+word, "") // a problem file may set it
+	}
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(strings.ToUpper(name), "PINN_") {
 			t.Setenv(name, "") // restores it afterwards
@@ -43,7 +51,6 @@ func loadEnvironment(t *testing.T, env map[string]string) (Settings, error) {
 	for name, value := range env {
 		t.Setenv(name, value)
 	}
-	return Load(savedModel)
 }
 
 // load takes variables written as "GAMMA=1|HIDDEN=40, 40".
@@ -62,6 +69,12 @@ func checkRoundTrip(t *testing.T, s Settings) {
 	t.Helper()
 	if again, err := loadEnvironment(t, s.Environment()); err != nil || !reflect.DeepEqual(again, s) {
 		t.Errorf("%v gives\n%+v, %v, not\n%+v", s.Environment(), again, err, s)
+	}
+	if s.Out = ""; s.Model != "" { // which is no real file here
+		return
+	}
+	if again, err := loadFile(t, s.File(), nil); err != nil || !reflect.DeepEqual(again, s) {
+		t.Errorf("%s gives\n%+v, %v, not\n%+v", s.File(), again, err, s)
 	}
 }
 

@@ -5,26 +5,40 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 )
 
 // checkNames refuses a variable that looks like ours but is not.
 func checkNames() error {
-	var known []string
-	for _, v := range describe(Default()) {
-		known = append(known, strings.TrimPrefix(v.name, prefix+"_"))
-	}
 	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
 		name, value, _ := strings.Cut(entry, "=")
-		upper := strings.ToUpper(name)
-		// On Windows a name in lower case is found under its capitals.
-		if word, ours := strings.CutPrefix(upper, prefix+"_"); ours && (!slices.Contains(known, word) || os.Getenv(upper) != value) {
-			return fmt.Errorf("%.60s is not a setting%s (--help lists them all)", name, advise(word[:min(len(word), 60)], known))
+		if upper := strings.ToUpper(name); value != "" && os.Getenv(upper) == value { // as on Windows, which ignores case
+			name = upper
+		}
+		if err := checkName(name); err != nil {
+			return err
 		}
 	}
 	return nil
 }
+
+func checkName(name string) error {
+	word, ours := strings.CutPrefix(strings.ToUpper(name), prefix+"_")
+	if ours && (!slices.Contains(settingWords(), word) || name != prefix+"_"+word) {
+		return fmt.Errorf("%.60s is not a setting%s (--help lists them all)", name, advise(word[:min(len(word), 60)], settingWords()))
+	}
+	return nil
+}
+
+// settingWords returns the settings' names without their prefix.
+var settingWords = sync.OnceValue(func() (words []string) {
+	for _, v := range describe(Default()) {
+		words = append(words, strings.TrimPrefix(v.name, prefix+"_"))
+	}
+	return words
+})
 
 // otherNames are what other programs, and the equations, call some settings.
 var otherNames = map[string]string{

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -174,7 +175,7 @@ func (d duration) Decode(value string) error {
 
 // TypedTimeLimit returns PINN_TIME_LIMIT, which bounds even the reading of the other settings' files.
 // It is 0 if the variable is unset, or not valid, which Load reports.
-func TypedTimeLimit() (limit time.Duration) {
-	_ = duration{&limit}.Decode(os.Getenv("PINN_TIME_LIMIT"))
+func TypedTimeLimit(file File) (limit time.Duration) {
+	_ = duration{&limit}.Decode(cmp.Or(file.entries["PINN_TIME_LIMIT"].value, os.Getenv("PINN_TIME_LIMIT")))
 	return limit
 }

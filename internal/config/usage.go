@@ -12,7 +12,9 @@ and checks the answer against finite elements. It minimises
   ½‖y − y_d‖² + γ/2 ‖u‖²   subject to   −∇·(κ∇y) + b·∇y + c(x, y) = u + f  in Ω,
                                         y = g  on ∂Ω,   u_a ≤ u ≤ u_b.
 
-Usage: [PINN_NAME=value ...] pinnoc [--help | --version]
+Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --version]
+
+FILE has the same variables, one on a line. The environment overrides it.
 `
 
 const conclusion = `
@@ -27,6 +29,7 @@ Examples:
   PINN_GAMMA=1e-4..1 PINN_OUT=family pinnoc
   PINN_TASK=evaluate PINN_MODEL=family PINN_AT=points.csv pinnoc
   PINN_PRESET=1d pinnoc
+  PINN_TASK=baseline pinnoc examples/plate.env
 
 Exit status: 0 done, 1 failed, 2 bad input, 3 tolerance missed, 130 interrupted.
 docs/settings.md has the details and the limits.

@@ -29,8 +29,8 @@ type Request struct {
 }
 
 // ReadRequest reads the environment, and the files that the problem is stated in.
-func ReadRequest() (r Request, err error) {
-	r.Settings, err = config.Load(func(path string) (_ problem.Statement, _ train.System, err error) {
+func ReadRequest(file config.File) (r Request, err error) {
+	r.Settings, err = config.Load(file, func(path string) (_ problem.Statement, _ train.System, err error) {
 		if r.Saved, err = store.LoadModel(path); err != nil {
 			return problem.Statement{}, "", err
 		}

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Environment returns the variables that repeat the run, defaults included.
+func (s Settings) Environment() map[string]string {
+	env := map[string]string{}
+	for _, v := range describe(s) {
+		if v.value != "" && v.serves(s.Task) && s.lacks(v.name) == "" {
+			env[v.name] = v.value
+		}
+	}
+	return env
+}
+
+// FileHeader starts every problem file that a run writes, and tells it from a user's own.
+const FileHeader = "# To repeat this run: pinnoc problem.env\n"
+
+// File returns the problem file that repeats the run. It leaves the choice of a folder open, and
+// its paths are absolute, so that sh may source it from anywhere.
+func (s Settings) File() string {
+	var text strings.Builder
+	env, group := s.Environment(), ""
+	delete(env, "PINN_OUT")
+	for _, v := range describe(s) {
+		value, ok := env[v.name]
+		if group = cmp.Or(v.group, group); !ok {
+			continue
+		}
+		if namesFile(v.name, value) {
+			if s.Model != "" && !given(v.name) && v.name != "PINN_MODEL" && v.name != "PINN_AT" {
+				continue // the samples are the model's
+			}
+			if whole, err := filepath.Abs(value); err == nil && exists(whole) {
+				value = whole
+			}
+		}
+		if group != "" {
+			text.WriteString("\n# " + group + "\n")
+		}
+		text.WriteString(v.name + "=" + quote(value) + "\n")
+		group = ""
+	}
+	return FileHeader + text.String()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\w.,/+-]+$`)
+	special   = regexp.MustCompile("[$`\"\\\\]")
+)
+
+// quote writes a value so that sh and ReadFile both take it as it is.
+func quote(value string) string {
+	switch value = lineEnds.Replace(value); {
+	case plainWord.MatchString(value):
+		return value
+	case !strings.Contains(value, "'"):
+		return "'" + value + "'"
+	}
+	return `"` + special.ReplaceAllString(value, `\$0`) + `"`
+}
