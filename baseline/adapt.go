@@ -60,11 +60,17 @@ func (s *solver) onAdaptedMesh() (result, error) {
 }
 
 func (a *adaptation) best() result {
-	estimate := safety*(max(a.comparison.distance, a.oscillating)+a.high.unsettled) + a.misintegrated
+	estimate := safety*a.sluggishness()*(max(a.comparison.distance, a.oscillating)+a.high.unsettled) + a.misintegrated
 	if estimate > 0 {
-		estimate += roundoff
+		estimate += a.comparison.rounding
 	}
 	return result{a.high, estimate, a.low}
+}
+
+// sluggishness is by how much the higher order's error may exceed its distance from the lower. A term r^α spreads
+// an error that falls only as order^−4α.
+func (a *adaptation) sluggishness() float64 {
+	return max(1, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*a.leastExponent)-1))
 }
 
 // reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved or cannot help.
@@ -74,7 +80,7 @@ func (a *adaptation) reach(tolerance float64) error {
 			return err
 		}
 	}
-	for a.best().estimate > tolerance && a.rounds < maxRounds && !a.controlVanishes() {
+	for a.best().estimate > max(tolerance, 2*a.comparison.rounding) && a.rounds < maxRounds && !a.controlVanishes() {
 		m := a.next(tolerance)
 		if m == nil {
 			break

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 
 	"pinnoc/baseline/sparse"
 	"pinnoc/internal/compute/parallel"
@@ -27,17 +28,23 @@ type (
 // solver is one call of Solve.
 type solver struct {
 	*problem.Instance
-	*equations
+	scales
 	ctx     context.Context
 	pool    *parallel.Pool
 	options Options
 
-	root      float64 // √γ
-	offset    float64 // the mean of g, which is taken off y so that it costs no digits
+	cells *equations
+	walls []*equations // of each condition; nil for a fixed one
+
+	root      float64 // √γ, for the γ of the plain problem that has the same scales
+	offset    float64 // the base state, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
 	breaks    []point // of g
 
-	allData, termData *data   // all of them, and the bounds and coefficients
+	junctions     []junction
+	leastExponent float64 // of them all
+
+	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d
 	quadratureShare   float64 // of the data's integrals, that quadrature may miss
 	roughness         roughness
@@ -78,21 +85,25 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		offset:    in.BaseState(),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
+	s.scales = s.measureScales()
 	s.setGamma(in.Gamma)
 	s.sourceWeight = min(s.root, 1/s.slowestDecay())
-	response, _ := s.pointResponse()
+	response, _ := s.pointResponse(true) // adaptation asks for more if it must
 	s.quadratureShare = quadratureBudget / 2 * s.tolerance / max(1, response*math.Sqrt(s.Domain.Area()))
-	s.allData = s.newData(problem.AsTarget, problem.AsSource, problem.AsBound, problem.AsCoefficient)
-	s.termData = s.newData(problem.AsBound, problem.AsCoefficient)
+	terms := []problem.Role{problem.AsCoefficient, problem.AsWeight}
+	if !s.WallControl() {
+		terms = append(terms, problem.AsBound, problem.AsRegion)
+	}
+	s.allData, s.termData = s.newData(append(terms, problem.AsTarget, problem.AsSource)...), s.newData(terms...)
+	s.findJunctions()
 	s.roughness = s.measureRoughness()
 	return s
 }
 
 func (s *solver) bounded() bool { return s.Lower != nil || s.Upper != nil }
-func (s *solver) linear() bool  { return !s.bounded() && !s.reactive }
+func (s *solver) linear() bool  { return !s.bounded() && !s.reactive() }
 
-// varies reports whether the Jacobian has coefficients that are not constant.
-func (s *solver) varies() bool { return !s.linear() || s.variable.positions != nil }
-
-// control returns √γ u at p.
-func (s *solver) control(p point, q float64) float64 { return s.root * s.Control(p.X1, p.X2, s.root*q) }
+// reactive reports whether anything but a bound makes the problem nonlinear.
+func (s *solver) reactive() bool {
+	return s.cells.reactive || slices.ContainsFunc(s.walls, func(e *equations) bool { return e != nil && e.reactive })
+}

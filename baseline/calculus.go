@@ -17,18 +17,46 @@ func nonzero(e *formula.Expr) bool { return e.Op != formula.Const || e.Value != 
 
 func uses(e *formula.Expr, names ...string) bool { return slices.ContainsFunc(names, e.Uses) }
 
-// summands returns terms that add up to e, with sums that a test function multiplies taken apart.
+// summands returns terms that add up to e, with sums that a field or a datum multiplies taken apart.
 func summands(e *formula.Expr) (all []*formula.Expr) {
+	simple := func(e *formula.Expr) bool { return e.Op == formula.Var || polynomial(e, 0) }
 	for _, term := range e.Terms() {
-		if term.Op != formula.Mul || term.Args[1].Op != formula.Var {
+		var factor, sum *formula.Expr
+		switch {
+		case term.Op == formula.Neg:
+			factor, sum = formula.Number(-1), term.Args[0]
+		case term.Op == formula.Mul && simple(term.Args[1]):
+			factor, sum = term.Args[1], term.Args[0]
+		case term.Op == formula.Mul && simple(term.Args[0]):
+			factor, sum = term.Args[0], term.Args[1]
+		}
+		if sum == nil || simple(sum) {
 			all = append(all, term)
 			continue
 		}
-		for _, part := range term.Args[0].Terms() {
-			all = append(all, times(part, term.Args[1]))
+		for _, part := range summands(sum) {
+			all = append(all, times(part, factor))
 		}
 	}
 	return all
+}
+
+// kinks returns a function for each min and max of the adjoint in a control law, which vanishes where that switches.
+func kinks(law *formula.Expr) (levels []*formula.Expr) {
+	if !law.Uses(problem.Adjoint) {
+		return nil
+	}
+	if law.Op == formula.Min || law.Op == formula.Max {
+		free := law.Args[0]
+		if free.Op == formula.Max {
+			free = free.Args[0]
+		}
+		levels = append(levels, minus(free, law.Args[1]))
+	}
+	for _, arg := range law.Args {
+		levels = append(levels, kinks(arg)...)
+	}
+	return levels
 }
 
 // polynomial reports whether e is one in the fields, of at most that degree.

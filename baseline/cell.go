@@ -42,13 +42,16 @@ func (s *solver) newCell(f *field) *cell {
 
 // switchingLevels vanish on c's triangle where f's control meets a bound.
 func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
-	for _, level := range s.switching {
-		levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 {
-			p := c.Shape.At(r)
-			return level.At(p.X1, p.X2, f.Value(f.x, c.Triangle, r).Q)
-		}})
+	for _, level := range s.cells.switching {
+		levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 { return c.at(level, f, r) }})
 	}
 	return levels
+}
+
+// at evaluates a function of x1, x2, y and q at a reference point, for a field on c's space.
+func (c *cell) at(function *formula.Program, f *field, r point) float64 {
+	p, v := c.Shape.At(r), f.Value(f.x, c.Triangle, r)
+	return function.At(p.X1, p.X2, v.Y, v.Q)
 }
 
 // sample places a rule, and sets c.values to the field at its points.

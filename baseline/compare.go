@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 
+	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
 )
 
@@ -44,49 +45,85 @@ func (s squares) origin(norms squares) float64 {
 
 // comparison is how far two fields are apart.
 type comparison struct {
-	norms    squares   // of the first field
+	norms    squares   // of the first field; if any wall has a flux, the state's is about its mean
 	distance float64   // relative, in L²; the larger of the state's and the control's
+	rounding float64   // the relative error that the distance need not show
 	origins  []float64 // for each triangle, in proportion to what it causes of the squared distance
 	kinked   []bool    // for each triangle, whether the solution is rough on it
 }
 
+// A tally sums over the cells and the walls.
+type tally struct {
+	difference, norms squares
+	mass, spread      float64 // ∫ y and ∫ y², about a value of y, so that a state that is nearly constant keeps its digits
+}
+
 // compare integrates over the triangles of f, and relative to f.
 func (s *solver) compare(f, other *field) comparison {
-	type totals struct{ difference, norms squares }
 	local, kinked := make([]squares, len(f.Mesh.Triangles)), make([]bool, len(f.Mesh.Triangles))
-	var sum totals
-	for _, part := range overTriangles(s, f, func(c *cell, total *totals) {
+	var sum tally
+	for _, part := range overTriangles(s, f, func(c *cell, total *tally) {
 		rule := c.termRule()
 		kinked[c.Triangle] = rule != c.Gauss()
-		c.sample(rule)
-		var atCorners [3]pair
-		for k := range atCorners {
-			atCorners[k] = f.x[c.Nodes[k]].Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
-		}
-		for q, v := range c.values {
-			w := other.within(f.Mesh, c.Triangle, c.Reference[q])
-			d, control := v.Plus(-1, w), s.control(c.Points[q], v.Q)
-			controlChange := control - s.control(c.Points[q], w.Q)
-			total.norms.add(c.Weights[q], v.Y, control, v.Q)
-			total.difference.add(c.Weights[q], d.Y, controlChange, d.Q)
-			// Error that was made elsewhere is smooth here, and goes with the linear part.
-			for k, share := range mesh.Barycentric(c.Reference[q]) {
-				d = d.Plus(-share, atCorners[k])
+		c.Use(rule)
+		s.compareOn(c, other, s.cells, total, &local[c.Triangle])
+		s.eachSide(c, func(w side, e *equations) {
+			if s.condition(w.stretch).Controlled() {
+				s.compareOn(c, other, e, total, &local[c.Triangle])
 			}
-			if controlChange != 0 {
-				controlChange = d.Q
-			}
-			local[c.Triangle].add(c.Weights[q], d.Y, controlChange, d.Q)
-		}
+		})
 	}) {
 		sum.difference.merge(part.difference)
 		sum.norms.merge(part.norms)
+		sum.mass, sum.spread = sum.mass+part.mass, sum.spread+part.spread
 	}
-	result := comparison{norms: sum.norms, distance: sum.difference.relative(sum.norms), origins: make([]float64, len(local)), kinked: kinked}
+	result := comparison{norms: sum.norms, rounding: roundoff, origins: make([]float64, len(local)), kinked: kinked}
+	if s.HasFlux() {
+		// The solver loses digits to the state's distance from the offset, and the data lose theirs to the offset itself.
+		area := s.Domain.Area()
+		variation, lost := math.Sqrt(max(0, sum.spread-sum.mass*sum.mass/area)), roundoff*math.Sqrt(sum.norms.state)+1e-15*math.Abs(s.offset)*math.Sqrt(area)
+		if result.norms.state = variation * variation; variation > 10*lost {
+			result.rounding = max(roundoff, lost/variation)
+		} else { // it is constant
+			result.norms.state = sum.norms.state + s.offset*s.offset*area
+		}
+	}
+	result.distance = sum.difference.relative(result.norms)
 	for t := range local {
-		result.origins[t] = local[t].origin(sum.norms)
+		result.origins[t] = local[t].origin(result.norms)
 	}
 	return result
+}
+
+// compareOn adds up by the rule in use. On a wall only the control counts.
+func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, local *squares) {
+	f, inside, unit := c.field, 0.0, math.Sqrt(s.Gamma/s.weight)
+	if e == s.cells {
+		inside = 1
+	}
+	var atCorners [3]pair
+	for k := range atCorners {
+		atCorners[k] = f.x[c.Nodes[k]].Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
+	}
+	c.values = c.Evaluate(c.values, element.Value, f.x)
+	for q, v := range c.values {
+		p, weight, w := c.Points[q], c.Weights[q], other.within(f.Mesh, c.Triangle, c.Reference[q])
+		d, control, y := v.Plus(-1, w), e.control(p, v), inside*(v.Y-f.x[0].Y)
+		change := unit * (control - e.control(p, w))
+		total.norms.add(weight, inside*v.Y, unit*control, inside*v.Q)
+		total.difference.add(weight, inside*d.Y, change, inside*d.Q)
+		total.mass, total.spread = total.mass+weight*y, total.spread+weight*y*y
+		// Error that was made elsewhere is smooth here, and goes with the linear part.
+		for k, share := range mesh.Barycentric(c.Reference[q]) {
+			d = d.Plus(-share, atCorners[k])
+		}
+		if change != 0 && e == s.cells {
+			change = d.Q
+		} else if change != 0 {
+			change = unit * (control - e.control(p, v.Plus(-1, d)))
+		}
+		local.add(weight, inside*d.Y, change, inside*d.Q)
+	}
 }
 
 // weighCorners raises the origins near re-entrant corners, whose error spreads: the

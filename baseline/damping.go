@@ -2,8 +2,6 @@ package baseline
 
 import (
 	"slices"
-
-	"pinnoc/baseline/element"
 )
 
 // curvature is dyᵀA dy + dqᵀC dq for the Newton step d. It is positive where the problem is convex.
@@ -38,15 +36,18 @@ func (j *jacobian) searchLine(d []pair) float64 {
 		return 1
 	}
 	points := slices.Concat(overTriangles(j.solver, j.field, func(c *cell, found *[]switchingPoint) {
-		j.useRule(c)
-		c.values = c.Evaluate(c.values, element.Value, d)
-		u := c.evaluate(j.projection, d)
-		for q, step := range c.values {
-			p := switchingPoint{c.Weights[q] * j.root * step.Q, u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
-			if p.before != p.after && (p.before != p.free || p.after != p.freeAfter) {
-				*found = append(*found, p)
+		j.eachIntegral(c, func(e *equations) {
+			if e.projection == nil {
+				return
 			}
-		}
+			u := c.evaluate(e.projection, d)
+			for q, w := range c.Weights {
+				p := switchingPoint{w * u[5][q], u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
+				if p.before != p.after && (p.before != p.free || p.after != p.freeAfter) {
+					*found = append(*found, p)
+				}
+			}
+		})
 	})...)
 	overshoots := func(t float64) bool {
 		component := (t - 1) * curvature
@@ -73,10 +74,10 @@ func (j *jacobian) searchLine(d []pair) float64 {
 // t·d, by Deuflhard's natural monotonicity test.
 func (j *jacobian) trustReaction(t float64, d []pair) float64 {
 	const shortest, share = 1e-8, 0.75
-	for ; j.reactive && t > shortest; t /= 2 {
+	for ; j.reactive() && t > shortest; t /= 2 {
 		step := make([]pair, len(d))
 		advance(step, t, d)
-		if norm(j.approximate(j.missed(j.reaction, step))) <= share*t*norm(d) {
+		if norm(j.approximate(j.missed(func(e *equations) linearForm { return e.reaction }, step))) <= share*t*norm(d) {
 			break
 		}
 	}

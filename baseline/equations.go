@@ -9,7 +9,7 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// equations are the Lagrangian's first and second variations, in the solver's unknowns.
+// equations are the first and second variations of the Lagrangian's integral over the cells or over a kind of wall, in the solver's unknowns.
 type equations struct {
 	// The terms that are at most quadratic give a load, and a matrix that does not depend on the field.
 	load     linearForm // with the state equation's not yet scaled, so that it serves every γ
@@ -17,17 +17,27 @@ type equations struct {
 	variable bilinearForm
 
 	// The others are linearised anew in each step.
+	linear        bool // whether there are none
 	nonlinear     linearForm
 	exact, convex model
 	reactive      bool       // whether there are others than those of the bounds
 	reaction      linearForm // their remainder in the state equation
 	stateTerm     stateTerm
 
-	drive      linearForm         // the whole residual, but for a flux with constant coefficients
-	cost       *pointwise         // the densities of tracking and effort, the control and the state
-	projection *pointwise         // the free control and the control, both before and after a step, and the control's linear change
-	switching  []*formula.Program // in x1, x2 and q; each vanishes where the control meets a bound
+	whole, drive linearForm // the residual, and the same but for a flux with constant coefficients
+	symbol       *pointwise // the second derivatives by y and q, in the order of the blocks
+	cost         *pointwise // the densities of tracking and effort, the control and the state
+	// projection is the free control and the control, both before and after a step, the control's linear change, and the change of what multiplies it.
+	projection *pointwise
+	law        *formula.Program   // the control, in x1, x2, y and q
+	switching  []*formula.Program // likewise; each vanishes where the control meets a bound
 }
+
+// varies reports whether the Jacobian has coefficients that are not constant.
+func (e *equations) varies() bool { return !e.linear || e.variable.positions != nil }
+
+// control is u at p, where the field has that value.
+func (e *equations) control(p point, v pair) float64 { return e.law.At(p.X1, p.X2, v.Y, v.Q) }
 
 // A model is a linearisation of the nonlinear terms.
 type model struct {
@@ -46,97 +56,122 @@ type coefficient struct {
 
 // setGamma derives the equations for a weight on the control.
 func (s *solver) setGamma(gamma float64) {
-	s.Instance, s.root, s.equations = s.WithGamma(gamma), math.Sqrt(gamma), &equations{}
-	l := s.Lagrangian
-	quadratic, reaction, bounds := s.split(l.Density())
-	s.deriveLinear(quadratic)
-	s.deriveNonlinear(reaction, bounds)
-
-	drive := s.variation(l.Density(), s.root)
-	if !slices.ContainsFunc(drive.all()[2:], func(e *formula.Expr) bool { return uses(e, "x1", "x2") }) {
-		drive[1], drive[2] = [2]*formula.Expr{zero, zero}, [2]*formula.Expr{zero, zero}
-	}
-	s.drive = s.newLinearForm(drive)
-	control, free := s.scaled(formula.Variable(problem.Control)), s.scaled(l.FreeControl())
-	s.cost = s.newPointwise(s.scaled(l.Tracking), s.scaled(l.Effort), control, formula.Variable(problem.State))
-	s.projection = s.newPointwise(free, stepped(free), control, stepped(control), differential(control))
-	for _, bound := range s.Integrands() {
-		if bound.Role == problem.AsBound {
-			s.switching = append(s.switching, minus(free, bound.Formula).Compile("x1", "x2", problem.Adjoint))
+	s.Instance, s.root = s.WithGamma(gamma), math.Sqrt(gamma*s.Equivalent.Gamma())
+	s.cells, s.walls = integral{s, problem.Cells, s.Lagrangian, s.ControlLaw()}.derive(), make([]*equations, len(s.Conditions))
+	for k, c := range s.Conditions {
+		if !c.Fixed() {
+			s.walls[k] = integral{s, problem.Walls, s.WallLagrangian(k), s.WallLaw(k)}.derive()
 		}
 	}
 }
 
-func (s *solver) deriveLinear(density *formula.Expr) {
-	rest, load := map[string]float64{}, s.variation(density, 1)
+// An integral is one of those that make up the Lagrangian, with the law of its control.
+type integral struct {
+	*solver
+	over       problem.Measure
+	lagrangian problem.Lagrangian
+	law        *formula.Expr
+}
+
+func (in integral) derive() *equations {
+	e, density := &equations{}, in.lagrangian.Density()
+	quadratic, reaction, bounds := in.split(density)
+	in.deriveLinear(e, quadratic)
+	in.deriveNonlinear(e, reaction, bounds)
+	in.deriveControl(e)
+
+	f := in.variation(density, in.root)
+	e.whole = in.newLinearForm(f)
+	if !slices.ContainsFunc(f.all()[2:], func(e *formula.Expr) bool { return uses(e, "x1", "x2") }) {
+		f[1], f[2] = [2]*formula.Expr{zero, zero}, [2]*formula.Expr{zero, zero}
+	}
+	e.drive = in.newLinearForm(f)
+	e.symbol = in.newPointwise(f[0][state].Derivative(problem.State), f[0][state].Derivative(problem.Adjoint), f[0][adjoint].Derivative(problem.Adjoint))
+	return e
+}
+
+func (in integral) deriveControl(e *equations) {
+	l, control := in.lagrangian, in.scaled(formula.Variable(problem.Control))
+	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State, problem.Adjoint) }
+	e.law, e.cost = compile(control), in.newPointwise(in.scaled(l.Tracking), in.scaled(l.Effort), control, formula.Variable(problem.State))
+	if polynomial(in.law, 1) || !in.bounded() {
+		return
+	}
+	free, pull := in.scaled(l.FreeControl()), in.scaled(l.Constraint.Derivative(problem.Control)).Times(-1/in.weight)
+	e.projection = in.newPointwise(free, stepped(free), control, stepped(control), differential(control), differential(pull))
+	for _, level := range kinks(in.law) {
+		e.switching = append(e.switching, compile(in.scaled(level)))
+	}
+}
+
+func (in integral) deriveLinear(e *equations, density *formula.Expr) {
+	rest, load := map[string]float64{}, in.variation(density, 1)
 	for _, name := range fieldNames.all() {
 		rest[name] = 0
 	}
-	s.load = s.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return load[k][unknown].Bind(rest) }))
+	e.load = in.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return load[k][unknown].Bind(rest) }))
 	var variable []coefficient
-	for _, c := range hessian(s.variation(density, s.root)) {
-		if value, ok := c.Constant(); ok {
-			s.constant[c.block()][c.k][c.l] = value
+	for _, c := range hessian(in.variation(density, in.root)) {
+		if value, ok := c.Constant(); ok && in.over == problem.Cells {
+			e.constant[c.block()][c.k][c.l] = value
 		} else {
 			variable = append(variable, c)
 		}
 	}
-	s.variable = s.newBilinearForm(variable)
+	e.variable = in.newBilinearForm(variable)
 }
 
-func (s *solver) deriveNonlinear(reaction, bounds *formula.Expr) {
+func (in integral) deriveNonlinear(e *equations, reaction, bounds *formula.Expr) {
 	const leastCurvature = 0.1 // as a share of the tracking's
-	f := s.variation(plus(reaction, bounds), s.root)
-	s.nonlinear, s.reactive = s.newLinearForm(f), nonzero(reaction)
+	f := in.variation(plus(reaction, bounds), in.root)
+	e.nonlinear, e.reactive, e.linear = in.newLinearForm(f), nonzero(reaction), !nonzero(reaction) && !nonzero(bounds)
 	coefficients, missed := hessian(f), remainder(f)
-	s.exact = model{s.newBilinearForm(coefficients), s.newLinearForm(missed)}
+	e.exact = model{in.newBilinearForm(coefficients), in.newLinearForm(missed)}
 	if i := slices.IndexFunc(coefficients, func(c coefficient) bool { return c.position == position{} }); i >= 0 {
-		exact, tracking := coefficients[i].Expr, s.scaled(s.Lagrangian.Tracking).Derivative(problem.State).Derivative(problem.State)
+		exact, tracking := coefficients[i].Expr, in.variation(in.lagrangian.Tracking, 1)[0][state].Derivative(problem.State)
 		coefficients[i].Expr = formula.Call(formula.Max, exact, tracking.Times(leastCurvature-1))
 		missed[0][state] = plus(missed[0][state], times(minus(coefficients[i].Expr, exact), formula.Variable(stepNames[0][state])))
 	}
-	s.convex = model{s.newBilinearForm(coefficients), s.newLinearForm(missed)}
-	missed = remainder(s.variation(reaction, s.root))
+	e.convex = model{in.newBilinearForm(coefficients), in.newLinearForm(missed)}
+	missed = remainder(in.variation(reaction, in.root))
 	for k := range missed {
 		missed[k][state] = zero
 	}
-	s.reaction, s.stateTerm = s.newLinearForm(missed), newStateTerm(s.scaled(reaction))
+	e.reaction = in.newLinearForm(missed)
+	e.stateTerm = newStateTerm(in.variation(reaction.Bind(map[string]float64{problem.Control: 0}), in.root)[0][adjoint])
 }
 
-// split sorts a density's terms into those that are at most quadratic, those that bounds make nonlinear, and the rest.
-func (s *solver) split(density *formula.Expr) (quadratic, rest, bounds *formula.Expr) {
+// split sorts a density's terms into those that are at most quadratic, those that only bounds make nonlinear, and the rest.
+func (in integral) split(density *formula.Expr) (quadratic, rest, bounds *formula.Expr) {
 	quadratic, rest, bounds = zero, zero, zero
 	for _, term := range summands(density) {
-		switch {
-		case s.bounded() && term.Uses(problem.Control):
-			bounds = plus(bounds, term)
-		case polynomial(term, 2):
-			quadratic = plus(quadratic, term)
-		default:
+		switch controlled := term.Uses(problem.Control); {
+		case !polynomial(term, 2) || controlled && in.law.Uses(problem.State):
 			rest = plus(rest, term)
+		case controlled && !polynomial(in.law, 1):
+			bounds = plus(bounds, term)
+		default:
+			quadratic = plus(quadratic, term)
 		}
 	}
 	return quadratic, rest, bounds
 }
 
-// variation differentiates a part of the density, and multiplies the state equation by a factor.
-// The control is held, since the law makes it optimal.
-func (s *solver) variation(density *formula.Expr, factor float64) residual {
+// variation differentiates a part of the density. It divides the adjoint equation by the tracking's weight, and
+// multiplies the state equation by a factor. The control is held, since the law makes it optimal.
+func (in integral) variation(density *formula.Expr, factor float64) residual {
 	return jetOf(func(k element.Derivative, unknown int) *formula.Expr {
-		return s.scaled(density.Derivative(fieldNames[k][unknown])).Times([2]float64{1, factor}[unknown])
+		return in.scaled(density.Derivative(fieldNames[k][unknown])).Times([2]float64{1 / in.weight, factor}[unknown])
 	})
 }
 
 // scaled writes out the control and the data, and makes the fields' names stand for y less the offset, and for q.
-func (s *solver) scaled(e *formula.Expr) *formula.Expr {
-	meanings := map[string]*formula.Expr{problem.State: formula.Variable(problem.State).Minus(-s.offset)}
+func (in integral) scaled(e *formula.Expr) *formula.Expr {
+	meanings := map[string]*formula.Expr{problem.State: formula.Variable(problem.State).Minus(-in.offset)}
 	for _, names := range fieldNames {
-		meanings[names[adjoint]] = formula.Variable(names[adjoint]).Times(s.root)
+		meanings[names[adjoint]] = formula.Variable(names[adjoint]).Times(in.weight * in.root)
 	}
-	if e.Uses(problem.Control) {
-		e = e.Substitute(map[string]*formula.Expr{problem.Control: s.ControlLaw()})
-	}
-	return s.Lagrangian.Written(e).Substitute(meanings)
+	return in.lagrangian.Written(e.Substitute(map[string]*formula.Expr{problem.Control: in.law})).Substitute(meanings)
 }
 
 // hessian lists the residual's derivatives that do not vanish.

@@ -11,8 +11,10 @@ import (
 // field is a discrete solution: y less the offset, and q, at the nodes of a space.
 type field struct {
 	*element.Space
+	sides
 	x          []pair
-	all, terms *partition // for all the data, and for the bounds and coefficients
+	all, terms *partition // for all the data, and for those that the Jacobian has
+	largest    pair       // magnitudes, once it is solved
 	unseen     float64    // the error of J that the lower order shares
 	iterations int        // of GMRES, that it took
 	unsettled  float64    // the relative size of the last step, if Newton's method stalled
@@ -20,11 +22,18 @@ type field struct {
 
 // newField interpolates guess, which may be nil, on m.
 func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
-	f := &field{Space: element.NewSpace(m, order, element.BoundarySides(m))}
-	f.x = sparse.Large[pair](f.Total)
+	f := &field{}
 	if guess != nil && guess.Mesh == m {
-		f.all, f.terms = guess.all, guess.terms
+		f.sides, f.all, f.terms = guess.sides, guess.all, guess.terms
+	} else {
+		f.sides = s.findSides(m)
 	}
+	fixed := make([]element.Side, len(f.fixed))
+	for i, w := range f.fixed {
+		fixed[i] = w.Side
+	}
+	f.Space = element.NewSpace(m, order, fixed)
+	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}
@@ -56,6 +65,7 @@ func (f *field) flushNoise(offset float64) {
 	for _, v := range f.x {
 		largest = pair{Y: max(largest.Y, math.Abs(v.Y)), Q: max(largest.Q, math.Abs(v.Q))}
 	}
+	f.largest = largest
 	floor := ofOther*max(largest.Y, largest.Q) + ofOffset*math.Abs(offset)
 	for i := range f.x {
 		if largest.Y <= floor {

@@ -62,19 +62,20 @@ func (f bilinearForm) addTo(l *sparse.Local, c *cell) {
 func (sys *system) assemble(l *sparse.Local, c *cell) {
 	for block, matrix := range l.Blocks {
 		clear(matrix)
-		c.AddConstant(matrix, &sys.constant[block])
+		c.AddConstant(matrix, &sys.cells.constant[block])
 	}
-	if sys.varies() {
-		sys.useRule(c)
-		sys.variable.addTo(l, c)
-	}
+	sys.eachIntegral(c, func(e *equations) { e.variable.addTo(l, c) })
 	for i, load := range sys.loads[c.Triangle*len(c.Nodes):][:len(c.Nodes)] {
 		l.Right[i] = pair{Y: load.Y, Q: sys.root * load.Q}
 	}
 	l.AddProduct(c.Nodes, sys.x)
 	if !sys.linear() {
-		sys.nonlinear.addTo(l.Right, c, nil)
-		sys.model().jacobian.addTo(l, c)
+		sys.eachIntegral(c, func(e *equations) {
+			if !e.linear {
+				e.nonlinear.addTo(l.Right, c, nil)
+				sys.model(e).jacobian.addTo(l, c)
+			}
+		})
 	}
 	for i, r := range l.Right {
 		l.Right[i] = r.Times(-1)
@@ -82,12 +83,15 @@ func (sys *system) assemble(l *sparse.Local, c *cell) {
 }
 
 // missed assembles a remainder at the step d.
-func (sys *system) missed(remainder linearForm, d []pair) []pair {
+func (sys *system) missed(remainder func(*equations) linearForm, d []pair) []pair {
 	n := sys.Size()
 	parts := make([]pair, n*len(sys.Mesh.Triangles))
 	sys.eachTriangle(sys.field, func(c *cell) {
-		sys.useRule(c)
-		remainder.addTo(parts[c.Triangle*n:][:n], c, d)
+		sys.eachIntegral(c, func(e *equations) {
+			if !e.linear {
+				remainder(e).addTo(parts[c.Triangle*n:][:n], c, d)
+			}
+		})
 	})
 	sum := make([]pair, sys.Total)
 	for i, node := range sys.Connectivity().Nodes {

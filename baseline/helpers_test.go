@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"math"
+	"strings"
 	"testing"
 
 	"pinnoc/internal/measure/exact"
@@ -15,7 +16,10 @@ type statement = problem.Statement
 func instance(t testing.TB, s statement) *problem.Instance {
 	t.Helper()
 	paper := problem.Paper()
-	s.Domain, s.Gamma, s.Target = cmp.Or(s.Domain, paper.Domain), cmp.Or(s.Gamma, paper.Gamma), cmp.Or(s.Target, paper.Target)
+	s.Domain, s.Gamma = cmp.Or(s.Domain, paper.Domain), cmp.Or(s.Gamma, paper.Gamma)
+	if !strings.Contains(s.Walls, "target") {
+		s.Target = cmp.Or(s.Target, paper.Target)
+	}
 	s.Source, s.Boundary, s.Reaction = cmp.Or(s.Source, "0"), cmp.Or(s.Boundary, "0"), cmp.Or(s.Reaction, "0")
 	p, err := problem.New(s)
 	if err != nil {
@@ -78,8 +82,20 @@ func errorsAgainst(s *Solution, truth func(point) (y, u float64)) (state, contro
 	for i, p := range points {
 		y, u, _ := s.At(p)
 		trueY, trueU := truth(p)
-		m.add(weights[i], y-s.solver.offset, u, trueY-s.solver.offset, trueU)
+		if s.solver.WallControl() {
+			u, trueU = 0, 0
+		}
+		m.add(weights[i], y-s.Offset, u, trueY-s.Offset, trueU)
 	}
+	_ = s.IntegrateWalls(func(stretch int, b Batch) error {
+		for i, p := range b.Points {
+			if s.solver.condition(stretch).Controlled() {
+				_, u := truth(p)
+				m.add(b.Weights[i], 0, b.Control[i], 0, u)
+			}
+		}
+		return nil
+	})
 	return m.relative()
 }
 

@@ -20,10 +20,11 @@ type data struct {
 	offset     float64 // of the target
 	control    func(x1, x2, adjoint float64) float64
 	area       float64 // of the domain
+	weight     float64 // a typical w
 }
 
 func (s *solver) newData(roles ...problem.Role) *data {
-	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area()}
+	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area(), weight: s.weight}
 	var formulas []*formula.Expr
 	varies := false
 	for _, datum := range s.Integrands() {
@@ -120,6 +121,10 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 			if remainder > 0 {
 				p.squared = 2 * p.missed.Y * max(values.High-in.offset, in.offset-values.Low)
 			}
+		case problem.AsWeight:
+			p.regions.Y = area * remainder / in.weight
+		case problem.AsRegion:
+			p.regions.Q = area * remainder
 		case problem.AsBound:
 			p.missed.Q, p.size.Q = p.missed.Q+area*remainder, p.size.Q+area*math.Abs(in.control(x[0].Centre, x[1].Centre, 0))
 		default:

@@ -1,8 +1,10 @@
 package baseline
 
 import (
+	"maps"
 	"slices"
 
+	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/problem/geometry"
 )
@@ -36,7 +38,7 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	f := s.solver.enriched(s.field)
 	c := s.solver.newCell(f)
 	levels := c.levels
-	if other != nil && s.solver.bounded() {
+	if other != nil && levels != nil {
 		g, err := s.solver.interpolate(f, other)
 		if err != nil {
 			return err
@@ -47,11 +49,7 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	for t := range f.Mesh.Triangles {
 		c.Move(t)
 		c.sample(s.solver.dataRule(c, levels))
-		b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
-		for q, p := range c.Points {
-			y, u, adjoint := s.solver.unscale(p, c.values[q])
-			b.State, b.Control, b.Adjoint = append(b.State, y), append(b.Control, u), append(b.Adjoint, adjoint)
-		}
+		s.solver.collect(&b, c, s.solver.cells)
 		if len(b.Points) >= batchPoints || t == len(f.Mesh.Triangles)-1 {
 			if err := visit(b); err != nil {
 				return err
@@ -60,6 +58,42 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 		}
 	}
 	return nil
+}
+
+// IntegrateWalls hands visit a rule on each stretch of the walls, which resolves the data and the edge of the active set. The control is the wall's.
+func (s *Solution) IntegrateWalls(visit func(stretch int, b Batch) error) error {
+	solver, f := s.solver, s.field
+	c, batches := solver.newCell(f), make([]Batch, len(solver.Stretches))
+	for _, t := range slices.Sorted(maps.Keys(f.flux)) {
+		c.Move(t)
+		solver.eachSide(c, func(w side, e *equations) {
+			c.values = c.Evaluate(c.values, element.Value, f.x)
+			solver.collect(&batches[w.stretch], c, e)
+		})
+	}
+	for _, w := range f.fixed {
+		nodes, weights, values := element.BoundaryRule(solver.BoundaryRule).On(f.Mesh, w.Side, 0, 1)
+		c.Move(w.Triangle)
+		c.UseSide(w.Side, nodes, weights)
+		b, zeros := &batches[w.stretch], make([]float64, len(nodes))
+		b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
+		b.State, b.Control, b.Adjoint = append(b.State, values...), append(b.Control, zeros...), append(b.Adjoint, zeros...)
+	}
+	for stretch, b := range batches {
+		if err := visit(stretch, b); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collect adds the rule in use to a batch, with c's values.
+func (s *solver) collect(b *Batch, c *cell, e *equations) {
+	b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
+	for q, p := range c.Points {
+		y, u, adjoint := s.unscale(e, p, c.values[q])
+		b.State, b.Control, b.Adjoint = append(b.State, y), append(b.Control, u), append(b.Adjoint, adjoint)
+	}
 }
 
 // Quadrature returns the whole rule of Integrate.
@@ -98,7 +132,7 @@ func (s *solver) interpolate(f *field, adjoint Adjoint) (*field, error) {
 	values, err := adjoint(nodes)
 	g := &field{Space: f.Space, x: make([]pair, f.Total)}
 	for i, p := range values {
-		g.x[i].Q = p / s.root
+		g.x[i].Q = p / (s.weight * s.root)
 	}
 	return g, err
 }

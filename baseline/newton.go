@@ -91,12 +91,12 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 			advance(sys.x, 1, d)
 			return moved, nil
 		}
-		if sys.reactive && progress.stalled(length/size) {
+		if sys.reactive() && progress.stalled(length/size) {
 			sys.unsettled = length / size
 			return moved, nil
 		}
 		// The same Jacobian gives the step after this one, which is worth taking if it is small.
-		next := j.approximate(sys.missed(sys.model().remainder, d))
+		next := j.approximate(sys.missed(func(e *equations) linearForm { return sys.model(e).remainder }, d))
 		t, nextLength := 1.0, norm(next)
 		contracts := nextLength <= contraction*length
 		if contracts {
@@ -125,7 +125,7 @@ func (sys *system) direction() (*jacobian, []pair, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if sys.reactive && !sys.cautious && j.curvature(step) < 0 {
+	if sys.reactive() && !sys.cautious && j.curvature(step) < 0 {
 		sys.cautious = true
 		return sys.direction()
 	}

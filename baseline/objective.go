@@ -2,10 +2,10 @@ package baseline
 
 import "math"
 
-// objective holds the two parts of J, ‖u‖², and ‖y‖² of y less the offset.
+// objective holds the two parts of J, ‖u‖², and ∫ y and the weighted ‖y‖² of y less the offset.
 type objective struct {
-	tracking, effort, control, state float64
-	unseen                           float64 // the error of J that other orders share
+	tracking, effort, control, mass, state float64
+	unseen                                 float64 // the error of J that other orders share
 }
 
 func (o objective) value() float64 { return o.tracking + o.effort }
@@ -18,16 +18,23 @@ func (o objective) vanishes() bool { return 2*o.value() < negligible*negligible*
 
 func (s *solver) objective(f *field) (sum objective) {
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
-		c.Use(s.dataRule(c, c.levels))
-		columns := c.evaluate(s.cost, nil)
-		for q, w := range c.Weights {
-			u, y := columns[2][q], columns[3][q]
-			o.tracking, o.effort, o.control, o.state = o.tracking+w*columns[0][q], o.effort+w*columns[1][q], o.control+w*u*u, o.state+w*y*y
+		add := func(e *equations) (states []float64) {
+			columns := c.evaluate(e.cost, nil)
+			for q, w := range c.Weights {
+				o.tracking, o.effort, o.control = o.tracking+w*columns[0][q], o.effort+w*columns[1][q], o.control+w*columns[2][q]*columns[2][q]
+			}
+			return columns[3]
 		}
+		c.Use(s.dataRule(c, c.levels))
+		for q, y := range add(s.cells) {
+			o.mass, o.state = o.mass+c.Weights[q]*y, o.state+c.Weights[q]*y*y
+		}
+		s.eachSide(c, func(_ side, e *equations) { add(e) })
 	}) {
-		sum.tracking, sum.effort, sum.control, sum.state = sum.tracking+part.tracking, sum.effort+part.effort, sum.control+part.control, sum.state+part.state
+		sum.tracking, sum.effort, sum.control = sum.tracking+part.tracking, sum.effort+part.effort, sum.control+part.control
+		sum.mass, sum.state = sum.mass+part.mass, sum.state+s.weight*part.state
 	}
-	sum.unseen = f.unseen
+	sum.unseen = s.weight * f.unseen
 	return sum
 }
 

@@ -1,9 +1,12 @@
 package baseline
 
 import (
-	"cmp"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline/element"
+	"pinnoc/baseline/quadrature"
 )
 
 // unseen is the error that two orders share, so that comparing them does not show it.
@@ -23,37 +26,10 @@ func (u *unseen) merge(other unseen) {
 func (s *solver) oscillation(f *field) []unseen {
 	local, dipoles := make([]unseen, len(f.Mesh.Triangles)), make([]pair, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
-		rule := s.dataRule(c, nil)
-		if rule == c.Gauss() {
-			return
+		if rule := s.dataRule(c, nil); rule != c.Gauss() {
+			local[c.Triangle], dipoles[c.Triangle] = s.oscillationInside(c, rule)
 		}
-		c.sample(rule)
-		side, longest := math.Sqrt(2*c.Shape.Area()), 0.5/float64(f.Order+1) // longer waves are polynomials
-		lengths, drives := make([]float64, len(c.Points)), make([]pair, len(c.Points))
-		for q := range lengths {
-			lengths[q] = side * min(rule.Widths[q]/math.Sqrt2, longest)
-		}
-		columns := c.evaluate(s.drive.pointwise, nil)
-		for k := range len(columns) / 2 {
-			fine := c.pairs(columns[2*k], columns[2*k+1])
-			c.RemoveProjection(fine)
-			for q, d := range fine {
-				if k > 0 { // a flux acts by its divergence
-					d = d.Times(1 / lengths[q])
-				}
-				drives[q] = drives[q].Plus(1, pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)})
-			}
-		}
-		if len(columns) > 2 {
-			dipoles[c.Triangle] = s.homogenisation(c, lengths)
-		}
-		for q, d := range drives {
-			k := s.root * s.CoefficientsAt(c.Points[q]).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
-			e := pair{Y: d.Y + k*d.Q, Q: k*d.Y + d.Q}.Times(1 / (1 + k*k))
-			control := s.control(c.Points[q], c.values[q].Q+e.Q) - s.control(c.Points[q], c.values[q].Q-e.Q)
-			local[c.Triangle].add(c.Weights[q], e.Y, control/2, e.Q)
-			local[c.Triangle].objective += c.Weights[q] * d.Dot(e)
-		}
+		s.eachSide(c, func(w side, e *equations) { local[c.Triangle].merge(s.oscillationAlong(c, w, e, &local[c.Triangle])) })
 	})
 	var total pair
 	for _, dipole := range dipoles {
@@ -69,6 +45,70 @@ func (s *solver) oscillation(f *field) []unseen {
 		local[t].merge(steep)
 	}
 	return local
+}
+
+// respond bounds the solution of [[a, k], [k, −c]] e = ±d, which is the optimality system for one wave.
+func respond(a, k, c float64, d pair) pair {
+	return pair{Y: c*d.Y + k*d.Q, Q: k*d.Y + a*d.Q}.Times(1 / (a*c + k*k))
+}
+
+func (s *solver) oscillationInside(c *cell, rule *quadrature.Rule) (u unseen, dipole pair) {
+	c.sample(rule)
+	side, longest := math.Sqrt(2*c.Shape.Area()), 0.5/float64(c.field.Order+1) // longer waves are polynomials
+	lengths, drives := make([]float64, len(c.Points)), make([]pair, len(c.Points))
+	for q := range lengths {
+		lengths[q] = side * min(rule.Widths[q]/math.Sqrt2, longest)
+	}
+	columns := c.evaluate(s.cells.drive.pointwise, nil)
+	for k := range len(columns) / 2 {
+		fine := c.pairs(columns[2*k], columns[2*k+1])
+		c.RemoveProjection(fine)
+		for q, d := range fine {
+			if k > 0 { // a flux acts by its divergence
+				d = d.Times(1 / lengths[q])
+			}
+			drives[q] = drives[q].Plus(1, pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)})
+		}
+	}
+	if len(columns) > 2 {
+		dipole = s.homogenisation(c, lengths)
+	}
+	for q, d := range drives {
+		p, v := c.Points[q], c.values[q]
+		k := s.root * s.CoefficientsAt(p).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
+		e := respond(s.Observe(p.X1, p.X2)/s.weight, k, s.Acts(p.X1, p.X2), d)
+		control := s.root * (s.cells.control(p, v.Plus(1, e)) - s.cells.control(p, v.Plus(-1, e)))
+		u.add(c.Weights[q], e.Y, control/2, e.Q)
+		u.objective += c.Weights[q] * d.Dot(e)
+	}
+	return u, dipole
+}
+
+// oscillationAlong is the same for a side with a flux. A wave of the data with the number k meets the
+// conductance κk, and reaches 1/k deep. What is unseen inside the triangle shows in the wall's control, too.
+func (s *solver) oscillationAlong(c *cell, w side, e *equations, inside *unseen) (u unseen) {
+	length := floats.Sum(c.Weights)
+	var mean, fine [3]float64 // of the symbol's entries
+	for i, column := range c.evaluate(e.symbol, nil) {
+		mean[i], fine[i] = math.Abs(floats.Dot(w.weights, column)), element.FineNorms(c.field.Order, w.nodes, w.weights, column)[0]
+	}
+	u.control = mean[2] * inside.adjoint * float64(c.field.Order+1) / length
+	var trace pair // the root mean square of the response on the wall
+	for unknown, column := range c.evaluate(e.drive.pointwise, nil) {
+		norms := element.FineNorms(c.field.Order, w.nodes, w.weights, column)
+		if norms[2] == 0 {
+			continue
+		}
+		d := [2]pair{{Y: norms[0]}, {Q: norms[0]}}[unknown]
+		conductance := s.CoefficientsAt(c.Shape.Centre()).Diffusion * norms[0] / (length * norms[1])
+		r, depth := respond(mean[0], s.root*conductance+mean[1], mean[2], d), length*norms[2]/(2*norms[1])
+		u.add(length*depth, r.Y, 0, r.Q)
+		u.add(length*mean[2], 0, r.Q, 0)
+		u.objective, trace = u.objective+length*d.Dot(r), trace.Plus(1, r)
+	}
+	// Where the coefficients are fine too, as a narrow cooled spot is, their product with the response has a mean, which acts far away.
+	u.merge(s.pointError(c.field, pair{Y: fine[0]*trace.Y + fine[1]*trace.Q, Q: fine[1] * trace.Y}.Times(length)))
+	return u
 }
 
 // homogenisation estimates the L² error that coefficients finer than c's polynomials cause far away. Elements of any order
@@ -93,8 +133,12 @@ func (s *solver) homogenisation(c *cell, lengths []float64) (dipole pair) {
 
 // quadratureError is what the fields and J would lose if all that quadrature may miss lay in one point.
 func (s *solver) quadratureError(f *field) (u unseen) {
-	missed, squared := f.all.missed()
-	missed.Q *= s.root
+	missed, regions, squared := f.all.missed()
+	if missed.Q *= s.root; regions != (pair{}) {
+		misfit, centre := f.largest.Y+s.misfit(), s.Domain.Incentre()
+		missed = missed.Plus(1, pair{Y: regions.Y * misfit, Q: regions.Q * (f.largest.Q + s.root*math.Abs(s.cells.control(centre, pair{})))})
+		squared += regions.Y * misfit * misfit
+	}
 	doubt := s.boundaryDoubt()
 	if missed != (pair{}) {
 		u = s.pointError(f, missed)
@@ -106,12 +150,9 @@ func (s *solver) quadratureError(f *field) (u unseen) {
 
 // pointError is the effect of a source in each equation, if they lay in the worst point.
 func (s *solver) pointError(f *field, missed pair) (u unseen) {
-	response, damping := s.pointResponse()
+	response, damping := s.pointResponse(s.everywhere)
 	y, q := response*(damping*missed.Y+missed.Q), response*(missed.Y+damping*missed.Q)
 	u.add(1, y, q, q)
-	largest := func(of func(pair) float64) float64 {
-		return of(slices.MaxFunc(f.x, func(a, b pair) int { return cmp.Compare(of(a), of(b)) }))
-	}
-	u.objective = missed.Y*largest(func(v pair) float64 { return math.Abs(v.Y) }) + missed.Q*largest(func(v pair) float64 { return math.Abs(v.Q) })
+	u.objective = missed.Dot(f.largest)
 	return u
 }

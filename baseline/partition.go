@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,6 +29,7 @@ type patch struct {
 	// missed bounds the quadrature errors of ∫ y_d and ∫ f, and squared that of ∫ y_d². size is a sample of the integrals.
 	missed, size pair
 	squared      float64
+	regions      pair // likewise of ∫ w, over a typical w, and of the area on which the control acts
 }
 
 // A partition divides a mesh's triangles into patches, on each of which some data are smooth but for a few cuts.
@@ -41,21 +43,30 @@ type partition struct {
 }
 
 // missed sums the patches' bounds.
-func (p *partition) missed() (sum pair, squared float64) {
+func (p *partition) missed() (sum, regions pair, squared float64) {
 	for _, patches := range p.patches {
 		for i := range patches {
-			sum, squared = sum.Plus(1, patches[i].missed), squared+patches[i].squared
+			sum, regions, squared = sum.Plus(1, patches[i].missed), regions.Plus(1, patches[i].regions), squared+patches[i].squared
 		}
 	}
-	return sum, squared
+	return sum, regions, squared
 }
 
 // weigh adds an integral of y_d and one of f, by their effects on the solution.
 func (s *solver) weigh(v pair) float64 { return v.Y + s.sourceWeight*v.Q }
 
+// loss is what quadrature may miss on a patch. A region that is off by a share of the domain costs that share of the data.
+func (s *solver) loss(p *partition, part *patch) float64 {
+	return s.weigh(part.missed) + (part.regions.Y+part.regions.Q)*p.size/s.Domain.Area()
+}
+
 // divide gives f its partitions.
 func (s *solver) divide(f *field) {
-	f.all = s.partition(f.Mesh, s.allData, s.BoundaryDeviation()*s.Domain.Area())
+	others := s.BoundaryDeviation()
+	if !s.everywhere { // the misfit that the regions weigh; any size serves if nothing else has one
+		others = cmp.Or(others+s.misfit(), 1e-100)
+	}
+	f.all = s.partition(f.Mesh, s.allData, others*s.Domain.Area())
 	f.terms = s.partition(f.Mesh, s.termData, f.all.size)
 }
 
@@ -105,7 +116,7 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 			in, t := &inspectors[worker], open[i]
 			in.shape = m.Shape(t)
 			for k := range len(p.patches[t]) {
-				if whole := p.patches[t][k]; s.weigh(whole.missed) > threshold && whole.divisible() {
+				if whole := p.patches[t][k]; s.loss(p, &whole) > threshold && whole.divisible() {
 					halves := in.halve(whole)
 					p.patches[t][k] = halves[0]
 					p.patches[t] = append(p.patches[t], halves[1])
@@ -122,20 +133,27 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 	return p
 }
 
-func (p *patch) polynomial() bool { return p.cuts == nil && p.missed == (pair{}) }
-func (p *patch) divisible() bool  { return p.Frame(p.along).Width() > thinnest }
+func (p *patch) polynomial() bool {
+	return p.cuts == nil && p.missed == (pair{}) && p.regions == (pair{})
+}
+func (p *patch) divisible() bool { return p.Frame(p.along).Width() > thinnest }
 
 // threshold returns what a patch may miss before it is halved, and whether all together miss little enough.
 func (s *solver) threshold(p *partition, open []int, size float64) (threshold float64, resolved bool) {
+	for _, t := range open {
+		for i := range p.patches[t] {
+			size += s.weigh(p.patches[t][i].size)
+		}
+	}
+	p.size = size
 	var misses []float64
 	total := 0.0
 	for _, t := range open {
 		for i := range p.patches[t] {
-			missed := s.weigh(p.patches[t][i].missed)
-			size, total, misses = size+s.weigh(p.patches[t][i].size), total+missed, append(misses, missed)
+			missed := s.loss(p, &p.patches[t][i])
+			total, misses = total+missed, append(misses, missed)
 		}
 	}
-	p.size = size
 	allowed := s.quadratureShare * size
 	if p.count < cheapPatches {
 		allowed /= 100

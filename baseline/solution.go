@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -19,12 +20,17 @@ type Solution struct {
 	Weights   []float64 // the trapezoidal rule on the vertices
 
 	State, Control, Adjoint        []float64 // at the vertices
-	Objective, Misfit, ControlNorm float64   // J, ‖y − y_d‖ and ‖u‖
+	Objective, Misfit, ControlNorm float64   // J, the root of twice its tracking, and ‖u‖ where u acts
+
+	Heat   []float64 // ∫ κ ∂y/∂n, which enters through each stretch of the walls
+	Offset float64   // the mean of g or, if any wall has a flux, that of the state
 
 	// Estimate is the relative L² error over the whole domain: the larger of the
-	// state's, less the mean of g, and the control's. It is NaN if none was asked for.
+	// state's, less Offset, and the control's. It is NaN if none was asked for.
 	Estimate          float64
 	ObjectiveEstimate float64 // the absolute error of J
+	// Witness is the solution that this one was held against, if any. It has only Heat and the methods.
+	Witness *Solution
 
 	Cells      int // as given, or that of a regular mesh with as many triangles
 	Order      int
@@ -51,11 +57,15 @@ func (s *solver) report(r result) *Solution {
 	out.Vertices, out.Triangles, out.Weights = m.Vertices, m.Triangles, m.Weights()
 	out.State, out.Control, out.Adjoint = make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices))
 	for v, value := range r.atVertices(m) {
-		out.State[v], out.Control[v], out.Adjoint[v] = s.unscale(m.Vertices[v], s.valueAt(r.field, m.Vertices[v], value))
+		out.State[v], out.Control[v], out.Adjoint[v] = s.pointValues(r.field, m.Vertices[v], value)
 	}
 	o := s.objective(r.field)
 	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(2*o.tracking), math.Sqrt(o.control)
+	if out.Heat, out.Offset = s.heat(r.field), s.offset; s.HasFlux() {
+		out.Offset += o.mass / s.Domain.Area()
+	}
 	if r.witness != nil {
+		out.Witness = &Solution{Heat: s.heat(r.witness), solver: &after, field: r.witness}
 		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness), r.estimate)
 	}
 	return out
@@ -87,12 +97,17 @@ func (f *field) atVertices(m *mesh.Mesh) []pair {
 	return values
 }
 
-func (s *solver) unscale(p point, v pair) (state, control, adjoint float64) {
-	adjoint = s.root * v.Q
-	return v.Y + s.offset, s.Control(p.X1, p.X2, adjoint), adjoint
+// unscale takes the control from the law of those equations.
+func (s *solver) unscale(e *equations, p point, v pair) (state, control, adjoint float64) {
+	return v.Y + s.offset, e.control(p, v), s.weight * s.root * v.Q
 }
 
-// At evaluates the solution at any point of the closed domain. It is safe for concurrent use.
+// pointValues is the solution at p, where f has the value v.
+func (s *solver) pointValues(f *field, p point, v pair) (state, control, adjoint float64) {
+	return s.unscale(cmp.Or(s.controlledAt(p), s.cells), p, s.valueAt(f, p, v))
+}
+
+// At evaluates the solution at any point of the closed domain. On a controlled wall the control is the wall's. It is safe for concurrent use.
 func (s *Solution) At(p geometry.Point) (state, control, adjoint float64) {
-	return s.solver.unscale(p, s.solver.valueAt(s.field, p, s.field.at(p)))
+	return s.solver.pointValues(s.field, p, s.field.at(p))
 }

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"pinnoc/baseline/element"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 )
@@ -16,19 +17,27 @@ type stateTerm struct {
 	spatial      bool
 }
 
-func newStateTerm(density *formula.Expr) stateTerm {
-	e := density.Derivative(problem.Adjoint)
+func newStateTerm(e *formula.Expr) stateTerm {
 	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State) }
 	return stateTerm{compile(e), compile(e.Derivative(problem.State)), uses(e, "x1", "x2")}
 }
 
 // steepness estimates, for each triangle, the error of such steps. It is nil if there are none.
 func (s *solver) steepness(f *field) []unseen {
-	if !s.reactive {
+	if !s.reactive() {
 		return nil
 	}
 	missed := make([]pair, len(f.Mesh.Triangles))
-	s.eachTriangle(f, func(c *cell) { missed[c.Triangle] = s.stateTerm.missed(c) })
+	s.eachTriangle(f, func(c *cell) {
+		add := func(e *equations, corners ...int) {
+			if e.reactive {
+				missed[c.Triangle] = missed[c.Triangle].Plus(1, e.stateTerm.missed(c, corners))
+			}
+		}
+		c.Use(c.Gauss())
+		add(s.cells, 0, 1, 2)
+		s.eachSide(c, func(w side, e *equations) { add(e, w.Ends()[0], w.Ends()[1]) })
+	})
 	var sum pair
 	for _, m := range missed {
 		sum = sum.Plus(1, m)
@@ -45,11 +54,11 @@ func (s *solver) steepness(f *field) []unseen {
 	return local
 }
 
-// missed returns what steps between the triangle's points add to the integrals of the two equations.
-func (t stateTerm) missed(c *cell) (m pair) {
-	c.sample(c.Gauss())
-	for _, corner := range c.Nodes[:3] {
-		c.values = append(c.values, c.field.x[corner])
+// missed returns what steps between the points in use add to the integrals of the two equations.
+func (t stateTerm) missed(c *cell, corners []int) (m pair) {
+	c.values = c.Evaluate(c.values, element.Value, c.field.x)
+	for _, corner := range corners {
+		c.values = append(c.values, c.field.x[c.Nodes[corner]])
 	}
 	states := make([]float64, len(c.values))
 	for q, v := range c.values {
@@ -63,7 +72,7 @@ func (t stateTerm) missed(c *cell) (m pair) {
 		x := c.Points[(2*k+1)*len(c.Points)/(2*places)]
 		if at, radius := t.step(x, span, len(states)/2); radius > 0 {
 			rise := t.enclose(t.value, x, formula.Interval{Low: at - radius, High: at + radius})
-			mass := c.Shape.Area() / float64(places) * (rise.High - rise.Low) / span.Width()
+			mass := floats.Sum(c.Weights) / float64(places) * (rise.High - rise.Low) / span.Width()
 			m = m.Plus(2*mass, pair{Y: math.Abs(c.values[floats.NearestIdx(states, at)].Q), Q: radius})
 		}
 	}

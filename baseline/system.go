@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -32,14 +33,13 @@ func (s *solver) newSystem(f *field) (*system, error) {
 	s.eachTriangle(f, func(c *cell) {
 		loads := sys.loads[c.Triangle*f.Size():][:f.Size()]
 		c.Use(s.dataRule(c, nil))
-		s.load.addTo(loads, c, nil)
+		s.cells.load.addTo(loads, c, nil)
 		if s.options.InterpolateTarget {
 			s.interpolateTarget(loads, c)
 		}
+		s.eachSide(c, func(_ side, e *equations) { e.load.addTo(loads, c, nil) })
 	})
-	if s.varies() {
-		sys.cutAlongActiveSet()
-	}
+	sys.cutAlongActiveSet()
 	return sys, s.ctx.Err()
 }
 
@@ -52,22 +52,25 @@ func (s *solver) interpolateTarget(loads []pair, c *cell) {
 	}
 	c.AddConstant(mass, &element.Tensor{{1}})
 	c.Use(&nodes)
-	values := c.evaluate(s.load.pointwise, nil)[state]
+	values := c.evaluate(s.cells.load.pointwise, nil)[state]
 	for i := range loads {
 		loads[i].Y = floats.Dot(mass[i*n:][:n], values)
 	}
 }
 
-func (sys *system) model() *model {
+func (sys *system) model(e *equations) *model {
 	if sys.cautious {
-		return &sys.convex
+		return &e.convex
 	}
-	return &sys.exact
+	return &e.exact
 }
 
 // cutAlongActiveSet fixes the rules for the varying coefficients. They follow the edge of
 // the present active set, so they are accurate for fields close to the present one.
 func (sys *system) cutAlongActiveSet() {
+	if !sys.cells.varies() {
+		return
+	}
 	sys.rules = make([]*quadrature.Rule, len(sys.Mesh.Triangles))
 	sys.eachTriangle(sys.field, func(c *cell) {
 		if rule := c.termRule(); rule != c.Gauss() {
@@ -76,13 +79,13 @@ func (sys *system) cutAlongActiveSet() {
 	})
 }
 
-// useRule places the rule for the varying coefficients on c.
-func (sys *system) useRule(c *cell) {
-	if rule := sys.rules[c.Triangle]; rule != nil {
-		c.Use(rule)
-	} else {
-		c.Use(c.Gauss())
+// eachIntegral visits the equations on c's triangle and on its sides that have varying coefficients, each with its rule in use.
+func (sys *system) eachIntegral(c *cell, visit func(*equations)) {
+	if sys.cells.varies() {
+		c.Use(cmp.Or(sys.rules[c.Triangle], c.Gauss()))
+		visit(sys.cells)
 	}
+	sys.eachSide(c, func(_ side, e *equations) { visit(e) })
 }
 
 // linearise assembles the Jacobian, and returns minus the residual.

@@ -1,6 +1,10 @@
 package baseline
 
-import "math"
+import (
+	"math"
+
+	"pinnoc/internal/problem"
+)
 
 // boundaryRule is the instance's, for g less the offset.
 func (s *solver) boundaryRule(from, middle, to point) (nodes, weights, values []float64) {
@@ -35,30 +39,33 @@ func (s *solver) boundaryErrors(f *field) []float64 {
 // boundaryDoubt is the squared L² error in y that g may cause by features too many to count. No mesh lowers it.
 func (s *solver) boundaryDoubt() float64 { return math.Pow(s.BoundaryDoubt(), 2) * s.Domain.Area() }
 
-// boundaryFoci are the panels that hold a fair share of g's variation, which a starting mesh should resolve.
+// boundaryFoci are the panels that hold a fair share of the variation of g, or of the other walls' data. A starting mesh should resolve them.
 func (s *solver) boundaryFoci() (found []focus) {
 	const share = 0.01
-	walls, panels, total := s.Domain.Walls(), s.BoundaryPanels(), 0.0
-	length := func(i int) float64 { return (panels[i].To - panels[i].From) * walls[panels[i].Wall].Length() }
-	for i, p := range panels {
-		total += p.Bend * length(i)
-	}
-	for i, p := range panels {
-		if p.Bend*length(i) > share*total && p.To-p.From < 1 {
-			found = append(found, focus{walls[p.Wall].At(p.At(0.5)), length(i)})
+	walls := s.Domain.Walls()
+	length := func(p problem.Panel) float64 { return (p.To - p.From) * walls[p.Wall].Length() }
+	for _, panels := range [][]problem.Panel{s.BoundaryPanels(), s.WallPanels()} {
+		total := 0.0
+		for _, p := range panels {
+			total += p.Bend * length(p)
+		}
+		for _, p := range panels {
+			if p.Bend*length(p) > share*total && p.To-p.From < 1 {
+				found = append(found, focus{walls[p.Wall].At(p.At(0.5)), length(p)})
+			}
 		}
 	}
 	return found
 }
 
-// valueAt mends v, the value of f at p, where no polynomial can follow y. On a wall y is g, and at a jump of g it is
+// valueAt mends v, the value of f at p, where no polynomial can follow y. On a fixed wall y is g, and at a jump of g it is
 // the mean of both sides. Beside a jump it is linear in the angle, but for a rest that falls as the corner's first mode does.
 func (s *solver) valueAt(f *field, p point, v pair) pair {
 	if s.BoundaryConstant() {
 		return v
 	}
 	_, depth := s.Domain.NearestWall(p)
-	if depth <= s.Domain.Rounding() {
+	if depth <= s.Domain.Rounding() && s.condition(s.StretchAt(p)).Fixed() {
 		v = pair{Y: s.Boundary(p.X1, p.X2) - s.offset}
 	}
 	for _, b := range s.Breaks() {

@@ -48,3 +48,13 @@ func (c *Cell) UseSide(s Side, nodes, weights []float64) {
 		c.Weights[q] = w * length
 	}
 }
+
+// On lists the triangle's nodes that lie on a side.
+func (l *Lagrange) On(s Side) (nodes []int) {
+	for i, node := range l.nodes {
+		if node[s.Index] == 0 {
+			nodes = append(nodes, i)
+		}
+	}
+	return nodes
+}

@@ -54,7 +54,7 @@ func breaks(p piece, levels []Level) []float64 {
 	found := []float64{1}
 	for _, l := range levels {
 		for _, t := range [2]float64{0, 1} {
-			found = appendRoots(found, func(s float64) float64 { return l.At(p.at(s, t)) }, 0, 1, 2*lattice)
+			found = AppendRoots(found, func(s float64) float64 { return l.At(p.at(s, t)) }, 0, 1, 2*lattice)
 		}
 	}
 	slices.Sort(found)
@@ -69,7 +69,7 @@ func breaks(p piece, levels []Level) []float64 {
 					t, _ := crossing(p, l, s)
 					return other.At(p.at(s, t))
 				}
-				found = appendRoots(found, alongZeroSet, from, to, 2)
+				found = AppendRoots(found, alongZeroSet, from, to, 2)
 			}
 		}
 		from = to
@@ -96,7 +96,7 @@ func (b *Builder) sweep(p piece, from, to float64, levels []Level) {
 		s := from + node*(to-from)
 		ends := append(make([]float64, 0, 8), 1)
 		for _, l := range levels {
-			ends = appendRoots(ends, func(t float64) float64 { return l.At(p.at(s, t)) }, 0, 1, 1)
+			ends = AppendRoots(ends, func(t float64) float64 { return l.At(p.at(s, t)) }, 0, 1, 1)
 		}
 		slices.Sort(ends)
 		start := 0.0

@@ -97,8 +97,8 @@ func root(f func(float64) float64, a, b, fa, fb float64) float64 {
 	return b
 }
 
-// appendRoots adds the sign changes of f on (from, to) that show on that many equal intervals.
-func appendRoots(roots []float64, f func(float64) float64, from, to float64, intervals int) []float64 {
+// AppendRoots adds the sign changes of f on (from, to) that show on that many equal intervals.
+func AppendRoots(roots []float64, f func(float64) float64, from, to float64, intervals int) []float64 {
 	a, fa := from, f(from)
 	for i := 1; i <= intervals; i++ {
 		b := from + (to-from)*float64(i)/float64(intervals)

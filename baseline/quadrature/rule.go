@@ -81,6 +81,9 @@ func NewBuilder(n int) *Builder { return &Builder{own: newScheme(n)} }
 // Gauss returns the rule for smooth integrands.
 func (b *Builder) Gauss() *Rule { return &b.own.triangle }
 
+// Line returns the Gauss rule on [0, 1] of a little higher degree.
+func (b *Builder) Line() (nodes, weights []float64) { return b.own.nodes, b.own.weights }
+
 // Rule returns a rule for patches that tile the triangle, and an integrand that is as rough as r, which
 // may be nil. It is Gauss() itself where that will do, and otherwise valid until the next call.
 func (b *Builder) Rule(patches []Patch, r *Roughness) *Rule {
