@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,10 @@ import (
 func (v variable) serves(t Task) bool { return slices.Contains(v.tasks, string(t)) }
 
 func (s Settings) variesGamma() bool { return strings.Contains(s.Problem.Gamma, "..") }
+
+var wallTarget = regexp.MustCompile(`(?i)[:,]\s*target\s*=`)
+
+func (s Settings) tracksWalls() bool { return wallTarget.MatchString(s.Problem.Walls) }
 
 // checkTask refuses a variable that the task would ignore, and a task that lacks what it needs.
 func (s Settings) checkTask() error {
@@ -29,7 +34,7 @@ func (s Settings) checkTask() error {
 		return errors.New("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
-		if given(name) && !given("PINN_TARGET") && !given("PINN_WALLS") && s.Model == "" {
+		if given(name) && !given("PINN_TARGET") && !s.tracksWalls() && s.Model == "" {
 			return fmt.Errorf("%s is set but PINN_TARGET is not; set it too, as the default %s belongs to the paper's problem", name, s.Problem.Target)
 		}
 	}
@@ -68,6 +73,8 @@ func (s Settings) checkCombinations() error {
 		}
 	}
 	switch m := s.Method; {
+	case s.Problem.Target == "" && !s.tracksWalls():
+		return errors.New("PINN_TARGET: without it nothing is tracked; give a formula or a file, or give a wall a target= in PINN_WALLS")
 	case m.BoundaryPoints == 0:
 		return errors.New("PINN_BOUNDARY_POINTS=0 leaves the full system without its boundary conditions; give some points, or set PINN_SYSTEM=reduced")
 	case m.GammaSamples == 1:

@@ -117,9 +117,9 @@ func (s *Settings) fitCounts() {
 	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, train.PaperGammaSamples)
 }
 
-// fitTarget leaves the target open where walls may be all that is tracked.
+// fitTarget takes the default target away where a wall has one.
 func (s *Settings) fitTarget() {
-	if given("PINN_WALLS") && !given("PINN_TARGET") && s.Model == "" {
+	if s.tracksWalls() && !given("PINN_TARGET") && s.Model == "" {
 		s.Problem.Target = ""
 	}
 }

@@ -47,13 +47,14 @@ var otherNames = map[string]string{
 	"BOUNDARY": "DIRICHLET BC G", "SOURCE": "RHS FORCING F", "TARGET": "DESIRED YD Y_D", "DOMAIN": "GEOMETRY SHAPE OMEGA",
 	"GAMMA": "REGULARISATION REGULARIZATION", "TOLERANCE": "RTOL ACCURACY", "PARAMS": "PARAMETERS", "POINTS": "COLLOCATION",
 	"OUT": "OUTPUT OUTDIR DIR FOLDER", "LOWER": "U_MIN UMIN", "UPPER": "U_MAX UMAX", "TASK": "MODE",
-	"DIFFUSION": "CONDUCTIVITY THERMAL_CONDUCTIVITY DIFFUSIVITY KAPPA MATERIAL", "VELOCITY": "ADVECTION CONVECTION WIND",
+	"DIFFUSION": "CONDUCTIVITY THERMAL_CONDUCTIVITY DIFFUSIVITY KAPPA MATERIAL MATERIALS", "VELOCITY": "ADVECTION CONVECTION WIND",
+	"WALLS": "NEUMANN NEUMAN ROBIN FLUX BOUNDARY_FLUX INSULATED BCS", "DEFINE": "DEFINITIONS CONSTANTS LET", "OBSERVE": "OBSERVATION OBSERVED",
 }
 
 // lacking is what people look for, and pinnoc does not have.
 var lacking = []struct{ words, fact string }{
-	{"NEUMANN ROBIN FLUX INSULATED PERIODIC", "pinnoc has no Neumann, Robin or periodic walls yet; PINN_BOUNDARY gives the state on all of them"},
-	{"INITIAL FINAL_TIME END_TIME TIME_STEP TIME_STEPS DT", "pinnoc has no time-dependent problems yet"},
+	{"PERIODIC", "pinnoc has no periodic walls; PINN_WALLS gives each a value or a flux"},
+	{"DURATION INITIAL FINAL_TIME END_TIME TIME_STEP TIME_STEPS DT", "pinnoc has no time-dependent problems yet"},
 	{"DIM DIMENSION DIMENSIONS", "pinnoc solves problems in two dimensions only"},
 	{"OPTIMIZER OPTIMISER LBFGS", "pinnoc has no choice of optimiser; it takes PINN_EPOCHS of Adam, and then PINN_NEWTON_STEPS of Gauss–Newton"},
 	{"ACTIVATION", "pinnoc has no choice of activation; it is tanh"},

@@ -8,7 +8,7 @@ import (
 
 func TestUnknownNamesGetOnlyTrueAdvice(t *testing.T) {
 	for name, want := range map[string]string{
-		"NEUMANN": "no Neumann", "NEUMAN": "no Neumann", "BOUNDARY_FLUX": "no Neumann", "CONDUCTIVITY": "mean PINN_DIFFUSION?",
+		"NEUMANN": "mean PINN_WALLS?", "PERIODIC": "no periodic", "BOUNDARY_FLUX": "mean PINN_WALLS?", "CONDUCTIVITY": "mean PINN_DIFFUSION?",
 		"THERMAL_CONDUCTIVITY": "mean PINN_DIFFUSION?", "OPTIMIZER": "no choice of optimiser", "BATCH_SIZE": "no batches", "NUM_THREADS": "GOMAXPROCS",
 		"KAPPA": "mean PINN_DIFFUSION?", "ADVECTION": "mean PINN_VELOCITY?",
 		"TAGRET": "mean PINN_TARGET?", "TOLLERENCE": "mean PINN_TOLERANCE?", "DIRICHLET": "mean PINN_BOUNDARY?", "N_EPOCHS": "mean PINN_EPOCHS?",

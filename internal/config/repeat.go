@@ -28,6 +28,9 @@ func (s Settings) File() string {
 	var text strings.Builder
 	env, group := s.Environment(), ""
 	delete(env, "PINN_OUT")
+	if s.Problem.Target == "" && s.Model == "" { // none is the default then
+		delete(env, "PINN_TARGET")
+	}
 	for _, v := range describe(s) {
 		value, ok := env[v.name]
 		if group = cmp.Or(v.group, group); !ok {

@@ -9,8 +9,8 @@ import (
 const introduction = `pinnoc solves optimal control problems with physics-informed neural networks,
 and checks the answer against finite elements. It minimises
 
-  ½‖y − y_d‖² + γ/2 ‖u‖²   subject to   −∇·(κ∇y) + b·∇y + c(x, y) = u + f  in Ω,
-                                        y = g  on ∂Ω,   u_a ≤ u ≤ u_b.
+  ½ ∫ w (y − y_d)² + γ/2 ‖u‖²   subject to   u_a ≤ u ≤ u_b,
+  −∇·(κ∇y) + b·∇y + c(x, y) = χu + f  in Ω,   y = g or a flux κ ∂y/∂n  on ∂Ω.
 
 Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --version]
 
@@ -19,8 +19,13 @@ FILE has the same variables, one on a line. The environment overrides it.
 
 const conclusion = `
 Formulas use x1, x2, pi, gamma, + - * / ^, comparisons (0 or 1), && || ?: and
-sin cos tan exp log sqrt abs min max tanh atan2. Domains are rect(x1min,x1max,
-x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …).
+sin cos tan exp log sqrt abs min max tanh atan2. The shapes rect(x1min,x1max,
+x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …) make domains, and
+in a formula are 1 inside and 0 outside.
+
+Walls are left, right, bottom, top; rim; side1, …; hole1, …; outer, holes, all.
+Each takes y=, or flux= (the heat that enters, in y and u), and target=:
+  'all: flux=0; left: y=100; bottom where x1<0.5: flux=u; top: target=80'
 
 Examples:
   pinnoc

@@ -41,7 +41,8 @@ type variables struct {
 	At    path         `tasks:"solve baseline evaluate" desc:"CSV of points to evaluate at"`
 	Model path         `tasks:"solve evaluate" desc:"saved model to evaluate, or to start from"`
 
-	Gamma  text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1" group:"The problem"`
+	Define optional `tasks:"solve baseline" usual:"none" desc:"named formulas: k=167; core=disc(0,0,0.1)" group:"The problem"`
+	Gamma  text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1"`
 	Data   data     `tasks:"solve baseline" ignored:"true"` // a variable for each row of problem.Data
 	Domain text     `tasks:"solve baseline" usual:"rect(-1,1,-1,1)" desc:"rect, disc or polygon; A - B cuts a hole"`
 	Params optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
@@ -84,7 +85,7 @@ func bind(s *Settings) *variables {
 		Task: choice[Task]{&s.Task, []Task{Solve, Baseline, Evaluate, Experiment}},
 		Out:  path{&s.Out}, At: path{&s.At}, Model: path{&s.Model},
 
-		Gamma: text{&p.Gamma}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},
+		Define: optional{&p.Define}, Gamma: text{&p.Gamma}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},
 
 		Tolerance: number{&s.Tolerance, 0, math.Nextafter(1, 0), "at least 0 and below 1, such as 1e-4"},
 		TimeLimit: duration{&s.TimeLimit},
@@ -160,7 +161,7 @@ type data struct{ to *problem.Statement }
 func (d data) decode() (err error) {
 	for _, row := range problem.Data() {
 		var decoder envconfig.Decoder = text{row.Text(d.to)}
-		if row.Default == "" {
+		if row.Default == "" || row.Role == problem.AsTarget {
 			decoder = optional{row.Text(d.to)}
 		}
 		err = errors.Join(err, decoder.Decode(os.Getenv(row.Setting)))
@@ -174,7 +175,11 @@ func (d data) decode() (err error) {
 func (d data) describe(tasks []string) (list []variable) {
 	for _, row := range problem.Data() {
 		usual := cmp.Or(row.Default, "none")
-		list = append(list, variable{name: row.Setting, value: cmp.Or(*row.Text(d.to), usual), tasks: tasks, usual: usual, meaning: row.Symbol + ": " + row.Meaning})
+		value := cmp.Or(*row.Text(d.to), usual)
+		if row.Role == problem.AsTarget && d.to.Target == "" {
+			value = "none"
+		}
+		list = append(list, variable{name: row.Setting, value: value, tasks: tasks, usual: usual, meaning: row.Symbol + ": " + row.Meaning})
 	}
 	return list
 }

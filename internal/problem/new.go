@@ -32,7 +32,7 @@ func (p *Problem) read() (*Problem, error) {
 		{"PINN_DEFINE", p.readDefinitions},
 		{"PINN_DOMAIN", p.readDomain},
 		{"PINN_GAMMA", p.readGamma},
-		{"PINN_PARAMS", func() (err error) { p.Params, err = parseParams(s.Params); return err }},
+		{"PINN_PARAMS", func() (err error) { p.Params, err = p.parseParams(s.Params); return err }},
 		{"PINN_WALLS", p.readWalls},
 	}
 	var ofState []stage // formulas in y are checked for the states that the other data lead to
@@ -101,7 +101,7 @@ func (p *Problem) readBoundary(text string) (*formula.Expr, error) {
 }
 
 func (p *Problem) readDomain() (err error) {
-	p.Domain, err = geometry.Parse(p.Statement.Domain)
+	p.Domain, err = geometry.ParseWith(p.defined, p.Statement.Domain)
 	if unknown, ok := errors.AsType[formula.UnknownName](err); ok && slices.Contains(inputNames(p.Statement), unknown.Name) {
 		return fmt.Errorf("the domain cannot depend on parameters, and %s is one; write a number in its place, and make one run for each shape", unknown.Name)
 	}
@@ -109,18 +109,8 @@ func (p *Problem) readDomain() (err error) {
 	return err
 }
 
-// inputNames returns gamma and the parameters' names. A fault in the parameters is left for their own stage.
-func inputNames(s Statement) []string {
-	names := []string{"gamma"}
-	params, _ := parseParams(s.Params)
-	for _, param := range params {
-		names = append(names, param.Name)
-	}
-	return names
-}
-
 func (p *Problem) readGamma() (err error) {
-	if p.Gamma, err = parseRange(p.Statement.Gamma); err != nil {
+	if p.Gamma, err = p.parseRange(p.Statement.Gamma); err != nil {
 		return err
 	}
 	switch {

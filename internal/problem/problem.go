@@ -55,6 +55,7 @@ type Problem struct {
 	Layout
 	Equivalent Equivalent
 
+	defined     formula.Definitions
 	wallSources []wallSource // of each condition
 	restored    bool         // from a saved model, which no later check may refuse
 }

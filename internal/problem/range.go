@@ -58,19 +58,19 @@ func (r Range) magnitude() float64 { return max(0, -r.Low, r.High) }
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // parseRange reads a number, or low..high.
-func parseRange(text string) (Range, error) {
+func (p *Problem) parseRange(text string) (Range, error) {
 	if strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Count(text, "..") > 1 {
 		return Range{}, fmt.Errorf("%.40q is not a range; write low..high with two points, as in 0.5..3", text)
 	}
 	lowText, highText, isRange := strings.Cut(text, "..")
-	low, err := formula.ParseNumber(lowText)
+	low, err := p.defined.ParseNumber(lowText)
 	if err != nil {
 		return Range{}, fmt.Errorf("give a number, or a range low..high: %w", err)
 	}
 	if !isRange {
 		return Range{low, low}, nil
 	}
-	high, err := formula.ParseNumber(highText)
+	high, err := p.defined.ParseNumber(highText)
 	switch {
 	case err != nil:
 		return Range{}, fmt.Errorf("the upper end of the range: %w", err)
@@ -83,15 +83,19 @@ func parseRange(text string) (Range, error) {
 // taken lists the names that mean something else in formulas or as columns of values.csv.
 var taken = []string{"x1", "x2", "x", "y", "gamma", "state", "control", "adjoint"}
 
+func paramItems(text string) []string {
+	return slices.DeleteFunc(formula.Split(formula.Plain(text), ','), func(item string) bool { return item == "" })
+}
+
 // parseParams reads a list such as mu=0.5..3,top=2.
-func parseParams(text string) ([]Param, error) {
-	items := slices.DeleteFunc(formula.Split(formula.Plain(text), ','), func(item string) bool { return item == "" })
+func (p *Problem) parseParams(text string) ([]Param, error) {
+	items := paramItems(text)
 	if len(items) > MaxParams {
 		return nil, fmt.Errorf("there are %d parameters, and the limit is %d; write the values of some into the formulas", len(items), MaxParams)
 	}
 	var params []Param
 	for _, item := range items {
-		param, err := parseParam(item)
+		param, err := p.parseParam(item)
 		if err != nil {
 			return nil, err
 		}
@@ -103,7 +107,7 @@ func parseParams(text string) ([]Param, error) {
 	return params, nil
 }
 
-func parseParam(text string) (Param, error) {
+func (p *Problem) parseParam(text string) (Param, error) {
 	name, values, ok := strings.Cut(text, "=")
 	name = strings.TrimSpace(name)
 	switch {
@@ -117,7 +121,7 @@ func parseParam(text string) (Param, error) {
 	if err := formula.CheckName(name); err != nil {
 		return Param{}, err
 	}
-	r, err := parseRange(values)
+	r, err := p.parseRange(values)
 	if err == nil && r.magnitude() > maxValue {
 		err = fmt.Errorf("it is beyond %g; choose larger units", maxValue)
 	}

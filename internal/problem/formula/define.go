@@ -50,9 +50,12 @@ func Define(text string, names ...string) (Definitions, error) {
 	return d, nil
 }
 
+// Has reports whether the name is defined.
+func (d Definitions) Has(name string) bool { return slices.Contains(d.names, name) }
+
 func (d Definitions) checkFree(name string, variables []string) error {
 	switch {
-	case slices.Contains(d.names, name):
+	case d.Has(name):
 		return fmt.Errorf("%s is defined twice (letter case does not count); rename or remove one", name)
 	case slices.Contains(variables, name):
 		return fmt.Errorf("%s already names a coordinate, a field or a parameter; choose another name", name)
@@ -78,15 +81,6 @@ func (d Definitions) lookUp(name string, variables []string) (*Expr, error) {
 		return nil, fmt.Errorf("%s depends on %s, which has no value in this setting; use a definition without it", name, foreign)
 	}
 	return e, nil
-}
-
-// String lists the definitions as they were understood.
-func (d Definitions) String() string {
-	items := make([]string, len(d.names))
-	for i, name := range d.names {
-		items[i] = name + " = " + d.meanings[name].String()
-	}
-	return strings.Join(items, "; ")
 }
 
 // size counts the nodes of e as it is printed, up to just over the limit.

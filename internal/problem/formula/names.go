@@ -60,7 +60,7 @@ func (u UnknownName) advice() string {
 	case spatial && polar[u.Name] != "":
 		return "write " + polar[u.Name] + "."
 	case spatial && slices.Contains([]string{"x", "y", "z", "x0", "x3"}, u.Name):
-		return "the coordinates are x1 and x2, and y is the state, which only the reaction may use."
+		return "the coordinates are x1 and x2, and y is the state, which only the reaction and a flux may use."
 	case near != "":
 		return "did you mean " + near + "?"
 	}

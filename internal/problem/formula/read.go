@@ -123,7 +123,7 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 		return &Expr{Op: Var, Name: name}, nil
 	case name == "pi":
 		return Number(math.Pi), nil
-	case slices.Contains(r.defined.names, name):
+	case r.defined.Has(name):
 		e, err := r.defined.lookUp(name, r.names)
 		if err != nil {
 			return nil, r.errorAt(place, "%w", err)
@@ -140,7 +140,7 @@ func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
 	switch op := Op(index); {
 	case shapes[name] != nil:
 		return r.shape(place, name, args)
-	case name == "pi" || slices.Contains(r.names, name) || slices.Contains(r.defined.names, name):
+	case name == "pi" || slices.Contains(r.names, name) || r.defined.Has(name):
 		return nil, r.errorAt(place, "%s is not a function; write a product with *, as in %s*(…)", name, name)
 	case index < 0:
 		return nil, r.errorAt(place, "%w", UnknownName{name, "function", slices.Concat(functionNames[Sin:], []string{"rect", "disc", "polygon"})})

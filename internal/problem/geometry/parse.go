@@ -22,7 +22,10 @@ const grammar = "write rect(x1min,x1max,x2min,x2max), disc(c1,c2,radius) or poly
 
 // Parse reads a domain such as rect(0,2,0,1) - disc(1,0.5,0.2). Its numbers may
 // be formulas such as pi/2, and a vertex may stand in brackets.
-func Parse(text string) (*Domain, error) {
+func Parse(text string) (*Domain, error) { return ParseWith(formula.Definitions{}, text) }
+
+// ParseWith reads a domain whose numbers may use definitions.
+func ParseWith(defined formula.Definitions, text string) (*Domain, error) {
 	if len(text) > MaxLength {
 		return nil, fmt.Errorf("the domain has %d characters, and the limit is %d; shorten it", len(text), MaxLength)
 	}
@@ -33,7 +36,7 @@ func Parse(text string) (*Domain, error) {
 	var loops []Loop
 	vertices := 0
 	for i, shape := range shapes {
-		loop, err := parseShape(shape, i > 0)
+		loop, err := parseShape(defined, shape, i > 0)
 		if err != nil && i > 0 {
 			return nil, fmt.Errorf("hole %d: %w", i, err)
 		} else if err != nil {
@@ -69,10 +72,12 @@ func bracketed(text string) (string, bool) {
 	return "", false
 }
 
-func parseShape(text string, hole bool) (Loop, error) {
+func parseShape(defined formula.Definitions, text string, hole bool) (Loop, error) {
 	name, _, _ := strings.Cut(text, "(")
 	list, ok := bracketed(text[len(name):])
-	if !ok {
+	if defined.Has(text) {
+		return Loop{}, fmt.Errorf("only the numbers of a domain may come from PINN_DEFINE; write the shape %s out", text)
+	} else if !ok {
 		return Loop{}, fmt.Errorf("%.60q is not one shape with its numbers in brackets; %s", text, grammar)
 	}
 	name = strings.TrimSpace(name)
@@ -80,7 +85,7 @@ func parseShape(text string, hole bool) (Loop, error) {
 	if !ok {
 		return Loop{}, fmt.Errorf("unknown shape %.30q; %s", name, grammar)
 	}
-	numbers, err := parseNumbers(list)
+	numbers, err := parseNumbers(defined, list)
 	if err != nil {
 		return Loop{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -91,14 +96,14 @@ func parseShape(text string, hole bool) (Loop, error) {
 	return loop, nil
 }
 
-func parseNumbers(list string) ([]float64, error) {
+func parseNumbers(defined formula.Definitions, list string) ([]float64, error) {
 	var numbers []float64
 	for _, item := range formula.Split(list, ',') {
 		if pair, ok := bracketed(item); ok {
 			item = pair
 		}
 		for _, text := range formula.Split(item, ',') {
-			v, err := formula.ParseNumber(text)
+			v, err := defined.ParseNumber(text)
 			if err != nil {
 				return nil, fmt.Errorf("number %d: %w", len(numbers)+1, err)
 			}
