@@ -75,7 +75,7 @@ func derive(d derivative) *Expr {
 	switch {
 	case f == d.by:
 		sum = g.Constant(1)
-	case d.by.op() == opChannel && f.op() == opChannel:
+	case d.by.op() == opChannel && f.op() == opChannel, f.op() == opPiece:
 		sum = g.Constant(0)
 	case f.op() == opChannel:
 		sum = nextChannel(d)

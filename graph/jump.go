@@ -8,7 +8,7 @@ import "slices"
 func mayJump(f, x *Expr) bool {
 	varies := map[*Expr]bool{}
 	for _, e := range ancestors([]*Expr{f}, nil) {
-		if e == x || slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] }) {
+		if e == x || e.op() != opPiece && slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] }) {
 			varies[e] = true
 		}
 	}

@@ -34,6 +34,7 @@ const (
 	opTanh
 	opSelect
 	opSmooth
+	opPiece
 
 	// No saved model holds the ops from here on.
 	opSamples
@@ -91,6 +92,7 @@ var ops = [opCount]opSpec{
 		return b
 	}},
 	opSmooth:    unary("smooth", nil, func(a float64) float64 { return a }),
+	opPiece:     unary("piece", nil, func(a float64) float64 { return a }),
 	opSamples:   {name: "samples", arity: 2},
 	opSeed:      {name: "seed"},
 	opStack:     {name: "stack"},

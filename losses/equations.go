@@ -1,43 +1,80 @@
 // Package losses declares the optimality systems: their residuals, each
 // derived from the problem's Lagrangian as a graph, and the loss terms made of them.
 //
-// The problem is to minimise ½‖y − y_d‖² + γ/2 ‖u‖² subject to
-// −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω, y = g on ∂Ω and u_a ≤ u ≤ u_b.
-// The paper has κ = 1 and b = c = f = g = 0.
+// The problem is to minimise ½ ∫ w (y − y_d)² + γ/2 ‖u‖² subject to
+// −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω, y = g or κ ∂y/∂n = flux(x, y, u) on ∂Ω, and u_a ≤ u ≤ u_b.
+// The paper has w = κ = 1, b = c = f = 0 and y = 0 on all walls.
 package losses
 
 import (
 	"pinnoc/graph"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 )
 
 // stateEquation is ∂L/∂p = −∇·(κ∇y) + b·∇y + c − u − f. The paper's is −Δy − u.
 func stateEquation(d model.Data, s graph.Solution) *graph.Expr {
+	if d.Problem.WallControl() {
+		s.Control = d.Constant(0)
+	}
 	return eulerLagrange(d, s, problem.Adjoint)
 }
 
-// adjointEquation is ∂L/∂y = −∇·(κ∇p + bp) + c_y p + y − y_d. The paper's is −Δp + y − y_d.
+// adjointEquation is ∂L/∂y = −∇·(κ∇p + bp) + c_y p + w (y − y_d). The paper's is −Δp + y − y_d.
 func adjointEquation(d model.Data, s graph.Solution) *graph.Expr {
 	return eulerLagrange(d, s, problem.State)
 }
 
 // gradientEquation is ∂L/∂u = γu − p, projected: γ (u − clip(p/γ, u_a, u_b)).
-func gradientEquation(d model.Data, s graph.Solution) *graph.Expr {
-	curvature := d.Lagrangian.Variation(problem.Control).Value.Derivative(problem.Control)
-	return d.At(s, curvature).Mul(s.Control.Sub(d.Control(s.Adjoint)))
+func gradientEquation(d model.Data, s graph.Solution, l problem.Lagrangian, law *formula.Expr) *graph.Expr {
+	curvature := l.Variation(problem.Control).Value.Derivative(problem.Control)
+	return d.At(s, curvature).Mul(s.Control.Sub(d.At(s, law)))
+}
+
+// stateFlux is ∂L/∂p on a wall, κ ∂y/∂n − flux.
+func stateFlux(d model.Data, s graph.Solution, wall problem.Lagrangian) *graph.Expr {
+	return naturalCondition(d, s, wall, problem.Adjoint)
+}
+
+// adjointFlux is ∂L/∂y on a wall, (κ∇p + bp)·n − flux_y p + y − target.
+func adjointFlux(d model.Data, s graph.Solution, wall problem.Lagrangian) *graph.Expr {
+	return naturalCondition(d, s, wall, problem.State)
 }
 
 // eulerLagrange is f₀ − ∇·f₁, where ∫ f₀v + f₁·∇v is the Lagrangian's variation by a field.
 func eulerLagrange(d model.Data, s graph.Solution, field string) *graph.Expr {
-	form := d.Lagrangian.Variation(field)
-	var flux []*graph.Expr
-	for _, component := range form.Flux {
-		flux = append(flux, d.At(s, component))
-	}
-	residual := graph.Divergence(flux).Neg()
-	for _, term := range form.Value.Terms() {
+	residual := graph.Divergence(flux(d, s, field)).Neg()
+	for _, term := range d.Lagrangian.Variation(field).Value.Terms() {
 		residual = residual.Add(d.At(s, term))
 	}
 	return residual
+}
+
+// naturalCondition is f₁·n, and the variation of the wall's own terms.
+func naturalCondition(d model.Data, s graph.Solution, wall problem.Lagrangian, field string) *graph.Expr {
+	return outflow(d, s, field).Add(d.At(s, wall.Variation(field).Value))
+}
+
+// outflow is f₁·n.
+func outflow(d model.Data, s graph.Solution, field string) *graph.Expr {
+	sum := d.Constant(0)
+	for axis, component := range flux(d, s, field) {
+		sum = sum.Add(component.Mul(d.Normal(axis)))
+	}
+	return sum
+}
+
+// flux is f₁.
+func flux(d model.Data, s graph.Solution, field string) (components []*graph.Expr) {
+	for _, component := range d.Lagrangian.Variation(field).Flux {
+		components = append(components, d.At(s, component))
+	}
+	return components
+}
+
+// jump is [e], on a seam.
+func jump(d model.Data, e *graph.Expr) *graph.Expr {
+	left, right := d.Sides(e)
+	return left.Sub(right)
 }

@@ -1,8 +1,11 @@
 package losses
 
 import (
+	"slices"
+
 	"pinnoc/graph"
 	"pinnoc/internal/model"
+	"pinnoc/internal/problem"
 )
 
 // A Term is the loss ½ ∫ r² of one residual r.
@@ -11,42 +14,78 @@ type Term struct {
 	Residual *graph.Expr
 }
 
-// A System is the terms taken over the domain, and those taken over its boundary.
-type System struct{ Interior, Boundary []Term }
-
-// Full is the paper's five terms (2.1).
-func Full(d model.Data, s graph.Solution) System {
-	return System{
-		Interior: []Term{
-			{"state", stateEquation(d, s)},
-			{"gradient", gradientEquation(d, s)},
-			{"adjoint", adjointEquation(d, s)},
-		},
-		Boundary: []Term{
-			{"state boundary", s.State.Sub(d.Formula(d.Problem.OnWalls(d.Problem.Boundary.Formula)))},
-			{"adjoint boundary", s.Adjoint},
-		},
-	}
+// A System is the terms taken over the domain, over the walls of each condition, and over the seams between materials.
+type System struct {
+	Interior []Term
+	Walls    [][]Term
+	Seams    []Term
 }
 
-// Reduced is the two terms that remain when the model meets the boundary conditions and the gradient equation.
+// Full is the paper's five terms (2.1), with those of the reduced system on other walls and on seams.
+func Full(d model.Data, s graph.Solution) System {
+	p, all := d.Problem, Reduced(d, s)
+	if !p.WallControl() {
+		all.Interior = slices.Insert(all.Interior, 1, Term{"gradient", gradientEquation(d, s, d.Lagrangian, p.ControlLaw())})
+	}
+	for k, c := range p.Conditions {
+		if c.Fixed() {
+			all.Walls[k] = []Term{
+				{"state boundary" + on(p, c), s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
+				{"adjoint boundary" + on(p, c), s.Adjoint},
+			}
+		} else if c.Controlled() {
+			all.Walls[k] = append(all.Walls[k], Term{"gradient" + on(p, c), gradientEquation(d, s, p.WallLagrangian(k), p.WallLaw(k))})
+		}
+	}
+	return all
+}
+
+// Reduced is the terms that remain when the model meets the fixed walls' values and the gradient equation. The paper's problem has two.
 func Reduced(d model.Data, s graph.Solution) System {
-	return System{Interior: []Term{
+	p := d.Problem
+	all := System{Walls: make([][]Term, len(p.Conditions)), Interior: []Term{
 		{"state", stateEquation(d, s)},
 		{"adjoint", adjointEquation(d, s)},
 	}}
+	for k, c := range p.Conditions {
+		if wall := p.WallLagrangian(k); !c.Fixed() {
+			all.Walls[k] = []Term{
+				{"state flux" + on(p, c), stateFlux(d, s, wall)},
+				{"adjoint flux" + on(p, c), adjointFlux(d, s, wall)},
+			}
+		}
+	}
+	if p.Seams != nil {
+		all.Seams = []Term{
+			{"state flux jump", jump(d, outflow(d, s, problem.Adjoint))},
+			{"adjoint flux jump", jump(d, outflow(d, s, problem.State))},
+			{"state jump", jump(d, s.State)},
+			{"adjoint jump", jump(d, s.Adjoint)},
+		}
+	}
+	return all
+}
+
+func on(p *problem.Problem, c problem.Condition) string {
+	if len(p.Conditions) == 1 {
+		return ""
+	}
+	return " on " + c.Name
 }
 
 // Balanced is the reduced system in y and q = p/√γ:
 //
-//	r₁ = √γ (−∇·(κ∇y) + b·∇y + c − u − f),  r₂ = √γ (−∇·(κ∇q + bq) + c_y q) + y − y_d.
+//	r₁ = √γ (−∇·(κ∇y) + b·∇y + c − u − f),  r₂ = √γ (−∇·(κ∇q + bq) + c_y q) + w (y − y_d),
 //
-// Both have the unit of y, so they need no weights.
+// and likewise on walls and seams, where the terms of y and of q also take turns. Both have the unit of y, so they need no weights.
 func Balanced(d model.Data, s graph.Solution) System {
-	return System{Interior: []Term{
-		{"state", d.Gamma().Sqrt().Mul(stateEquation(d, s))},
-		{"adjoint", adjointEquation(d, s)},
-	}}
+	all := Reduced(d, s)
+	for _, terms := range append([][]Term{all.Interior, all.Seams}, all.Walls...) {
+		for k := 0; k < len(terms); k += 2 {
+			terms[k].Residual = d.Gamma().Sqrt().Mul(terms[k].Residual)
+		}
+	}
+	return all
 }
 
 // Weighted returns each residual times the root of its point's quadrature

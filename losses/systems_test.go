@@ -65,7 +65,7 @@ func TestResidualsOfAWrongGuess(t *testing.T) {
 	// At (1, 2): y = 1, Δy = 2, u = 5, p = 8, Δp = 12, y_d = 3.
 	s, x := graph.Solution{State: declare("x1^2"), Control: declare("5"), Adjoint: declare("x2^3")}, geometry.Point{X1: 1, X2: 2}
 	full := Full(d, s)
-	got := valuesAt(t, d, x, slices.Concat(full.Interior, full.Boundary, Balanced(d, s).Interior))
+	got := valuesAt(t, d, x, slices.Concat(full.Interior, full.Walls[0], Balanced(d, s).Interior))
 	if want := []float64{-7, 0.2 - 8, -14, 1, 8, -1.4, -14}; !slices.EqualFunc(got, want, near) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -40,9 +40,11 @@ func (d Data) Param(k int) *graph.Expr {
 // Formula is a formula in the coordinates, γ and the parameters.
 func (d Data) Formula(f *formula.Expr) *graph.Expr { return d.At(graph.Solution{}, f) }
 
-// Control is the γ⁻¹p layer, which solves the gradient equation: u = clip(p/γ, u_a, u_b).
-func (d Data) Control(p *graph.Expr) *graph.Expr {
-	return d.At(graph.Solution{Adjoint: p}, d.Problem.ControlLaw())
+// Controlled adds the γ⁻¹p layer, which solves the gradient equation where the control acts: u = clip(p/γ, u_a, u_b).
+func (d Data) Controlled(y, p *graph.Expr) graph.Solution {
+	s := graph.Solution{State: y, Adjoint: p}
+	s.Control = d.At(s, d.Problem.Everywhere(d.Problem.ControlLaw(), d.Problem.WallLaw))
+	return s
 }
 
 // At is a part of the Lagrangian, at a solution.
@@ -65,6 +67,8 @@ func (d Data) named(s graph.Solution, name string) *graph.Expr {
 	switch datum, isDatum := d.Lagrangian.Symbols[name]; {
 	case datum.Samples != nil:
 		return d.Samples(datum.Samples)
+	case isDatum && datum == d.Problem.Diffusion:
+		return d.Diffusion()
 	case isDatum:
 		return d.Formula(datum.Formula)
 	case name == "gamma":

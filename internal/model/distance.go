@@ -1,9 +1,12 @@
 package model
 
 import (
+	"slices"
+
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -19,12 +22,16 @@ func (d Data) Paraboloid() *graph.Expr {
 	x1, x2 := d.Coordinates()
 	size := d.Problem.Domain.Bounds().Size()
 	laplacian := 8/(size.X1*size.X1) + 8/(size.X2*size.X2)
-	return x1.Square().Add(x2.Square()).Times(-0.7 * d.Problem.Domain.Eigenvalue() / laplacian)
+	return x1.Square().Add(x2.Square()).Times(-0.7 * d.Problem.Eigenvalue() / laplacian)
 }
 
-// Distance is the paper's distance function D = (x₁²−1)(x₂²−1) on a rectangle, and the torsion function on other domains.
+// Distance is the paper's distance function D = (x₁²−1)(x₂²−1) on a rectangle, and the torsion function on other domains
+// or where some walls have a flux. If all have, it is 1.
 func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
-	if _, ok := d.Problem.Domain.Rectangle(); ok {
+	if !d.Problem.HasFixed() {
+		return d.Constant(1)
+	}
+	if _, ok := d.Problem.Domain.Rectangle(); ok && !d.Problem.HasFlux() {
 		x1, x2 := d.Coordinates()
 		return x1.Square().Plus(-1).Mul(x2.Square().Plus(-1))
 	}
@@ -32,19 +39,37 @@ func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
 }
 
 // Vanishing subtracts from each function the harmonic one with its boundary
-// values. The results vanish on the boundary, keep their Laplacians, and are
+// values. The results vanish on the fixed walls and have no flux through the others, keep their Laplacians, and are
 // singular at corners just as solutions are. The functions depend on the coordinates alone.
 func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
-	program, err := graph.Compile(functions...)
+	results := slices.Clone(functions)
+	if d.Problem.HasFlux() {
+		for _, x := range d.Axes() {
+			for _, f := range functions {
+				results = append(results, graph.Grad(f, x))
+			}
+		}
+	}
+	program, err := graph.Compile(results...)
 	if err != nil {
 		return functions // the graph keeps the error
 	}
-	fit := harmonic.Fit(pool, d.Problem.Domain, harmonic.Data{Marks: marks, Values: func(at []geometry.Point) [][]float64 {
-		return program.Evaluate(pool, graph.PointsAt(at, d.Problem.Middle()), nil, nil)
-	}})
-	vanishing := d.Harmonic(fit)
+	vanishing := d.Harmonic(d.fit(pool, harmonic.Data{Marks: marks, Values: func(at, normals []geometry.Point) [][]float64 {
+		values, n := program.Evaluate(pool, graph.PointsAt(at, d.Problem.Middle()), nil, nil), len(functions)
+		for i, normal := range normals {
+			for k := 0; k < n && normal != (geometry.Point{}); k++ {
+				values[k][i] = normal.Dot(geometry.Point{X1: values[n+k][i], X2: values[2*n+k][i]})
+			}
+		}
+		return values[:n]
+	}}))
 	for k, f := range functions {
 		vanishing[k] = f.Sub(vanishing[k])
 	}
 	return vanishing
+}
+
+func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
+	data.Free = d.Problem.Arcs(func(c problem.Condition) bool { return !c.Fixed() })
+	return harmonic.Fit(pool, d.Problem.Domain, data)
 }

@@ -24,11 +24,14 @@ const (
 // ErrAbruptBoundary is the failure of Extension.
 var ErrAbruptBoundary = errors.New("g changes too abruptly over the family for one model to meet it, as when a jump moves")
 
-// Extension is the harmonic function G with the boundary values g. In a family,
+// Extension is the harmonic function G with the values g on the fixed walls, and no flux through the others. In a family,
 // g is a combination of a few modes whose coefficients follow from g at as many
 // anchors (empirical interpolation), so one fit serves every γ and parameter.
 func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	p := d.Problem
+	if !p.HasFixed() {
+		return d.Constant(p.At(p.Middle()).BaseState())
+	}
 	valueAt := func(a geometry.Point) *graph.Expr { return d.Formula(p.BoundaryAt(a)) }
 	b := findBoundaryModes(p)
 	if b.leftOut > poorInterpolation {
@@ -38,7 +41,7 @@ func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	if len(b.modes) == 0 {
 		return base
 	}
-	fit := harmonic.Fit(pool, p.Domain, b.data())
+	fit := d.fit(pool, b.data())
 	// What the modes leave out is wavy and stays near the wall, so that a small share of it shows in the domain.
 	const shown = 1.0 / 30
 	fit.Error += b.modes[0].BoundaryDoubt()/b.unit + shown*b.leftOut
@@ -73,12 +76,12 @@ type boundaryMode struct {
 }
 
 func findBoundaryModes(p *problem.Problem) boundaryModes {
-	b := boundaryModes{origin: p.Domain.Walls()[0].At(0.381966)}
-	if !p.Boundary.Formula.Uses("x1") && !p.Boundary.Formula.Uses("x2") {
+	b := boundaryModes{origin: p.Arcs(problem.Condition.Fixed)[0].At(0.381966)}
+	if p.ConstantValue() != nil {
 		return b
 	}
 	cases := boundaryCases(p)
-	at := boundaryStations(p.Domain, cases)
+	at := boundaryStations(p, cases)
 	rests := make([][]float64, len(cases))
 	rounding := 0.0
 	for c := range cases {
@@ -112,7 +115,9 @@ func findBoundaryModes(p *problem.Problem) boundaryModes {
 
 // boundaryCases are random cases, or one if g is the same in all.
 func boundaryCases(p *problem.Problem) []boundaryMode {
-	varies := p.Boundary.Formula.Uses("gamma") || slices.ContainsFunc(p.Params, func(q problem.Param) bool { return p.Boundary.Formula.Uses(q.Name) })
+	varies := slices.ContainsFunc(p.Conditions, func(c problem.Condition) bool {
+		return c.Fixed() && slices.ContainsFunc(p.Varying(), func(q problem.Param) bool { return c.Value.Formula.Uses(q.Name) })
+	})
 	cases := make([]boundaryMode, 1)
 	if varies {
 		cases = make([]boundaryMode, 1+64*p.NumVarying())
@@ -128,10 +133,10 @@ func boundaryCases(p *problem.Problem) []boundaryMode {
 	return cases
 }
 
-// boundaryStations are points spread over the walls, and in the panels that would fit between them.
-func boundaryStations(d *geometry.Domain, cases []boundaryMode) (at []geometry.Point) {
+// boundaryStations are points spread over the fixed walls, and in the panels that would fit between them.
+func boundaryStations(p *problem.Problem, cases []boundaryMode) (at []geometry.Point) {
 	const spread, inPanels = 4096, 8192
-	walls := d.Walls()
+	walls := p.Arcs(problem.Condition.Fixed)
 	n := math.Ceil(spread / float64(len(walls)))
 	for _, w := range walls {
 		for i := 0.5; i < n; i++ {
@@ -142,7 +147,7 @@ func boundaryStations(d *geometry.Domain, cases []boundaryMode) (at []geometry.P
 	for _, c := range cases {
 		for _, panel := range c.BoundaryPanels() {
 			if (panel.To-panel.From)*n < 4 && !seen[panel.Span] && len(seen) < inPanels {
-				seen[panel.Span], at = true, append(at, walls[panel.Wall].At(panel.At(0.5)))
+				seen[panel.Span], at = true, append(at, p.Domain.Arc(panel.Span).At(0.5))
 			}
 		}
 	}
@@ -151,7 +156,15 @@ func boundaryStations(d *geometry.Domain, cases []boundaryMode) (at []geometry.P
 
 // data describes the modes to the fit.
 func (b boundaryModes) data() harmonic.Data {
-	data := harmonic.Data{Values: b.values}
+	data := harmonic.Data{Values: func(at, normals []geometry.Point) [][]float64 {
+		values := b.values(at)
+		for i, normal := range normals {
+			for k := 0; k < len(values) && normal != (geometry.Point{}); k++ {
+				values[k][i] = 0
+			}
+		}
+		return values
+	}}
 	for _, mode := range b.modes {
 		for _, at := range mode.BoundaryBreaks() {
 			data.Marks = append(data.Marks, harmonic.Mark{At: at, Broken: true})

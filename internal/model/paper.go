@@ -5,6 +5,8 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 )
 
 // PlainInputs are the coordinates and, in a family, log γ and the parameters, each mapped to [−1, 1].
@@ -25,16 +27,21 @@ func (d Data) PlainInputs() []*graph.Expr {
 	return inputs
 }
 
-// Full is the standard PINN: state, control and adjoint are three free outputs.
+// Full is the standard PINN: state, control and adjoint are three free outputs, in each material.
 func (d Data) Full() graph.Solution {
-	out := d.Network(d.PlainInputs(), 3)
-	return graph.Solution{State: out[0], Control: out[1], Adjoint: out[2]}
+	out := d.Network(d.PlainInputs(), 3*len(d.Problem.Materials))
+	field := func(k int) *graph.Expr { return d.ByMaterial(func(m int) *graph.Expr { return out[3*m+k] }) }
+	s, u := graph.Solution{State: field(0), Control: field(1), Adjoint: field(2)}, formula.Variable(problem.Control)
+	s.Control = d.At(s, d.Problem.Everywhere(formula.Call(formula.Cond, d.Problem.Acts(), u, formula.Number(0)), func(int) *formula.Expr { return u }))
+	return s
 }
 
-// Reduced is the paper's figure 2.2: the distance function imposes the boundary
-// conditions, and the γ⁻¹p layer the gradient equation.
+// Reduced is the paper's figure 2.2: the distance function imposes the fixed walls'
+// values, and the γ⁻¹p layer the gradient equation.
 func (d Data) Reduced(pool *parallel.Pool) graph.Solution {
-	out, distance := d.Network(d.PlainInputs(), 2), d.Distance(pool)
-	y, p := d.Extension(pool).Add(distance.Mul(out[0])), distance.Mul(out[1])
-	return graph.Solution{State: y, Control: d.Control(p), Adjoint: p}
+	out, distance := d.Network(d.PlainInputs(), 2*len(d.Problem.Materials)), d.Distance(pool)
+	field := func(k int) *graph.Expr {
+		return distance.Mul(d.ByMaterial(func(m int) *graph.Expr { return out[2*m+k] }))
+	}
+	return d.Controlled(d.Extension(pool).Add(field(0)), field(1))
 }

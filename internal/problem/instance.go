@@ -45,7 +45,7 @@ func (p *Problem) At(c Case) *Instance {
 	bound := p.bind(c)
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma,
-		Target: bound.Target.Func(), Acts: function(bound.acts()), Observe: bound.Observe.Func(),
+		Target: bound.Target.Func(), Acts: function(bound.Acts()), Observe: bound.Observe.Func(),
 		Layout: bound.Layout, Equivalent: p.Equivalent, lumped: sync.OnceValue(bound.lump),
 		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
 		bound:    bound,

@@ -120,11 +120,11 @@ func (l Lagrangian) FreeControl() *formula.Expr {
 
 // ControlLaw is the control in the cells: a formula in the adjoint, the coordinates, γ and the parameters. It is 0 where the control does not act.
 func (p *Problem) ControlLaw() *formula.Expr {
-	return formula.Call(formula.Cond, p.acts(), p.projected(p.Lagrangian().FreeControl()), formula.Number(0))
+	return formula.Call(formula.Cond, p.Acts(), p.projected(p.Lagrangian().FreeControl()), formula.Number(0))
 }
 
-// acts is 1 where the control acts in the cells.
-func (p *Problem) acts() *formula.Expr {
+// Acts is 1 where the control acts in the cells.
+func (p *Problem) Acts() *formula.Expr {
 	if p.WallControl() {
 		return formula.Number(0)
 	}

@@ -96,6 +96,14 @@ func (l *Layout) ArcsOf(condition int) []geometry.Arc {
 	return l.Arcs(func(c Condition) bool { return c == l.Conditions[condition] })
 }
 
+// SeamArcs returns the seams as curves.
+func (l *Layout) SeamArcs() (arcs []geometry.Arc) {
+	for _, s := range l.Seams {
+		arcs = append(arcs, s.Arc)
+	}
+	return arcs
+}
+
 // StretchAt returns the index of the stretch that is nearest to x.
 func (l *Layout) StretchAt(x geometry.Point) int {
 	wall, _ := l.domain.NearestWall(x)

@@ -83,7 +83,7 @@ func (in *Instance) Forcing() func(x1, x2, y float64) float64 {
 }
 
 // A MeanOperator is A with its coefficients averaged over the domain, as formulas in γ and the parameters:
-// the geometric mean of κ, the root mean square of b, and c_y in the middle of the domain and of the family.
+// the geometric mean of κ (between materials the harmonic one), the root mean square of b, and c_y in the middle of the domain and of the family.
 type MeanOperator struct {
 	diffusion, speed, reaction *formula.Expr
 	problem                    *Problem
@@ -96,7 +96,9 @@ func (p *Problem) meanOperator(middle *Instance) MeanOperator {
 	o := p.linearisation()
 	m := MeanOperator{o.diffusion, formula.Template("b1^2 + b2^2", map[string]*formula.Expr{"b1": o.velocity[0], "b2": o.velocity[1]}),
 		formula.Number(middle.CoefficientsAt(p.Domain.Incentre()).Reaction), p}
-	if spatial(m.diffusion) {
+	if p.Seams != nil { // the worst conductor has the thinnest layers
+		m.diffusion = formula.Call(formula.Pow, p.average(formula.Call(formula.Pow, m.diffusion, formula.Number(-1))), formula.Number(-1))
+	} else if spatial(m.diffusion) {
 		m.diffusion = formula.Call(formula.Exp, p.average(formula.Call(formula.Log, m.diffusion)))
 	}
 	if spatial(m.speed) {

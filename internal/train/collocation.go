@@ -2,7 +2,6 @@ package train
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"pinnoc/graph"
@@ -45,20 +44,6 @@ func gammaSamples(p *problem.Problem, n int) []float64 {
 	return gammas
 }
 
-// onBoundary draws n independent points, uniformly by length.
-func onBoundary(d *geometry.Domain, n int, rng *rand.Rand) []geometry.Point {
-	walls, perimeter := d.Walls(), d.Perimeter()
-	at := make([]geometry.Point, n)
-	for i := range at {
-		s, w := rng.Float64()*perimeter, 0
-		for ; w < len(walls)-1 && s > walls[w].Length(); w++ {
-			s -= walls[w].Length()
-		}
-		at[i] = walls[w].At(math.Min(s/walls[w].Length(), 1))
-	}
-	return at
-}
-
 // A sampler begins a round of about n points on a measure. It returns what draws them for a box of cases, once for each
 // value of γ that has terms of its own.
 type sampler func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points
@@ -67,7 +52,7 @@ type sampler func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Po
 func gradedCells(rec *recipe.Recipe) sampler {
 	return func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
 		return func(cases caseBox) graph.Points {
-			points := graded(cases, n, residuals, rng)
+			points := graded(cases, nil, n, residuals, rng)
 			rec.Crowd(points, rng)
 			return points
 		}
@@ -77,13 +62,6 @@ func gradedCells(rec *recipe.Recipe) sampler {
 func uniformCells(d *geometry.Domain) sampler {
 	return func(n int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
 		return samePlaces(recipe.Uniform(d, n, rng), rng)
-	}
-}
-
-// uniformWalls draws a fixed number of points, however many the cells have.
-func uniformWalls(d *geometry.Domain, n int) sampler {
-	return func(_ int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
-		return samePlaces(onBoundary(d, n, rng), rng)
 	}
 }
 

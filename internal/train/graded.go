@@ -21,11 +21,18 @@ type guide func(graph.Points) []float64
 // cells' areas, which sum to 1. Cells are smaller where the solution varies faster
 // and, given a guide, where the residuals are larger. In a family, each stratum
 // of cases has its own cells, and each point its own case. Hard cases have strata besides, and so weigh more.
-func graded(cases caseBox, n int, residuals guide, rng *rand.Rand) graph.Points {
+// The cells cover the curves if there are any, and else the domain.
+func graded(cases caseBox, curves []curve, n int, residuals guide, rng *rand.Rand) graph.Points {
 	c := cover{domain: cases.problem.Domain, rng: rng}
-	strata := cases.strata(min(mostStrata, n/128))
+	strata := cases.strata(min(mostStrata, n/128/max(1, len(curves)/8)))
 	for _, box := range append(strata, cases.hardStrata(min(mostHardStrata, len(strata)/2))...) {
-		c.start(&stratum{box, recipe.Density(box.problem.At(box.middle()))})
+		s := &stratum{box, recipe.Density(box.problem.At(box.middle()))}
+		for i := range curves {
+			c.add(cell{stratum: s, curve: &curves[i], centre: geometry.Point{X1: 0.5}, size: geometry.Point{X1: 1}})
+		}
+		if curves == nil {
+			c.start(s)
+		}
 	}
 	if residuals != nil {
 		for _, fraction := range [...]float64{0.4, 0.65} {
@@ -55,6 +62,10 @@ func (c *cover) heat(residuals []float64) {
 // points are drawn anew each time: those that decided which cells to halve would be biased.
 func (c *cover) points() (points graph.Points) {
 	for _, cell := range c.cells {
+		if cell.curve != nil {
+			cell.curve.add(&points, cell.centre.X1+(c.rng.Float64()-0.5)*cell.size.X1, cell.cases.draw(c.rng), cell.area)
+			continue
+		}
 		if x, hits := c.throw(cell, 1); hits > 0 {
 			cell.point = x
 		}
@@ -77,8 +88,10 @@ type stratum struct {
 }
 
 // A cell is a box that overlaps the domain, with a random point and the area of the overlap.
+// On a curve, its first coordinate is the fraction along that, and its area a length.
 type cell struct {
 	*stratum
+	curve               *curve
 	centre, size, point geometry.Point
 	area                float64
 	density, heat       float64
@@ -101,7 +114,7 @@ func (c *cover) refine(n int) {
 		}
 		for before := len(c.cells); len(c.cells) == before; {
 			for _, centre := range [...]geometry.Point{whole.centre.Sub(shift), whole.centre.Add(shift)} {
-				c.add(cell{stratum: whole.stratum, centre: centre, size: whole.size.Sub(shift.Scale(2)), heat: whole.heat})
+				c.add(cell{stratum: whole.stratum, curve: whole.curve, centre: centre, size: whole.size.Sub(shift.Scale(2)), heat: whole.heat})
 			}
 		}
 	}
@@ -109,6 +122,12 @@ func (c *cover) refine(n int) {
 
 // add estimates the cell's area within the domain, and keeps the cell if there is any.
 func (c *cover) add(box cell) {
+	if box.curve != nil {
+		box.area = box.size.X1 * box.curve.Length()
+		box.density = box.densityAt(box.curve.At(box.centre.X1), box.area/2) * (1 + 1e-3*c.rng.Float64())
+		heap.Push(&c.cells, box)
+		return
+	}
 	depth, reach, area := c.domain.Distance(box.centre), box.size.Norm()/2, box.size.X1*box.size.X2
 	if depth < -reach {
 		return

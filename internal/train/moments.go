@@ -31,7 +31,7 @@ func (m *marquardt) moments(residuals [][]float64) []float64 {
 
 // addMomentSeeds adds the moments' share of ∂loss/∂r₁ to a block's seeds.
 func (m *marquardt) addMomentSeeds(seeds []float64, block int, moments []float64) {
-	if m.tests != nil {
+	if block < len(m.tests) {
 		m.kernels.AddProduct(1, graph.Block, len(moments), moments, 0, 1, m.tests[block], graph.Block, seeds, graph.Block)
 	}
 }

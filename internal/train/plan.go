@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"pinnoc/graph"
 	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/weights"
@@ -22,6 +23,16 @@ type plan struct {
 
 // groups is the number of sets of interior points.
 func (p plan) groups() int { return max(p.GammaSamples, 1) }
+
+// pointsOn returns the number of points for a share of the walls and seams that have terms, given that in the cells.
+func (p plan) pointsOn(share float64) func(inCells int) int {
+	return func(inCells int) int {
+		if p.BoundaryPoints != Automatic {
+			return max(int(math.Round(share*float64(p.BoundaryPoints))), min(p.BoundaryPoints, 16))
+		}
+		return graph.Block * int(math.Ceil(share*float64(inCells)/recipe.Tune("WP", 5)/graph.Block))
+	}
+}
 
 func planFor(job Job) plan {
 	p, m, tolerance := job.Problem, job.Method, job.Tolerance
@@ -58,7 +69,10 @@ func planFor(job Job) plan {
 	default:
 		epochs = max(epochs, 10_000)
 	}
-	all.Epochs, all.Points, all.BoundaryPoints = given(m.Epochs, epochs), given(m.Points, points), given(m.BoundaryPoints, PaperBoundaryPoints)
+	all.Epochs, all.Points = given(m.Epochs, epochs), given(m.Points, points)
+	if m.System != Balanced {
+		all.BoundaryPoints = given(m.BoundaryPoints, PaperBoundaryPoints)
+	}
 	all.GammaSamples, all.Precision = given(m.GammaSamples, gammas), cmp.Or(m.Precision, precision)
 	if p.Gamma.Fixed() {
 		all.GammaSamples = 0

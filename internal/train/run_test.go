@@ -193,7 +193,7 @@ func TestGradedPointsIntegrate(t *testing.T) {
 	s.Problem.Domain, s.Problem.Gamma = "disc(0,0,2) - disc(0,0,1)", "1e-5"
 	p := jobFor(t, s).Problem
 	// The guide is large on one side, which must move points there and leave the integral alone.
-	points := graded(allCases(p), 4000, func(at graph.Points) (sizes []float64) {
+	points := graded(allCases(p), nil, 4000, func(at graph.Points) (sizes []float64) {
 		for _, x := range at.X2 {
 			sizes = append(sizes, math.Exp(3*x))
 		}

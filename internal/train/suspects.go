@@ -12,6 +12,7 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
@@ -33,7 +34,7 @@ type Estimator struct {
 	least   func(gamma float64) (state, control float64)
 	program *graph.Program // r₁, r₂, y and u
 	at      graph.Points
-	edge    []geometry.Point
+	base    *formula.Expr // about the mean of g
 	modes   []mode
 }
 
@@ -53,8 +54,15 @@ func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least 
 		return nil, err
 	}
 	rng := random(0, estimateStream, 0)
-	e := &Estimator{pool: pool, problem: p, mean: p.MeanOperator(), model: m, least: least, program: program, edge: onBoundary(p.Domain, 64, rng),
-		at: graded(allCases(p).at(p.Gamma.Low).single(), estimatePoints, nil, rng)}
+	e := &Estimator{pool: pool, problem: p, mean: p.MeanOperator(), model: m, least: least, program: program,
+		at: graded(allCases(p).at(p.Gamma.Low).single(), nil, estimatePoints, nil, rng)}
+	e.base = formula.Number(0)
+	for _, wall := range p.Arcs(problem.Condition.Fixed) {
+		n := math.Ceil(32 * wall.Length() / p.Domain.Perimeter())
+		for k := 0.5; k < n; k++ {
+			e.base = formula.Call(formula.Add, e.base, p.BoundaryAt(wall.At(k/n)).Times(wall.Length()/p.Domain.Perimeter()/n))
+		}
+	}
 	box := p.Domain.Bounds()
 	k1, k2 := math.Pi/box.Size().X1, math.Pi/box.Size().X2
 	norm := 2 * math.Sqrt(p.Domain.Area()/(box.Size().X1*box.Size().X2))
@@ -119,9 +127,9 @@ func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	add(highest, math.Sqrt(rest1), 0)
 	add(highest, 0, math.Sqrt(rest2))
 
-	g, offset := e.problem.Boundary.Formula.Bind(e.problem.Values(c)).Func(), 0.0
-	for _, x := range e.edge {
-		offset += g(x.X1, x.X2, 0) / float64(len(e.edge))
+	offset := floats.Dot(e.at.Weight, y)
+	if !e.problem.HasFlux() {
+		offset = e.problem.Value(e.base, c)
 	}
 	leastState, leastControl := e.least(c.Gamma)
 	return max(math.Sqrt(state)/max(math.Sqrt(e.meanSquare(y, offset)), leastState),

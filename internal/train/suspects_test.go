@@ -44,7 +44,7 @@ func TestPointsCrowdRoundHardCases(t *testing.T) {
 	s.Problem.Gamma, s.Problem.Params, s.Problem.Target = "1e-4..1", "mu=2..4", "mu"
 	cases := allCases(jobFor(t, s).Problem)
 	near := func() (n int) {
-		points := graded(cases, 4096, nil, random(1, 0, 0))
+		points := graded(cases, nil, 4096, nil, random(1, 0, 0))
 		for i, gamma := range points.Gamma {
 			if math.Abs(math.Log10(gamma/2e-3)) < 0.3 && math.Abs(points.Params[0][i]-2.4) < 0.2 {
 				n++

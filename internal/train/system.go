@@ -8,6 +8,7 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
 
@@ -52,13 +53,11 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		declared = losses.Reduced(d, s)
 	default:
 		declared = losses.Balanced(d, s)
-		for k, unit := range m.recipe().Units(d) {
-			declared.Interior[k].Residual = declared.Interior[k].Residual.Mul(unit.Inverse())
-		}
+		m.recipe().Normalise(d, declared)
 	}
-	cells, walls := part{measure: problem.Cells, sample: uniformCells(p.Domain)}, part{measure: problem.Walls, sample: uniformWalls(p.Domain, m.BoundaryPoints)}
+	cells, along := part{measure: problem.Cells, sample: uniformCells(p.Domain)}, uniformCurves
 	if m.System == Balanced && !m.Without.Layers {
-		cells.sample = gradedCells(m.recipe())
+		cells.sample, along = gradedCells(m.recipe()), gradedCurves
 	}
 	if m.System == Balanced && p.Bounded() {
 		var err error
@@ -68,7 +67,18 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 	}
 	s := &system{plan: m, cases: allCases(p), pool: job.Pool}
 	s.cases.hard = job.Hard
-	return s, errors.Join(s.add(cells, declared.Interior), s.add(walls, declared.Boundary))
+	walls, seams := curvesOf(p)
+	length := geometry.Length(p.SeamArcs())
+	for k, terms := range declared.Walls {
+		if terms != nil {
+			length += geometry.Length(p.ArcsOf(k))
+		}
+	}
+	err := s.add(cells, declared.Interior)
+	for k, terms := range declared.Walls {
+		err = errors.Join(err, s.add(part{measure: problem.Walls, sample: along(walls[k], m.pointsOn(geometry.Length(p.ArcsOf(k))/length))}, terms))
+	}
+	return s, errors.Join(err, s.add(part{measure: problem.Seams, sample: along(seams, m.pointsOn(geometry.Length(p.SeamArcs())/length))}, declared.Seams))
 }
 
 // add compiles the terms, if there are any, into the part.

@@ -6,6 +6,7 @@ import (
 
 	"pinnoc/internal/compute/kernel"
 	"pinnoc/internal/compute/network"
+	"pinnoc/internal/problem/geometry"
 )
 
 const block = network.Block
@@ -117,3 +118,22 @@ func row(rows []float64, term int) *complexRow { return (*complexRow)(rows[2*blo
 
 func (r *complexRow) at(i int) complex128     { return complex(r[i], r[block+i]) }
 func (r *complexRow) set(i int, v complex128) { r[i], r[block+i] = real(v), imag(v) }
+
+// slopesAlong replaces the basis at one point by its gradient times a vector.
+func (e *Evaluator) slopesAlong(i int, v geometry.Point) {
+	f := e.f
+	for term := range f.terms() / 2 {
+		row(e.values, term).set(i, row(e.slopes, term).at(i)*complex(v.X1/f.Scale, v.X2/f.Scale))
+	}
+	// A logarithm has no imaginary part, and an argument no real one.
+	term := f.Monomials + len(f.Poles)
+	for range f.Holes {
+		row(e.values, term)[block+i], term = 0, term+1
+	}
+	for _, b := range f.Branches {
+		if b.Exponents[0] == 0 {
+			row(e.values, term)[i] = 0
+		}
+		term += len(b.Exponents)
+	}
+}

@@ -23,7 +23,9 @@ const (
 
 // Data are the boundary values of some functions, scaled so that errors count in units of 1.
 type Data struct {
-	Values  func(at []geometry.Point) [][]float64 // of each function
+	// Values are those of each function or, where a normal is not zero, of its gradient times that.
+	Values  func(at, normals []geometry.Point) [][]float64
+	Free    []geometry.Arc // the walls on which the normal derivative is given
 	Marks   []Mark
 	Details []Detail
 }
@@ -81,12 +83,11 @@ func work(f *Functions, fitted []sample) float64 {
 	return math.Pow(float64(f.terms()), 2) * float64(len(fitted))
 }
 
-func places(samples []sample) []geometry.Point {
-	at := make([]geometry.Point, len(samples))
-	for i, s := range samples {
-		at[i] = s.at
+func places(samples []sample) (at, normals []geometry.Point) {
+	for _, s := range samples {
+		at, normals = append(at, s.at), append(normals, s.normal)
 	}
-	return at
+	return at, normals
 }
 
 // eachBlock evaluates the basis at the samples, a block at a time.
@@ -97,11 +98,17 @@ func (f *Functions) eachBlock(pool *parallel.Pool, samples []sample, use func(fi
 			evaluators[worker] = f.Evaluator()
 		}
 		var x1, x2 [block]float64
+		own := samples[b*block : min((b+1)*block, len(samples))]
 		for i := range block {
-			p := samples[min(b*block+i, len(samples)-1)].at
+			p := own[min(i, len(own)-1)].at
 			x1[i], x2[i] = p.X1, p.X2
 		}
-		evaluators[worker].basis(x1[:], x2[:], false)
+		evaluators[worker].basis(x1[:], x2[:], slices.ContainsFunc(own, sample.free))
+		for i, s := range own {
+			if s.free() {
+				evaluators[worker].slopesAlong(i, s.normal)
+			}
+		}
 		use(b*block, evaluators[worker].values)
 	})
 }

@@ -20,7 +20,7 @@ func parse(t *testing.T, text string) *geometry.Domain {
 }
 
 func valuesOf(f func(geometry.Point) float64, marks ...Mark) Data {
-	return Data{Marks: marks, Values: func(at []geometry.Point) [][]float64 {
+	return Data{Marks: marks, Values: func(at, _ []geometry.Point) [][]float64 {
 		values := make([]float64, len(at))
 		for i, p := range at {
 			values[i] = f(p)

@@ -32,6 +32,7 @@ type layout struct {
 // newLayout also returns the root mean square error in the domain that is due to details which it cannot afford.
 func newLayout(d *geometry.Domain, data Data) (l layout, neglected float64) {
 	l = layout{frame: frameOf(d)}
+	l.free = data.Free
 	marks := slices.Compact(slices.SortedFunc(slices.Values(data.Marks), func(a, b Mark) int {
 		return cmp.Or(cmp.Compare(a.At.X1, b.At.X1), cmp.Compare(a.At.X2, b.At.X2))
 	}))

@@ -11,8 +11,20 @@ import (
 // A sample is a boundary point, and the part of the layout to refine if the fit is poor there.
 type sample struct {
 	at          geometry.Point
-	site, panel int     // one is −1
-	length      float64 // of the boundary that it stands for
+	site, panel int            // one is −1
+	length      float64        // of the boundary that it stands for
+	normal      geometry.Point // on a free wall, as long as the scale on which the fit varies there; else zero
+}
+
+func (s sample) free() bool { return s.normal != geometry.Point{} }
+
+func (l layout) sample(wall int, t float64, site, panel int, length float64) sample {
+	w := l.domain.Walls()[wall]
+	s := sample{at: w.At(t), site: site, panel: panel, length: length}
+	if slices.ContainsFunc(l.free, func(a geometry.Arc) bool { return a.Curve == w && a.From <= t && t <= a.To }) {
+		s.normal = w.Normal(t).Scale(2 * length)
+	}
+	return s
 }
 
 // samples lie along the panels and cluster as the poles do. Another phase gives points between them.
@@ -22,7 +34,7 @@ func (l layout) samples(phase float64) []sample {
 	for i, p := range l.panels {
 		for j := range l.samplesPerPanel {
 			n := float64(l.samplesPerPanel)
-			all = append(all, sample{walls[p.Wall].At(p.At((float64(j) + phase) / n)), -1, i, l.length(p) * l.scale / n})
+			all = append(all, l.sample(p.Wall, p.At((float64(j)+phase)/n), -1, i, l.length(p)*l.scale/n))
 		}
 	}
 	for i, s := range l.sites {
@@ -64,14 +76,13 @@ func (l layout) cluster(index, wall int, phase float64) (all []sample) {
 
 // blame gives a clustered sample to its site if it is close, and else to its panel.
 func (l layout) blame(wall int, t float64, site int, distance float64) sample {
-	at := l.domain.Walls()[wall].At(t)
 	i, _ := slices.BinarySearchFunc(l.panels, t, func(p geometry.Span, t float64) int {
 		return cmp.Or(cmp.Compare(p.Wall, wall), cmp.Compare(p.To, t))
 	})
 	if distance > l.length(l.panels[i])/4 {
-		return sample{at, -1, i, l.length(l.panels[i]) * l.scale / float64(l.samplesPerPanel)}
+		return l.sample(wall, t, -1, i, l.length(l.panels[i])*l.scale/float64(l.samplesPerPanel))
 	}
-	return sample{at, site, -1, distance * l.scale / 2}
+	return l.sample(wall, t, site, -1, distance*l.scale/2)
 }
 
 // weights are 1 but for the most crowded samples, lest a tip that no pole can follow spoil the fit elsewhere.

@@ -13,10 +13,11 @@ type frame struct {
 	domain *geometry.Domain
 	centre geometry.Point
 	scale  float64
+	free   []geometry.Arc
 }
 
 func frameOf(d *geometry.Domain) frame {
-	return frame{d, d.Bounds().Centre(), d.Bounds().Size().Norm() / 2}
+	return frame{domain: d, centre: d.Bounds().Centre(), scale: d.Bounds().Size().Norm() / 2}
 }
 
 func (f frame) z(p geometry.Point) complex128 {
@@ -41,6 +42,7 @@ type site struct {
 	angle   float64 // interior
 	reach   float64 // how far the outward ray stays clear of other walls
 	broken  bool    // the boundary values may jump here
+	mixed   bool    // a fixed wall meets a free one
 	finest  float64 // how close to it samples must come
 	poles   int
 }
@@ -60,6 +62,10 @@ func (f frame) sites(marks []Mark) []site {
 	for _, c := range f.domain.Corners() {
 		sites = append(sites, f.site(c))
 	}
+	for _, a := range f.free {
+		marks = slices.Concat(marks, []Mark{{At: a.At(0)}, {At: a.At(1)}})
+		marks = slices.DeleteFunc(marks, func(m Mark) bool { return f.freeEnds(m.At) == 2 })
+	}
 	for _, mark := range marks {
 		i := slices.IndexFunc(sites, func(s site) bool { return cmplx.Abs(s.at-f.z(mark.At)) < f.domain.Allowance()/f.scale })
 		if i < 0 {
@@ -70,7 +76,7 @@ func (f frame) sites(marks []Mark) []site {
 		sites[i].broken = sites[i].broken || mark.Broken
 	}
 	for i, s := range sites {
-		sites[i].finest = 1
+		sites[i].finest, sites[i].mixed = 1, f.freeEnds(f.point(s.at)) == 1
 		if s.broken {
 			sites[i].finest = 1e-5
 		}
@@ -81,6 +87,18 @@ func (f frame) sites(marks []Mark) []site {
 		}
 	}
 	return sites
+}
+
+// freeEnds counts the ends of free walls at a point.
+func (f frame) freeEnds(x geometry.Point) (count int) {
+	for _, a := range f.free {
+		for _, end := range [...]geometry.Point{a.At(0), a.At(1)} {
+			if end.Sub(x).Norm() < 10*f.domain.Allowance() {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func (f frame) touches(s site, wall int) bool {
@@ -102,7 +120,7 @@ func (s site) distance(j float64) float64 {
 	return s.reach * math.Exp(-sigma*(math.Sqrt(float64(s.poles))-math.Sqrt(j)))
 }
 
-// branch holds the singular powers r^(kπ/ω + j) that poles would be slow to approximate.
+// branch holds the singular powers r^(kπ/ω + j), with k − ½ for k at a mixed site, that poles would be slow to approximate.
 func (s site) branch(smoothEnough float64) Branch {
 	const same = 1e-6
 	b := Branch{From: placeOf(s.at), To: placeOf(s.out(s.reach))}
@@ -110,7 +128,11 @@ func (s site) branch(smoothEnough float64) Branch {
 		b.Exponents, b.Angle = append(b.Exponents, 0), s.angle
 	}
 	alpha := math.Pi / s.angle
-	for lead := alpha; lead < smoothEnough; lead += alpha {
+	first := alpha
+	if s.mixed {
+		first /= 2
+	}
+	for lead := first; lead < smoothEnough; lead += alpha {
 		for e := lead; e < smoothEnough; e++ {
 			repeated := slices.ContainsFunc(b.Exponents, func(other float64) bool { return math.Abs(e-other) < same })
 			if !repeated && math.Abs(e-math.Round(e)) > same {

@@ -13,7 +13,7 @@ import (
 func (rec onGraph) freeBoundaries(size *graph.Expr) (shapes []func(p *graph.Expr) *graph.Expr) {
 	var bounds []*graph.Expr
 	for _, f := range []*formula.Expr{rec.problem.Lower.Formula, rec.problem.Upper.Formula} {
-		if f == nil || len(f.Interfaces()) > 0 {
+		if f == nil || rec.problem.WallControl() || len(f.Interfaces()) > 0 {
 			continue
 		}
 		bound := rec.Formula(f).Div(size)

@@ -7,6 +7,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
@@ -49,14 +50,17 @@ func (rec onGraph) boundaryFunctions(pool *parallel.Pool, singular []singularity
 	return functions
 }
 
-// wallProduct is ∏ tanh(dᵢ/w). It suits a domain with no corner wider than a
-// right angle: at a wider one, solutions vanish more slowly than it does.
+// wallProduct is ∏ tanh(dᵢ/w) over the fixed walls. It suits those whose lines touch the domain nowhere else, and that meet
+// at no more than a right angle: at a wider one, solutions vanish more slowly than it does.
 func (rec onGraph) wallProduct() (*graph.Expr, bool) {
-	if slices.ContainsFunc(rec.domain.Corners(), obtuse) {
+	if slices.ContainsFunc(rec.corners, obtuse) {
 		return nil, false
 	}
-	product := rec.Constant(1)
-	for _, w := range rec.domain.Walls() {
+	product, free := rec.Constant(1), rec.problem.Arcs(func(c problem.Condition) bool { return !c.Fixed() })
+	for _, w := range rec.fixedWalls() {
+		if !rec.bounds(w) || slices.ContainsFunc(free, func(a geometry.Arc) bool { return rec.domain.Follows(a.Curve, w) }) {
+			return nil, false
+		}
 		deepest := rec.domain.Inradius()
 		if w.Hole {
 			deepest = w.Radius * math.Log1p(deepest/w.Radius)
@@ -64,6 +68,14 @@ func (rec onGraph) wallProduct() (*graph.Expr, bool) {
 		product = product.Mul(rec.WallDistance(w).Div(rec.width).Tanh().Div(rec.width.Inverse().Times(deepest).Tanh()))
 	}
 	return product, true
+}
+
+// fixedWalls are those that have a value on some stretch.
+func (rec *Recipe) fixedWalls() (walls []geometry.Wall) {
+	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {
+		walls = append(walls, a.Curve)
+	}
+	return slices.Compact(walls)
 }
 
 func obtuse(c geometry.Corner) bool    { return c.Angle > math.Pi/2+1e-6 }
@@ -81,7 +93,7 @@ func (rec onGraph) bumps(centres []geometry.Point, width float64) *graph.Expr {
 // cornerSingularities are the response to a source at the corners, which is r² log r at a
 // right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
 func (rec onGraph) cornerSingularities() (all []singularity) {
-	corners, width := rec.domain.Corners(), 1.25*rec.middleWidth
+	corners, width := rec.corners, 1.25*rec.middleWidth
 	all = append(all, singularity{rec.bumps(tips(corners), width).Times(2), 2, nil})
 	for mode, singular := range []func(geometry.Corner) bool{obtuse, reentrant} {
 		corners = slices.DeleteFunc(slices.Clone(corners), func(c geometry.Corner) bool { return !singular(c) })

@@ -16,9 +16,9 @@ func (rec *Recipe) convects() bool {
 	})
 }
 
-// outflowLayers are ∏ (1 − exp(−μᵢdᵢ)) over the walls, for each direction.
+// outflowLayers are ∏ (1 − exp(−μᵢdᵢ)) over the fixed walls, for each direction.
 func (rec onGraph) outflowLayers() (functions []*graph.Expr) {
-	for _, decays := range rec.decays() {
+	for _, decays := range rec.decays(rec.fixedWalls()) {
 		product := rec.Constant(1)
 		for _, e := range decays {
 			product = product.Mul(e.Square().Neg().Plus(1))
@@ -30,7 +30,7 @@ func (rec onGraph) outflowLayers() (functions []*graph.Expr) {
 
 // outflowInputs let the network correct the layers' profiles.
 func (rec onGraph) outflowInputs() (inputs []*graph.Expr) {
-	for _, decays := range rec.decays() {
+	for _, decays := range rec.decays(rec.domain.Walls()) {
 		sum := rec.Constant(-1)
 		for _, e := range decays {
 			sum = sum.Add(e)
@@ -43,10 +43,10 @@ func (rec onGraph) outflowInputs() (inputs []*graph.Expr) {
 // decays are exp(−μd/2) for each wall: first for the state, which is carried along b, and then for the adjoint, which is
 // carried against it. Here exp(−μd) solves −κv″ + (b·n)v′ + κμ₀²v = 0 along the inner normal n. So μ is about |b·n|/κ
 // where the flow leaves, μ₀ = 3/w where it runs along the wall, and less where it enters.
-func (rec onGraph) decays() (all [2][]*graph.Expr) {
+func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 	kappa, b := rec.problem.Coefficients()
 	smooth := rec.smooth(kappa) && rec.smooth(b[0]) && rec.smooth(b[1])
-	for _, w := range rec.domain.Walls() {
+	for _, w := range walls {
 		distance, inflow := rec.WallDistance(w), rec.Constant(0)
 		for axis, x := range rec.Axes() {
 			rate := formula.Call(formula.Div, b[axis], kappa)

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -19,6 +20,12 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 		}
 	}
 	corners := d.Corners()
+	for _, j := range in.Junctions() {
+		if len(j.Sectors) > 1 || !j.Fixed[0] || !j.Fixed[1] { // counted as the corner that is as singular
+			corners = slices.DeleteFunc(corners, func(c geometry.Corner) bool { return c.At == j.At })
+			corners = append(corners, geometry.Corner{At: j.At, Angle: math.Pi / (append(j.Exponents(), 2)[0] + 0.01)})
+		}
+	}
 	return func(x geometry.Point, radius float64) float64 {
 		gap := math.Abs(d.Distance(x))
 		for _, i := range in.Interfaces {

@@ -126,7 +126,7 @@ func (rec onGraph) interfaceInputs() (inputs []*graph.Expr) {
 // directions plus and −plus or, if minus is not zero, from ±plus and ±minus together.
 func (rec *Recipe) jumps(x, plus, minus geometry.Point) bool {
 	in := rec.cases[0]
-	data := []problem.Func{in.Target, in.Lower, in.Upper}
+	data := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}
 	for _, y := range [...]float64{in.BaseState(), in.Target(x.X1, x.X2)} {
 		data = append(data, func(x1, x2 float64) float64 { return rec.forcing(x1, x2, y) })
 	}

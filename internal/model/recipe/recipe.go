@@ -25,6 +25,8 @@ type Recipe struct {
 	interfaces  []contour
 	spots       []problem.Spot
 	ridges      []ridge
+	modes       []mode
+	corners     []geometry.Corner // between fixed walls, where the boundary functions are fitted
 	transitions []problem.Transition
 }
 
@@ -33,7 +35,7 @@ func For(p *problem.Problem) *Recipe {
 	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
 	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: fixedSpots(p), transitions: transitions}
 	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
-	rec.interfaces, rec.ridges = rec.findInterfaces(), rec.findRidges()
+	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
 	for _, r := range rec.ridges { // whose input serves all along it
 		u := rec.levelSet(r.of, p.Middle())
 		rec.spots = slices.DeleteFunc(rec.spots, func(s problem.Spot) bool { return r.excess[r.spanAt(u.level(s.Centre))] > 0 })
@@ -75,7 +77,7 @@ type enrichment struct {
 }
 
 func (rec onGraph) enrichments(without Cures) []enrichment {
-	convects := !without.Layers && rec.convects()
+	convects, fitted := !without.Layers && rec.convects(), !without.Singular && rec.problem.HasFixed() && rec.problem.Seams == nil
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
@@ -86,9 +88,10 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.JumpInputs && len(rec.interfaces) > 1, inputs: rec.junctionInputs},
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
-		{applies: !without.Singular && rec.domain.Corners() != nil, singular: rec.cornerSingularities},
-		{applies: !without.Singular && rec.interfaces != nil, singular: rec.jumpEnds},
-		{applies: !without.Singular && rec.ridges != nil, singular: rec.ridgeEnds},
+		{applies: fitted && rec.corners != nil, singular: rec.cornerSingularities},
+		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
+		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},
+		{applies: !without.Singular && rec.modes != nil, inputs: rec.modeInputs, vanishing: rec.modeFunctions},
 	}
 }
 
@@ -96,7 +99,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 //
 //	y = G + S_y Σₖ Bₖ Nₖ,  q = S_q Σₖ Bₖ Mₖ,  p = √γ q,  u = clip(p/γ),
 //
-// where G extends the boundary values, every Bₖ vanishes on the boundary, and N
+// where G extends the boundary values, every Bₖ vanishes on the fixed walls, and N
 // and M are outputs of the network. Control bounds add terms to y.
 // An ablation leaves out the cures in without.
 func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
@@ -114,8 +117,10 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 			singular = append(singular, e.singular()...)
 		}
 	}
-	boundary := append(on.boundaryFunctions(pool, singular, without), vanishing...)
+	fitted := on.boundaryFunctions(pool, singular, without)
+	boundary := slices.Concat(on.smoothParts(fitted[0]), fitted[1:], vanishing)
 	stateScale, adjointScale := on.scales().outputs()
+	adjointScale = adjointScale.Times(on.adjointUnit())
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
@@ -131,5 +136,29 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	for k, shape := range kinked {
 		y = y.Add(shape(p).Mul(outputs[2*len(boundary)+k].Mul(stateScale)))
 	}
-	return graph.Solution{State: d.Extension(pool).Add(y), Control: d.Control(p), Adjoint: p}
+	return d.Controlled(on.base(pool).Add(y), p)
+}
+
+// smoothParts are the first Bₖ, one in each material. A good conductor is nearly level, so it is 1 in those that touch no fixed wall.
+func (rec onGraph) smoothParts(distance *graph.Expr) (parts []*graph.Expr) {
+	for m := range rec.problem.Materials {
+		if parts = append(parts, rec.In(m, distance)); !rec.Held(m) {
+			parts[m] = rec.In(m, rec.Constant(1))
+		}
+	}
+	return parts
+}
+
+// base is G, which likewise is level in those materials.
+func (rec onGraph) base(pool *parallel.Pool) *graph.Expr {
+	extension := rec.Extension(pool)
+	if _, level := extension.Constant(); level || rec.problem.ConstantValue() != nil {
+		return extension
+	}
+	return rec.ByMaterial(func(m int) *graph.Expr {
+		if rec.Held(m) {
+			return extension
+		}
+		return rec.Constant(rec.cases[0].BaseState())
+	})
 }

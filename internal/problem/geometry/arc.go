@@ -55,3 +55,11 @@ func NearestArc(arcs []Arc, p Point) (index int, distance float64) {
 	}
 	return index, distance
 }
+
+// Length returns the total length of the arcs.
+func Length(arcs []Arc) (total float64) {
+	for _, a := range arcs {
+		total += a.Length()
+	}
+	return total
+}
