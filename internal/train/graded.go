@@ -124,7 +124,7 @@ func (c *cover) refine(n int) {
 func (c *cover) add(box cell) {
 	if box.curve != nil {
 		box.area = box.size.X1 * box.curve.Length()
-		box.density = box.densityAt(box.curve.At(box.centre.X1), box.area/2) * (1 + 1e-3*c.rng.Float64())
+		box.density = math.Sqrt(box.densityAt(box.curve.At(box.centre.X1), box.area/2)) * (1 + 1e-3*c.rng.Float64())
 		heap.Push(&c.cells, box)
 		return
 	}
