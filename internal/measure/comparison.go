@@ -1,12 +1,12 @@
 package measure
 
 import (
-	"math"
 	"slices"
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -17,6 +17,7 @@ type Comparison struct {
 	// Between leaves out the vertices. Vertices is the paper's measure, by the trapezoidal rule on them alone.
 	Between, Vertices Errors
 	Cost              Cost
+	Readings          Readings
 	// Energy is the error in the norm (‖y‖² + γ‖u‖²)^½, relative to the solution's own size, with no floor.
 	Energy float64
 }
@@ -24,49 +25,62 @@ type Comparison struct {
 // Worst is the error that the tolerance applies to.
 func (c Comparison) Worst() float64 { return c.Errors.worst() }
 
-func (e Errors) energy(gamma float64) float64 {
-	return math.Hypot(e.State.L2, math.Sqrt(gamma)*e.Control.L2)
-}
-
 func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
 // Compare measures the model's errors and its objective. It is safe for concurrent use.
 func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, error) {
-	evaluate := func(points []geometry.Point) (graph.Fields, error) {
-		return m.Evaluate(pool, graph.PointsAt(points, r.Case))
-	}
+	in, evaluate := r.instance, evaluatorOf(pool, m, r.Case)
 	adjoint := func(points []geometry.Point) ([]float64, error) {
 		f, err := evaluate(points)
 		return f.Adjoint, err
 	}
 	var errors integrals
-	cost := newCostIntegral(r.instance)
-	s := r.solution
-	err := s.Integrate(adjoint, func(b baseline.Batch) error {
+	cost := newCostIntegral(in)
+	err := r.solution.Integrate(adjoint, func(b baseline.Batch) error {
 		f, err := evaluate(b.Points)
 		if err != nil {
 			return err
 		}
-		sample(b).addErrors(&errors, f, 0)
-		cost.add(b.Points, b.Weights, f)
+		inCells(in, b).addErrors(&errors, f, 0)
+		cost.addCells(b.Points, b.Weights, f)
 		return nil
 	})
 	if err != nil {
 		return Comparison{}, err
 	}
-	f, err := evaluate(s.Vertices)
+	onWalls, err := evaluate.onWalls(r.walls)
 	if err != nil {
 		return Comparison{}, err
 	}
-	between := errors.norms()
-	onVertices := sample{s.Vertices, s.Weights, s.State, s.Control, s.Adjoint}.distance(f, 0)
-	return Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size),
-		Vertices: onVertices.over(r.vertexScale()), Cost: cost.cost(), Energy: between.energy(r.Case.Gamma) / r.energy}, nil
+	for k, w := range r.walls {
+		w.sample(in).addErrors(&errors, onWalls[k], 0)
+		cost.addWall(w, onWalls[k])
+	}
+	if in.WallControl() && (in.Lower != nil || in.Upper != nil) {
+		squares, err := r.switchingError(evaluate)
+		if err != nil {
+			return Comparison{}, err
+		}
+		errors.control.squares = max(errors.control.squares, squares)
+	}
+	f, err := evaluate(slices.Concat(r.vertices.Points, r.peaks))
+	if err != nil {
+		return Comparison{}, err
+	}
+	between, onVertices := errors.norms(), r.vertices.distance(f, 0)
+	return Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size), Vertices: onVertices.over(r.vertexScale()),
+		Cost: cost.cost(), Readings: r.modelReadings(cost, f.State), Energy: errors.energy(r.Case.Gamma) / r.energy}, nil
+}
+
+func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {
+	return func(points []geometry.Point) (graph.Fields, error) {
+		return m.Evaluate(pool, graph.PointsAt(points, c))
+	}
 }
 
 // vertexScale is the fields' size on the vertices, unless they vanish there.
 func (r *Reference) vertexScale() Errors {
-	own := vertexSizes(r.solution, r.offset)
+	own := r.vertexSizes()
 	either := func(name string, onVertices, everywhere Norms) Norms {
 		if onVertices.L2 == 0 || slices.Contains(r.Zero, name) {
 			return everywhere

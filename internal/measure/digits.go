@@ -30,6 +30,16 @@ func Uncertain(value, uncertainty float64) string {
 	return downTo(rounded(value, last), last) + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 3, 64)
 }
 
+// Right writes the digits of a value that are right to one unit, and none below a hundred-thousandth of the scale.
+// If that says little on this scale, it is Uncertain.
+func Right(value, uncertainty, scale float64) string {
+	if !(uncertainty <= scale/100) {
+		return Uncertain(value, uncertainty)
+	}
+	last := leading(max(2*uncertainty, 1e-5*scale, 1e-10*math.Abs(value))) + 1
+	return downTo(rounded(value, last), last)
+}
+
 // AtLeast writes an upper bound with two digits, so that it stays one.
 func AtLeast(bound float64) string {
 	if bound > 0 {

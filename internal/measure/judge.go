@@ -49,7 +49,7 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 	j := &Judge{pool: pool, tolerance: tolerance, references: references}
 	at := graph.Points{Params: make([][]float64, len(references[0].Case.Params))}
 	for _, r := range references {
-		screen := r.draw.sample(max(screenPoints/len(references), screenPointsPerCase))
+		screen := r.screen(max(screenPoints/len(references), screenPointsPerCase))
 		j.screens = append(j.screens, screen)
 		more := graph.PointsAt(screen.Points, r.Case)
 		at.X1, at.X2, at.Gamma = append(at.X1, more.X1...), append(at.X2, more.X2...), append(at.Gamma, more.Gamma...)

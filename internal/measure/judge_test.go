@@ -72,8 +72,7 @@ func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
 	if math.Abs(c.Energy/energy-1) > 0.003 {
 		t.Errorf("the error in the bound's norm is %v, but the series gives %v", c.Energy, energy)
 	}
-	rule, ruleWeights := s.Quadrature()
-	for _, cost := range []Cost{c.Cost, must(ModelCost(pool, p, model, p.Middle(), rule, ruleWeights))} {
+	for _, cost := range []Cost{c.Cost, must(ModelCost(pool, p, model, p.Middle(), r.Rule()))} {
 		if math.Abs(cost.Objective/objective-1) > 1e-4 {
 			t.Errorf("J = %v, but the midpoint rule gives %v", cost.Objective, objective)
 		}

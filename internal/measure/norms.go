@@ -3,9 +3,8 @@
 package measure
 
 import (
+	"cmp"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Norms holds one field's error in the L² norm and in the maximum norm.
@@ -53,21 +52,23 @@ func norms(weights []float64, f func(i int) float64) Norms {
 type integral struct{ squares, area, largest float64 }
 
 func (s *integral) add(weight, value float64) {
+	if weight == 0 { // the point does not count, not even for the maximum
+		return
+	}
 	s.squares += weight * value * value
 	s.area += weight
 	s.largest = max(s.largest, math.Abs(value))
 }
 
 // norms returns the root mean square, which does not depend on the domain's area, and the maximum.
-func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / s.area), s.largest} }
+func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / cmp.Or(s.area, 1)), s.largest} }
 
 // integrals are those of the three fields.
 type integrals struct{ state, control, adjoint integral }
 
-func (s *integrals) add(weight, state, control, adjoint float64) {
-	s.state.add(weight, state)
-	s.control.add(weight, control)
-	s.adjoint.add(weight, adjoint)
+// energy is the norm (‖y‖² + γ‖u‖²)^½.
+func (s *integrals) energy(gamma float64) float64 {
+	return math.Sqrt(s.state.squares + gamma*s.control.squares)
 }
 
 func (s *integrals) norms() Errors {
@@ -84,9 +85,4 @@ func (e Errors) including(other Errors) Errors {
 	e.Control.Max = max(e.Control.Max, other.Control.Max)
 	e.Adjoint.Max = max(e.Adjoint.Max, other.Adjoint.Max)
 	return e
-}
-
-// Norm returns the L² norm of values − offset, by the quadrature rule with these weights.
-func Norm(values, weights []float64, offset float64) float64 {
-	return size(values, weights, offset).L2 * math.Sqrt(floats.Sum(weights))
 }

@@ -11,9 +11,6 @@ func TestRelativeOnACaseWorkedOnPaper(t *testing.T) {
 	if math.Abs(got.L2-math.Sqrt(0.08)) > 1e-15 || got.Max != 0.25 {
 		t.Errorf("got %v", got)
 	}
-	if got := Norm([]float64{296, 301}, []float64{4, 1}, 293); math.Abs(got-10) > 1e-14 {
-		t.Errorf("norm %v, want 10", got)
-	}
 	if got := Relative([]float64{5.5, 4.5}, []float64{5, 5}, []float64{3, 3}, 5); got != (Norms{0.5, 0.5}) {
 		t.Errorf("against a constant: got %v", got)
 	}

@@ -3,6 +3,7 @@ package measure
 import (
 	"math"
 
+	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
@@ -16,52 +17,87 @@ type Cost struct{ Objective, Misfit, ControlNorm float64 }
 // batch bounds the memory that a fine quadrature rule takes.
 const batch = 1 << 16
 
-// ModelCost integrates a model's objective with the given quadrature rule.
-func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (Cost, error) {
-	sum := newCostIntegral(p.At(c))
-	for from := 0; from < len(points); from += batch {
-		part := points[from:min(from+batch, len(points))]
-		f, err := m.Evaluate(pool, graph.PointsAt(part, c))
+// A Rule is a baseline's quadrature, in the cells and on the walls.
+type Rule struct {
+	points  []geometry.Point
+	weights []float64
+	walls   []wall
+}
+
+// Rule returns the case's.
+func (r *Reference) Rule() Rule {
+	points, weights := r.solution.Quadrature()
+	return Rule{points, weights, r.walls}
+}
+
+// ModelCost integrates a model's objective with the rule, which may be that of another case.
+func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem.Case, rule Rule) (Cost, error) {
+	sum, evaluate := newCostIntegral(p.At(c)), evaluatorOf(pool, m, c)
+	for from := 0; from < len(rule.points); from += batch {
+		part := rule.points[from:min(from+batch, len(rule.points))]
+		f, err := evaluate(part)
 		if err != nil {
 			return Cost{}, err
 		}
-		sum.add(part, weights[from:], f)
+		sum.addCells(part, rule.weights[from:], f)
 	}
-	return sum.cost(), nil
+	onWalls, err := evaluate.onWalls(rule.walls)
+	for k, f := range onWalls {
+		sum.addWall(rule.walls[k], f)
+	}
+	return sum.cost(), err
 }
 
-// costIntegral gathers the Lagrangian's tracking and effort.
+// densities are a Lagrangian's tracking and effort, as programs of the place, the state, the control and the data.
+type densities struct {
+	tracking, effort *formula.Program
+	data             []problem.Func
+}
+
+func densitiesOf(l problem.Lagrangian) (d densities) {
+	names := []string{"x1", "x2", problem.State, problem.Control}
+	for symbol, datum := range l.Symbols {
+		if l.Tracking.Uses(symbol) || l.Effort.Uses(symbol) {
+			names, d.data = append(names, symbol), append(d.data, datum.Func())
+		}
+	}
+	d.tracking, d.effort = l.Tracking.Compile(names...), l.Effort.Compile(names...)
+	return d
+}
+
+// costIntegral gathers the tracking, the effort and ∫u.
 type costIntegral struct {
-	gamma                          float64
-	trackingDensity, effortDensity *formula.Program // of the state, the control and the data
-	data                           []problem.Func
-	tracking, effort               float64
+	in                        *problem.Instance
+	cells                     densities
+	tracking, effort, control float64
 }
 
 func newCostIntegral(in *problem.Instance) *costIntegral {
-	l, s := in.Lagrangian, &costIntegral{gamma: in.Gamma}
-	names := []string{problem.State, problem.Control}
-	for symbol, datum := range l.Symbols {
-		if l.Tracking.Uses(symbol) || l.Effort.Uses(symbol) {
-			names, s.data = append(names, symbol), append(s.data, datum.Func())
-		}
-	}
-	s.trackingDensity, s.effortDensity = l.Tracking.Compile(names...), l.Effort.Compile(names...)
-	return s
+	return &costIntegral{in: in, cells: densitiesOf(in.Lagrangian)}
 }
 
-func (s *costIntegral) add(points []geometry.Point, weights []float64, f graph.Fields) {
+func (s *costIntegral) addCells(points []geometry.Point, weights []float64, f graph.Fields) {
+	s.add(s.cells, inCells(s.in, baseline.Batch{Points: points, Weights: weights}), weights, f)
+}
+
+func (s *costIntegral) addWall(w wall, f graph.Fields) {
+	s.add(densitiesOf(s.in.WallLagrangian(w.Condition)), w.sample(s.in), w.Weights, f)
+}
+
+// add takes the tracking with these weights.
+func (s *costIntegral) add(d densities, at sample, weights []float64, f graph.Fields) {
 	var values []float64
-	for i, x := range points {
-		values = append(values[:0], f.State[i], f.Control[i])
-		for _, datum := range s.data {
+	for i, x := range at.Points {
+		values = append(values[:0], x.X1, x.X2, f.State[i], f.Control[i])
+		for _, datum := range d.data {
 			values = append(values, datum(x.X1, x.X2))
 		}
-		s.tracking += weights[i] * s.trackingDensity.At(values...)
-		s.effort += weights[i] * s.effortDensity.At(values...)
+		s.tracking += weights[i] * d.tracking.At(values...)
+		s.effort += at.acting[i] * d.effort.At(values...)
+		s.control += at.acting[i] * f.Control[i]
 	}
 }
 
 func (s *costIntegral) cost() Cost {
-	return Cost{s.tracking + s.effort, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.gamma)}
+	return Cost{s.tracking + s.effort, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.in.Gamma)}
 }

@@ -2,15 +2,15 @@ package measure
 
 import (
 	"math"
-	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline"
-	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
-// A control that jumps from bound to bound within less than this share of the domain is nearly bang-bang.
+// A control that jumps from bound to bound within less than this share of where it acts is nearly bang-bang.
 const thinShare = 0.05
 
 // Reference is what judging needs of the baseline's solution for one case. It keeps the solution's nodal values,
@@ -19,34 +19,69 @@ type Reference struct {
 	Case problem.Case
 	Scale
 
+	// Readings are the baseline's, and Doubts their absolute errors: nil if it made no estimate.
+	Readings Readings
+	Doubts   *Readings
+	// MisfitEstimate is what the state's error may add to the norm of the misfit.
+	MisfitEstimate float64
+
 	instance *problem.Instance
 	solution *baseline.Solution
-	offset   float64 // the mean of g
-	energy   float64 // the solution's size in the norm of Comparison.Energy
-	draw     draw
+	walls    []wall
+	vertices sample
+	peaks    []geometry.Point // of the state and of the misfit
+	tracked  float64          // ∫w, and the length of the tracked walls
+	energy   float64          // the solution's size in the norm of Comparison.Energy
+	// The screens' points are drawn from the cells and, if that is not all of them, from where the control acts.
+	cells, acting draw
 	// switches is set if the control is nearly bang-bang. Its error then lies on a strip that no screen sees.
 	switches bool
 }
 
-// NewReference takes the sizes of a baseline's fields, and draws the points on which models are screened.
+// NewReference takes the sizes and the readings of a baseline's fields, and draws the points on which models are screened.
 func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
-	r := &Reference{Case: c, instance: in, solution: s, offset: in.BaseState(), draw: newDraw()}
+	r := &Reference{Case: c, instance: in, solution: s, walls: wallsOf(in, s), vertices: onVertices(in, s), cells: newDraw(), acting: newDraw()}
 	var sizes integrals
-	var free float64                                    // the area on which no bound is active
-	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
-		for i, w := range b.Weights {
-			sizes.add(w, b.State[i]-r.offset, b.Control[i], b.Adjoint[i])
-			if isFree(in, b.Points[i], b.Control[i]) {
+	var free float64 // the area or length on which no bound is active
+	survey := newSurvey(in, s)
+	take := func(part sample) {
+		part.addSizes(&sizes, s.Offset)
+		for i, w := range part.acting {
+			if w != 0 && isFree(in, part.Points[i], part.Control[i]) {
 				free += w
 			}
 		}
-		r.draw.offer(b)
+		r.cells.offer(part.Batch, part.Weights)
+		r.acting.offer(part.Batch, part.acting)
+		survey.add(part)
+	}
+	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
+		take(inCells(in, b))
 		return nil
 	})
-	r.switches = 0 < free && free < thinShare*in.Domain.Area()
-	r.energy = sizes.norms().energy(in.Gamma)
-	r.Scale = newScale(in, s, sizes.norms().including(vertexSizes(s, r.offset)), r.offset)
+	for _, w := range r.walls {
+		take(w.sample(in))
+	}
+	survey.addWalls()
+	if r.cells.trim(); sizes.control.area == sizes.state.area && !in.WallControl() {
+		r.acting = draw{}
+	}
+	r.acting.trim()
+	r.switches, r.energy, r.tracked = 0 < free && free < thinShare*sizes.control.area, sizes.energy(in.Gamma), survey.area+survey.length
+	r.Scale = r.newScale(sizes.norms().including(r.vertexSizes()), sizes.control.area)
+	// The state's error may lie wholly where it is tracked most. On a wall it is no integral over the cells, so its maximum stands in.
+	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+survey.length*math.Pow(r.size.State.Max, 2))
+	r.read(survey, sizes.control.area)
 	return r
+}
+
+// screen returns at most n points for each field.
+func (r *Reference) screen(n int) sample {
+	cells := r.cells.sample(n)
+	if r.acting.kept == nil {
+		return sample{cells, cells.Weights}
+	}
+	return sample{cells, make([]float64, len(cells.Points))}.join(forControl(r.acting.sample(n)))
 }
 
 // isFree reports whether the control at x lies strictly between its bounds.
@@ -57,8 +92,10 @@ func isFree(in *problem.Instance, x geometry.Point, u float64) bool {
 // Size returns what errors are divided by.
 func (s Scale) Size() Errors { return s.size }
 
-func vertexSizes(s *baseline.Solution, offset float64) Errors {
-	return Errors{size(s.State, s.Weights, offset), size(s.Control, s.Weights, 0), size(s.Adjoint, s.Weights, 0)}
+func (r *Reference) vertexSizes() Errors {
+	var sizes integrals
+	r.vertices.addSizes(&sizes, r.solution.Offset)
+	return sizes.norms()
 }
 
 const bendPoints = 2048
@@ -69,13 +106,21 @@ func (r *Reference) Solved() (*problem.Instance, *baseline.Solution) { return r.
 // Bend returns the largest second difference of state or control over five evenly spaced cases, relative to the
 // field's largest size in them, less what the baseline's own errors could explain. A steady trend does not count.
 func Bend(cases [5]*Reference) float64 {
-	at := recipe.Uniform(cases[0].instance.Domain, bendPoints, rand.New(rand.NewPCG(5, 5)))
+	at := cases[2].screen(bendPoints)
+	// Scaled like this, the Euclidean norm of a field's values is its root mean square.
+	scaled := func(values, weights []float64) []float64 {
+		total := floats.Sum(weights)
+		for i, w := range weights {
+			values[i] *= math.Sqrt(max(w, 0) / total)
+		}
+		return values
+	}
 	var states, controls [5][]float64
 	var state, control, estimate float64
 	for k, r := range cases {
-		f := BaselineAt(r.solution, at)
-		states[k], controls[k] = f.State, f.Control
+		f := BaselineAt(r.solution, at.Points)
+		states[k], controls[k] = scaled(f.State, at.Weights), scaled(f.Control, at.acting)
 		state, control, estimate = max(state, r.size.State.L2), max(control, r.size.Control.L2), max(estimate, r.Estimate)
 	}
-	return max(problem.Bend(states)/state, problem.Bend(controls)/control)/math.Sqrt(bendPoints) - 4*estimate
+	return max(problem.Bend(states)/state, problem.Bend(controls)/control) - 4*estimate
 }

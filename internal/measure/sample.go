@@ -8,16 +8,70 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/graph"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
-// A sample is the baseline's fields at the points of a quadrature rule.
-type sample baseline.Batch
+// A sample is the baseline's fields at the points of a quadrature rule. Its Weights are those of the state and
+// the adjoint, which are measured in the cells. The control is measured where it acts, and has weights of its own.
+type sample struct {
+	baseline.Batch
+	acting []float64
+}
+
+// inCells is the sample for a part of the cells' rule.
+func inCells(in *problem.Instance, b baseline.Batch) sample {
+	acting := make([]float64, len(b.Points))
+	for i, x := range b.Points {
+		acting[i] = b.Weights[i] * in.Acts(x.X1, x.X2)
+	}
+	return sample{b, acting}
+}
+
+// forControl is a sample that counts for the control alone.
+func forControl(b baseline.Batch) sample {
+	acting := b.Weights
+	b.Weights = make([]float64, len(acting))
+	return sample{b, acting}
+}
+
+// onVertices is the trapezoidal rule. It leaves out the vertices at which the control begins to act, as rounding decides their side.
+func onVertices(in *problem.Instance, s *baseline.Solution) sample {
+	all := inCells(in, baseline.Batch{Points: s.Vertices, Weights: s.Weights, State: s.State, Control: s.Control, Adjoint: s.Adjoint})
+	hair := 10 * in.Domain.Allowance()
+	for i, x := range s.Vertices {
+		all.acting[i] *= in.Acts(x.X1-hair, x.X2) * in.Acts(x.X1+hair, x.X2) * in.Acts(x.X1, x.X2-hair) * in.Acts(x.X1, x.X2+hair)
+	}
+	for _, arc := range in.Arcs(problem.Condition.Controlled) {
+		on, fractions := pointsOn(in, arc, s.Vertices)
+		for k, w := range trapezoidal(arc, fractions) {
+			all.acting[on[k]] = w
+		}
+	}
+	return all
+}
+
+func (s sample) join(t sample) sample {
+	return sample{baseline.Batch{Points: slices.Concat(s.Points, t.Points), Weights: slices.Concat(s.Weights, t.Weights),
+		State: slices.Concat(s.State, t.State), Control: slices.Concat(s.Control, t.Control), Adjoint: slices.Concat(s.Adjoint, t.Adjoint)},
+		slices.Concat(s.acting, t.acting)}
+}
+
+// addSizes takes the offset off the state.
+func (s sample) addSizes(sum *integrals, offset float64) {
+	for i, w := range s.Weights {
+		sum.state.add(w, s.State[i]-offset)
+		sum.control.add(s.acting[i], s.Control[i])
+		sum.adjoint.add(w, s.Adjoint[i])
+	}
+}
 
 // addErrors compares with the fields that start at this offset.
 func (s sample) addErrors(sum *integrals, f graph.Fields, from int) {
 	for i, w := range s.Weights {
-		sum.add(w, f.State[from+i]-s.State[i], f.Control[from+i]-s.Control[i], f.Adjoint[from+i]-s.Adjoint[i])
+		sum.state.add(w, f.State[from+i]-s.State[i])
+		sum.control.add(s.acting[i], f.Control[from+i]-s.Control[i])
+		sum.adjoint.add(w, f.Adjoint[from+i]-s.Adjoint[i])
 	}
 }
 
@@ -41,7 +95,7 @@ func BaselineAt(s *baseline.Solution, points []geometry.Point) graph.Fields {
 // with the root of its weight, so that both the bulk and the narrow places where the rule is fine get their share.
 type draw struct {
 	rng   *rand.Rand
-	kept  []drawn // by falling priority
+	kept  []drawn // by falling priority, once trimmed
 	floor float64 // the highest priority that was left out
 }
 
@@ -52,15 +106,14 @@ type drawn struct {
 
 func newDraw() draw { return draw{rng: rand.New(rand.NewPCG(1, 1))} }
 
-func (d *draw) offer(b baseline.Batch) {
-	for i, w := range b.Weights {
+func (d *draw) offer(b baseline.Batch, weights []float64) {
+	for i, w := range weights {
 		if priority := math.Sqrt(w) / (1 - d.rng.Float64()); priority > d.floor {
 			if d.kept = append(d.kept, drawn{b.Points[i], priority, w, b.State[i], b.Control[i], b.Adjoint[i]}); len(d.kept) == 2*screenPoints {
 				d.trim()
 			}
 		}
 	}
-	d.trim()
 }
 
 func (d *draw) trim() {
@@ -76,7 +129,7 @@ func (d draw) first(n int) draw {
 }
 
 // sample returns at most n of the points, each weighted by the inverse of its chance.
-func (d draw) sample(n int) (s sample) {
+func (d draw) sample(n int) (s baseline.Batch) {
 	d = d.first(n)
 	for _, p := range d.kept {
 		s.Points, s.Weights = append(s.Points, p.at), append(s.Weights, max(p.weight, d.floor*math.Sqrt(p.weight)))

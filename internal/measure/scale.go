@@ -1,9 +1,9 @@
 package measure
 
 import (
+	"cmp"
 	"math"
 
-	"pinnoc/baseline"
 	"pinnoc/internal/problem"
 )
 
@@ -18,7 +18,7 @@ const (
 type Scale struct {
 	// Estimate is the baseline's own error, in the measure of Errors. It is NaN if none was made.
 	Estimate float64
-	// Zero names the fields that vanish (the state: that equal the mean of g). As nothing can be
+	// Zero names the fields that vanish (the state: that are constant). As nothing can be
 	// relative to zero, their errors are relative to the size that the data could give them.
 	Zero []string
 	// Floored names the fields whose errors are relative to the family's Floor.
@@ -27,45 +27,54 @@ type Scale struct {
 	size Errors // what errors are divided by
 }
 
-// NewScale takes the sizes of the baseline's fields, or for those that vanish the size of the data.
-func NewScale(in *problem.Instance, s *baseline.Solution) Scale {
-	if in.Lower != nil || in.Upper != nil { // the control may live between the vertices
-		return NewReference(in, problem.Case{}, s).Scale
-	}
-	offset := in.BaseState()
-	return newScale(in, s, vertexSizes(s, offset), offset)
-}
-
-func newScale(in *problem.Instance, s *baseline.Solution, sizes Errors, offset float64) Scale {
-	r := Scale{Estimate: s.Estimate, size: sizes}
+// newScale takes the sizes of the baseline's fields, or for those that vanish the size of the data. The control acts on this area or length.
+func (r *Reference) newScale(sizes Errors, acting float64) Scale {
+	in, s, offset := r.instance, r.solution, r.solution.Offset
+	scale := Scale{Estimate: s.Estimate, size: sizes}
 
 	// However small a field is, its error is relative, as long as it can be told from zero.
-	noise, misfit := 1e3*rounding*math.Abs(offset), s.Misfit/math.Sqrt(in.Domain.Area())
-	data := max(r.size.State.L2, misfit)
+	noise, misfit := 1e3*rounding*math.Abs(offset), r.rms(s.Misfit)
+	data := max(scale.size.State.L2, misfit)
 	if data <= noise {
 		data = max(1, 1e6*noise) // constant data set no scale
 	}
 	// A misfit of size one in the first eigenfunction causes a control of a/(1 + γa²), where a is the gain on it.
-	gain := in.Typical().Gain(in.Domain.Eigenvalue())
-	control := data * gain / (1 + in.Gamma*gain*gain)
-	if r.size.State.L2 <= noise {
-		r.vanishes("state", &r.size.State, data)
+	// One that acts on less must be stronger to bring the same heat, and its cost counts for less.
+	strength := r.strength(acting)
+	gain := in.Typical().Gain(in.Eigenvalue()) * in.Domain.Area() / (strength * acting)
+	control := data * gain / (1 + in.Gamma*gain*gain*acting/cmp.Or(r.tracked, in.Domain.Area()))
+	if scale.size.State.L2 <= noise {
+		scale.vanishes("state", &scale.size.State, data)
 	}
-	if spurious := max(r.size.Control.L2, r.size.Adjoint.L2/in.Gamma) / control; s.Estimate > unresolved && spurious < negligible {
+	if spurious := max(scale.size.Control.L2, strength*scale.size.Adjoint.L2/in.Gamma) / control; s.Estimate > unresolved && spurious < negligible {
 		// If p = 0 the state is the target, so the baseline's misfit is its error.
-		r.Estimate = 2 * max(spurious, misfit/r.size.State.L2)
-		r.size.Control, r.size.Adjoint = Norms{}, Norms{}
+		scale.Estimate = 2 * max(spurious, misfit/scale.size.State.L2)
+		scale.size.Control, scale.size.Adjoint = Norms{}, Norms{}
 	}
-	if r.size.Control.L2 <= 1e3*rounding*control {
-		r.vanishes("control", &r.size.Control, control)
+	if scale.size.Control.L2 <= 1e3*rounding*control {
+		scale.vanishes("control", &scale.size.Control, control)
 	}
-	if r.size.Adjoint.L2 == 0 {
-		r.vanishes("adjoint", &r.size.Adjoint, in.Gamma*control)
+	if scale.size.Adjoint.L2 == 0 {
+		scale.vanishes("adjoint", &scale.size.Adjoint, in.Gamma*control/strength)
 	}
-	r.Estimate += rounding * math.Abs(offset) / r.size.State.L2
-	return r
+	scale.Estimate += rounding * math.Abs(offset) / scale.size.State.L2
+	return scale
 }
 
-func (r *Scale) vanishes(name string, scale *Norms, natural float64) {
-	*scale, r.Zero = Norms{natural, natural}, append(r.Zero, name)
+// strength is the heat that a unit of the control brings: 1 in the cells, and on walls the mean of |∂flux/∂u|.
+func (r *Reference) strength(acting float64) (mean float64) {
+	if !r.instance.WallControl() {
+		return 1
+	}
+	for _, w := range r.walls {
+		slope := r.instance.WallLagrangian(w.Condition).Constraint.Derivative(problem.Adjoint).Derivative(problem.Control).Func()
+		for i, x := range w.Points {
+			mean += w.Weights[i] * math.Abs(slope(x.X1, x.X2, w.State[i])) / acting
+		}
+	}
+	return cmp.Or(mean, 1)
+}
+
+func (s *Scale) vanishes(name string, scale *Norms, natural float64) {
+	*scale, s.Zero = Norms{natural, natural}, append(s.Zero, name)
 }

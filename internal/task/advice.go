@@ -19,7 +19,7 @@ var remedies = map[train.Cause]string{
 	train.TooManyParameters: "choose a narrower PINN_HIDDEN, or set PINN_NEWTON_STEPS=0",
 	train.OtherInputs:       "unset PINN_MODEL to train afresh",
 	train.OtherLayers:       "unset PINN_HIDDEN, or PINN_MODEL",
-	train.RoughBoundary:     "simplify PINN_BOUNDARY or PINN_DOMAIN, loosen PINN_TOLERANCE, or use PINN_TASK=baseline",
+	train.RoughBoundary:     "simplify PINN_BOUNDARY, PINN_WALLS or PINN_DOMAIN, loosen PINN_TOLERANCE, or use PINN_TASK=baseline",
 	train.OutOfTime:         "run the same command again to go on, " + moreTime,
 	train.OutOfSteps:        "raise PINN_EPOCHS or PINN_NEWTON_STEPS, or leave them unset",
 	train.Stalled:           "leave PINN_HIDDEN and PINN_POINTS unset or raise them, try another PINN_SEED, or loosen PINN_TOLERANCE",
@@ -44,11 +44,11 @@ func advised(err error) error {
 	case tooLarge:
 		return refuse("PINN_MESH: %w; use at most %d cells, a lower PINN_ORDER, or leave both unset", size, size.MostCells)
 	case errors.Is(err, mesh.ErrTooNarrow):
-		return refuse("PINN_DOMAIN: %w; widen the thinnest gap, strip or corner", err)
+		return refuse("PINN_DOMAIN: %w; widen the thinnest gap, strip or corner of the domain, its materials and its regions", err)
 	case errors.Is(err, baseline.ErrNotSolved):
-		return fmt.Errorf("%w; try a larger PINN_GAMMA, a milder PINN_REACTION or PINN_VELOCITY, or a finer PINN_MESH", err)
+		return fmt.Errorf("%w; try a larger PINN_GAMMA, a milder PINN_REACTION, PINN_VELOCITY or flux, or a finer PINN_MESH", err)
 	case errors.Is(err, model.ErrAbruptBoundary):
-		return refuse("PINN_BOUNDARY: %w: smooth it, or narrow PINN_PARAMS", model.ErrAbruptBoundary)
+		return refuse("PINN_BOUNDARY, or y= in PINN_WALLS: %w: smooth it, or narrow PINN_PARAMS", model.ErrAbruptBoundary)
 	case refused:
 		return refuse("%s", Reason(train.Stop{Cause: refusal.Cause, Reason: err.Error()}))
 	}

@@ -61,7 +61,7 @@ func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*m
 	slices.SortFunc(results, func(a, b assessment) int { return measure.CompareCases(a.reference.Case, b.reference.Case) })
 	largest := -1.0
 	for _, a := range results {
-		if !finite(a.Objective, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
+		if !finite(a.Objective, a.StateMin, a.StateMax, a.MaxMisfit, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
 			continue
 		}
 		if j.stopping.problem.Family() && a.worst > largest {
@@ -151,9 +151,9 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 		return assessment{}, err
 	}
 	cost := comparison.Cost
-	fem := j.stopping.fem.describe(ctx, s, reference.Estimate)
+	fem := j.stopping.fem.describe(ctx, reference)
 	c := store.Case{Gamma: s.Gamma, Params: fem.Params, Objective: cost.Objective, Misfit: cost.Misfit, ControlNorm: cost.ControlNorm,
-		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
+		Readings: comparison.Readings, BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
 	if ctx.Err() == nil {
 		points, weights := s.solution.Quadrature()

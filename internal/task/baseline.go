@@ -37,6 +37,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 	defer b.folder.Close()
 	b.fem.bar, b.fem.deadline = bar, solversDeadline(ctx, s.TimeLimit)
 
+	unwritten := writeSettings(b.folder, s)
 	failure, err := Await(ctx, Patience, func() (failure, err error) {
 		if err = b.solve(ctx); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			return nil, err
@@ -54,7 +55,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		return "", ctx.Err()
 	}
 	report.Header = store.Header{Status: string(status), Reason: reason, Settings: s.Environment(),
-		Seconds: store.Seconds{Baseline: b.fem.spent(), Total: since(started)}}
+		Seconds: store.Seconds{Baseline: b.fem.spent(), Total: since(started)}, Cheaper: b.fem.cheaper.Load()}
 	if err := store.WriteReport(b.folder.Path(store.ReportFile), report); err != nil {
 		return "", err
 	}
@@ -65,7 +66,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		b.query.summarise(out, b.folder)
 	}
 	_, err = fmt.Fprint(stdout, out)
-	return status, cmp.Or(failure, err)
+	return status, cmp.Or(failure, unwritten, err)
 }
 
 // A baselineRun is the task baseline under way.
@@ -79,7 +80,7 @@ type baselineRun struct {
 	folder   *store.Folder
 
 	results []atomic.Pointer[store.BaselineCase] // for each case; nil until it is solved
-	size    measure.Errors                       // of the fields of the case that is shown
+	shown   *measure.Reference                   // nil until that case is solved
 	values  graph.Fields                         // for each row; NaN until its case is solved
 }
 
@@ -97,7 +98,7 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 	}
 	b.results = make([]atomic.Pointer[store.BaselineCase], len(b.cases))
 	if b.query != nil {
-		unknown := func() []float64 { return slices.Repeat([]float64{math.NaN()}, len(b.query.X1)) }
+		unknown := func() []float64 { return constant(math.NaN(), len(b.query.X1)) }
 		b.values = graph.Fields{State: unknown(), Control: unknown(), Adjoint: unknown()}
 	}
 	b.fem = newElements(b.problem, s, allCores())
@@ -114,11 +115,11 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 
 func (b *baselineRun) solve(ctx context.Context) error {
 	return b.fem.each(ctx, b.cases, func(i int, one solved) error {
-		scale := measure.NewScale(one.instance, one.solution)
+		reference := measure.NewReference(one.instance, one.Case, one.solution)
 		if b.fem.shows(one.Case) {
-			b.size = scale.Size()
+			b.shown = reference
 		}
-		result := b.fem.describe(ctx, one, scale.Estimate)
+		result := b.fem.describe(ctx, reference)
 		for _, row := range b.rows[i] {
 			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = one.solution.At(b.query.point(row))
 		}
@@ -141,8 +142,8 @@ func (b *baselineRun) finished() []store.BaselineCase {
 // writeFiles writes all but the report, as far as the cases are solved.
 func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
-	if b.fem.shown != nil {
-		jobs = b.fem.views(ctx, b.folder, nil, b.size)
+	if b.shown != nil {
+		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown.Size()), func() error { return b.fem.tryCheaper(ctx, b.shown) })
 	}
 	if b.query != nil {
 		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })

@@ -43,7 +43,8 @@ type elements struct {
 
 	shownCase problem.Case
 	shown     *baseline.Solution
-	roughMesh atomic.Pointer[float64] // the error of interpolation in solution.vtu, if that is too large
+	cheaper   atomic.Pointer[store.Cheaper] // set if the control hardly acts in that case
+	roughMesh atomic.Pointer[float64]       // the error of interpolation in solution.vtu, if that is too large
 
 	mu      sync.Mutex
 	seconds float64
@@ -132,14 +133,14 @@ func (e *elements) spent() float64 {
 func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e.shownCase) == 0 }
 
 // describe returns the baseline's entry in a report. A semilinear problem's includes the second-order check.
-func (e *elements) describe(ctx context.Context, s solved, estimate float64) store.BaselineCase {
-	f := s.solution
-	stateNorm := measure.Norm(f.State, f.Weights, s.instance.BaseState())
-	c := store.BaselineCase{Gamma: s.Gamma, Params: paramValues(e.problem, s.Case),
+func (e *elements) describe(ctx context.Context, r *measure.Reference) store.BaselineCase {
+	_, f := r.Solved()
+	estimate := r.Estimate
+	c := store.BaselineCase{Gamma: r.Case.Gamma, Params: paramValues(e.problem, r.Case), Readings: r.Readings, Doubts: r.Doubts,
 		Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm,
 		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
 	if finite(estimate, f.ObjectiveEstimate) {
-		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(estimate*stateNorm)
+		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(r.MisfitEstimate)
 		c.ControlNormEstimate = f.Estimate * f.ControlNorm
 	}
 	if !e.problem.Linear() && ctx.Err() == nil {

@@ -55,7 +55,7 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	}
 	if !ownFolder { // where the report is that of the model's training
 		report := store.Header{Status: string(train.Finished), Settings: s.Environment(), Seconds: store.Seconds{Total: since(started)}}
-		if err := store.WriteReport(folder.Path(store.ReportFile), report); err != nil {
+		if err := cmp.Or(store.WriteReport(folder.Path(store.ReportFile), report), writeSettings(folder, s.Settings)); err != nil {
 			return err
 		}
 	}

@@ -61,13 +61,13 @@ func (s *solveRun) tradeoff(ctx context.Context) (figure.Tradeoff, error) {
 			checked, costs[c.Gamma] = append(checked, c.Baseline), measure.Cost{Misfit: c.Misfit, ControlNorm: c.ControlNorm}
 		}
 	}
-	points, weights := s.fem.shown.Quadrature()
+	rule := find(s.stopping.references, s.fem.shownCase).Rule()
 	for i := range curvePoints {
 		c := measure.AlongGamma(s.problem, float64(i)/(curvePoints-1))
 		if _, known := costs[c.Gamma]; known {
 			continue
 		}
-		cost, err := measure.ModelCost(s.job.Pool, s.problem, s.State.Best, c, points, weights)
+		cost, err := measure.ModelCost(s.job.Pool, s.problem, s.State.Best, c, rule)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return figure.Tradeoff{}, err
 		}
@@ -99,7 +99,7 @@ func writeTradeoff(folder *store.Folder, t figure.Tradeoff) error {
 	names := []string{"gamma", "misfit", "control_norm"}
 	columns := [][]float64{t.BaselineGamma, t.BaselineMisfit, t.BaselineControlNorm}
 	if t.Gamma != nil {
-		misfit, norm := slices.Repeat([]float64{math.NaN()}, len(t.Gamma)), slices.Repeat([]float64{math.NaN()}, len(t.Gamma))
+		misfit, norm := constant(math.NaN(), len(t.Gamma)), constant(math.NaN(), len(t.Gamma))
 		for k, gamma := range t.BaselineGamma {
 			i := slices.Index(t.Gamma, gamma)
 			misfit[i], norm[i] = t.BaselineMisfit[k], t.BaselineControlNorm[k]

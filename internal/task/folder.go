@@ -1,7 +1,10 @@
 package task
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -47,4 +50,16 @@ func openFolder(dir string, s config.Settings, take func(*store.Folder) error) (
 // claimFor is the plain claim: the folder is this run's, or holds no results.
 func claimFor(owner store.Owner, s config.Settings) func(*store.Folder) error {
 	return func(f *store.Folder) error { return claim(f, owner, func() bool { return reportsOn(f, s) }) }
+}
+
+// writeSettings writes the problem file that repeats the run, unless the user has a file of that name there.
+func writeSettings(f *store.Folder, s config.Settings) error {
+	path := f.Path(store.ProblemFile)
+	if held, _ := os.ReadFile(path); len(held) > 0 && !bytes.HasPrefix(held, []byte(config.FileHeader)) || string(held) == s.File() {
+		return nil
+	}
+	return store.WriteFile(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, s.File())
+		return err
+	})
 }

@@ -51,7 +51,7 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 		}
 		q.given = append(q.given, column)
 	}
-	q.keepInside(p.Domain)
+	q.keepInside(p)
 	if err := q.checkPlace(p.Domain, [2]string{t.Unit("x1"), t.Unit("x2")}); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -78,14 +78,15 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 // columnOf returns the input's column, which may be left out if only one value is allowed.
 func columnOf(t *table.Table, input problem.Param) ([]float64, error) {
 	if _, found := t.Column(input.Name); !found && input.Fixed() {
-		return slices.Repeat([]float64{input.Low}, len(t.Lines)), nil
+		return constant(input.Low, len(t.Lines)), nil
 	}
 	return t.Numbers(input.Name)
 }
 
-func (q *query) keepInside(d *geometry.Domain) {
+func (q *query) keepInside(p *problem.Problem) {
 	for row, x1 := range q.given[0] {
-		if x, ok := intoDomain(geometry.Point{X1: x1, X2: q.given[1][row]}, d); ok {
+		if x, ok := intoDomain(geometry.Point{X1: x1, X2: q.given[1][row]}, p.Domain); ok {
+			x = ontoControlled(x, p)
 			q.X1, q.X2, q.rows = append(q.X1, x.X1), append(q.X2, x.X2), append(q.rows, row)
 		}
 	}
@@ -151,7 +152,7 @@ func (q *query) answer(ctx context.Context, folder *store.Folder, pool *parallel
 func (q *query) write(folder *store.Folder, f graph.Fields) error {
 	columns := slices.Clone(q.given)
 	for _, values := range [][]float64{f.State, f.Control, f.Adjoint} {
-		column := slices.Repeat([]float64{math.NaN()}, len(q.given[0]))
+		column := constant(math.NaN(), len(q.given[0]))
 		for i, row := range q.rows {
 			column[row] = values[i]
 		}

@@ -14,6 +14,22 @@ func intoDomain(x geometry.Point, d *geometry.Domain) (geometry.Point, bool) {
 	if d.Contains(x) {
 		return d.Project(x), true
 	}
+	return nearWall(x, d)
+}
+
+// ontoControlled moves a point onto a controlled wall if only the rounding of its digits keeps it off, since the control is 0 beside the wall.
+func ontoControlled(x geometry.Point, p *problem.Problem) geometry.Point {
+	if !p.WallControl() || !p.Conditions[p.Stretches[p.StretchAt(x)].Condition].Controlled() {
+		return x
+	}
+	if wall, ok := nearWall(x, p.Domain); ok && wall.Sub(x).Norm() <= 1e-4*p.Domain.Bounds().Side() {
+		return wall
+	}
+	return x
+}
+
+// nearWall returns the nearest point of the wall, and whether it rounds to x.
+func nearWall(x geometry.Point, d *geometry.Domain) (geometry.Point, bool) {
 	wall, size := d.Nearest(x), d.Bounds().Size()
 	gap := x.Sub(wall)
 	// The points that round to x fill a box, which must reach the wall along its normal.

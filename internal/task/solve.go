@@ -32,6 +32,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	r.fem.bar, r.job.Deadline = bar, deadline
 
 	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged()}
+	unwritten := writeSettings(r.folder, s.Settings)
 	var end ending
 	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
 		if end, err = this.salvage(ctx, err); err != nil {
@@ -41,7 +42,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	bar.Close()
 	end.summary.line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, end.summary)
-	return end.status, cmp.Or(end.failure, err)
+	return end.status, cmp.Or(end.failure, unwritten, err)
 }
 
 // A solveRun is the task solve under way: a run with its pictures, its values and its summary.
@@ -161,7 +162,9 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 			return store.WriteFile(s.folder.Path(store.TrainingPlot), trainingPlot(s.State, s.settings.Tolerance).Draw)
 		}}
 		if s.State.HasModel() && s.State.Status != train.Diverged {
-			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, find(s.stopping.references, s.fem.shownCase).Size())...)
+			shown := find(s.stopping.references, s.fem.shownCase)
+			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, shown.Size())...)
+			jobs = append(jobs, func() error { return s.fem.tryCheaper(ctx, shown) })
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
 			jobs = append(jobs, func() error { return s.answer(ctx) })
@@ -179,6 +182,7 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 	if end := train.Stopped(ctx); ctx.Err() != nil && s.State.Status != train.Diverged && s.Report.Status != string(end.Status) {
 		s.Report.Header = header(s.settings, end)
 	}
+	s.Report.Cheaper = s.fem.cheaper.Load()
 	if s.failure == nil && ctx.Err() == nil {
 		if s.failure = s.conclude(); s.failure == nil {
 			return nil

@@ -48,6 +48,8 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	if r.Worst != nil {
 		s.worst(r.Cases[*r.Worst])
 	}
+	s.readings(p, r.Cases[0].Readings, r.Cases[0].Baseline)
+	s.cheaper(r.Cheaper)
 	if slices.Sort(zero); len(zero) > 0 {
 		s.line("Note", "relative to the size of the data, since the field is zero or constant: %s", strings.Join(slices.Compact(zero), ", "))
 	}
@@ -68,6 +70,8 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *su
 	if len(r.Cases) > 0 {
 		s.baseline(p, r.Cases, r.Seconds.Baseline)
 		s.table(rows)
+		s.readings(p, r.Cases[0].Readings, r.Cases[0])
+		s.cheaper(r.Cheaper)
 	}
 	s.line("Files", "%s", dir)
 	return s
@@ -126,7 +130,7 @@ func (s *summary) baseline(p *problem.Problem, cases []store.BaselineCase, secon
 	case slices.ContainsFunc(cases, func(c store.BaselineCase) bool { return c.LocalMinimum == nil }):
 		s.line("Optimum", "a stationary point; whether it is a local minimum could not be checked, and it may not be the global one")
 	default:
-		s.line("Optimum", "a local minimum, by the second-order check; with a reaction term it may not be the global one")
+		s.line("Optimum", "a local minimum, by the second-order check; as the equation is nonlinear, it may not be the global one")
 	}
 }
 

@@ -29,6 +29,7 @@ const (
 	TrainingPlot   = "training.png"
 	TradeoffPlot   = "tradeoff.png"
 	ErrorsPlot     = "errors.png"
+	ProblemFile    = "problem.env" // not among the results, since users give their own files this name
 
 	ownerFile = "run.json"
 	lockFile  = ".lock"

@@ -12,6 +12,13 @@ type Header struct {
 	Reason   string            `json:"reason,omitempty"` // why it was missed or diverged, and what to try
 	Settings map[string]string `json:"settings"`
 	Seconds  Seconds           `json:"seconds"`
+	Cheaper  *Cheaper          `json:"gamma_that_acts,omitempty"` // nil unless γ is so large that the control hardly acts
+}
+
+// Cheaper is a γ at which the control acts, and the misfit that is then left.
+type Cheaper struct {
+	Gamma     float64 `json:"gamma"`
+	RMSMisfit float64 `json:"rms_misfit"`
 }
 
 // Seconds are wall times. Training covers the whole of a resumed run, the others its last start.
@@ -35,19 +42,20 @@ type Report struct {
 
 // Case is a model's result at one value of γ and the parameters.
 type Case struct {
-	Gamma             float64            `json:"gamma"`
-	Params            map[string]float64 `json:"params,omitempty"`
-	Objective         float64            `json:"objective"`
-	Misfit            float64            `json:"misfit"`
-	ControlNorm       float64            `json:"control_norm"`
-	BaselineObjective float64            `json:"baseline_objective"`
-	Bound             *float64           `json:"bound,omitempty"` // nil where no theorem applies
-	Errors            measure.Errors     `json:"errors"`
-	Between           measure.Errors     `json:"errors_between_vertices"`
-	Vertices          measure.Errors     `json:"errors_on_vertices"`
-	ZeroFields        []string           `json:"zero_fields,omitempty"`    // their errors are relative to the data's size
-	FlooredFields     []string           `json:"floored_fields,omitempty"` // theirs to a share of the family's typical size
-	Baseline          BaselineCase       `json:"baseline"`
+	Gamma       float64            `json:"gamma"`
+	Params      map[string]float64 `json:"params,omitempty"`
+	Objective   float64            `json:"objective"`
+	Misfit      float64            `json:"misfit"`
+	ControlNorm float64            `json:"control_norm"`
+	measure.Readings
+	BaselineObjective float64        `json:"baseline_objective"`
+	Bound             *float64       `json:"bound,omitempty"` // nil where no theorem applies
+	Errors            measure.Errors `json:"errors"`
+	Between           measure.Errors `json:"errors_between_vertices"`
+	Vertices          measure.Errors `json:"errors_on_vertices"`
+	ZeroFields        []string       `json:"zero_fields,omitempty"`    // their errors are relative to the data's size
+	FlooredFields     []string       `json:"floored_fields,omitempty"` // theirs to a share of the family's typical size
+	Baseline          BaselineCase   `json:"baseline"`
 }
 
 // BaselineReport is the report.json of the task baseline.
@@ -58,20 +66,22 @@ type BaselineReport struct {
 
 // BaselineCase is the finite element result at one value of γ and the parameters.
 type BaselineCase struct {
-	Gamma               float64            `json:"gamma"`
-	Params              map[string]float64 `json:"params,omitempty"`
-	Objective           float64            `json:"objective"`
-	Misfit              float64            `json:"misfit"`
-	ControlNorm         float64            `json:"control_norm"`
-	Estimate            *float64           `json:"estimate,omitempty"` // nil if none was made
-	ObjectiveEstimate   *float64           `json:"objective_estimate,omitempty"`
-	MisfitEstimate      *float64           `json:"misfit_estimate,omitempty"`
-	ControlNormEstimate float64            `json:"control_norm_estimate,omitempty"`
-	LocalMinimum        *bool              `json:"local_minimum,omitempty"` // nil for convex problems
-	Cells               int                `json:"cells"`
-	Order               int                `json:"order"`
-	Unknowns            int                `json:"unknowns"`
-	Iterations          int                `json:"iterations"`
+	Gamma       float64            `json:"gamma"`
+	Params      map[string]float64 `json:"params,omitempty"`
+	Objective   float64            `json:"objective"`
+	Misfit      float64            `json:"misfit"`
+	ControlNorm float64            `json:"control_norm"`
+	measure.Readings
+	Doubts              *measure.Readings `json:"estimates,omitempty"` // the absolute errors of the readings
+	Estimate            *float64          `json:"estimate,omitempty"`  // nil if none was made
+	ObjectiveEstimate   *float64          `json:"objective_estimate,omitempty"`
+	MisfitEstimate      *float64          `json:"misfit_estimate,omitempty"`
+	ControlNormEstimate float64           `json:"control_norm_estimate,omitempty"`
+	LocalMinimum        *bool             `json:"local_minimum,omitempty"` // nil for convex problems
+	Cells               int               `json:"cells"`
+	Order               int               `json:"order"`
+	Unknowns            int               `json:"unknowns"`
+	Iterations          int               `json:"iterations"`
 }
 
 // WriteReport writes a report as plain JSON.

@@ -10,12 +10,14 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// Mesh is triangles with fields on their nodes. The first field is the one that a viewer shows.
+// Mesh is triangles and segments with fields on their nodes. The first field is the one that a viewer shows.
 type Mesh struct {
 	Nodes []geometry.Point
 	// ByOrder lists the nodes of the Lagrange triangles of each order, as VTK numbers them.
 	ByOrder [][]int32
-	Fields  []Field
+	// Segments lists the two nodes of each.
+	Segments []int32
+	Fields   []Field
 	// Facts are numbers that belong to the whole mesh.
 	Facts []Field
 }
@@ -26,7 +28,7 @@ type Field struct {
 	Values []float64
 }
 
-const vtkTriangle, vtkLagrangeTriangle = 5, 69
+const vtkLine, vtkTriangle, vtkLagrangeTriangle = 3, 5, 69
 
 type vtuFile struct {
 	XMLName    xml.Name   `xml:"VTKFile"`
@@ -79,9 +81,13 @@ func (m Mesh) WriteVTU(w io.Writer) error {
 			ends, types = append(ends, int32(start)), append(types, kind)
 		}
 	}
+	for range len(m.Segments) / 2 {
+		start += 2
+		ends, types = append(ends, int32(start)), append(types, vtkLine)
+	}
 	piece := vtuPiece{NumberOfPoints: len(m.Nodes), NumberOfCells: len(ends),
 		Points: newArray("Float64", "Points", coordinates),
-		Cells: []vtuArray{newArray("Int32", "connectivity", slices.Concat(m.ByOrder...)), newArray("Int32", "offsets", ends),
+		Cells: []vtuArray{newArray("Int32", "connectivity", append(slices.Concat(m.ByOrder...), m.Segments...)), newArray("Int32", "offsets", ends),
 			newArray("UInt8", "types", types)},
 		PointData: vtuPointData{Scalars: m.Fields[0].Name}}
 	piece.Points.Components = 3

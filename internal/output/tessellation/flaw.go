@@ -54,9 +54,15 @@ func (t *tessellator) inspect(patches []*patch) error {
 			places = append(places, trial.place)
 		}
 	}
-	f, err := t.Fields(append(Places(t.Instance, nodes, inside), places...))
+	if !t.jumps {
+		inside = nodes
+	}
+	f, err := t.Fields(append(inside, places...))
 	if err != nil {
 		return err
+	}
+	if t.WallControl() {
+		clear(f.Control)
 	}
 	fields := [3][]float64{f.State, f.Control, f.Adjoint}
 	first, place := 0, len(nodes)

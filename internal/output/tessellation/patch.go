@@ -141,6 +141,9 @@ func (t *tessellator) switches(shape *mesh.Shape, b *basis, adjoint []float64) (
 		if sign := int8(2*k - 1); bound != nil {
 			levels = append(levels, level{bound: sign, at: func(r point) float64 {
 				x := shape.At(r)
+				if t.Acts(x.X1, x.X2) == 0 {
+					return -1
+				}
 				return float64(sign) * (b.interpolate(adjoint, r) - t.Gamma*bound(x.X1, x.X2))
 			}})
 		}

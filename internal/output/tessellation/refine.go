@@ -107,11 +107,12 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 	)
 	shares, spikes := make([]float64, len(patches)), make([]bool, len(patches))
 	var totals [3]float64
+	areas := [3]float64{t.Domain.Area(), t.acting, t.Domain.Area()}
 	room, left := float64(mostNodes), 0.0
 	for i, f := range patches {
 		for k, size := range []measure.Norms{t.Size.State, t.Size.Control, t.Size.Adjoint} {
 			allowed := t.tolerance * size.L2
-			share := f.squares[k] / (t.Domain.Area() * allowed * allowed)
+			share := f.squares[k] / (areas[k] * allowed * allowed)
 			shares[i], totals[k] = max(shares[i], share), totals[k]+share
 			spikes[i] = spikes[i] || f.largest[k] > pointwise*t.tolerance*size.Max && share > negligible
 		}

@@ -5,8 +5,10 @@
 package tessellation
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/graph"
@@ -53,6 +55,8 @@ type Cells struct {
 	Active []int8
 	// ByOrder lists the (k + 1)(k + 2)/2 nodes of each cell of order k.
 	ByOrder [][]int32
+	// Lines lie on the walls that have a control or a target. The triangles do not show a wall's control.
+	Lines []Line
 	// Error estimates the largest relative L² error of interpolation. It is NaN if there was no room or time to look.
 	Error float64
 }
@@ -63,13 +67,19 @@ type tessellator struct {
 	bases     []*basis   // by order, from 1
 	mesh      *mesh.Mesh // as refined so far
 	tolerance float64
+	jumps     bool    // whether the control may
+	acting    float64 // the area over which its size is a mean
 }
 
 // Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
 // Once ctx has ended it refines no further.
 func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
+	lines, err := trace(s, tolerance)
+	if err != nil {
+		return Cells{}, err
+	}
 	if len(s.Mesh.Triangles)/2 > mostNodes {
-		return asItIs(s.Mesh), nil
+		return asItIs(s.Mesh, lines), nil
 	}
 	order, room := min(s.Order, orderFor(tolerance)), mostNodes/2 // the rest is for refinement
 	if s.Polynomial && order == s.Order {
@@ -79,8 +89,12 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 		order--
 	}
 	even := float64(order) * 2 * math.Sqrt(s.Domain.Area()/leastNodes)
-	t := &tessellator{Solution: s, bases: []*basis{nil}, tolerance: tolerance,
+	t := &tessellator{Solution: s, bases: []*basis{nil}, tolerance: tolerance, jumps: Jumps(s.Instance),
 		mesh: s.Mesh.RefineTo(func(point, float64) float64 { return even }, 8*leastNodes)}
+	for i, x := range s.Witnesses {
+		t.acting += s.Weights[i] * s.Acts(x.X1, x.X2)
+	}
+	t.acting = cmp.Or(t.acting, s.Domain.Area())
 	for k := range order {
 		t.bases = append(t.bases, newBasis(k+1))
 	}
@@ -89,17 +103,17 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 		return Cells{}, err
 	}
 	cells := number(patches, order)
-	cells.Error = estimate
+	cells.Error, cells.Lines = estimate, lines
 	return cells, nil
 }
 
 // asItIs is for a mesh that is as fine as a file can be. It leaves Active to the caller.
-func asItIs(m *mesh.Mesh) Cells {
+func asItIs(m *mesh.Mesh, lines []Line) Cells {
 	linear := make([]int32, 0, 3*len(m.Triangles))
 	for _, vertices := range m.Triangles {
 		linear = append(linear, vertices[:]...)
 	}
-	return Cells{Nodes: m.Vertices, Inside: m.Vertices, ByOrder: [][]int32{1: linear}, Error: math.NaN()}
+	return Cells{Nodes: m.Vertices, Inside: m.Vertices, ByOrder: [][]int32{1: linear}, Lines: lines, Error: math.NaN()}
 }
 
 func orderFor(tolerance float64) int {
@@ -109,12 +123,12 @@ func orderFor(tolerance float64) int {
 	return 4
 }
 
-func bounded(in *problem.Instance) bool { return in.Lower != nil || in.Upper != nil }
+// bounded reports whether the control has bounds in the cells.
+func bounded(in *problem.Instance) bool {
+	return (in.Lower != nil || in.Upper != nil) && !in.WallControl()
+}
 
-// Places returns where to evaluate a solution for these nodes. Only bounds can make it jump.
-func Places(in *problem.Instance, nodes, inside []point) []point {
-	if bounded(in) {
-		return inside
-	}
-	return nodes
+// Jumps reports whether the control may jump in the cells, as bounds and a region make it. It is then evaluated at Inside, not at Nodes.
+func Jumps(in *problem.Instance) bool {
+	return bounded(in) || slices.ContainsFunc(in.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion })
 }
