@@ -130,7 +130,7 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 // weight is the dual solution's excess over a smooth one.
 func (s *solver) weighCorners(m *mesh.Mesh, origins []float64) {
 	const closeness = 10 // the error sits this much nearer to the corner than the triangle's centre
-	corners := s.reentrantCorners()
+	corners := s.singularities()
 	for t := range origins {
 		shape, weight := m.Shape(t), 1.0
 		for _, c := range corners {

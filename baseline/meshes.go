@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pinnoc/baseline/mesh"
+	"pinnoc/internal/problem/geometry"
 )
 
 // focus is a point near which triangles must be small.
@@ -13,17 +14,17 @@ type focus struct {
 	size float64
 }
 
-// reentrant is a corner near which the solution goes as r^exponent, with exponent < 1, out to r = reach.
-type reentrant struct {
+// A singularity is a junction near which the solution goes as r^exponent, with exponent < 1, out to r = reach.
+type singularity struct {
 	at              point
 	exponent, reach float64
 	layer           float64 // the layer width there
 }
 
-func (s *solver) reentrantCorners() (found []reentrant) {
-	for _, c := range s.Domain.Corners() {
-		if c.Angle > math.Pi {
-			found = append(found, reentrant{c.At, math.Pi / c.Angle, s.Domain.Inradius(), s.layerWidth(c.At)})
+func (s *solver) singularities() (found []singularity) {
+	for _, j := range s.Junctions() {
+		if exponents := j.Exponents(); len(exponents) > 0 && exponents[0] < 1-1e-9 {
+			found = append(found, singularity{j.At, exponents[0], s.Domain.Inradius(), s.layerWidth(j.At)})
 		}
 	}
 	return found
@@ -31,10 +32,11 @@ func (s *solver) reentrantCorners() (found []reentrant) {
 
 // foci are the corners, breaks and spots that a mesh of high order must close in on to meet a tolerance.
 func (s *solver) foci(tolerance float64) (found []focus) {
-	for _, c := range s.reentrantCorners() {
+	for _, c := range s.singularities() {
 		// The error that a corner spreads is the square of its error in energy.
 		strength := (1 - c.exponent) * (1 - c.exponent)
-		found = append(found, focus{c.at, min(c.reach, 3*c.layer) * math.Pow(10*tolerance/strength, 0.5/c.exponent)})
+		size := min(c.reach, 3*c.layer) * math.Pow(10*tolerance/strength, 0.5/c.exponent)
+		found = append(found, focus{c.at, max(size, 200*s.Domain.Rounding())})
 	}
 	for _, p := range s.breaks {
 		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth(p)) * min(0.1, 10*tolerance)})
@@ -60,13 +62,46 @@ func sizeNear(foci []focus, centre point) float64 {
 	return size
 }
 
+// outline returns the arcs that every mesh follows.
+func (s *solver) outline() (arcs []geometry.Arc) {
+	for _, stretch := range s.Stretches {
+		arcs = append(arcs, s.Arc(stretch))
+	}
+	for _, seam := range s.Seams {
+		arcs = append(arcs, seam.Arc)
+	}
+	return arcs
+}
+
+// coarseMesh follows the arcs: the regular mesh with that many cells if it can, and otherwise one of that size.
+func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mesh.Mesh, error) {
+	if mesh.Fits(s.Domain, cells, along...) {
+		return mesh.Rectangle(s.Domain.Bounds(), cells), nil
+	}
+	return mesh.Generate(s.Domain, size, along...)
+}
+
+// borderedMesh is a coarseMesh that follows the data's jumps too, unless that takes many
+// triangles. Quadrature finds the jumps anyway, but polynomials converge slowly across them.
+func (s *solver) borderedMesh(cells int, size float64) (*mesh.Mesh, error) {
+	const mostAdded = 1000
+	m, err := s.coarseMesh(cells, size, s.outline())
+	if borders := s.Borders(); err == nil && len(borders) > 0 {
+		bordered, err := s.coarseMesh(cells, size, append(s.outline(), borders...))
+		if err == nil && len(bordered.Triangles) <= len(m.Triangles)+mostAdded {
+			return bordered, nil
+		}
+	}
+	return m, err
+}
+
 // startingMesh is coarse, but sees every feature that is known beforehand.
-func (s *solver) startingMesh(tolerance float64) (m *mesh.Mesh, err error) {
+func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 	const cells, mostCells, mostForLayers, mostForFoci = 8, 512, 1500, 5000
-	if box, ok := s.Domain.Rectangle(); ok {
-		aspect := longerSide(s.Domain) / min(box.Size().X1, box.Size().X2)
-		m = mesh.Rectangle(box, min(mostCells, max(cells, 2*int(math.Round(aspect)))))
-	} else if m, err = mesh.Generate(s.Domain, 2*longerSide(s.Domain)/cells); err != nil {
+	box := s.Domain.Bounds()
+	aspect := box.Side() / min(box.Size().X1, box.Size().X2)
+	m, err := s.borderedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/cells)
+	if err != nil {
 		return nil, err
 	}
 	m = m.RefineTo(func(centre point, diameter float64) float64 {
@@ -76,24 +111,25 @@ func (s *solver) startingMesh(tolerance float64) (m *mesh.Mesh, err error) {
 	return m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci), nil
 }
 
-// givenMesh has the cells that were asked for: a regular mesh of a rectangle, and
-// otherwise one that is graded so that re-entrant corners cost little of the order's rate.
+// givenMesh has the cells that were asked for: the regular mesh of a rectangle if that follows the
+// outline, and otherwise one that is graded so that singularities cost little of the order's rate.
 func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 	const generatedCells, finest = 32, 1e-7
 	cells := s.options.Cells
-	if box, ok := s.Domain.Rectangle(); ok {
-		return mesh.Rectangle(box, cells), nil
+	corners := s.singularities()
+	if mesh.Fits(s.Domain, cells, s.outline()...) && (len(s.Seams) == 0 || len(corners) == 0) {
+		return mesh.Rectangle(s.Domain.Bounds(), cells), nil
 	}
 	size := math.Sqrt2 * longerSide(s.Domain) / float64(cells)
 	coarse := size
 	for coarse < longerSide(s.Domain)/generatedCells {
 		coarse *= 2
 	}
-	m, err := mesh.Generate(s.Domain, coarse)
+	m, err := mesh.Generate(s.Domain, coarse, s.outline()...)
 	if err != nil {
 		return nil, err
 	}
-	corners, spots := s.reentrantCorners(), s.spotFoci()
+	spots := s.spotFoci()
 	limit := int(mostUnknowns(order)/unknowns(1, order)) + 1
 	m = m.RefineTo(func(centre point, _ float64) float64 {
 		allowed := min(size, sizeNear(spots, centre))

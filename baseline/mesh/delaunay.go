@@ -13,6 +13,8 @@ type triangulation struct {
 	apex   map[edge]int32     // the third vertex of each edge's triangle
 	made   [][3]int32         // every triangle in order of creation, dead ones included
 	newest map[int32][3]int32 // of the triangles at each vertex
+
+	barrier func(edge) bool // which edges no cavity crosses; may be nil
 }
 
 func sidesOf(t [3]int32) [3]edge { return [3]edge{{t[1], t[2]}, {t[2], t[0]}, {t[0], t[1]}} }
@@ -46,6 +48,18 @@ func (d *triangulation) sine(e edge, p point) float64 {
 	a, b := d.points[e.from].Sub(p), d.points[e.to].Sub(p)
 	return a.Cross(b) / math.Sqrt(a.Dot(a)*b.Dot(b))
 }
+
+// cosine is that of the same angle.
+func (d *triangulation) cosine(e edge, p point) float64 {
+	a, b := d.points[e.from].Sub(p), d.points[e.to].Sub(p)
+	return a.Dot(b) / math.Sqrt(a.Dot(a)*b.Dot(b))
+}
+
+func (d *triangulation) angle(e edge, p point) float64 {
+	return math.Atan2(d.sine(e, p), d.cosine(e, p))
+}
+
+func (d *triangulation) length(e edge) float64 { return d.points[e.to].Sub(d.points[e.from]).Norm() }
 
 // flat is the sine below which three points count as collinear, and the like for
 // four on a circle. Walls bring many such ties, which rounding must not decide.
@@ -95,7 +109,7 @@ func (d *triangulation) cavityOf(p point, first [3]int32) cavity {
 	var cross func(e edge)
 	cross = func(e edge) {
 		t, ok := d.leftOf(e.reversed())
-		if !ok || taken[t[0]] || (!d.inCircumcircle(t, p) && d.sine(e, p) > flat) {
+		if !ok || taken[t[0]] || d.barrier != nil && d.barrier(e) || (!d.inCircumcircle(t, p) && d.sine(e, p) > flat) {
 			c.rim = append(c.rim, e)
 			return
 		}
@@ -128,7 +142,4 @@ func (d *triangulation) insert(p point, near int32) int32 {
 }
 
 // encroaches reports whether p lies inside the circle with diameter e.
-func (d *triangulation) encroaches(p point, e edge) bool {
-	a, b := d.points[e.from].Sub(p), d.points[e.to].Sub(p)
-	return a.Dot(b) < -flat*a.Norm()*b.Norm()
-}
+func (d *triangulation) encroaches(p point, e edge) bool { return d.cosine(e, p) < -flat }

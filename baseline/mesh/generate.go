@@ -19,84 +19,104 @@ const (
 // ErrTooNarrow is the error for a domain that Generate gives up on.
 var ErrTooNarrow = fmt.Errorf("the domain's narrow parts need more than %d vertices to mesh", maxCoarseVertices)
 
-// Generate meshes any domain by Ruppert's Delaunay refinement, with sides of at
-// most size. Small angles remain only in the domain's own sharp corners.
-func Generate(d *geometry.Domain, size float64) (*Mesh, error) {
+// Generate meshes any domain by Ruppert's Delaunay refinement, with sides of at most size, and with edges along
+// the arcs. Those may lie on walls, and may end on each other but not cross. Small angles remain only in sharp
+// corners, and in thin layers beside an arc.
+func Generate(d *geometry.Domain, size float64, along ...geometry.Arc) (*Mesh, error) {
 	box := d.Bounds()
-	scale := max(box.Size().X1, box.Size().X2)
-	o := newConstrained(d, box.Centre(), scale)
-	o.recoverWalls()
-	if len(o.points) >= maxCoarseVertices {
+	o := newConstrained(d, along, box.Centre(), box.Side())
+	if o.recoverSegments(); o.failed() {
 		return nil, ErrTooNarrow
 	}
 	o.carve()
-	for i := 0; i < len(o.made) && len(o.points) < maxCoarseVertices; i++ {
+	for i := 0; i < len(o.made) && !o.failed(); i++ {
 		if t := o.made[i]; o.alive(t) {
-			o.improve(t, size/scale)
+			o.improve(t, size/box.Side())
 		}
 	}
-	if len(o.points) >= maxCoarseVertices {
+	if o.failed() {
 		return nil, ErrTooNarrow
 	}
-	return o.mesh(box.Centre(), scale), nil
+	return o.mesh(box.Centre(), box.Side()), nil
 }
 
-// improve inserts a vertex if t is too large or too slender, or encroaches on a wall.
+// improve inserts a vertex if t encroaches on a segment, is too large or too slender, or is pinched by an arc.
 func (o *constrained) improve(t [3]int32, size float64) {
-	sides := sidesOf(t)
-	for _, e := range sides {
-		if _, wall := o.wallOf[e]; wall && o.encroached(e) {
-			o.splitWall(e)
+	for k, e := range sidesOf(t) {
+		if o.curveAt(e) == nil {
+			continue
+		}
+		if at, ok := o.encroachment(e, t[k]); ok {
+			o.split(e, at)
 			return
 		}
 	}
-	slices.SortStableFunc(sides[:], func(a, b edge) int { return cmp.Compare(o.length(a), o.length(b)) })
-	centre := o.circumcentre(t)
-	slender := centre.Sub(o.points[t[0]]).Norm() > maxSlenderness*o.length(sides[0]) && !o.spansSharpCorner(sides[0])
-	if !slender && o.length(sides[2]) <= size*(1+flat) {
+	if o.refine(t, size) {
 		return
+	}
+	for k, e := range sidesOf(t) {
+		if o.pinched(t, k) {
+			o.split(e, o.splitPoint(e))
+			return
+		}
+	}
+}
+
+// refine inserts t's circumcentre, or splits the segment in its way, if t calls for that.
+func (o *constrained) refine(t [3]int32, size float64) bool {
+	sides := sidesOf(t)
+	slices.SortStableFunc(sides[:], func(a, b edge) int { return cmp.Compare(o.length(a), o.length(b)) })
+	centre, large := o.circumcentre(t), o.length(sides[2]) > size*(1+flat)
+	slender := centre.Sub(o.points[t[0]]).Norm() > maxSlenderness*o.length(sides[0]) && !o.spansSharpCorner(sides[0]) && !o.inLayer(t)
+	if !slender && !large {
+		return false
 	}
 	c := o.cavityOf(centre, t)
 	for _, e := range c.rim {
-		if _, wall := o.wallOf[e]; wall && (o.encroaches(centre, e) || o.sine(e, centre) < flat) {
-			o.splitWall(e)
+		if o.curveAt(e) != nil && (o.encroaches(centre, e) || o.sine(e, centre) < flat) {
+			if !large && o.endsInCusp(e) {
+				return false
+			}
+			o.split(e, o.splitPoint(e))
 			o.made = append(o.made, t) // to be seen again, if it is still there
-			return
+			return true
 		}
 	}
 	o.fill(c, centre)
+	return true
 }
 
-func (o *constrained) length(e edge) float64 { return o.points[e.to].Sub(o.points[e.from]).Norm() }
-
-// spansSharpCorner reports whether e joins the two walls of a corner under 60°, at
+// spansSharpCorner reports whether e joins two curves of a corner under 60°, at
 // equal distances from it. Refining there would never end.
 func (o *constrained) spansSharpCorner(e edge) bool {
 	if len(o.lying[e.from]) != 1 || len(o.lying[e.to]) != 1 {
 		return false
 	}
-	a, b := o.walls[o.lying[e.from][0]], o.walls[o.lying[e.to][0]]
-	if b.To == a.From {
-		a, b = b, a
+	a, b, alike := &o.curves[o.lying[e.from][0]], &o.curves[o.lying[e.to][0]], 1e-3
+	if a.seam || b.seam { // which may have been split opposite a third curve's vertex
+		alike = parallel * parallel
 	}
-	if a.Radius > 0 || b.Radius > 0 || a.To != b.From {
-		return false
-	}
-	r, s := o.points[e.from].Sub(a.To).Norm(), o.points[e.to].Sub(a.To).Norm()
-	return math.Abs(r-s) < 1e-3*r && o.length(e) < r
+	return a != b && slices.ContainsFunc(a.ends[:], func(corner int32) bool {
+		r, s := o.length(edge{corner, e.from}), o.length(edge{corner, e.to})
+		return slices.Contains(b.ends[:], corner) && math.Abs(r-s) < alike*r && o.length(e) < r
+	})
 }
 
 // mesh returns the living triangles in the domain's own coordinates.
 func (o *constrained) mesh(centre point, scale float64) *Mesh {
 	const frame = 3 // the first vertices, which only the removed triangles use
 	global := func(p point) point { return centre.Add(p.Scale(scale)) }
-	vertices, circles := make([]point, len(o.points)-frame), map[int32]circle{}
+	vertices, arcs := make([]point, len(o.points)-frame), map[edge]*circle{}
 	for v := range vertices {
 		vertices[v] = global(o.points[v+frame])
-		for _, wall := range o.lying[int32(v+frame)] {
-			if w := o.walls[wall]; w.Radius > 0 {
-				circles[int32(v)] = circle{global(w.Centre), w.Radius * scale}
-			}
+	}
+	for e, i := range o.curveOf {
+		if c := &o.curves[i]; c.round() {
+			// A welded end may lie just off its curve, so the circle is moved to pass through both.
+			from, to := o.points[e.from], o.points[e.to]
+			depth := c.Curve.Radius * math.Cos(o.bulge(e)) / math.Copysign(o.length(e), -o.bulge(e))
+			middle := from.Add(to).Scale(0.5).Add(to.Sub(from).Left().Scale(depth))
+			arcs[edge{e.from - frame, e.to - frame}] = &circle{global(middle), c.Curve.Radius * scale}
 		}
 	}
 	var living [][3]int32
@@ -116,7 +136,15 @@ func (o *constrained) mesh(centre point, scale float64) *Mesh {
 		}
 		living[i] = [3]int32{t[longest] - frame, sides[longest].from - frame, sides[longest].to - frame}
 	}
-	return connect(vertices, living, circles)
+	m := connect(vertices, living, arcs)
+	parts := make([]*part, len(living))
+	for t := range parts {
+		parts[t] = m.wholePart(t)
+	}
+	if slices.ContainsFunc(parts, func(p *part) bool { return p != nil }) {
+		m.parts = parts
+	}
+	return m
 }
 
 // zOrder is a triangle's place on Morton's curve, which keeps neighbours close in memory.

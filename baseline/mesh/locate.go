@@ -73,7 +73,7 @@ func (m *Mesh) leaf(t int32) node {
 	diameter := shape.Diameter()
 	margin := point{X1: 1e-9 * diameter, X2: 1e-9 * diameter}
 	for side := range 3 {
-		if _, curved := m.circleOf(int(t), side); curved {
+		if _, curved := m.circleOf(int(t), side); curved || m.partOf(int(t)) != nil {
 			margin = point{X1: diameter / 4, X2: diameter / 4}
 		}
 	}
@@ -119,7 +119,7 @@ func (m *Mesh) Locate(p point) (triangle int, reference point, ok bool) {
 	try := func(t int) bool {
 		shape := m.chords(t)
 		r := shape.reference(p)
-		if len(m.circles) > 0 && depthOf(r) > reach {
+		if m.circles != nil && depthOf(r) > reach || m.partOf(t) != nil {
 			shape = m.Shape(t)
 			r = shape.reference(p)
 		}

@@ -1,4 +1,4 @@
-// Package mesh covers a domain with triangles, which follow its circles exactly,
+// Package mesh covers a domain with triangles, which follow its walls and seams exactly,
 // refines them, and finds the triangle that holds a point.
 package mesh
 
@@ -17,9 +17,10 @@ type Mesh struct {
 	// Triangles run anticlockwise. Side k lies opposite vertex k, and side 0 is the next to be bisected.
 	Triangles [][3]int32
 	Sides     [][3]int32 // the edge on each side of each triangle
-	Boundary  []bool     // for each edge
+	Boundary  []bool     // whether each edge lies on a wall
 
-	circles map[int32]circle // for the vertices that lie on one
+	circles []*circle // for each edge, the one that it follows; nil if all are straight
+	parts   []*part   // for each triangle; nil if none is one
 	locator func() *locator
 }
 
@@ -34,9 +35,12 @@ func (c circle) midpoint(a, b point) point {
 	return c.centre.Add(outward.Scale(c.radius / outward.Norm()))
 }
 
-// connect numbers the edges of the triangles.
-func connect(vertices []point, triangles [][3]int32, circles map[int32]circle) *Mesh {
-	m := &Mesh{Vertices: vertices, Triangles: triangles, Sides: make([][3]int32, len(triangles)), circles: circles}
+// bulge is the angle between a chord of that length and its arc.
+func (c circle) bulge(chord float64) float64 { return math.Asin(chord / (2 * c.radius)) }
+
+// connect numbers the edges of the triangles, of which some are arcs.
+func connect(vertices []point, triangles [][3]int32, arcs map[edge]*circle) *Mesh {
+	m := &Mesh{Vertices: vertices, Triangles: triangles, Sides: make([][3]int32, len(triangles))}
 	m.locator = sync.OnceValue(func() *locator { return newLocator(m) })
 
 	// Each vertex heads a list of its edges to higher vertices. Links count from 1.
@@ -44,14 +48,18 @@ func connect(vertices []point, triangles [][3]int32, circles map[int32]circle) *
 	heads := make([]int32, len(vertices))
 	links := make([]link, 1, len(vertices)+len(triangles)+1)
 	m.Boundary = make([]bool, 0, cap(links))
+	find := func(a, b int32) int32 {
+		edge := heads[min(a, b)]
+		for edge != 0 && links[edge].to != max(a, b) {
+			edge = links[edge].next
+		}
+		return edge
+	}
 	for t := range triangles {
 		for side := range 3 {
 			a, b := m.ends(t, side)
 			a, b = min(a, b), max(a, b)
-			edge := heads[a]
-			for edge != 0 && links[edge].to != b {
-				edge = links[edge].next
-			}
+			edge := find(a, b)
 			if edge == 0 {
 				edge = int32(len(links))
 				links, m.Boundary = append(links, link{b, heads[a]}), append(m.Boundary, true)
@@ -61,6 +69,12 @@ func connect(vertices []point, triangles [][3]int32, circles map[int32]circle) *
 			}
 			m.Sides[t][side] = edge - 1
 		}
+	}
+	if len(arcs) > 0 {
+		m.circles = make([]*circle, len(m.Boundary))
+	}
+	for e, c := range arcs {
+		m.circles[find(e.from, e.to)-1] = c
 	}
 	return m
 }
@@ -72,12 +86,23 @@ func (m *Mesh) ends(t, side int) (from, to int32) {
 
 // circleOf returns the circle that a triangle's side follows, if any.
 func (m *Mesh) circleOf(t, side int) (circle, bool) {
-	if len(m.circles) == 0 || !m.Boundary[m.Sides[t][side]] {
+	if m.circles == nil || m.circles[m.Sides[t][side]] == nil {
 		return circle{}, false
 	}
-	from, _ := m.ends(t, side)
-	c, ok := m.circles[from]
-	return c, ok
+	return *m.circles[m.Sides[t][side]], true
+}
+
+// sharpest returns the corner of a triangle at which its chords make the least angle.
+func (m *Mesh) sharpest(t int) (corner int, least float64) {
+	least = math.Pi
+	for k, v := range m.Triangles[t] {
+		from, to := m.ends(t, k)
+		a, b := m.Vertices[from].Sub(m.Vertices[v]), m.Vertices[to].Sub(m.Vertices[v])
+		if angle := math.Atan2(a.Cross(b), a.Dot(b)); angle < least {
+			corner, least = k, angle
+		}
+	}
+	return corner, least
 }
 
 // Weights returns the trapezoidal rule on the vertices.

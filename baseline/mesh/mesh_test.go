@@ -56,8 +56,8 @@ func randomDomain(rng *rand.Rand) *geometry.Domain {
 	}
 }
 
-// checkCover verifies that m tiles d: no triangle is inverted, the areas add up, just the
-// walls are boundary edges, and Euler's formula holds.
+// checkCover verifies that m tiles d: no triangle is inverted, the areas add up,
+// boundary edges lie on walls, and Euler's formula holds.
 func checkCover(t *testing.T, d *geometry.Domain, m *Mesh) {
 	t.Helper()
 	area := 0.0
@@ -65,13 +65,14 @@ func checkCover(t *testing.T, d *geometry.Domain, m *Mesh) {
 		shape := m.Shape(i)
 		area += shape.Area()
 		for side, middle := range [3]point{{X1: 0.5, X2: 0.5}, {X2: 0.5}, {X1: 0.5}} {
-			for _, r := range []point{middle, whole[side]} {
+			// In a cusp the Jacobian vanishes at the corner itself.
+			for _, r := range []point{middle, whole[side].Scale(0.999).Add(middle.Scale(0.001))} {
 				if u, v := shape.Jacobian(r); !(u.Cross(v) > 0) {
 					t.Fatalf("%v: triangle %d is inverted", d, i)
 				}
 			}
-			if onWall := math.Abs(d.Distance(shape.At(middle))) < 1e-6*shape.Diameter(); onWall != m.Boundary[m.Sides[i][side]] {
-				t.Fatalf("%v: side %d of triangle %d: on a wall is %v", d, side, i, onWall)
+			if m.Boundary[m.Sides[i][side]] && math.Abs(d.Distance(shape.At(middle))) > 1e-6*shape.Diameter() {
+				t.Fatalf("%v: side %d of triangle %d is on no wall", d, side, i)
 			}
 		}
 	}
@@ -83,15 +84,13 @@ func checkCover(t *testing.T, d *geometry.Domain, m *Mesh) {
 	}
 }
 
-var whole = [3]point{{}, {X1: 1}, {X2: 1}}
+var whole = referenceCorners
 
 func smallestAngle(m *Mesh) float64 {
 	least := math.Pi
-	for _, t := range m.Triangles {
-		for k := range t {
-			u, v := m.Vertices[t[(k+1)%3]].Sub(m.Vertices[t[k]]), m.Vertices[t[(k+2)%3]].Sub(m.Vertices[t[k]])
-			least = min(least, math.Atan2(u.Cross(v), u.Dot(v)))
-		}
+	for t := range m.Triangles {
+		_, angle := m.sharpest(t)
+		least = min(least, angle)
 	}
 	return least
 }

@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -77,18 +76,11 @@ func (m *Mesh) edgesToSplit(times []int) []bool {
 // their parent's place in the list, so neighbours stay close in memory.
 func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 	split := m.edgesToSplit(times)
-	vertices, circles := slices.Clone(m.Vertices), maps.Clone(m.circles)
-	midpoints := make([]int32, len(split))
+	vertices, midpoints := slices.Clone(m.Vertices), make([]int32, len(split))
 	midpoint := func(t, side int) int32 {
 		edge := m.Sides[t][side]
 		if midpoints[edge] == 0 {
-			midpoints[edge] = int32(len(vertices))
-			from, to := m.ends(t, side)
-			p := vertices[from].Add(vertices[to]).Scale(0.5)
-			if c, ok := m.circleOf(t, side); ok {
-				p, circles[midpoints[edge]] = c.midpoint(vertices[from], vertices[to]), c
-			}
-			vertices = append(vertices, p)
+			midpoints[edge], vertices = int32(len(vertices)), append(vertices, m.midpoint(t, side))
 		}
 		return midpoints[edge]
 	}
@@ -96,19 +88,56 @@ func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 		return [2][3]int32{{middle, t[0], t[1]}, {middle, t[2], t[0]}}
 	}
 	triangles, left := make([][3]int32, 0, 2*len(times)), make([]int, 0, 2*len(times))
+	var parts []*part
+	add := func(t [3]int32, p *part, times int) {
+		if triangles, left = append(triangles, t), append(left, times); m.parts != nil {
+			parts = append(parts, p)
+		}
+	}
 	for t, triangle := range m.Triangles {
 		if !split[m.Sides[t][0]] {
-			triangles, left = append(triangles, triangle), append(left, 0)
+			add(triangle, m.partOf(t), 0)
 			continue
 		}
 		for i, half := range halves(triangle, midpoint(t, 0)) {
-			if side := 2 - i; split[m.Sides[t][side]] {
-				quarters := halves(half, midpoint(t, side))
-				triangles, left = append(triangles, quarters[:]...), append(left, times[t]-2, times[t]-2)
-			} else {
-				triangles, left = append(triangles, half), append(left, times[t]-1)
+			side, p := 2-i, m.partOf(t).halves()[i]
+			if !split[m.Sides[t][side]] {
+				add(half, p, times[t]-1)
+				continue
+			}
+			for k, quarter := range halves(half, midpoint(t, side)) {
+				add(quarter, p.halves()[k], times[t]-2)
 			}
 		}
 	}
-	return connect(vertices, triangles, circles), left
+	finer := connect(vertices, triangles, m.arcsAfter(midpoints))
+	finer.parts = parts
+	return finer, left
+}
+
+// midpoint halves a triangle's side.
+func (m *Mesh) midpoint(t, side int) point {
+	from, to := m.ends(t, side)
+	if c, ok := m.circleOf(t, side); ok {
+		return c.midpoint(m.Vertices[from], m.Vertices[to])
+	}
+	if p := m.partOf(t); p != nil {
+		return p.whole.At(p.corners[(side+1)%3].Add(p.corners[(side+2)%3]).Scale(0.5))
+	}
+	return m.Vertices[from].Add(m.Vertices[to]).Scale(0.5)
+}
+
+// arcsAfter returns the arcs, once the edges are split at their midpoints that are not 0.
+func (m *Mesh) arcsAfter(midpoints []int32) map[edge]*circle {
+	arcs := map[edge]*circle{}
+	for t := 0; m.circles != nil && t < len(m.Sides); t++ {
+		for side, e := range m.Sides[t] {
+			if from, to := m.ends(t, side); m.circles[e] != nil && midpoints[e] == 0 {
+				arcs[edge{from, to}] = m.circles[e]
+			} else if m.circles[e] != nil {
+				arcs[edge{from, midpoints[e]}], arcs[edge{midpoints[e], to}] = m.circles[e], m.circles[e]
+			}
+		}
+	}
+	return arcs
 }

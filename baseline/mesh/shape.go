@@ -11,6 +11,7 @@ import (
 type Shape struct {
 	origin, u, v point
 	arcs         []arc
+	part         *part // if not nil, it is the map
 }
 
 // arcTerms sums the series of an arc of up to 45° to rounding.
@@ -33,6 +34,9 @@ func Barycentric(r point) [3]float64 { return [3]float64{1 - r.X1 - r.X2, r.X1, 
 // Shape returns the map of triangle t.
 func (m *Mesh) Shape(t int) Shape {
 	s := m.chords(t)
+	if s.part = m.partOf(t); s.part != nil || m.circles == nil {
+		return s
+	}
 	for side := range 3 {
 		if c, ok := m.circleOf(t, side); ok {
 			from, to := m.ends(t, side)
@@ -68,7 +72,7 @@ func (m *Mesh) chords(t int) Shape {
 func newArc(side int, from, to point, c circle) arc {
 	chord, outward := to.Sub(from), c.midpoint(from, to).Sub(c.centre)
 	tangent := chord.Scale(c.radius / chord.Norm())
-	half := math.Asin(chord.Norm() / (2 * c.radius))
+	half := c.bulge(chord.Norm())
 	a := arc{a: (side + 1) % 3, b: (side + 2) % 3}
 	a.segment = math.Copysign(c.radius*c.radius*(half-math.Sin(2*half)/2), outward.Cross(chord))
 	// The arc is outward·cos αξ + tangent·sin αξ. Its term in ξⁿ, less the
@@ -95,10 +99,13 @@ func (a *arc) at(xi float64) (phi, slope point) {
 }
 
 // Curved reports whether the Jacobian varies.
-func (s *Shape) Curved() bool { return len(s.arcs) > 0 }
+func (s *Shape) Curved() bool { return len(s.arcs) > 0 || s.part != nil }
 
 // Area is exact, arcs included.
 func (s *Shape) Area() float64 {
+	if s.part != nil {
+		return s.part.area()
+	}
 	area := s.u.Cross(s.v) / 2
 	for i := range s.arcs {
 		area += s.arcs[i].segment
@@ -117,6 +124,9 @@ func (s *Shape) Centre() point { return s.At(point{X1: 1.0 / 3, X2: 1.0 / 3}) }
 
 // At maps a reference point.
 func (s *Shape) At(r point) point {
+	if s.part != nil {
+		return s.part.whole.At(s.part.inWhole(r))
+	}
 	offset := s.u.Scale(r.X1).Add(s.v.Scale(r.X2))
 	for i := range s.arcs {
 		a, l := &s.arcs[i], Barycentric(r)
@@ -128,6 +138,9 @@ func (s *Shape) At(r point) point {
 
 // Jacobian returns the derivatives of At along the two reference coordinates.
 func (s *Shape) Jacobian(r point) (u, v point) {
+	if s.part != nil {
+		return s.part.jacobian(r)
+	}
 	u, v = s.u, s.v
 	for i := range s.arcs {
 		a, l := &s.arcs[i], Barycentric(r)
@@ -141,16 +154,34 @@ func (s *Shape) Jacobian(r point) (u, v point) {
 	return u, v
 }
 
-// reference inverts At, by Newton's method where the triangle is curved.
+// solve returns d's coordinates in the basis u, v.
+func solve(u, v, d point) point { return point{X1: d.Cross(v), X2: u.Cross(d)}.Scale(1 / u.Cross(v)) }
+
+// reference inverts At. It may be NaN outside a curved triangle.
 func (s *Shape) reference(p point) point {
-	solve := func(u, v, d point) point { return point{X1: d.Cross(v), X2: u.Cross(d)}.Scale(1 / u.Cross(v)) }
+	if s.part != nil {
+		return s.part.reference(p)
+	}
 	r := solve(s.u, s.v, p.Sub(s.origin))
-	const steps = 5
-	for i := 0; s.Curved() && i < steps; i++ {
-		u, v := s.Jacobian(r)
-		r = r.Add(solve(u, v, p.Sub(s.At(r))))
+	if s.Curved() {
+		return s.newton(p, r)
 	}
 	return r
+}
+
+// newton inverts At from the guess r.
+func (s *Shape) newton(p, r point) point {
+	const steps = 12
+	rounding := 0x1p-50 * (p.Norm() + s.Diameter())
+	for range steps {
+		miss := p.Sub(s.At(r))
+		if miss.Norm() <= rounding {
+			return r
+		}
+		u, v := s.Jacobian(r)
+		r = r.Add(solve(u, v, miss))
+	}
+	return point{X1: math.NaN(), X2: math.NaN()}
 }
 
 // Place maps a quadrature rule from the reference triangle into points and weights.
