@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"pinnoc/baseline"
@@ -59,7 +60,7 @@ func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph
 	})
 	return []func() error{
 		func() error {
-			return v.draw(folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
+			return v.draw(e.problem, folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
 		},
 		func() error { return v.writeMesh(folder.Path(store.MeshFile)) }}
 }
@@ -95,7 +96,7 @@ func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
 	return points, weights
 }
 
-func (v *view) draw(path, title string) error {
+func (v *view) draw(p *problem.Problem, path, title string) error {
 	raster := figure.NewRaster(v.Domain, pixels)
 	centres, _ := raster.Inside()
 	details, err := v.details()
@@ -104,21 +105,41 @@ func (v *view) draw(path, title string) error {
 	}
 	all := append(centres, details...)
 	points := centres
-	if v.bounded { // only then has the solution narrow features of its own
+	sketch := sketchOf(p, v.Instance, centres)
+	if v.bounded || sketch != nil && sketch.Control.Weight != nil { // only then has the solution narrow features of its own
 		points = all
 	}
 	fields := measure.BaselineAt(v.solution, points)
-	picture := figure.Solution{Title: title, Raster: raster, Details: details, Target: sampled(v.Target, all), Baseline: new(figure.Fields(fields))}
+	picture := figure.Solution{Title: title, Raster: raster, Details: details, Baseline: new(figure.Fields(fields)), Sketch: sketch, OnWalls: v.WallControl()}
+	if tracksCells(p) {
+		picture.Target = v.countedTarget(all, len(centres))
+	}
+	if picture.Walls, err = v.wallCharts(); err != nil {
+		return err
+	}
 	if v.model != nil {
 		if fields, err = v.fields(points); err != nil {
 			return err
 		}
 		picture.Model = new(figure.Fields(fields))
 	}
-	if v.bounded {
+	if v.bounded && !picture.OnWalls {
 		picture.Active = v.activeSet(centres, fields.Adjoint)
 	}
 	return store.WriteFile(path, picture.Draw)
+}
+
+// countedTarget is the target at the points, and NaN where it does not count, unless it counts at none of the first few.
+func (v *view) countedTarget(points []geometry.Point, few int) []float64 {
+	target, weights := sampled(v.Target, points), sampled(v.Observe, points)
+	if slices.ContainsFunc(weights[:few], func(w float64) bool { return w > 0 }) {
+		for i, w := range weights {
+			if w == 0 {
+				target[i] = math.NaN()
+			}
+		}
+	}
+	return target
 }
 
 // details are points in the features that are narrower than a pixel: the quadrature's, and along the sides of the cut cells.
@@ -144,6 +165,9 @@ func (v *view) details() ([]geometry.Point, error) {
 func (v *view) activeSet(points []geometry.Point, adjoint []float64) []int8 {
 	active := make([]int8, len(points))
 	for i, x := range points {
+		if v.Acts(x.X1, x.X2) == 0 {
+			continue
+		}
 		switch free := adjoint[i] / v.Case.Gamma; {
 		case v.Lower != nil && free < v.Lower(x.X1, x.X2):
 			active[i] = -1

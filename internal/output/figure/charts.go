@@ -21,6 +21,15 @@ type Charts struct {
 // Draw writes the figure as PNG.
 func (g Charts) Draw(w io.Writer) error {
 	g.Width, g.Height = cmp.Or(g.Width, 1400), cmp.Or(g.Height, 400)
+	_, height := g.arrange()
+	p := newPage(g.Width, height)
+	p.title(g.Title)
+	p.charts(g, 0)
+	return p.encode(w, chartPalette())
+}
+
+// charts draws the rows, so far down the page.
+func (p page) charts(g Charts, down int) {
 	// All panels leave the same room for their axis, so that they line up.
 	room := 0
 	for _, row := range g.Rows {
@@ -30,12 +39,10 @@ func (g Charts) Draw(w io.Writer) error {
 		}
 	}
 
-	places, height := g.arrange()
-	p := newPage(g.Width, height)
-	p.title(g.Title)
+	places, _ := g.arrange()
 	for i, row := range g.Rows {
-		p.legend(places[i].legend, places[i].legendTop)
-		left, top, breadth := margin, places[i].chartTop, 0.0
+		p.legend(places[i].legend, down+places[i].legendTop)
+		left, top, breadth := margin, down+places[i].chartTop, 0.0
 		for _, chart := range row {
 			breadth += cmp.Or(chart.Breadth, 1)
 		}
@@ -47,7 +54,6 @@ func (g Charts) Draw(w io.Writer) error {
 			left += pitch
 		}
 	}
-	return p.encode(w, chartPalette())
 }
 
 // place is where a row goes.

@@ -69,7 +69,7 @@ func TestMapsKeepShapeAspectAndOrientation(t *testing.T) {
 			values[i] = math.NaN() // has a colour that the bar lacks
 		}
 		field := r.Field("", index, values)
-		img := render(t, "shape", Maps{Raster: r, Rows: [][]Map{{{field, ScaleOf(field)}}}}.Draw)
+		img := render(t, "shape", Maps{Raster: r, Rows: [][]Map{{{Field: field, Scale: ScaleOf(field)}}}}.Draw)
 		count, _ := find(img, undefined, img.Bounds())
 		size := r.Domain.Bounds().Size()
 		pixel := max(size.X1/mapsWidth, size.X2/mapsHeight)
@@ -91,7 +91,7 @@ func TestMapsKeepShapeAspectAndOrientation(t *testing.T) {
 		}
 	}
 	field := r.Field("", index, values)
-	img := render(t, "corner", Maps{Raster: r, Rows: [][]Map{{{field, ScaleOf(field)}}}}.Draw)
+	img := render(t, "corner", Maps{Raster: r, Rows: [][]Map{{{Field: field, Scale: ScaleOf(field)}}}}.Draw)
 	withoutBar := image.Rect(0, 0, img.Bounds().Dx()-ScaleOf(field).room(mapsHeight)-margin, img.Bounds().Dy())
 	_, hot := find(img, sequential()[shades-1], withoutBar)
 	_, all := find(img, sequential()[0], withoutBar)

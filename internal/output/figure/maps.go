@@ -17,6 +17,8 @@ import (
 type Map struct {
 	Field
 	Scale Scale
+	// Partial leaves a place blank where the field has no value.
+	Partial bool
 }
 
 // Maps is a grid of maps of one domain, at its true shape and aspect.
@@ -24,6 +26,9 @@ type Maps struct {
 	Title  string
 	Raster Raster
 	Rows   [][]Map
+	// A Sketch stands above the maps, and a row of Charts below.
+	Sketch *Sketch
+	Charts []Chart
 }
 
 const (
@@ -31,6 +36,9 @@ const (
 	minBar     = 90  // the least height of a colour bar
 	mapsWidth  = 1040
 	mapsHeight = 330 // the greatest of one map
+
+	leastPage   = 1200 // the width that a sketch or charts need
+	chartHeight = 210
 )
 
 // Draw writes the figure as PNG.
@@ -43,17 +51,7 @@ func (m Maps) Draw(w io.Writer) error {
 	width, height = max(width, 3), max(height, 3)
 	cell := image.Pt(max(width, minCell), max(height, minBar))
 
-	box := m.Raster.Domain.Bounds()
-	x := axis{span: span{box.Min.X1, box.Max.X1}, name: "x₁"}
-	y := axis{span: span{box.Min.X2, box.Max.X2}, name: "x₂"}
-	x.ticks, y.ticks = levelTicks(x.span, width), linearTicks(y.span, float64(height)/50)
-	if float64(width) < max(60, widestLabel(x.ticks)) {
-		x = x.inWords()
-	}
-	if height < 40 {
-		y = y.inWords()
-	}
-
+	x, y := axesOf(m.Raster.Domain.Bounds(), image.Pt(width, height), 0)
 	lefts := []int{margin + y.room()}
 	for column := range columns {
 		bar := 0
@@ -64,9 +62,22 @@ func (m Maps) Draw(w io.Writer) error {
 		}
 		lefts = append(lefts, lefts[column]+cell.X+bar+margin+tickLength)
 	}
-	top, pitch := titleHeight(m.Title)+lineStep+4, cell.Y+lineStep+margin
-	p := newPage(lefts[columns], top+len(m.Rows)*pitch-lineStep-margin+axisBelow+margin/2)
+	top, pitch := titleHeight(m.Title)+m.Sketch.height(m.Raster.Domain)+lineStep+4, cell.Y+lineStep+margin
+	bottom := top + len(m.Rows)*pitch - lineStep - margin + axisBelow + margin/2
+	charts, below, palette := Charts{Width: lefts[columns], Height: chartHeight}, 0, mapPalette()
+	if m.Sketch != nil || m.Charts != nil {
+		charts.Width, palette = max(charts.Width, leastPage), nil // no palette holds their inks too
+	}
+	if m.Charts != nil {
+		charts.Rows = [][]Chart{m.Charts}
+		_, below = charts.arrange()
+	}
+	p, indent := newPage(charts.Width, bottom+below), (charts.Width-lefts[columns])/2
 	p.title(m.Title)
+	if m.Sketch != nil {
+		p.sketch(m.Sketch, m.Raster.Domain, titleHeight(m.Title))
+	}
+	p.charts(charts, bottom)
 
 	stencils := m.Raster.stencils(width, height)
 	for i, row := range m.Rows {
@@ -74,7 +85,7 @@ func (m Maps) Draw(w io.Writer) error {
 			if one.Values == nil {
 				continue
 			}
-			at := image.Pt(lefts[j], top+i*pitch)
+			at := image.Pt(indent+lefts[j], top+i*pitch)
 			r := image.Rect(0, 0, width, height).Add(at).Add(cell.Sub(image.Pt(width, height)).Div(2))
 			p.paint(r.Min, stencils, one)
 			x, y := x, y
@@ -89,7 +100,23 @@ func (m Maps) Draw(w io.Writer) error {
 			p.colourBar(bar, one.Scale, spanOf(one.Field))
 		}
 	}
-	return p.encode(w, mapPalette())
+	return p.encode(w, palette)
+}
+
+// axesOf returns the axes of a box that is drawn at a size, with so many pixels to spare all round.
+func axesOf(box geometry.Box, size image.Point, spare float64) (x, y axis) {
+	x = axis{span: span{box.Min.X1, box.Max.X1}, name: "x₁"}
+	y = axis{span: span{box.Min.X2, box.Max.X2}, name: "x₂"}
+	x.ticks, y.ticks = levelTicks(x.span, size.X), linearTicks(y.span, float64(size.Y)/50)
+	if float64(size.X) < max(60, widestLabel(x.ticks)) {
+		x = x.inWords()
+	}
+	if size.Y < 40 {
+		y = y.inWords()
+	}
+	across, up := spare*box.Size().X1/float64(size.X), spare*box.Size().X2/float64(size.Y)
+	x.span, y.span = span{x.low - across, x.high + across}, span{y.low - up, y.high + up}
+	return x, y
 }
 
 // paint colours a map's pixels straight into the page.
@@ -104,6 +131,9 @@ func (p page) paint(origin image.Point, stencils []stencil, m Map) {
 			s.weights[2]*shares[s.cells[2]] + s.weights[3]*shares[s.cells[3]]
 		if m.Scale.named != nil { // nothing lies between two names
 			share = shares[s.cells[slices.Index(s.weights[:], slices.Max(s.weights[:]))]]
+		}
+		if m.Partial && math.IsNaN(float64(share)) {
+			continue
 		}
 		p.image.SetRGBA(origin.X+int(s.x), origin.Y+int(s.y), m.Scale.colour(float64(share)))
 	}

@@ -71,8 +71,11 @@ func (p page) title(title string) {
 }
 
 // encode writes the page with a palette, which is several times as fast as full
-// colour, and as many times as small.
+// colour, and as many times as small. Without one it has full colour.
 func (p page) encode(w io.Writer, palette color.Palette) error {
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if palette == nil {
+		return encoder.Encode(w, p.image)
+	}
 	return encoder.Encode(w, quantize(p.image, palette))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"io"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -24,12 +25,16 @@ type Solution struct {
 	Raster Raster
 	// Details are further points, in the features that are narrower than a cell of the raster.
 	Details []geometry.Point
-	// Target and Active are in the order of Fields.
+	// Target and Active are in the order of Fields. The target is NaN where it does not count, and nil if only walls have one.
 	Target []float64
 	// Model or Baseline may be nil.
 	Model, Baseline *Fields
 	// Active is −1 on the lower bound, +1 on the upper, or BothBounds; nil without bounds.
 	Active []int8
+	// Sketch may be nil. Walls are charts along them, which replace the control's maps if it is OnWalls.
+	Sketch  *Sketch
+	Walls   []Chart
+	OnWalls bool
 }
 
 // Draw writes the figure as PNG.
@@ -41,14 +46,19 @@ func (s Solution) Draw(w io.Writer) error {
 	if trusted := cmp.Or(s.Baseline, s.Model); trusted != nil {
 		scale = ScaleOf(target, s.field("", index, trusted.State))
 	}
-	groups := append(s.comparison(index, scale), s.data(index, Map{target, scale}))
+	groups := s.comparison(index, scale)
+	if data := s.data(index, Map{target, scale, true}); len(groups) == 1 && len(data) == 1 {
+		groups[0] = append(groups[0], data...)
+	} else if data != nil {
+		groups = append(groups, data)
+	}
 	if s.Model != nil && s.Baseline != nil {
 		s.Title += "; differences are absolute and pointwise, the reported errors relative and in L²"
 	}
-	if size := s.Raster.Domain.Bounds().Size(); len(groups) > 2 && size.X1 < 1.5*size.X2 {
+	if size := s.Raster.Domain.Bounds().Size(); len(groups) > 2 && (size.X1 < 1.5*size.X2 || s.OnWalls && size.X1 < 3*size.X2) {
 		groups = transpose(groups) // keeps the page wider than high
 	}
-	return Maps{Title: s.Title, Raster: s.Raster, Rows: groups}.Draw(w)
+	return Maps{Title: s.Title, Raster: s.Raster, Rows: groups, Sketch: s.Sketch, Charts: s.Walls}.Draw(w)
 }
 
 func (s Solution) field(name string, index []int, values []float64) Field {
@@ -63,35 +73,40 @@ func (s Solution) field(name string, index []int, values []float64) Field {
 func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
 	var model, baseline, errors []Map
 	for k, name := range []string{"state y", "control u", "adjoint p"} {
+		if k == 1 && s.OnWalls {
+			continue
+		}
 		of := func(f *Fields) []float64 { return [][]float64{f.State, f.Control, f.Adjoint}[k] }
 		scale := stateScale
 		if trusted := cmp.Or(s.Baseline, s.Model); k > 0 && trusted != nil {
 			scale = ScaleOf(s.field("", index, of(trusted)))
 		}
 		if s.Baseline != nil {
-			baseline = append(baseline, Map{s.field(name+", baseline", index, of(s.Baseline)), scale})
+			baseline = append(baseline, Map{Field: s.field(name+", baseline", index, of(s.Baseline)), Scale: scale})
 		}
 		if s.Model != nil {
-			model = append(model, Map{s.field(name+", model", index, of(s.Model)), scale})
+			model = append(model, Map{Field: s.field(name+", model", index, of(s.Model)), Scale: scale})
 		}
 		if s.Model != nil && s.Baseline != nil {
 			gap := s.field(name+", model − baseline", index, difference(of(s.Model), of(s.Baseline)))
-			errors = append(errors, Map{gap, SignedScale(gap)})
+			errors = append(errors, Map{Field: gap, Scale: SignedScale(gap)})
 		}
 	}
 	return slices.DeleteFunc([][]Map{model, baseline, errors}, func(group []Map) bool { return group == nil })
 }
 
 // data returns the maps of the target, of the state's miss of it and of the active set.
-func (s Solution) data(index []int, target Map) []Map {
-	maps := []Map{target}
-	if solved := cmp.Or(s.Model, s.Baseline); solved != nil {
+func (s Solution) data(index []int, target Map) (maps []Map) {
+	if s.Target != nil {
+		maps = append(maps, target)
+	}
+	if solved := cmp.Or(s.Model, s.Baseline); solved != nil && s.Target != nil {
 		miss := s.field("state − target", index, difference(solved.State, s.Target))
-		second := Map{miss, SignedScale(miss)}
+		second := Map{miss, SignedScale(miss), slices.ContainsFunc(s.Target, math.IsNaN)}
 		// A state that is flat on the target's scale misses it by just the target, and is better shown close up.
 		state := s.field("state y, on its own scale", index, solved.State)
 		if own := spanOf(state); own.high-own.low < (target.Scale.high-target.Scale.low)/5 {
-			second = Map{state, ScaleOf(state)}
+			second = Map{Field: state, Scale: ScaleOf(state)}
 		}
 		maps = append(maps, second)
 	}
@@ -107,7 +122,7 @@ func (s Solution) data(index []int, target Map) []Map {
 			scale.high, scale.colours = BothBounds+0.5, append(scale.colours, tint(black, 0.6))
 			scale.named = append(scale.named, plot.Tick{Value: BothBounds, Label: "equal"})
 		}
-		maps = append(maps, Map{s.field("active control bound", index, active), scale})
+		maps = append(maps, Map{Field: s.field("active control bound", index, active), Scale: scale})
 	}
 	return maps
 }

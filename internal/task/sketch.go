@@ -1,0 +1,166 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+)
+
+// mostKeyLines is how many conditions, or materials, the sketch's key spells out.
+const mostKeyLines = 6
+
+// sketchOf returns nil for a problem that has only fixed walls and one material, and no regions.
+// The points cover the domain.
+func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point) *figure.Sketch {
+	weight := func(given problem.Field, f problem.Func) func(geometry.Point) float64 {
+		if !given.Formula.Uses("x1") && !given.Formula.Uses("x2") {
+			return nil
+		}
+		return func(x geometry.Point) float64 { return f(x.X1, x.X2) }
+	}
+	s := &figure.Sketch{Walls: wallGroups(in)}
+	if s.Control.Weight = weight(p.Control, in.Acts); s.Control.Weight != nil {
+		s.Control.Text = "the control acts here"
+	} else if !in.WallControl() {
+		s.Control.Text = "the control acts everywhere"
+	}
+	if s.Observed.Weight = weight(p.Observe, in.Observe); s.Observed.Weight != nil {
+		s.Observed.Text = "the target counts here"
+		if w := slices.DeleteFunc(sampled(in.Observe, points), func(w float64) bool { return w == 0 }); len(w) > 0 && slices.Min(w) < slices.Max(w) {
+			s.Observed.Text += fmt.Sprintf(", with w from %.3g to %.3g", slices.Min(w), slices.Max(w))
+		}
+	} else if tracksCells(p) {
+		s.Observed.Text = "the target counts everywhere"
+	}
+	if p.Statement.Walls == "" && in.Seams == nil && s.Control.Weight == nil && s.Observed.Weight == nil {
+		return nil
+	}
+	for _, seam := range in.Seams {
+		s.Seams = append(s.Seams, seam.Arc)
+	}
+	for _, stretch := range in.Stretches {
+		numbered := strings.ContainsAny(stretch.Name, "123456789") // the other names tell where they are
+		if numbered && !slices.ContainsFunc(s.Names, func(a figure.NamedArc) bool { return a.Name == stretch.Name }) {
+			s.Names = append(s.Names, figure.NamedArc{Arc: in.Arc(stretch), Name: stretch.Name})
+		}
+	}
+	s.Materials, s.Material = materialKey(in)
+	return s
+}
+
+func tracksCells(p *problem.Problem) bool {
+	w, constant := p.Observe.Formula.Constant()
+	return !constant || w != 0
+}
+
+var decimal = regexp.MustCompile(`\d+\.\d+(e[-+]\d+)?`)
+
+// inBrief writes a formula with no more digits than a picture needs.
+func inBrief(e *formula.Expr) string {
+	return decimal.ReplaceAllStringFunc(e.Substitute(map[string]*formula.Expr{problem.Control: formula.Variable("u")}).String(), func(number string) string {
+		v, _ := strconv.ParseFloat(number, 64)
+		return fmt.Sprintf("%.6g", v)
+	})
+}
+
+// kindOf returns a condition's kind, and its formula if that says more.
+func kindOf(c problem.Condition) (kind figure.WallKind, name, value string) {
+	if c.Fixed() {
+		return figure.Fixed, "fixed", "y = " + inBrief(c.Value.Formula)
+	}
+	flux := c.Flux.Formula
+	switch value = "flux = " + inBrief(flux); {
+	case c.Controlled():
+		return figure.Controlled, "controlled", value
+	case flux.Derivative(problem.State).Uses(problem.State):
+		return figure.Exchanging, "nonlinear", value
+	case flux.Uses(problem.State):
+		return figure.Exchanging, "convective", value
+	case value != "flux = 0":
+		return figure.Heated, "given flux", value
+	}
+	return figure.Insulated, "insulated", ""
+}
+
+// wallGroups has a group for each value, flux and target or, if those are many, for each kind.
+func wallGroups(in *problem.Instance) (groups []figure.WallGroup) {
+	type line struct {
+		kind        figure.WallKind
+		name, value string
+	}
+	var lines []line
+	members := map[line][]problem.Stretch{}
+	for _, s := range in.Stretches {
+		c := in.Conditions[s.Condition]
+		kind, name, value := kindOf(c)
+		own := []line{{kind, name, value}}
+		if c.Tracked() {
+			own = append(own, line{figure.Tracked, "tracked", "target = " + inBrief(c.Target.Formula)})
+		}
+		for _, l := range own {
+			if len(in.Conditions) > mostKeyLines {
+				l.value = ""
+			}
+			if members[l] == nil {
+				lines = append(lines, l)
+			}
+			members[l] = append(members[l], s)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(a.kind, b.kind) })
+	for _, l := range lines {
+		g := figure.WallGroup{Kind: l.kind, Text: strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", l.name, wallNames(in, members[l]), l.value), ": ")}
+		for _, s := range members[l] {
+			g.Arcs = append(g.Arcs, in.Arc(s))
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+// wallNames lists the walls of some stretches, in order.
+func wallNames(in *problem.Instance, some []problem.Stretch) string {
+	const most = 4
+	var names []string
+	for _, s := range some {
+		name := s.Name
+		if slices.ContainsFunc(in.Stretches, func(other problem.Stretch) bool { return other.Name == name && !slices.Contains(some, other) }) {
+			name = "part of " + name
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:2], ", "), len(names)-2)
+	}
+	return strings.Join(names, ", ")
+}
+
+// materialKey has a line for each κ, in rising order. Of many, only the least and the greatest are spelt out.
+func materialKey(in *problem.Instance) (lines []string, lineAt func(geometry.Point) int) {
+	text := func(m problem.Material) string { return "κ = " + inBrief(m.Diffusion) }
+	value := func(m problem.Material) float64 { return m.Diffusion.Func()(m.Inside.X1, m.Inside.X2, 0) }
+	for _, m := range slices.SortedStableFunc(slices.Values(in.Materials), func(a, b problem.Material) int { return cmp.Compare(value(a), value(b)) }) {
+		if !slices.Contains(lines, text(m)) {
+			lines = append(lines, text(m))
+		}
+	}
+	var places []int
+	for _, m := range in.Materials {
+		places = append(places, slices.Index(lines, text(m)))
+	}
+	if last := len(lines) - 1; last >= mostKeyLines {
+		lines[last] += fmt.Sprintf(", and %d values between", last-1)
+		clear(lines[1:last])
+	}
+	return lines, func(x geometry.Point) int { return places[in.MaterialAt(x)] }
+}
