@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/mesh"
 )
@@ -18,6 +21,8 @@ const (
 	// The effort of adaptation is capped by the unknowns of one round, and of all factorisations.
 	maxAdapted, maxAdaptedInAll = 220_000, 900_000
 	maxRounds                   = 40
+	// finest is the diameter, in roundings of the coordinates, under which a triangle is not bisected.
+	finest = 800
 	// roundoff is the relative error that comparing two orders does not show.
 	roundoff = 2e-11
 	// quadratureBudget is the share of the tolerance that quadrature may take.
@@ -186,10 +191,18 @@ func (a *adaptation) passes() int { return max(1, a.high.iterations) }
 func (a *adaptation) refined(tolerance float64) *mesh.Mesh {
 	const margin, boldest, timidest = 0.6, 0.05, 0.75
 	m := a.high.Mesh
-	gains := a.gains()
+	gains, origins := a.gains(), slices.Clone(a.comparison.origins)
+	for t := range origins {
+		if shape := m.Shape(t); shape.Diameter() < finest*a.Domain.Rounding() {
+			origins[t] = 0
+		}
+	}
+	if floats.Sum(origins) < floats.Sum(a.comparison.origins)/10 {
+		return nil
+	}
 	affordable := float64(min(maxAdapted, (maxAdaptedInAll-a.work)/a.passes()))
 	for reduction := max(boldest, margin*tolerance/a.best().estimate); reduction < timidest; reduction = math.Pow(reduction, 0.7) {
-		finer := m.Refine(bisections(a.comparison.origins, gains, reduction))
+		finer := m.Refine(bisections(origins, gains, reduction))
 		if len(finer.Triangles) > len(m.Triangles) && unknowns(float64(len(finer.Triangles)), a.high.Order) <= affordable {
 			return finer
 		}

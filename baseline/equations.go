@@ -15,6 +15,7 @@ type equations struct {
 	load     linearForm // with the state equation's not yet scaled, so that it serves every γ
 	constant [3]element.Tensor
 	variable bilinearForm
+	product  linearForm // of that matrix and a step
 
 	// The others are linearised anew in each step.
 	linear        bool // whether there are none
@@ -111,7 +112,8 @@ func (in integral) deriveLinear(e *equations, density *formula.Expr) {
 	}
 	e.load = in.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return load[k][unknown].Bind(rest) }))
 	var variable []coefficient
-	for _, c := range hessian(in.variation(density, in.root)) {
+	f := in.variation(density, in.root)
+	for _, c := range hessian(f) {
 		if value, ok := c.Constant(); ok && in.over == problem.Cells {
 			e.constant[c.block()][c.k][c.l] = value
 		} else {
@@ -119,6 +121,7 @@ func (in integral) deriveLinear(e *equations, density *formula.Expr) {
 		}
 	}
 	e.variable = in.newBilinearForm(variable)
+	e.product = in.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return differential(f[k][unknown]) }))
 }
 
 func (in integral) deriveNonlinear(e *equations, reaction, bounds *formula.Expr) {

@@ -65,9 +65,7 @@ func (sys *system) assemble(l *sparse.Local, c *cell) {
 		c.AddConstant(matrix, &sys.cells.constant[block])
 	}
 	sys.eachIntegral(c, func(e *equations) { e.variable.addTo(l, c) })
-	for i, load := range sys.loads[c.Triangle*len(c.Nodes):][:len(c.Nodes)] {
-		l.Right[i] = pair{Y: load.Y, Q: sys.root * load.Q}
-	}
+	sys.load(l.Right, c)
 	l.AddProduct(c.Nodes, sys.x)
 	if !sys.linear() {
 		sys.eachIntegral(c, func(e *equations) {
@@ -84,15 +82,43 @@ func (sys *system) assemble(l *sparse.Local, c *cell) {
 
 // missed assembles a remainder at the step d.
 func (sys *system) missed(remainder func(*equations) linearForm, d []pair) []pair {
-	n := sys.Size()
-	parts := make([]pair, n*len(sys.Mesh.Triangles))
-	sys.eachTriangle(sys.field, func(c *cell) {
+	return sys.gather(func(c *cell, part []pair) {
 		sys.eachIntegral(c, func(e *equations) {
 			if !e.linear {
-				remainder(e).addTo(parts[c.Triangle*n:][:n], c, d)
+				remainder(e).addTo(part, c, d)
 			}
 		})
 	})
+}
+
+// residual is that of assemble, but from the field's slopes. The matrix times a constant rounds to a source, and
+// a good conductor that is poorly cooled magnifies that. A slope rounds to a flux, which sums to nothing.
+func (sys *system) residual() []pair {
+	return sys.gather(func(c *cell, part []pair) {
+		sys.load(part, c)
+		add := func(e *equations) {
+			e.product.addTo(part, c, sys.x)
+			e.nonlinear.addTo(part, c, nil)
+		}
+		if !sys.cells.varies() {
+			c.Use(c.Gauss())
+			add(sys.cells)
+		}
+		sys.eachIntegral(c, add)
+	})
+}
+
+func (sys *system) load(dst []pair, c *cell) {
+	for i, load := range sys.loads[c.Triangle*len(dst):][:len(dst)] {
+		dst[i] = pair{Y: load.Y, Q: sys.root * load.Q}
+	}
+}
+
+// gather sums the triangles' parts at the free nodes.
+func (sys *system) gather(fill func(c *cell, part []pair)) []pair {
+	n := sys.Size()
+	parts := make([]pair, n*len(sys.Mesh.Triangles))
+	sys.eachTriangle(sys.field, func(c *cell) { fill(c, parts[c.Triangle*n:][:n]) })
 	sum := make([]pair, sys.Total)
 	for i, node := range sys.Connectivity().Nodes {
 		sum[node] = sum[node].Plus(1, parts[i])

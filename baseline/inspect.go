@@ -20,11 +20,12 @@ type data struct {
 	offset     float64 // of the target
 	control    func(x1, x2, adjoint float64) float64
 	area       float64 // of the domain
+	rounding   float64 // of its coordinates
 	weight     float64 // a typical w
 }
 
 func (s *solver) newData(roles ...problem.Role) *data {
-	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area(), weight: s.weight}
+	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area(), rounding: s.Domain.Rounding(), weight: s.weight}
 	var formulas []*formula.Expr
 	varies := false
 	for _, datum := range s.Integrands() {
@@ -85,8 +86,10 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 	x := in.coordinates(polygon, frame)
 	in.Examine(&x)
 	p := patch{Polygon: polygon, along: along, cause: noCause}
-	if len(in.Cuts) > 0 {
-		p.cuts = slices.Clone(in.Cuts)
+	for _, cut := range in.Cuts {
+		if !in.skirts(cut, polygon) {
+			p.cuts = append(p.cuts, cut)
+		}
 	}
 	area, worst := 2*in.shape.Area()*polygon.Area(), 0.0
 	p.smooth = frame.Width()
@@ -111,7 +114,7 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 		share := remainder / (math.Abs(f.Centre) + values.Width())
 		if math.IsInf(remainder, 0) || share > worst {
 			p.cause, worst = f.Cause, min(share, 1)
-			if f.Remainder == 0 {
+			if f.Remainder == 0 && p.cuts != nil {
 				p.cause = p.cuts[0]
 			}
 		}
@@ -146,6 +149,25 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 		p.size = pair{}
 	}
 	return p
+}
+
+// skirts reports whether a cut only touches a polygon's outline, as it does where the mesh follows it.
+// Its level is monotone, so it has no zero inside unless it changes sign on the outline.
+func (in *inspector) skirts(cut int32, polygon quadrature.Polygon) bool {
+	program := in.regularity.Level(cut)
+	values, nearest := formula.Interval{Low: math.Inf(1), High: math.Inf(-1)}, math.Inf(1)
+	for _, fraction := range [...]float64{0, 0.5, 0.25, 0.75, 1e-3, 1 - 1e-3} {
+		for k, from := range polygon {
+			x := in.shape.At(from.Add(polygon[(k+1)%len(polygon)].Sub(from).Scale(fraction)))
+			v := program.At(x.X1, x.X2)
+			values.Low, values.High, nearest = min(values.Low, v), max(values.High, v), min(nearest, math.Abs(v))
+		}
+		rounding := values.Width() * min(0.01, 8*in.rounding/in.shape.Diameter())
+		if !(nearest <= rounding && min(-values.Low, values.High) <= rounding) {
+			return false
+		}
+	}
+	return true
 }
 
 var referenceSquare = quadrature.Polygon{{}, {X1: 1}, {X1: 1, X2: 1}, {X2: 1}}

@@ -44,6 +44,20 @@ func (sys *system) jacobian() (*jacobian, error) {
 	return j, err
 }
 
+// polish takes out what the rounding of a stiff matrix has left in the solution.
+func (j *jacobian) polish() error {
+	const tolerance = 1e-4
+	if !j.stiff {
+		return nil
+	}
+	step, _, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, j.residual(), tolerance, maxIterations)
+	if errors.Is(err, sparse.ErrNotConverged) {
+		return nil
+	}
+	advance(j.x, -1, step)
+	return err
+}
+
 func (sys *system) factorise() (*sparse.Factors, error) {
 	if sys.analysis == nil {
 		sys.analysis = sparse.Analyse(sys.assembler.Matrix)

@@ -32,8 +32,11 @@ func (sys *system) solveLinear() error {
 		return err
 	}
 	step, err := j.solve(j.right, tolerance)
+	if err != nil {
+		return err
+	}
 	advance(sys.x, 1, step)
-	return err
+	return j.polish()
 }
 
 // solveNonlinear cuts the quadrature anew until the active set has settled.
@@ -89,7 +92,7 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 		goal := accuracy*size + 1e-14*math.Abs(sys.offset)*math.Sqrt(float64(sys.Total))
 		if length <= goal {
 			advance(sys.x, 1, d)
-			return moved, nil
+			return moved, j.polish()
 		}
 		if sys.reactive() && progress.stalled(length/size) {
 			sys.unsettled = length / size
@@ -108,7 +111,7 @@ func (sys *system) newton(accuracy float64) (moved float64, err error) {
 		moved += t * length / norm(sys.x)
 		sys.cautious = t < 1
 		if contracts && nextLength*math.Sqrt(nextLength/length) <= goal {
-			return moved, nil
+			return moved, j.polish()
 		}
 	}
 	return 0, ErrNotSolved

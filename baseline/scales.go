@@ -12,6 +12,7 @@ import (
 type scales struct {
 	weight     float64 // of the tracking, by which the Lagrangian is divided
 	everywhere bool    // whether the state is tracked and the control acts evenly in all cells
+	stiff      bool    // whether some part conducts far better than it is cooled
 	diffusion  float64 // a typical κ of the material that conducts least
 	wave, flat float64 // about the least by which the state operator multiplies a wave, and a constant
 }
@@ -20,9 +21,11 @@ func (s *solver) measureScales() scales {
 	m := scales{weight: s.Equivalent.Weight, diffusion: s.Typical().Diffusion, flat: math.Inf(1)}
 	m.everywhere = !s.WallControl() && !slices.ContainsFunc(s.Conditions, problem.Condition.Tracked) &&
 		!slices.ContainsFunc(s.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion || d.Role == problem.AsWeight })
+	best := m.diffusion
 	if len(s.Seams) > 0 {
 		for _, material := range s.Materials {
-			m.diffusion = min(m.diffusion, s.CoefficientsAt(material.Inside).Diffusion)
+			kappa := s.CoefficientsAt(material.Inside).Diffusion
+			m.diffusion, best = min(m.diffusion, kappa), max(best, kappa)
 		}
 	}
 	// Convection does not add to the decay along closed streamlines, nor does a reaction everywhere.
@@ -33,6 +36,7 @@ func (s *solver) measureScales() scales {
 		const least = 1e-6 // radiation at 0 K loses nothing
 		m.flat = max(s.Lumped().Conductance(s.offset)/s.Domain.Area(), least*m.wave)
 	}
+	m.stiff = best/m.diffusion*max(1, m.wave/m.flat) > 300
 	return m
 }
 
