@@ -75,7 +75,11 @@ func (a *adaptation) best() result {
 // sluggishness is by how much the higher order's error may exceed its distance from the lower. A term r^α spreads
 // an error that falls only as order^−4α.
 func (a *adaptation) sluggishness() float64 {
-	return max(1, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*a.leastExponent)-1))
+	factor := 1.0
+	for _, c := range a.singular {
+		factor = max(factor, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*c.exponent)-1))
+	}
+	return factor
 }
 
 // reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved or cannot help.

@@ -40,9 +40,7 @@ type solver struct {
 	offset    float64 // the base state, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
 	breaks    []point // of g
-
-	junctions     []junction
-	leastExponent float64 // of them all
+	singular  []singularity
 
 	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d
@@ -95,7 +93,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		terms = append(terms, problem.AsBound, problem.AsRegion)
 	}
 	s.allData, s.termData = s.newData(append(terms, problem.AsTarget, problem.AsSource)...), s.newData(terms...)
-	s.findJunctions()
+	s.singular = s.singularities()
 	s.roughness = s.measureRoughness()
 	return s
 }

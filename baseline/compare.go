@@ -126,14 +126,13 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 	}
 }
 
-// weighCorners raises the origins near re-entrant corners, whose error spreads: the
+// weighCorners raises the origins near singularities, whose error spreads: the
 // weight is the dual solution's excess over a smooth one.
 func (s *solver) weighCorners(m *mesh.Mesh, origins []float64) {
 	const closeness = 10 // the error sits this much nearer to the corner than the triangle's centre
-	corners := s.singularities()
 	for t := range origins {
 		shape, weight := m.Shape(t), 1.0
-		for _, c := range corners {
+		for _, c := range s.singular {
 			if r, reach := shape.Centre().Sub(c.at).Norm(), min(c.reach, 3*c.layer); r < reach {
 				if r < shape.Diameter() {
 					r /= closeness

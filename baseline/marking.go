@@ -5,20 +5,6 @@ import (
 	"slices"
 )
 
-// A junction is a point near which the solution goes as r^exponent.
-type junction struct {
-	at       point
-	exponent float64
-}
-
-func (s *solver) findJunctions() {
-	s.leastExponent = 2
-	for _, j := range s.Junctions() {
-		exponent := slices.Min(append(j.Exponents(), 2))
-		s.junctions, s.leastExponent = append(s.junctions, junction{j.At, exponent}), min(s.leastExponent, exponent)
-	}
-}
-
 // gains predicts by what factor one bisection divides each triangle's squared error:
 // the order decides that where the solution is smooth, and its regularity elsewhere.
 func (a *adaptation) gains() []float64 {
@@ -30,21 +16,21 @@ func (a *adaptation) gains() []float64 {
 	for _, c := range a.WallSwitches() {
 		points = append(points, c.At)
 	}
-	singular := slices.Clone(a.junctions)
-	for _, p := range points {
-		singular = append(singular, junction{p, 2})
+	for _, j := range a.Junctions() {
+		points = append(points, j.At)
 	}
 	smooth := 0.7 * math.Exp2(float64(a.order+1))
 	gains := slices.Repeat([]float64{smooth}, len(a.comparison.kinked))
 	for t, kinked := range a.comparison.kinked {
 		shape := a.high.Mesh.Shape(t)
 		centre, diameter := shape.Centre(), shape.Diameter()
-		if kinked {
+		touches := func(p point) bool { d := p.Sub(centre); return d.Dot(d) < diameter*diameter/2 }
+		if kinked || slices.ContainsFunc(points, touches) {
 			gains[t] = min(smooth, rough)
 		}
-		for _, j := range singular {
-			if d := j.at.Sub(centre); d.Dot(d) < diameter*diameter/2 {
-				gains[t] = min(gains[t], rough, math.Exp2(4*j.exponent))
+		for _, c := range a.singular {
+			if touches(c.at) {
+				gains[t] = min(gains[t], math.Exp2(4*c.exponent))
 			}
 		}
 	}
