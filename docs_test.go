@@ -33,8 +33,10 @@ var (
 // newReader is a user who has the files that the manual's commands read.
 func newReader(t *testing.T) user {
 	u := newUser(t)
-	if err := os.CopyFS(u.path("docs/gallery"), os.DirFS("docs/gallery")); err != nil {
-		t.Fatal(err)
+	for _, dir := range []string{"docs/gallery", "examples"} {
+		if err := os.CopyFS(u.path(dir), os.DirFS(dir)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return u
 }

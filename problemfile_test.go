@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,22 @@ func TestOneFileServesEveryTask(t *testing.T) {
 	u.runFile(0, "PINN_TASK=evaluate PINN_MODEL=job/run PINN_OUT=values", "job/p.env", `line 3 is passed over: the model has PINN_GAMMA="1e-2"`)
 	if !slices.Equal(u.column("values/values.csv", "state"), u.column("job/run/values.csv", "state")) {
 		t.Error("evaluate gives other values than solve")
+	}
+	u.runFile(0, "PINN_OUT=again", "job/run/problem.env")
+	if u.read("again/values.csv") != u.read("job/run/values.csv") {
+		t.Error("problem.env does not repeat the run")
+	}
+}
+
+func TestExamplesConverge(t *testing.T) {
+	files, _ := filepath.Glob("examples/*.env")
+	if len(files) == 0 {
+		t.Fatal("there are no examples")
+	}
+	for _, file := range files {
+		u := newUser(t)
+		u.write("p.env", user{t, "."}.read(file))
+		u.runFile(0, "PINN_TASK=baseline PINN_TOLERANCE=1e-2", "p.env", "converged")
 	}
 }
 

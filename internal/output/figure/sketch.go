@@ -131,13 +131,15 @@ func (s *Sketch) key() (lines []keyLine) {
 
 const (
 	sketchWidth, sketchHeight = 520, 290 // at most
+	// sketchLeast is the least across a thin domain, whose walls would else cover it.
+	sketchLeast = 64
 	// wallRoom is what a thick wall takes beyond the domain.
 	wallRoom = 8
 )
 
 func sketchSize(d *geometry.Domain) image.Point {
 	width, height := fit(d, sketchWidth, sketchHeight)
-	return image.Pt(max(width, 3), max(height, 3))
+	return image.Pt(max(width, sketchLeast), max(height, sketchLeast))
 }
 
 // height is the room that the sketch takes on a page.
@@ -153,7 +155,7 @@ func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
 	size, key, keyWidth := sketchSize(d), s.key(), 0.0
 	// The axes stand off, so that they do not hide in the walls.
 	x, y := axesOf(d.Bounds(), size, wallRoom)
-	cell := image.Pt(max(size.X, minCell), size.Y).Add(image.Pt(2*wallRoom, 2*wallRoom))
+	cell := image.Pt(max(size.X, minCell+2*margin), size.Y).Add(image.Pt(2*wallRoom, 2*wallRoom))
 	beside := y.room() + cell.X + 3*margin + sampleWidth + 10
 	for _, line := range key {
 		keyWidth = min(max(keyWidth, textWidth(line.text, labelSize)), float64(p.image.Rect.Dx()-2*margin-beside))
@@ -161,8 +163,12 @@ func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
 	left, middle := (p.image.Rect.Dx()-beside-int(keyWidth))/2, top+s.height(d)/2
 	r := image.Rectangle{Max: size}.Add(image.Pt(left+y.room()+(cell.X-size.X)/2, middle-(size.Y+axisBelow-lineStep)/2))
 	p.fill(s, d, r)
-	p.plot(r.Inset(-wallRoom), "the problem as understood", x, y, s)
-	p.nameWalls(s.Names, d, r)
+	if width, height := fit(d, sketchWidth, sketchHeight); size == image.Pt(width, height) {
+		p.plot(r.Inset(-wallRoom), "the problem as understood", x, y, s)
+		p.nameWalls(s.Names, d, r)
+	} else {
+		p.plot(r.Inset(-wallRoom), "the problem, not to scale", x, y, s)
+	}
 
 	left += beside - sampleWidth - 10
 	for i, line := range key {

@@ -18,12 +18,18 @@ type Definitions struct {
 	meanings map[string]*Expr // nil for a name whose definition is still to be read
 }
 
-// A line break ends a definition only if another starts there, so that a long one may run over several lines.
-var nextDefinition = regexp.MustCompile(`[\r\n]\s*([\pL\d_]+\s*=[^=])`)
+var (
+	// A line break or a comma ends a definition only if another starts there, so that a long one may run over several lines.
+	nextDefinition = regexp.MustCompile(`[\r\n,]\s*([\pL\d_]+\s*=[^=])`)
+	comment        = regexp.MustCompile(`#[^\r\n]*`)
+)
+
+// Uncommented returns a list of formulas without what follows a # on each line.
+func Uncommented(text string) string { return comment.ReplaceAllString(text, "") }
 
 // Define reads a list such as k=167; core=disc(0,0,0.1). Each formula may use the named variables and the definitions before it.
 func Define(text string, names ...string) (Definitions, error) {
-	items := strings.Split(nextDefinition.ReplaceAllString(text, ";$1"), ";")
+	items := strings.Split(nextDefinition.ReplaceAllString(Uncommented(text), ";$1"), ";")
 	items = slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
 	if len(items) > MaxDefinitions {
 		return Definitions{}, fmt.Errorf("there are %d definitions, and the limit is %d; write some of them out", len(items), MaxDefinitions)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestDefinitions(t *testing.T) {
-	d, err := Define("K=3; r = k/2\r\n core=disc(0,0,r);\n loss = k*\n (y - a)\nflat=x1\n==0;", "x1", "x2", "y", "a")
+	d, err := Define("K=3, r = k/2 # in m; or so\r\n core=disc(0,0,r);\n loss = k*\n (y - a)\nflat=x1\n==0;", "x1", "x2", "y", "a")
 	if err != nil {
 		t.Fatal(err)
 	}
