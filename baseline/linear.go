@@ -37,9 +37,9 @@ func (sys *system) jacobian() (*jacobian, error) {
 	case sys.Free <= coarsest || sys.Order >= 3 && sys.Free <= maxFactorised:
 		j.preconditioner, err = sys.factorise()
 	case sys.Order == 1:
-		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, nil, coarsest)
+		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, nil, sys.stiffNodes(), coarsest)
 	default:
-		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, sys.Embedding(), coarsest)
+		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, sys.Embedding(), sys.stiffNodes(), coarsest)
 	}
 	return j, err
 }

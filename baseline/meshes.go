@@ -135,7 +135,8 @@ func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 		allowed := min(size, sizeNear(spots, centre))
 		for _, c := range corners {
 			// Gradings stronger than the corner needs are wasted, as on a polygon that is nearly round.
-			reach := c.reach * (1 - c.exponent)
+			// Those at small exponents take many triangles for each halving, and so reach less far.
+			reach := c.reach * (1 - c.exponent) * math.Sqrt(min(1, 2*c.exponent))
 			if r := centre.Sub(c.at).Norm(); r < reach {
 				allowed = min(allowed, max(finest*reach, size*math.Pow(r/reach, 1-c.exponent/float64(order))))
 			}

@@ -9,15 +9,19 @@ import (
 type couplings struct {
 	*wholeRows
 	blocks []block
+	kept   []bool // the nodes that join no others
 }
 
 func (m couplings) at(e int32) float64 { return m.blocks[m.stored[e]].yq + m.blocks[m.stored[e]].qy }
 
 // aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the symmetric part of K.
 // It needs no hierarchy of meshes, so any mesh will do.
-func aggregation(matrix *Matrix) *Prolongation {
+func aggregation(matrix *Matrix, kept []int32) *Prolongation {
 	const damping, usualLength = 4.0 / 3, 3
-	m := couplings{matrix.wholeRows(), matrix.blocks}
+	m := couplings{matrix.wholeRows(), matrix.blocks, make([]bool, matrix.Rows())}
+	for _, i := range kept {
+		m.kept[i] = true
+	}
 	group, groups := aggregates(m)
 	p := &Prolongation{Start: make([]int32, 1, m.Rows()+1), Columns: groups}
 	p.Column, p.Weight = make([]int32, 0, usualLength*m.Rows()), make([]float64, 0, usualLength*m.Rows())
@@ -30,7 +34,7 @@ func aggregation(matrix *Matrix) *Prolongation {
 		}
 		row.add(group[i], 1, block{yq: 1})
 		for e := m.start[i]; e < m.start[i+1]; e++ {
-			if m.at(e) != 0 {
+			if m.at(e) != 0 && !m.kept[i] {
 				row.add(group[m.column[e]], -damping/norm, block{yq: m.at(e)})
 			}
 		}
@@ -88,7 +92,7 @@ func (m couplings) strongTies(ties []int32, i int) []int32 {
 		}
 	}
 	for e := m.start[i]; e < m.start[i+1]; e++ {
-		if int(m.column[e]) != i && math.Abs(m.at(e)) > share*largest {
+		if j := m.column[e]; int(j) != i && !m.kept[i] && !m.kept[j] && math.Abs(m.at(e)) > share*largest {
 			ties = append(ties, e)
 		}
 	}

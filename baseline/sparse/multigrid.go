@@ -16,18 +16,22 @@ type multigrid struct {
 	right, correction, again, further []Pair // on the coarse level
 }
 
-// NewMultigrid coarsens m by first, if that is not nil, and then by smoothed
-// aggregation until at most coarsest nodes are left to factorise.
-func NewMultigrid(ctx context.Context, m *Matrix, first *Prolongation, coarsest int) (Preconditioner, error) {
+// NewMultigrid coarsens m by first, if that is not nil, and then by smoothed aggregation until at most coarsest
+// nodes are left to factorise. The kept nodes come on top of those: they are on every level, so their equations
+// are solved exactly. They should lie along curves, as they then cost little.
+func NewMultigrid(ctx context.Context, m *Matrix, first *Prolongation, kept []int32, coarsest int) (Preconditioner, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if m.Rows() <= coarsest {
+	if m.Rows() <= coarsest+2*len(kept) {
 		return Analyse(m).Factorise(ctx, m)
 	}
 	g := &multigrid{smoother: newSmoother(m), up: first, defect: Large[Pair](m.Rows())}
 	if first == nil {
-		g.up = aggregation(m)
+		g.up = aggregation(m, kept)
+	}
+	if g.up, kept = g.up.keeping(kept); g.up.Columns == m.Rows() { // no node has a neighbour to join
+		return Analyse(m).Factorise(ctx, m)
 	}
 	g.down = g.up.transposed()
 	g.coarse = galerkin(g.down, m, g.up)
@@ -37,7 +41,7 @@ func NewMultigrid(ctx context.Context, m *Matrix, first *Prolongation, coarsest 
 	n := g.coarse.Rows()
 	g.right, g.correction, g.again, g.further = Large[Pair](n), Large[Pair](n), Large[Pair](n), Large[Pair](n)
 	var err error
-	g.next, err = NewMultigrid(ctx, g.coarse, nil, coarsest)
+	g.next, err = NewMultigrid(ctx, g.coarse, nil, kept, coarsest)
 	return g, err
 }
 

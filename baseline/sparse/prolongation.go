@@ -28,6 +28,29 @@ func (p *Prolongation) addProduct(pool *parallel.Pool, dst, x []Pair) {
 	})
 }
 
+// keeping returns p with a column of its own for each of those rows, which ascend, and those columns.
+// A row with one entry is taken to have one already.
+func (p *Prolongation) keeping(rows []int32) (_ *Prolongation, columns []int32) {
+	if len(rows) == 0 {
+		return p, nil
+	}
+	k := &Prolongation{Start: make([]int32, 1, len(p.Start)), Columns: p.Columns}
+	for i := range int32(len(p.Start) - 1) {
+		column, weight := p.Column[p.Start[i]:p.Start[i+1]], p.Weight[p.Start[i]:p.Start[i+1]]
+		if len(columns) < len(rows) && rows[len(columns)] == i {
+			if !slices.Equal(weight, []float64{1}) {
+				column, weight = []int32{int32(k.Columns)}, []float64{1}
+				k.Columns++
+			}
+			columns = append(columns, column[0])
+		}
+		k.Column, k.Weight = append(k.Column, column...), append(k.Weight, weight...)
+		k.Start = append(k.Start, int32(len(k.Column)))
+	}
+	slices.Sort(columns)
+	return k, columns
+}
+
 func (p *Prolongation) transposed() *Prolongation {
 	t := &Prolongation{Columns: len(p.Start) - 1, Weight: make([]float64, len(p.Weight))}
 	rows := rowsOf(p.Start)
