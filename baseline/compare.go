@@ -137,7 +137,7 @@ func (s *solver) weighCorners(m *mesh.Mesh, origins []float64) {
 				if r < shape.Diameter() {
 					r /= closeness
 				}
-				weight = max(weight, math.Pow(reach/r, 2*(1-c.exponent)))
+				weight = max(weight, math.Pow(reach/max(r, 100*c.core), 2*(1-c.exponent)))
 			}
 		}
 		origins[t] *= weight

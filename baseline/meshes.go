@@ -14,17 +14,30 @@ type focus struct {
 	size float64
 }
 
-// A singularity is a junction near which the solution goes as r^exponent, with exponent < 1, out to r = reach.
+// A singularity is a junction near which the solution goes as r^exponent, with exponent < 1, from r = core out to r = reach.
 type singularity struct {
-	at              point
-	exponent, reach float64
-	layer           float64 // the layer width there
+	at                    point
+	exponent, core, reach float64
+	layer                 float64 // the layer width there
 }
 
 func (s *solver) singularities() (found []singularity) {
+	// A cusp has no exponent. It is like a point of contact, until it is as much longer than wide as κ differs.
+	const cuspAngle, cuspExponent, leastContrast = 1e-3, 0.3, 10
 	for _, j := range s.Junctions() {
-		if exponents := j.Exponents(); len(exponents) > 0 && exponents[0] < 1-1e-9 {
-			found = append(found, singularity{j.At, exponents[0], s.Domain.Inradius(), s.layerWidth(j.At)})
+		c := singularity{at: j.At, exponent: 1, reach: s.Domain.Inradius(), layer: s.layerWidth(j.At)}
+		low, high, cusp := math.Inf(1), 0.0, false
+		for _, sector := range j.Sectors {
+			low, high, cusp = min(low, sector.Diffusion), max(high, sector.Diffusion), cusp || sector.Angle < cuspAngle
+		}
+		if exponents := j.Exponents(); len(exponents) > 0 {
+			c.exponent = exponents[0]
+		}
+		if cusp && high > leastContrast*low && c.exponent > 0.9 {
+			c.exponent, c.core = cuspExponent, c.reach*low/high/100
+		}
+		if c.exponent < 1-1e-9 {
+			found = append(found, c)
 		}
 	}
 	return found
@@ -32,11 +45,11 @@ func (s *solver) singularities() (found []singularity) {
 
 // foci are the corners, breaks and spots that a mesh of high order must close in on to meet a tolerance.
 func (s *solver) foci(tolerance float64) (found []focus) {
-	for _, c := range s.singularities() {
+	for _, c := range s.singular {
 		// The error that a corner spreads is the square of its error in energy.
 		strength := (1 - c.exponent) * (1 - c.exponent)
 		size := min(c.reach, 3*c.layer) * math.Pow(10*tolerance/strength, 0.5/c.exponent)
-		found = append(found, focus{c.at, max(size, 200*s.Domain.Rounding())})
+		found = append(found, focus{c.at, max(size, c.core, 200*s.Domain.Rounding())})
 	}
 	for _, p := range s.breaks {
 		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth(p)) * min(0.1, 10*tolerance)})
@@ -116,7 +129,7 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 	const generatedCells, finest = 32, 1e-7
 	cells := s.options.Cells
-	corners := s.singularities()
+	corners := s.singular
 	if mesh.Fits(s.Domain, cells, s.outline()...) && (len(s.Seams) == 0 || len(corners) == 0) {
 		return mesh.Rectangle(s.Domain.Bounds(), cells), nil
 	}
@@ -138,7 +151,7 @@ func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 			// Those at small exponents take many triangles for each halving, and so reach less far.
 			reach := c.reach * (1 - c.exponent) * math.Sqrt(min(1, 2*c.exponent))
 			if r := centre.Sub(c.at).Norm(); r < reach {
-				allowed = min(allowed, max(finest*reach, size*math.Pow(r/reach, 1-c.exponent/float64(order))))
+				allowed = min(allowed, max(finest*reach, c.core, size*math.Pow(r/reach, 1-c.exponent/float64(order))))
 			}
 		}
 		return allowed

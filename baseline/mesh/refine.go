@@ -48,7 +48,7 @@ func (m *Mesh) RefineTo(size func(centre point, diameter float64) float64, limit
 
 // divisible reports whether the coordinates have digits to spare for halves of t.
 func (m *Mesh) divisible(t int) bool {
-	const finest = 1e-11
+	const finest = 1e-13
 	shape := m.chords(t)
 	return shape.Diameter() > finest*shape.origin.Norm()
 }
