@@ -131,3 +131,11 @@ func TestEvaluateAcceptsTheModelsOwnProblem(t *testing.T) {
 	u.run(2, evaluate+"PINN_GAMMA=0.2", "PINN_GAMMA=0.1")
 	u.run(2, evaluate+"PINN_LOWER=0", "PINN_LOWER=none")
 }
+
+func TestOldRunIsKnownByAReportThatLacksTheNewerSettings(t *testing.T) {
+	u := withOldRuns(t)
+	u.remove("converged/run.json")
+	u.remove("converged/checkpoint.json")
+	u.run(2, loose+"PINN_OUT=converged PINN_WALLS=top:flux=0", "not this run's")
+	u.run(0, loose+"PINN_OUT=converged", "nothing was trained")
+}

@@ -127,3 +127,17 @@ func TestReadingShowsProgressAndEndsAtASignal(t *testing.T) {
 		})
 	}
 }
+
+func TestRunWithWallsResumesToTheBitsOfAStraightOne(t *testing.T) {
+	u := newUser(t)
+	const settings = rod + "PINN_TOLERANCE=0 PINN_HIDDEN=6 PINN_POINTS=256 PINN_EPOCHS=1200 PINN_NEWTON_STEPS=2 "
+	u.run(0, settings+"PINN_OUT=straight")
+	p := u.pauseInTraining(settings)
+	u.signal(p, syscall.SIGTERM)
+	u.signal(p, syscall.SIGCONT)
+	u.wait(p, 130)
+	u.wait(u.start("PINN_OUT=out", "out/problem.env"), 0)
+	if u.read("out/model.json") != u.read("straight/model.json") {
+		t.Error("the models differ")
+	}
+}

@@ -99,11 +99,13 @@ func TestMeshFileIsAsAccurateAsTheValues(t *testing.T) {
 	const tolerance = 1e-2
 	square, ring := "PINN_DOMAIN=rect(-1,1,-1,1) ", "PINN_DOMAIN=disc(0,0,1)-disc(0,0,0.3) "
 	for name, settings := range map[string]string{
-		"small γ":          square + "PINN_TASK=baseline PINN_TARGET=3*(x1>=0) PINN_GAMMA=1e-6",
-		"round walls":      ring + "PINN_TASK=baseline PINN_TARGET=1 PINN_MESH=4 PINN_ORDER=3",
-		"bang-bang":        square + "PINN_TASK=baseline PINN_TARGET=9*(x1+x2^2/3) PINN_GAMMA=1e-6 PINN_LOWER=-1 PINN_UPPER=1 PINN_MESH=4 PINN_ORDER=3",
-		"thin strip":       square + "PINN_TASK=baseline PINN_TARGET=1 PINN_UPPER=1+99*((x1+x2/3-0.1)^2<1e-5) PINN_MESH=4 PINN_ORDER=3",
-		"model with jumps": square + "PINN_TARGET=1 PINN_GAMMA=0.1 PINN_LOWER=0 PINN_UPPER=1.5*(x1^2+x2^2<0.4)",
+		"small γ":             square + "PINN_TASK=baseline PINN_TARGET=3*(x1>=0) PINN_GAMMA=1e-6",
+		"round walls":         ring + "PINN_TASK=baseline PINN_TARGET=1 PINN_MESH=4 PINN_ORDER=3",
+		"bang-bang":           square + "PINN_TASK=baseline PINN_TARGET=9*(x1+x2^2/3) PINN_GAMMA=1e-6 PINN_LOWER=-1 PINN_UPPER=1 PINN_MESH=4 PINN_ORDER=3",
+		"thin strip":          square + "PINN_TASK=baseline PINN_TARGET=1 PINN_UPPER=1+99*((x1+x2/3-0.1)^2<1e-5) PINN_MESH=4 PINN_ORDER=3",
+		"region and seam":     square + "PINN_TASK=baseline PINN_TARGET=1 PINN_CONTROL=rect(0,0.7,-0.5,0.2)+(x2>0.6) PINN_DIFFUSION=disc(-0.2,0,0.4)?50:1",
+		"region off the mesh": square + "PINN_TASK=baseline PINN_TARGET=1 PINN_CONTROL=x1+x2^3/3<0.1 PINN_UPPER=9 PINN_MESH=4 PINN_ORDER=3",
+		"model with jumps":    square + "PINN_TARGET=1 PINN_GAMMA=0.1 PINN_LOWER=0 PINN_UPPER=1.5*(x1^2+x2^2<0.4)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

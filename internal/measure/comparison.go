@@ -29,7 +29,11 @@ func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
 // Compare measures the model's errors and its objective. It is safe for concurrent use.
 func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, error) {
-	in, evaluate := r.instance, evaluatorOf(pool, m, r.Case)
+	return r.compare(evaluatorOf(pool, m, r.Case))
+}
+
+func (r *Reference) compare(evaluate evaluator) (Comparison, error) {
+	in := r.instance
 	adjoint := func(points []geometry.Point) ([]float64, error) {
 		f, err := evaluate(points)
 		return f.Adjoint, err

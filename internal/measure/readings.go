@@ -15,13 +15,13 @@ import (
 
 // Readings are a solution in the user's terms.
 type Readings struct {
-	RMSMisfit       float64    `json:"rms_misfit"`
-	MaxMisfit       float64    `json:"max_misfit"`
-	StateMin        float64    `json:"state_min"`
-	StateMax        float64    `json:"state_max"`
-	StateMinAt      [2]float64 `json:"state_min_at"`
-	StateMaxAt      [2]float64 `json:"state_max_at"`
-	ControlIntegral float64    `json:"control_integral"`
+	RMSMisfit       float64     `json:"rms_misfit"`
+	MaxMisfit       float64     `json:"max_misfit"`
+	StateMin        float64     `json:"state_min"`
+	StateMax        float64     `json:"state_max"`
+	StateMinAt      *[2]float64 `json:"state_min_at,omitempty"` // nil among errors
+	StateMaxAt      *[2]float64 `json:"state_max_at,omitempty"`
+	ControlIntegral float64     `json:"control_integral"`
 	// Walls is the heat that enters through each named wall. It is nil where that is infinite.
 	Walls   map[string]*float64 `json:"walls"`
 	Balance Balance             `json:"balance"`
@@ -152,7 +152,7 @@ func (r *Reference) read(v *survey, acting float64) {
 	}
 }
 
-func pairOf(x geometry.Point) [2]float64 { return [2]float64{x.X1, x.X2} }
+func pairOf(x geometry.Point) *[2]float64 { return &[2]float64{x.X1, x.X2} }
 
 // heatByName adds up the stretches of each name. Where g jumps, infinitely much heat flows from one side to the other,
 // which cancels only if both have one name.

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,7 +44,7 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 	r := &Reference{Case: c, instance: in, solution: s, walls: wallsOf(in, s), vertices: onVertices(in, s), cells: newDraw(), acting: newDraw()}
 	var sizes integrals
 	var free float64 // the area or length on which no bound is active
-	survey := newSurvey(in, s)
+	survey, confined := newSurvey(in, s), in.WallControl() || HasRegion(in)
 	take := func(part sample) {
 		part.addSizes(&sizes, s.Offset)
 		for i, w := range part.acting {
@@ -52,7 +53,9 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 			}
 		}
 		r.cells.offer(part.Batch, part.Weights)
-		r.acting.offer(part.Batch, part.acting)
+		if confined {
+			r.acting.offer(part.Batch, part.acting)
+		}
 		survey.add(part)
 	}
 	_ = s.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
@@ -63,16 +66,19 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 		take(w.sample(in))
 	}
 	survey.addWalls()
-	if r.cells.trim(); sizes.control.area == sizes.state.area && !in.WallControl() {
-		r.acting = draw{}
-	}
+	r.cells.trim()
 	r.acting.trim()
 	r.switches, r.energy, r.tracked = 0 < free && free < thinShare*sizes.control.area, sizes.energy(in.Gamma), survey.area+survey.length
 	r.Scale = r.newScale(sizes.norms().including(r.vertexSizes()), sizes.control.area)
 	// The state's error may lie wholly where it is tracked most. On a wall it is no integral over the cells, so its maximum stands in.
-	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+survey.length*math.Pow(r.size.State.Max, 2))
+	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+survey.length*r.size.State.Max*r.size.State.Max)
 	r.read(survey, sizes.control.area)
 	return r
+}
+
+// HasRegion reports whether the control acts on a part of the cells.
+func HasRegion(in *problem.Instance) bool {
+	return slices.ContainsFunc(in.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion })
 }
 
 // screen returns at most n points for each field.

@@ -85,6 +85,9 @@ func (a *archive) isComplete(asked criteria, files ...string) bool {
 	if a.Report == nil || a.Criteria.Numerics != train.Numerics || len(a.damaged()) > 0 {
 		return false
 	}
+	if len(a.Report.Cases) > 0 && a.Report.Cases[0].StateMinAt == nil { // it is from before there were readings
+		return false
+	}
 	if a.State.Status == train.Diverged {
 		return true
 	}
@@ -178,12 +181,12 @@ func reportsOn(f *store.Folder, s config.Settings) bool {
 		delete(then, name)
 		delete(now, name)
 	}
-	for _, d := range problem.Data() { // an older report does not name the data that came later
-		if _, named := then[d.Setting]; !named && now[d.Setting] == d.Default {
-			delete(now, d.Setting)
+	for name, usual := range config.Default().Environment() { // an older report does not name the settings that came later
+		if _, named := then[name]; !named && now[name] == usual {
+			delete(now, name)
 		}
 	}
-	return maps.Equal(then, now)
+	return len(then) > 0 && maps.Equal(then, now)
 }
 
 // ownModel returns the folder's model if it is sound, and solves this run's problem.

@@ -24,7 +24,7 @@ func (e *elements) tryCheaper(ctx context.Context, r *measure.Reference) error {
 		tolerance = 3e-3
 	)
 	_, own := r.Solved()
-	share := r.Case.Gamma * math.Pow(own.ControlNorm/own.Misfit, 2)
+	share := r.Case.Gamma * own.ControlNorm * own.ControlNorm / (own.Misfit * own.Misfit)
 	if !(0 < share && share < hardly) || slices.Contains(r.Zero, "control") || own.Misfit < 10*r.MisfitEstimate {
 		return nil
 	}

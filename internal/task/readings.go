@@ -25,7 +25,7 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 	if p.Family() {
 		s.line("Case", "%s, as follows; %s has the others", describeCase(c.Gamma, c.Params), store.ReportFile)
 	}
-	span := max(fem.StateMax-fem.StateMin, 1e-6*math.Abs(fem.StateMax))
+	span := max(fem.StateMax-fem.StateMin, 1e-3*math.Abs(fem.StateMax))
 	s.line("Misfit", "%s rms and %s at most, in the unit of y",
 		right(func(r measure.Readings) float64 { return r.RMSMisfit }, fem.RMSMisfit),
 		right(func(r measure.Readings) float64 { return r.MaxMisfit }, fem.MaxMisfit))
@@ -45,11 +45,11 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 		s.line("Power", "∫u = %s", right(power, cmp.Or(math.Abs(fem.ControlIntegral), heat)))
 	}
 	s.walls(p, fem, doubts, heat)
-	s.balance(b, doubts.Balance.Walls, heat)
+	s.balance(p, fem, doubts, heat)
 }
 
 // place names a point to about a hundredth of the domain, and its wall if it lies on one.
-func place(p *problem.Problem, at [2]float64) string {
+func place(p *problem.Problem, at *[2]float64) string {
 	side, x := p.Domain.Bounds().Side(), geometry.Point{X1: at[0], X2: at[1]}
 	text := fmt.Sprintf("near (%s, %s)", measure.Right(x.X1, side/2000, side), measure.Right(x.X2, side/2000, side))
 	if _, depth := p.Domain.NearestWall(x); depth <= p.Domain.Allowance() {
@@ -94,18 +94,28 @@ func (s *summary) walls(p *problem.Problem, r, doubts measure.Readings, scale fl
 }
 
 // balance writes the terms that do not vanish, and their sum.
-func (s *summary) balance(b measure.Balance, doubt, scale float64) {
+func (s *summary) balance(p *problem.Problem, r, doubts measure.Readings, scale float64) {
+	b, doubt, walls := r.Balance, doubts.Balance.Walls, "walls"
+	names, terms := []string{"control", "source", "reaction", "convection"}, []float64{b.Control, b.Source, -b.Reaction, -b.Convection}
+	counted := map[string]bool{}
+	for _, stretch := range p.Stretches {
+		if name := stretch.Name; p.Conditions[stretch.Condition].Controlled() && !counted[name] && r.Walls[name] != nil {
+			counted[name], names[0], walls = true, "controlled walls", "other walls"
+			terms[0], b.Walls, doubt = terms[0]+*r.Walls[name], b.Walls-*r.Walls[name], doubt+*cmp.Or(doubts.Walls[name], new(0.0))
+		}
+	}
+	names, terms = append(names, walls), append(terms, b.Walls)
 	text := ""
-	for k, term := range []float64{b.Control, b.Source, -b.Reaction, -b.Convection, b.Walls} {
-		if name := [...]string{"control", "source", "reaction", "convection", "walls"}[k]; term != 0 || name == "walls" {
+	for k, term := range terms {
+		if term != 0 || names[k] == walls {
 			size, sign := measure.Right(math.Abs(term), doubt, scale), " + "
 			if term < 0 && size != "0" {
 				sign = " − "
 			}
-			text += fmt.Sprintf("%s%s (%s)", sign, size, name)
+			text += fmt.Sprintf("%s%s (%s)", sign, size, names[k])
 		}
 	}
-	s.line("Balance", "%s = %s", strings.TrimPrefix(strings.TrimSpace(text), "+ "), measure.Right(b.Sum(), doubt, scale))
+	s.line("Balance", "%s = %s", strings.TrimPrefix(strings.TrimSpace(text), "+ "), measure.Right(r.Balance.Sum(), doubt, scale))
 }
 
 // cheaper says so if γ is too large for the control to act.

@@ -17,7 +17,7 @@ func TestSummaryNamesTheWorstCaseAndShowsItsRow(t *testing.T) {
 	for _, worst := range []int{0, maxRows - 1, maxRows, 99} {
 		r := store.Report{Cases: make([]store.Case, 100), Worst: &worst}
 		for i := range r.Cases {
-			r.Cases[i].Gamma = 1
+			r.Cases[i].Gamma, r.Cases[i].Baseline.StateMinAt, r.Cases[i].Baseline.StateMaxAt = 1, new([2]float64), new([2]float64)
 		}
 		r.Cases[worst].Gamma, r.Cases[worst].Errors.Control.L2 = 0.125, 6.6e-3
 		text := solveSummary(p, r, 1e-2).String()

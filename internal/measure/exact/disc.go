@@ -56,9 +56,9 @@ func Annulus(gamma, hole, target, inner, outer float64) Solution {
 	a := (times(outerK, inner-target) - times(innerK, outer-target)) / determinant
 	b := (times(innerI, outer-target) - times(outerI, inner-target)) / determinant
 	return Solution{
-		Gamma:        gamma,
+		Gamma:     gamma,
 		BaseState: (hole*inner + outer) / (hole + 1),
-		Rule:         polar(0, 0, nil, nil, func(_, _ float64) (from, to float64) { return hole, 1 }),
+		Rule:      polar(0, 0, nil, nil, func(_, _ float64) (from, to float64) { return hole, 1 }),
 		At: func(x1, x2 float64) Values {
 			i0, k0 := bessel(times(mu, math.Hypot(x1, x2)))
 			return unpack(complex(target, 0)+a*i0+b*k0, gamma, target)

@@ -7,10 +7,10 @@ const objectiveOrder = 10
 
 // A Solution is known everywhere, and has a rule that resolves its features and its target's.
 type Solution struct {
-	Gamma        float64
+	Gamma     float64
 	BaseState float64 // of g
-	At           func(x1, x2 float64) Values
-	Rule         Rule
+	At        func(x1, x2 float64) Values
+	Rule      Rule
 }
 
 // Values are the fields at one point.

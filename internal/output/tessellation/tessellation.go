@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/graph"
@@ -130,5 +129,5 @@ func bounded(in *problem.Instance) bool {
 
 // Jumps reports whether the control may jump in the cells, as bounds and a region make it. It is then evaluated at Inside, not at Nodes.
 func Jumps(in *problem.Instance) bool {
-	return bounded(in) || slices.ContainsFunc(in.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion })
+	return bounded(in) || measure.HasRegion(in)
 }
