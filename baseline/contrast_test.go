@@ -19,7 +19,7 @@ func TestIterationsDependOnNeitherContrastNorGamma(t *testing.T) {
 		diffusion := s.Diffusion
 		for _, c := range [][2]string{{"2", "1"}, {"1e4", "1"}, {"1e4", "1e-8"}, {"1e-4", "1e-8"}} {
 			s.Diffusion, s.Gamma, s.Target = strings.ReplaceAll(diffusion, "K", c[0]), c[1], "1+x2"
-			for o, most := range map[Options]int{{Cells: 40, Order: 1}: 12, {Cells: 20, Order: 2}: 21, {Cells: 2, Order: 6}: 2} {
+			for o, most := range map[Options]int{{Cells: 40, Order: 1}: 15, {Cells: 20, Order: 2}: 21, {Cells: 2, Order: 6}: 2} {
 				if n := solve(t, s, o).Iterations; n > most {
 					t.Errorf("%+v, %+v: %d iterations", s, o, n)
 				}

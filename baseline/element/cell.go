@@ -22,7 +22,7 @@ type Cell struct {
 
 	*reference
 	space       *Space
-	chain       Tensor // chainRule, if the triangle is straight
+	chain       Tensor // the chain rule, if the triangle is straight
 	determinant float64
 
 	rule      *quadrature.Rule
@@ -61,9 +61,9 @@ func (l *Lagrange) tabulateGradients(t *tables, points []point) {
 
 // Move makes the cell triangle t.
 func (c *Cell) Move(t int) {
-	c.Triangle, c.Shape, c.Nodes = t, c.space.Mesh.Shape(t), c.space.Nodes(t)
-	u, v := c.Shape.Jacobian(point{})
-	c.chain, c.determinant = chainRule(u, v), u.Cross(v)
+	c.Triangle, c.Nodes = t, c.space.Nodes(t)
+	c.Shape.Load(c.space.Mesh, t)
+	c.determinant = c.chain.setChainRule(c.Shape.Jacobian(point{}))
 }
 
 // Use places a rule on the triangle.
@@ -89,7 +89,7 @@ func (c *Cell) table(k Derivative) []float64 {
 	}
 	for q, r := range c.Reference {
 		if c.Shape.Curved() {
-			chain = chainRule(c.Shape.Jacobian(r))
+			chain.setChainRule(c.Shape.Jacobian(r))
 		}
 		for i := q * n; i < (q+1)*n; i++ {
 			c.basis[1] = append(c.basis[1], chain[1][1]*from[1][i]+chain[1][2]*from[2][i])

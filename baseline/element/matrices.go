@@ -81,10 +81,11 @@ func (c *Cell) AddConstant(dst []float64, t *Tensor) {
 	}
 }
 
-// chainRule returns the Dₖ as combinations of the reference triangle's, for a map whose Jacobian has these columns.
-func chainRule(u, v point) Tensor {
+// setChainRule sets t to the Dₖ as combinations of the reference triangle's, for a map whose Jacobian has these columns.
+func (t *Tensor) setChainRule(u, v point) (determinant float64) {
 	s := 1 / u.Cross(v)
-	return Tensor{{1, 0, 0}, {0, s * v.X2, -s * u.X2}, {0, -s * v.X1, s * u.X1}}
+	t[0][0], t[1][1], t[1][2], t[2][1], t[2][2] = 1, s*v.X2, -s*u.X2, -s*v.X1, s*u.X1
+	return u.Cross(v)
 }
 
 // AddProduct adds ∫ f Dₖφᵢ Dₗφⱼ to dst, for f given at the points. It overwrites f.

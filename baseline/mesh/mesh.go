@@ -108,10 +108,12 @@ func (m *Mesh) sharpest(t int) (corner int, least float64) {
 // Weights returns the trapezoidal rule on the vertices.
 func (m *Mesh) Weights() []float64 {
 	weights := make([]float64, len(m.Vertices))
+	var shape Shape
 	for t, triangle := range m.Triangles {
-		shape := m.Shape(t)
+		shape.Load(m, t)
+		third := shape.Area() / 3
 		for _, v := range triangle {
-			weights[v] += shape.Area() / 3
+			weights[v] += third
 		}
 	}
 	return weights

@@ -32,10 +32,18 @@ var barycentricGradients = [3]point{{X1: -1, X2: -1}, {X1: 1}, {X2: 1}}
 func Barycentric(r point) [3]float64 { return [3]float64{1 - r.X1 - r.X2, r.X1, r.X2} }
 
 // Shape returns the map of triangle t.
-func (m *Mesh) Shape(t int) Shape {
-	s := m.chords(t)
-	if s.part = m.partOf(t); s.part != nil || m.circles == nil {
-		return s
+func (m *Mesh) Shape(t int) (s Shape) {
+	s.Load(m, t)
+	return s
+}
+
+// Load makes s the map of triangle t. Copying a Shape costs more than this does.
+func (s *Shape) Load(m *Mesh, t int) {
+	corners := &m.Triangles[t]
+	origin := m.Vertices[corners[0]]
+	s.origin, s.u, s.v = origin, m.Vertices[corners[1]].Sub(origin), m.Vertices[corners[2]].Sub(origin)
+	if s.arcs, s.part = nil, m.partOf(t); s.part != nil || m.circles == nil {
+		return
 	}
 	for side := range 3 {
 		if c, ok := m.circleOf(t, side); ok {
@@ -43,18 +51,18 @@ func (m *Mesh) Shape(t int) Shape {
 			s.arcs = append(s.arcs, newArc(side, m.Vertices[from], m.Vertices[to], c))
 		}
 	}
-	return s
 }
 
 // Enclosing returns the map of the unit square onto a box that holds the triangles from one up to another, and their area.
 // It reports whether they are all straight.
 func (m *Mesh) Enclosing(from, to int) (box Shape, area float64, ok bool) {
+	var shape Shape
 	around := geometry.BoxAround(m.Vertices[m.Triangles[from][0]])
 	for t := from; t < to; t++ {
-		shape := m.Shape(t)
-		if area += shape.Area(); shape.Curved() {
+		if shape.Load(m, t); shape.Curved() {
 			return box, 0, false
 		}
+		area += shape.Area()
 		for _, v := range m.Triangles[t] {
 			around = geometry.BoxAround(around.Min, around.Max, m.Vertices[v])
 		}

@@ -7,42 +7,49 @@ import (
 
 // couplings are the entries of K + Kᵀ, in which convection cancels.
 type couplings struct {
-	*wholeRows
-	blocks []block
-	kept   []bool // the nodes that join no others
+	pattern
+	value []float64
+	kept  []bool // the nodes that join no others
 }
 
-func (m couplings) at(e int32) float64 { return m.blocks[m.stored[e]].yq + m.blocks[m.stored[e]].qy }
+func couplingsOf(m *Matrix, kept []int32) couplings {
+	whole := m.wholeRows()
+	c := couplings{whole.pattern, make([]float64, len(whole.stored)), make([]bool, m.Rows())}
+	for e, stored := range whole.stored {
+		c.value[e] = m.blocks[stored].yq + m.blocks[stored].qy
+	}
+	for _, i := range kept {
+		c.kept[i] = true
+	}
+	return c
+}
 
 // aggregation is Vaněk, Mandel and Brezina's smoothed aggregation for the symmetric part of K.
 // It needs no hierarchy of meshes, so any mesh will do.
 func aggregation(matrix *Matrix, kept []int32) *Prolongation {
 	const damping, usualLength = 4.0 / 3, 3
-	m := couplings{matrix.wholeRows(), matrix.blocks, make([]bool, matrix.Rows())}
-	for _, i := range kept {
-		m.kept[i] = true
-	}
+	m := couplingsOf(matrix, kept)
 	group, groups := aggregates(m)
 	p := &Prolongation{Start: make([]int32, 1, m.Rows()+1), Columns: groups}
 	p.Column, p.Weight = make([]int32, 0, usualLength*m.Rows()), make([]float64, 0, usualLength*m.Rows())
-	row := accumulator{slot: make([]int32, groups)}
 	for i := range m.Rows() {
 		// One Jacobi step on the aggregates' indicator functions, scaled by the row's 1-norm.
-		norm := 0.0
-		for e := m.start[i]; e < m.start[i+1]; e++ {
-			norm += math.Abs(m.at(e))
+		values, norm, first := m.value[m.start[i]:m.start[i+1]], 0.0, len(p.Column)
+		for _, v := range values {
+			norm += math.Abs(v)
 		}
-		row.add(group[i], 1, block{yq: 1})
-		for e := m.start[i]; e < m.start[i+1]; e++ {
-			if m.at(e) != 0 && !m.kept[i] {
-				row.add(group[m.column[e]], -damping/norm, block{yq: m.at(e)})
+		p.Column, p.Weight = append(p.Column, group[i]), append(p.Weight, 1)
+		for e, j := range m.row(i) {
+			if values[e] == 0 || m.kept[i] {
+				continue
+			}
+			if k, weight := slices.Index(p.Column[first:], group[j]), -damping/norm*values[e]; k >= 0 {
+				p.Weight[first+k] += weight
+			} else {
+				p.Column, p.Weight = append(p.Column, group[j]), append(p.Weight, weight)
 			}
 		}
-		for k, column := range row.columns {
-			p.Column, p.Weight = append(p.Column, column), append(p.Weight, row.sums[k].yq)
-		}
 		p.Start = append(p.Start, int32(len(p.Column)))
-		row.reset()
 	}
 	return p
 }
@@ -74,7 +81,7 @@ func aggregates(m couplings) (group []int32, groups int) {
 		strongest := 0.0
 		ties = m.strongTies(ties[:0], i)
 		for _, e := range ties {
-			if tie := math.Abs(m.at(e)); seeded[m.column[e]] != none && tie > strongest {
+			if tie := math.Abs(m.value[e]); seeded[m.column[e]] != none && tie > strongest {
 				group[i], strongest = seeded[m.column[e]], tie
 			}
 		}
@@ -88,11 +95,11 @@ func (m couplings) strongTies(ties []int32, i int) []int32 {
 	largest := 0.0
 	for e := m.start[i]; e < m.start[i+1]; e++ {
 		if int(m.column[e]) != i {
-			largest = max(largest, math.Abs(m.at(e)))
+			largest = max(largest, math.Abs(m.value[e]))
 		}
 	}
 	for e := m.start[i]; e < m.start[i+1]; e++ {
-		if j := m.column[e]; int(j) != i && !m.kept[i] && !m.kept[j] && math.Abs(m.at(e)) > share*largest {
+		if j := m.column[e]; int(j) != i && !m.kept[i] && !m.kept[j] && math.Abs(m.value[e]) > share*largest {
 			ties = append(ties, e)
 		}
 	}

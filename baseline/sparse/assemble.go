@@ -49,6 +49,7 @@ type Assembler struct {
 	Matrix *Matrix
 	nodes  Connectivity
 	bands  [][]int32 // the elements that reach into each
+	used   bool      // whether the matrix holds anything
 }
 
 // NewAssembler lays out the matrix.
@@ -62,13 +63,16 @@ func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
 	eachBand(pool, c.Free, func(b band) {
 		elements := incidences[start[b.from]:start[b.to]]
 		list := rowList{ends: make([]int32, 0, b.to-b.from), column: Large[int32](len(elements) * (c.Size + 1) / 2)[:0]}
-		var row, previous []int32
-		for i := b.from; i < b.to; i++ {
-			if around := incidences[start[i]:start[i+1]]; !slices.Equal(around, previous) {
-				row, previous = c.neighbours(row[:0], around), around
+		var row []int32
+		for i, last := b.from, -1; i < b.to; i++ {
+			if i > last { // the nodes up to the last lie in the same elements, and so have the same neighbours
+				around := incidences[start[i]:start[i+1]]
+				for last = i; last+1 < b.to && slices.Equal(around, incidences[start[last+1]:start[last+2]]); {
+					last++
+				}
+				row = c.neighbours(row[:0], around, int32(last))
 			}
-			diagonal, _ := slices.BinarySearch(row, int32(i))
-			list.column = append(list.column, row[:diagonal+1]...)
+			list.column = append(list.column, row[:len(row)-(last-i)]...)
 			list.ends = append(list.ends, int32(len(list.column)))
 		}
 		reaching := make([]bool, len(c.Nodes)/c.Size)
@@ -86,11 +90,11 @@ func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
 	return a
 }
 
-// neighbours appends the free nodes of the elements, ascending.
-func (c Connectivity) neighbours(row, elements []int32) []int32 {
+// neighbours appends the elements' nodes up to the last, ascending.
+func (c Connectivity) neighbours(row, elements []int32, last int32) []int32 {
 	for _, e := range elements {
 		for _, node := range c.element(e) {
-			if int(node) < c.Free {
+			if node <= last {
 				row = append(row, node)
 			}
 		}
@@ -124,7 +128,9 @@ func transpose(values []int32, n int) (start, positions []int32) {
 func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(worker, e int) *Local) error {
 	m := a.Matrix
 	eachBand(m.pool, m.Rows(), func(b band) {
-		clear(m.blocks[m.start[b.from]:m.start[b.to]])
+		if a.used {
+			clear(m.blocks[m.start[b.from]:m.start[b.to]])
+		}
 		var ascending []int
 		for count, e := range a.bands[b.index] {
 			if count%64 == 0 && ctx.Err() != nil {
@@ -146,6 +152,7 @@ func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(wor
 			}
 		}
 	})
+	a.used = true
 	return ctx.Err()
 }
 

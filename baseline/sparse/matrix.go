@@ -90,6 +90,18 @@ func scatter(columns []int32, blocks []block, v Pair, dst []Pair) {
 	}
 }
 
+// gatherAndScatter does both in one pass over the blocks.
+func gatherAndScatter(columns []int32, blocks []block, x []Pair, v Pair, dst []Pair) (sum Pair) {
+	blocks, dst = blocks[:len(columns)], dst[:len(x)]
+	for e, j := range columns {
+		b, w, mirrored := &blocks[e], x[j], &dst[j]
+		sum.Y += b.yy*w.Y + b.yq*w.Q
+		sum.Q += b.qy*w.Y + b.qq*w.Q
+		*mirrored = Pair{mirrored.Y + (b.yy*v.Y + b.qy*v.Q), mirrored.Q + (b.yq*v.Y + b.qq*v.Q)}
+	}
+	return sum
+}
+
 // addBorders adds to dst the few entries that join two bands, times sign·x.
 func (m *Matrix) addBorders(dst []Pair, sign float64, x []Pair) {
 	for _, rows := range m.borders {
@@ -106,8 +118,7 @@ func (m *Matrix) multiply(dst, x []Pair) {
 	eachBand(m.pool, m.Rows(), func(b band) {
 		for i := b.from; i < b.to; i++ {
 			columns, blocks := m.inBand(i)
-			dst[i] = gather(columns, blocks, x).Plus(1, m.diagonal(i).times(x[i]))
-			scatter(columns, blocks, x[i], dst)
+			dst[i] = gatherAndScatter(columns, blocks, x, x[i], dst).Plus(1, m.diagonal(i).times(x[i]))
 		}
 	})
 	m.addBorders(dst, 1, x)
@@ -182,7 +193,7 @@ type rowList struct {
 	blocks []block
 }
 
-// join makes a matrix of the bands' rows. Missing blocks are zero.
+// join makes a matrix of zeros with the pattern of the bands' rows.
 func join(pool *parallel.Pool, rows int, lists []rowList) *Matrix {
 	offsets := make([]int32, len(lists)+1)
 	for i, list := range lists {
@@ -193,7 +204,6 @@ func join(pool *parallel.Pool, rows int, lists []rowList) *Matrix {
 	eachBand(pool, rows, func(b band) {
 		list, offset := lists[b.index], offsets[b.index]
 		copy(m.column[offset:], list.column)
-		copy(m.blocks[offset:], list.blocks)
 		first := int32(0)
 		for k, end := range list.ends {
 			before, _ := slices.BinarySearch(list.column[first:end], int32(b.from))
