@@ -61,9 +61,33 @@ func kinks(law *formula.Expr) (levels []*formula.Expr) {
 
 // polynomial reports whether e is one in the fields, of at most that degree.
 func polynomial(e *formula.Expr, degree int) bool {
-	return !slices.ContainsFunc(append(fieldNames.all(), problem.Control), func(name string) bool {
-		return e.Uses(name) && (degree == 0 || len(e.Switches(name)) > 0 || !polynomial(e.Derivative(name), degree-1))
+	return polynomialIn(e, degree, append(fieldNames.all(), problem.Control)...)
+}
+
+func polynomialIn(e *formula.Expr, degree int, names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		return e.Uses(name) && (degree == 0 || len(e.Switches(name)) > 0 || !polynomialIn(e.Derivative(name), degree-1, names...))
 	})
+}
+
+// rewrite replaces the parts of some formulas for which replace returns something.
+func rewrite(formulas []*formula.Expr, replace func(*formula.Expr) *formula.Expr) []*formula.Expr {
+	done := map[*formula.Expr]*formula.Expr{}
+	var all func([]*formula.Expr) []*formula.Expr
+	all = func(parts []*formula.Expr) (results []*formula.Expr) {
+		for _, e := range parts {
+			if len(e.Args) == 0 {
+				done[e] = e
+			} else if done[e] == nil {
+				if done[e] = replace(e); done[e] == nil {
+					done[e] = formula.Call(e.Op, all(e.Args)...)
+				}
+			}
+			results = append(results, done[e])
+		}
+		return results
+	}
+	return all(formulas)
 }
 
 // differential is the linear part of e's change over a step.

@@ -70,7 +70,7 @@ func (c *cell) rule(p *partition, further []quadrature.Level, rough *quadrature.
 	for i := range p.patches[c.Triangle] {
 		patch, first := &p.patches[c.Triangle][i], len(c.cuts)
 		for _, cut := range patch.cuts {
-			level := p.data.regularity.Level(cut)
+			level := patch.data.regularity.Level(cut)
 			c.cuts = append(c.cuts, quadrature.Level{Depth: dataDepth, At: func(r point) float64 {
 				x := c.Shape.At(r)
 				return level.At(x.X1, x.X2)

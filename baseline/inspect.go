@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/quadrature"
@@ -13,20 +14,24 @@ import (
 
 // data are what one kind of integral has to follow.
 type data struct {
-	regularity *formula.Regularity // nil if there is nothing to follow
-	formulas   []*formula.Program
-	roles      []problem.Role
-	spikes     []*spikes
-	offset     float64 // of the target
-	control    func(x1, x2, adjoint float64) float64
-	area       float64 // of the domain
-	rounding   float64 // of its coordinates
-	weight     float64 // a typical w
+	regularity  *formula.Regularity // nil if there is nothing to follow
+	expressions []*formula.Expr
+	formulas    []*formula.Program
+	roles       []problem.Role
+	spikes      []*spikes
+	offset      float64 // of the target
+	weight      float64 // a typical w
+	control     func(x1, x2, adjoint float64) float64
+	domain      *geometry.Domain
+	area        float64 // of it
+
+	borders  []border
+	variants map[string]*data // by the borders' sides
+	lock     *sync.Mutex
 }
 
 func (s *solver) newData(roles ...problem.Role) *data {
-	d := &data{offset: s.offset, control: s.Control, area: s.Domain.Area(), rounding: s.Domain.Rounding(), weight: s.weight}
-	var formulas []*formula.Expr
+	d := &data{offset: s.offset, weight: s.weight, control: s.Control, domain: s.Domain, area: s.Domain.Area(), variants: map[string]*data{}, lock: &sync.Mutex{}}
 	varies := false
 	for _, datum := range s.Integrands() {
 		if !slices.Contains(roles, datum.Role) {
@@ -34,25 +39,40 @@ func (s *solver) newData(roles ...problem.Role) *data {
 		}
 		if e := datum.Formula; e != nil {
 			_, constant := e.Constant()
-			formulas, varies = append(formulas, e), varies || !constant
+			d.expressions, varies = append(d.expressions, e), varies || !constant
 			d.formulas, d.roles = append(d.formulas, e.Compile("x1", "x2")), append(d.roles, datum.Role)
 		} else if k := s.findSpikes(datum.Samples, datum.Role); k != nil {
 			d.spikes, varies = append(d.spikes, k), true
 		}
 	}
 	if varies {
-		d.regularity = formula.NewRegularity(formulas...)
-		box := s.Domain.Bounds()
-		d.regularity.Relate(formula.Interval{Low: box.Min.X1, High: box.Max.X1}, formula.Interval{Low: box.Min.X2, High: box.Max.X2})
+		d.examine(d.expressions)
+		d.borders = findBorders(s.Domain, d.expressions)
 	}
 	return d
+}
+
+// examine lays out the formulas for inspectors.
+func (d *data) examine(formulas []*formula.Expr) {
+	box := d.domain.Bounds()
+	d.regularity = formula.NewRegularity(formulas...)
+	d.regularity.Relate(formula.Interval{Low: box.Min.X1, High: box.Max.X1}, formula.Interval{Low: box.Min.X2, High: box.Max.X2})
 }
 
 // An inspector studies the data on the patches of one triangle at a time.
 type inspector struct {
 	*data
 	*formula.Examiner
-	shape mesh.Shape
+	shape     mesh.Shape
+	examiners map[*data]*formula.Examiner
+}
+
+// use turns to some data.
+func (in *inspector) use(d *data) {
+	if in.examiners[d] == nil {
+		in.examiners[d] = d.regularity.Examiner()
+	}
+	in.data, in.Examiner = d, in.examiners[d]
 }
 
 // coordinates returns x1 and x2 on a polygon, as functions on its frame.
@@ -85,11 +105,9 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 	frame := polygon.Frame(along)
 	x := in.coordinates(polygon, frame)
 	in.Examine(&x)
-	p := patch{Polygon: polygon, along: along, cause: noCause}
-	for _, cut := range in.Cuts {
-		if !in.skirts(cut, polygon) {
-			p.cuts = append(p.cuts, cut)
-		}
+	p := patch{Polygon: polygon, data: in.data, along: along, cause: noCause}
+	if len(in.Cuts) > 0 {
+		p.cuts = slices.Clone(in.Cuts)
 	}
 	area, worst := 2*in.shape.Area()*polygon.Area(), 0.0
 	p.smooth = frame.Width()
@@ -114,7 +132,7 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 		share := remainder / (math.Abs(f.Centre) + values.Width())
 		if math.IsInf(remainder, 0) || share > worst {
 			p.cause, worst = f.Cause, min(share, 1)
-			if f.Remainder == 0 && p.cuts != nil {
+			if f.Remainder == 0 {
 				p.cause = p.cuts[0]
 			}
 		}
@@ -149,25 +167,6 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 		p.size = pair{}
 	}
 	return p
-}
-
-// skirts reports whether a cut only touches a polygon's outline, as it does where the mesh follows it.
-// Its level is monotone, so it has no zero inside unless it changes sign on the outline.
-func (in *inspector) skirts(cut int32, polygon quadrature.Polygon) bool {
-	program := in.regularity.Level(cut)
-	values, nearest := formula.Interval{Low: math.Inf(1), High: math.Inf(-1)}, math.Inf(1)
-	for _, fraction := range [...]float64{0, 0.5, 0.25, 0.75, 1e-3, 1 - 1e-3} {
-		for k, from := range polygon {
-			x := in.shape.At(from.Add(polygon[(k+1)%len(polygon)].Sub(from).Scale(fraction)))
-			v := program.At(x.X1, x.X2)
-			values.Low, values.High, nearest = min(values.Low, v), max(values.High, v), min(nearest, math.Abs(v))
-		}
-		rounding := values.Width() * min(0.01, 8*in.rounding/in.shape.Diameter())
-		if !(nearest <= rounding && min(-values.Low, values.High) <= rounding) {
-			return false
-		}
-	}
-	return true
 }
 
 var referenceSquare = quadrature.Polygon{{}, {X1: 1}, {X1: 1, X2: 1}, {X2: 1}}

@@ -7,6 +7,7 @@ import (
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/quadrature"
+	"pinnoc/internal/problem/formula"
 )
 
 const (
@@ -22,6 +23,7 @@ const (
 // A patch is a part of a triangle, with what interval arithmetic shows of the data on it.
 type patch struct {
 	quadrature.Polygon
+	data   *data   // as they are on its triangle
 	along  point   // its frame's first axis, a unit vector
 	cuts   []int32 // the levels of the jumps and kinks that may cross it
 	smooth float64 // the width of the largest patch round it on which polynomials follow the data; 0 if there is none
@@ -34,7 +36,6 @@ type patch struct {
 
 // A partition divides a mesh's triangles into patches, on each of which some data are smooth but for a few cuts.
 type partition struct {
-	data      *data
 	size      float64   // of the data's integrals
 	share     float64   // of the data that quadrature was allowed to miss
 	patches   [][]patch // nil for a triangle on which the data are polynomials, to rounding
@@ -57,7 +58,7 @@ func (s *solver) weigh(v pair) float64 { return v.Y + s.sourceWeight*v.Q }
 
 // loss is what quadrature may miss on a patch. A region that is off by a share of the domain costs that share of the data.
 func (s *solver) loss(p *partition, part *patch) float64 {
-	return s.weigh(part.missed) + (part.regions.Y+part.regions.Q)*p.size/s.Domain.Area()
+	return s.weigh(part.missed) + (part.regions.Y+part.regions.Q)*p.size/part.data.area
 }
 
 // divide gives f its partitions.
@@ -73,14 +74,14 @@ func (s *solver) divide(f *field) {
 // partition halves patches, across the direction in which the data vary, until quadrature misses a
 // small enough share of the data and of the others. A straight strip thus costs the logarithm of its thinness.
 func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
-	p := &partition{data: d, share: s.quadratureShare, size: others}
+	p := &partition{share: s.quadratureShare, size: others}
 	if d.regularity == nil {
 		return p
 	}
 	p.patches = make([][]patch, len(m.Triangles))
 	inspectors := make([]inspector, s.pool.Workers())
 	for i := range inspectors {
-		inspectors[i] = inspector{data: d, Examiner: d.regularity.Examiner()}
+		inspectors[i] = inspector{examiners: map[*data]*formula.Examiner{}}
 	}
 	settled := others // and the size of the data on the triangles that need no patches
 	var open []int
@@ -91,12 +92,14 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 	group := min(16, 1+len(m.Triangles)/2048) // on a fine mesh, one look settles several triangles
 	for _, part := range inRuns(s, (len(m.Triangles)+group-1)/group, func(worker, g int, total *start) {
 		in, from, to := &inspectors[worker], g*group, min((g+1)*group, len(m.Triangles))
+		in.use(d)
 		if size, ok := in.settles(m, from, to); ok {
 			total.settled += s.weigh(size)
 			return
 		}
 		for t := from; t < to; t++ {
 			in.shape = m.Shape(t)
+			in.use(d.on(&in.shape))
 			if whole := in.inspect(quadrature.Whole, point{X1: 1}); whole.polynomial() {
 				total.settled += s.weigh(whole.size)
 			} else {
@@ -115,6 +118,7 @@ func (s *solver) partition(m *mesh.Mesh, d *data, others float64) *partition {
 		for _, added := range inRuns(s, len(open), func(worker, i int, added *int) {
 			in, t := &inspectors[worker], open[i]
 			in.shape = m.Shape(t)
+			in.use(p.patches[t][0].data)
 			for k := range len(p.patches[t]) {
 				if whole := p.patches[t][k]; s.loss(p, &whole) > threshold && whole.divisible() {
 					halves := in.halve(whole)
