@@ -157,16 +157,16 @@ func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
 func (a *adaptation) addUnseen(oscillation []unseen) {
 	var sum unseen
 	c := &a.comparison
+	// These bounds do not know that a field is held at zero, as equal bounds hold the control.
+	largest := max(c.norms.state, c.norms.adjoint)
+	norms := squares{cmp.Or(c.norms.state, largest), cmp.Or(c.norms.control, largest), c.norms.adjoint}
 	for t, local := range oscillation {
 		sum.merge(local)
-		origin := local.origin(c.norms)
+		origin := local.origin(norms)
 		c.kinked[t] = c.kinked[t] || origin > c.origins[t]/100
 		c.origins[t] = max(c.origins[t], origin)
 	}
 	quadrature := a.quadratureError(a.high)
-	// These bounds do not know that a field is held at zero, as equal bounds hold the control.
-	largest := max(c.norms.state, c.norms.adjoint)
-	norms := squares{cmp.Or(c.norms.state, largest), cmp.Or(c.norms.control, largest), c.norms.adjoint}
 	a.oscillating, a.misintegrated = sum.relative(norms), quadrature.relative(norms)
 	a.high.unseen = sum.objective + quadrature.objective
 }

@@ -1,8 +1,14 @@
 package baseline
 
 import (
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"testing"
+
+	"pinnoc/baseline/mesh"
+	"pinnoc/internal/problem/geometry"
 )
 
 const strip = "rect(0,2,0,1)"
@@ -45,5 +51,178 @@ func TestEngineeringProblems(t *testing.T) {
 				t.Errorf("J = %.8g with the estimate %.1e, want %v", s.Objective, s.Estimate, c.objective)
 			}
 		})
+	}
+}
+
+// The values are those of FEniCSx with quartic elements, on Gmsh meshes that follow the materials and are graded at the junctions.
+// Finer meshes changed J by under 2e-7 of itself, and y and p by under 2e-5 of their sizes.
+func TestMixedProblemsAgreeWithFEniCSx(t *testing.T) {
+	type values struct{ x1, x2, y, p float64 }
+	for name, c := range map[string]struct {
+		statement
+		objective float64
+		values    []values
+	}{
+		"touching inserts": {
+			statement{
+				Domain: strip, Diffusion: "rect(0.4,1,0,0.6) ? 1e4 : rect(1,1.5,0.3,0.8) ? 10 : 1",
+				Walls: "all: flux=0; left: y=1; right: flux=-3*y", Target: "x1*x2",
+			},
+			0.14775736, []values{{0.2, 0.7, 0.4911998, -0.01055531}, {1.2, 0.5, 0.4805133, -0.0004223}, {1.8, 0.1, 0.3158464, -0.00332547}},
+		},
+		"flow to an outlet": {
+			statement{
+				Domain: strip, Diffusion: "0.1*(1+x1*x2)", Velocity: "4*x2*(1-x2), 0.3*x1",
+				Walls: "all: flux=0; left: y=1; right: flux=x2-0.5*y", Observe: "5*(x1>1)", Target: "2*x2", Gamma: "0.1",
+			},
+			0.09258793, []values{{0.2, 0.7, 1.0976164, 0.03881741}, {1.2, 0.5, 1.0651723, 0.05001363}, {1.8, 0.1, 0.2555830, -0.05144703}},
+		},
+		"from wall to wall": {
+			statement{Domain: strip, Walls: "all: flux=0; bottom: flux=u-y; top: flux=-y; top: target=x1^2/2", Lower: "-1", Upper: "5"},
+			0.13345687, []values{{0.2, 0.7, 0.3447627, -0.08188880}, {1.2, 0.5, 1.2154074, 0.02185321}, {1.8, 0.1, 2.3996749, 0.05323331}},
+		},
+		"fixed arc": {
+			statement{Domain: "disc(0,0,1)", Walls: "rim: flux=-y; rim where x1>0.6: y=1", Target: "x2", Gamma: "1e-2"},
+			0.35779600, []values{{0.5, 0.6, 0.6858290, -0.00247230}, {0, 0, -0.0525467, -0.01425970}, {-0.7, -0.3, -0.2692354, -0.01311045}},
+		},
+		"radiation, reaction and bounds": {
+			statement{
+				Domain: strip + " - disc(1.4,0.5,0.2)", Walls: "outer: flux=0.3*(1-y^4); holes: flux=-2*y", Reaction: "y^3/2",
+				Target: "1+x1", Lower: "0", Upper: "12", Gamma: "1e-2",
+			},
+			0.88406163, []values{{0.2, 0.7, 1.2529147, 0.01159293}, {1.1, 0.5, 1.3701581, 0.06319736}, {1.8, 0.1, 1.4654978, 0.07661557}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := solve(t, c.statement, Options{})
+			if !(math.Abs(s.Objective-c.objective) < s.ObjectiveEstimate+1e-7*c.objective && s.Estimate <= DefaultTolerance) {
+				t.Errorf("J = %.8g ± %.1e with the estimate %.1e, want %v", s.Objective, s.ObjectiveEstimate, s.Estimate, c.objective)
+			}
+			for _, want := range c.values {
+				if y, _, p := s.At(point{X1: want.x1, X2: want.x2}); !(math.Abs(y-want.y) < 5e-6 && math.Abs(p-want.p) < 1e-6) {
+					t.Errorf("y = %.7f and p = %.8f, want %+v", y, p, want)
+				}
+			}
+		})
+	}
+}
+
+// Without damping, Newton's method cycles near γ = 2e-7. J falls with γ, but more slowly.
+func TestThePlateIsSolvedForAnyGamma(t *testing.T) {
+	last, before := 0.0, 1.0
+	for _, gamma := range []float64{1e-9, 1e-7, 2e-7, 3e-7, 1e-2} {
+		c := cooledPlate
+		c.Gamma = fmt.Sprint(gamma)
+		s := solve(t, c, Options{Tolerance: 1e-2})
+		if !(s.Estimate <= 1e-2 && s.Objective > last && (last == 0 || s.Objective/gamma < last/before)) {
+			t.Errorf("γ = %g: J = %g after %g, with the estimate %.1e", gamma, s.Objective, last, s.Estimate)
+		}
+		last, before = s.Objective, gamma
+	}
+}
+
+// A frame places a problem in the plane, and gives its state a zero and a unit.
+type frame struct{ shift, angle, length, zero, degree float64 }
+
+func (f frame) place(p point) point {
+	along := geometry.Heading(f.angle).Scale(f.length)
+	return along.Scale(p.X1).Add(along.Left().Scale(p.X2)).Add(point{X1: f.shift})
+}
+
+// bracket has an insert, a junction, a window, a radiating wall and a bounded control, on a wall or in a disc.
+func (f frame) bracket(onWall bool) statement {
+	at := func(x ...float64) string {
+		var all []string
+		for xy := range slices.Chunk(x, 2) {
+			p := f.place(point{X1: xy[0], X2: xy[1]})
+			all = append(all, fmt.Sprint(p.X1, ",", p.X2))
+		}
+		return strings.Join(all, ",")
+	}
+	s := statement{
+		Define: fmt.Sprintf("L=%v; T=%v; K=%v", f.length, f.zero, f.degree),
+		Domain: "polygon(" + at(0, 0, 2, 0, 2, 1, 0, 1) + ")", Diffusion: "polygon(" + at(1.2, 0.3, 1.7, 0.3, 1.5, 0.7) + ") ? 50 : 1",
+		Walls:   "all: flux=0; side3: flux=K/L*(1-(1+(y-T)/K)^4)/4; side1 where disc(" + at(2, 0) + ",0.6*L): y=T",
+		Observe: "polygon(" + at(0.2, 0.2, 1, 0.2, 1, 0.9, 0.2, 0.9) + ")", Target: "T+K",
+		Control: "disc(" + at(0.5, 0.5) + ",0.2*L)", Upper: "12*K/L^2", Gamma: fmt.Sprint(1e-3 * math.Pow(f.length, 4)),
+	}
+	if onWall {
+		s.Walls, s.Control, s.Upper, s.Gamma = s.Walls+"; side4: flux=u", "", "2*K/L", fmt.Sprint(1e-3*math.Pow(f.length, 3))
+	}
+	return s
+}
+
+func TestFramesChangeNeitherAnswerNorEffort(t *testing.T) {
+	o := Options{Tolerance: 1e-3}
+	for onWall, power := range map[bool]float64{false: 2, true: 1} {
+		want := solve(t, frame{length: 1, degree: 1}.bracket(onWall), o)
+		for _, f := range []frame{{100, 0.7, 1e3, 0, 1e3}, {0.01, 2, 1e-3, 293, 0.01}} {
+			got := solve(t, f.bracket(onWall), o)
+			state, control := errorsAgainst(want, func(p point) (y, u float64) {
+				y, u = got.truth(f.place(p))
+				return (y - f.zero) / f.degree, u * math.Pow(f.length, power) / f.degree
+			})
+			checkEstimate(t, got, o.Tolerance, state, control)
+			t.Log(state, control, got.Unknowns, want.Unknowns, got.Estimate, want.Estimate)
+			if effort := float64(got.Unknowns) / float64(want.Unknowns); !(0.7 < effort && effort < 1.4) {
+				t.Errorf("%+v: %d unknowns against %d", f, got.Unknowns, want.Unknowns)
+			}
+		}
+	}
+}
+
+func TestEstimatesHoldForNarrowFeaturesOfWallsAndRegions(t *testing.T) {
+	const speck = "(x1-0.731)^2+2*(x2-0.4)^2<1e-4"
+	for name, c := range map[string]statement{
+		"flux":        {Walls: "all: flux=-y; top: flux=1e4*(abs(x1-0.731)<1e-4)", Target: "0"},
+		"wall target": {Walls: "all: flux=-y; top: flux=u; top: target=1e3*exp(-((x1-0.731)/1e-3)^2)"},
+		"cooled spot": {Walls: "all: flux=0; top: flux=-1e6*exp(-((x1-0.731)/1e-4)^2)*y", Target: "1", Gamma: "1"},
+		"regions":     {Observe: speck, Control: speck, Target: "1", Gamma: "1e-8"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.Domain = strip
+			s := solve(t, c, Options{Tolerance: 1e-2})
+			state, control := errorsAgainst(solve(t, c, Options{Tolerance: s.Estimate / 10}), s.truth)
+			checkEstimate(t, s, 1e-2, state, control)
+		})
+	}
+}
+
+// The flux k cos kx₁ makes y = cos kx₁ exp(−kd), whose square integrates to 1/4k. Neither order follows it on this mesh.
+func TestEstimateCoversAFluxThatNoOrderFollows(t *testing.T) {
+	in := instance(t, statement{Domain: unitSquare, Gamma: "1e6", Target: "0", Walls: "top: flux=160*pi*cos(160*pi*x1)"})
+	s := newSolver(t.Context(), in, Options{Workers: 1})
+	var sum unseen
+	for _, local := range s.oscillation(s.newField(mesh.Rectangle(in.Domain.Bounds(), 7), 6, nil)) {
+		sum.merge(local)
+	}
+	if want := 1 / (4 * 160 * math.Pi); !(sum.state > 0.9*want && sum.state < 10*want) {
+		t.Errorf("the squared error is put at %v, and is %v", sum.state, want)
+	}
+}
+
+// With insulated walls and the reaction y − 293, a mode that the operator multiplies by λ is the target's over 1 + γλ².
+func TestStatesThatAreNearlyConstant(t *testing.T) {
+	for _, c := range []struct{ kappa, a float64 }{{1, 0}, {1, 1e-5}, {1e6, 1e6}} {
+		s := solve(t, statement{
+			Domain: unitSquare, Diffusion: fmt.Sprint(c.kappa), Walls: "all: flux=0", Reaction: "y-293", Target: fmt.Sprintf("300+%v*cos(pi*x1)", c.a),
+		}, Options{})
+		state, control := errorsAgainst(s, func(p point) (y, u float64) {
+			gain := c.kappa*math.Pi*math.Pi + 1
+			flat, wave := 7/(1+1e-3), c.a*math.Cos(math.Pi*p.X1)/(1+1e-3*gain*gain)
+			return 293 + flat + wave, flat + gain*wave
+		})
+		if c.a == 0 {
+			state = math.Abs(s.Offset/(293+7/1.001) - 1)
+		}
+		t.Log(state, control, s.Estimate, s.Unknowns)
+		checkEstimate(t, s, DefaultTolerance, state, control)
+	}
+}
+
+// Radiation is monotone, but the objective need not be convex.
+func TestARadiatingRodIsAtALocalMinimum(t *testing.T) {
+	if got, err := solve(t, engineering["radiating"].statement, Options{Tolerance: 1e-3}).LocalMinimum(); !got || err != nil {
+		t.Errorf("got %v, %v", got, err)
 	}
 }

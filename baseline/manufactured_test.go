@@ -157,18 +157,17 @@ func TestHeatBalances(t *testing.T) {
 // Between an insulated wall beside a conductor and a fixed wall, y = r^α φ(θ) with tan²(απ/2) = 1/κ. Raising the order gains next to nothing.
 func TestEstimatesHoldAtStrongJunctions(t *testing.T) {
 	for _, c := range []struct {
-		exponent, tolerance float64
-		order               int
-	}{{0.5, 1e-5, 0}, {0.25, 1e-2, 0}, {0.25, 1e-5, 0}, {0.25, 1e-2, 1}, {0.1, 1e-1, 0}, {0.1, 1e-2, 0},{0.1, 1e-1, 2}, {0.1, 1e-5, 0}, {0.02, 1e-3, 0}} {
+		exponent, tolerance, reached float64
+		order                        int
+	}{{0.5, 1e-5, 1e-5, 0}, {0.25, 1e-2, 1e-2, 0}, {0.25, 1e-2, 1e-2, 1}, {0.1, 1e-2, 1e-2, 0}, {0.1, 1e-5, 2e-3, 0}, {0.02, 1e-5, 0.1, 0}} {
 		tan := math.Tan(c.exponent * math.Pi / 2)
 		state := fmt.Sprintf("(x1^2+x2^2)^(%[1]v/2) * (x1>0 ? cos(%[1]v*atan2(x2,x1)) : sin(%[1]v*atan2(x2,-x1))/%[2]v)", c.exponent, tan)
 		m := manufactured{statement{
 			Domain: "rect(-1,1,0,1)", Diffusion: fmt.Sprintf("x1>0 ? %v : 1", 1/(tan*tan)), Boundary: state,
 			Walls: "bottom where x1>0: flux=0; bottom where x1<0: y=0", Target: "0", Lower: "0", Upper: "0",
 		}, state, "0"}
-		t0 := cpu()
 		s := solve(t, m.statement, Options{Tolerance: c.tolerance, Order: c.order})
 		miss, _ := errorsAgainst(s, m.truth(t))
-		t.Log(c, miss, s.Estimate, s.Unknowns, cpu()-t0)
+		checkEstimate(t, s, c.reached, miss, 0)
 	}
 }
