@@ -144,10 +144,10 @@ func (f frame) bracket(onWall bool) statement {
 		Domain: "polygon(" + at(0, 0, 2, 0, 2, 1, 0, 1) + ")", Diffusion: "polygon(" + at(1.2, 0.3, 1.7, 0.3, 1.5, 0.7) + ") ? 50 : 1",
 		Walls:   "all: flux=0; side3: flux=K/L*(1-(1+(y-T)/K)^4)/4; side1 where disc(" + at(2, 0) + ",0.6*L): y=T",
 		Observe: "polygon(" + at(0.2, 0.2, 1, 0.2, 1, 0.9, 0.2, 0.9) + ")", Target: "T+K",
-		Control: "disc(" + at(0.5, 0.5) + ",0.2*L)", Upper: "12*K/L^2", Gamma: fmt.Sprint(1e-3 * math.Pow(f.length, 4)),
+		Control: "disc(" + at(0.5, 0.5) + ",0.2*L)", Upper: "20*K/L^2", Gamma: fmt.Sprint(1e-3 * math.Pow(f.length, 4)),
 	}
 	if onWall {
-		s.Walls, s.Control, s.Upper, s.Gamma = s.Walls+"; side4: flux=u", "", "2*K/L", fmt.Sprint(1e-3*math.Pow(f.length, 3))
+		s.Walls, s.Control, s.Upper, s.Gamma = s.Walls+"; side4: flux=u", "", "2.5*K/L", fmt.Sprint(1e-3*math.Pow(f.length, 3))
 	}
 	return s
 }
@@ -201,28 +201,39 @@ func TestEstimateCoversAFluxThatNoOrderFollows(t *testing.T) {
 	}
 }
 
-// With insulated walls and the reaction y − 293, a mode that the operator multiplies by λ is the target's over 1 + γλ².
+// With insulated walls and the reaction y − 293, a mode that the operator multiplies by λ has y = (y_d + γλf)/(1 + γλ²).
 func TestStatesThatAreNearlyConstant(t *testing.T) {
-	for _, c := range []struct{ kappa, a float64 }{{1, 0}, {1, 1e-5}, {1e6, 1e6}} {
+	for _, c := range []struct{ kappa, source float64 }{{1, 0}, {1, 1e-4}, {1e5, 1}} {
 		s := solve(t, statement{
-			Domain: unitSquare, Diffusion: fmt.Sprint(c.kappa), Walls: "all: flux=0", Reaction: "y-293", Target: fmt.Sprintf("300+%v*cos(pi*x1)", c.a),
+			Domain: unitSquare, Diffusion: fmt.Sprint(c.kappa), Walls: "all: flux=0", Reaction: "y-293", Target: "300", Source: fmt.Sprint(c.source, "*cos(pi*x1)"),
 		}, Options{})
 		state, control := errorsAgainst(s, func(p point) (y, u float64) {
-			gain := c.kappa*math.Pi*math.Pi + 1
-			flat, wave := 7/(1+1e-3), c.a*math.Cos(math.Pi*p.X1)/(1+1e-3*gain*gain)
-			return 293 + flat + wave, flat + gain*wave
+			lambda, f := c.kappa*math.Pi*math.Pi+1, c.source*math.Cos(math.Pi*p.X1)
+			flat, wave := 7/1.001, 1e-3*lambda*f/(1+1e-3*lambda*lambda)
+			return 293 + flat + wave, flat + lambda*wave - f
 		})
-		if c.a == 0 {
+		if c.source == 0 {
 			state = math.Abs(s.Offset/(293+7/1.001) - 1)
 		}
-		t.Log(state, control, s.Estimate, s.Unknowns)
 		checkEstimate(t, s, DefaultTolerance, state, control)
+	}
+	if s := solve(t, statement{Domain: unitSquare, Walls: "all: flux=293-y", Target: "293"}, Options{}); !(s.Estimate <= DefaultTolerance) {
+		t.Errorf("a state that needs no control has the estimate %g", s.Estimate)
 	}
 }
 
-// Radiation is monotone, but the objective need not be convex.
-func TestARadiatingRodIsAtALocalMinimum(t *testing.T) {
-	if got, err := solve(t, engineering["radiating"].statement, Options{Tolerance: 1e-3}).LocalMinimum(); !got || err != nil {
-		t.Errorf("got %v, %v", got, err)
+// The data make y = 0 with p = (3 − x₁²)/2 stationary. Along y = p, J's second derivative is 2.8 − 2k, and no direction is much worse.
+func TestLocalMinimumSeesTheCurvatureOfAFlux(t *testing.T) {
+	for k, want := range map[float64]bool{1.25: true, 1.45: false} {
+		s := newSolver(t.Context(), instance(t, statement{
+			Domain: unitSquare, Gamma: "1", Walls: fmt.Sprintf("all: flux=0; right: flux=%v*tanh(9*y)^2/81-y", k), Target: "1", Source: "(x1^2-3)/2",
+		}), Options{Workers: 1})
+		f := s.newField(mesh.Rectangle(s.Domain.Bounds(), 4), 3, nil)
+		f.EachNode(0, func(node int32, t int, r point) {
+			f.x[node] = pair{Y: -s.offset, Q: (3 - math.Pow(f.Mesh.At(t, r).X1, 2)) / 2}
+		})
+		if got, err := s.isMinimum(f); got != want || err != nil {
+			t.Errorf("k = %g: got %v, %v", k, got, err)
+		}
 	}
 }
