@@ -163,7 +163,6 @@ func TestFramesChangeNeitherAnswerNorEffort(t *testing.T) {
 				return (y - f.zero) / f.degree, u * math.Pow(f.length, power) / f.degree
 			})
 			checkEstimate(t, got, o.Tolerance, state, control)
-			t.Log(state, control, got.Unknowns, want.Unknowns, got.Estimate, want.Estimate)
 			if effort := float64(got.Unknowns) / float64(want.Unknowns); !(0.7 < effort && effort < 1.4) {
 				t.Errorf("%+v: %d unknowns against %d", f, got.Unknowns, want.Unknowns)
 			}
