@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/mesh"
+	"pinnoc/baseline/quadrature"
 )
 
 const (
@@ -176,6 +177,13 @@ func (a *adaptation) next(tolerance float64) *mesh.Mesh {
 	rest := a.best().estimate - a.misintegrated
 	if budget := quadratureBudget * tolerance; a.misintegrated > budget {
 		switch {
+		case a.comparison.norms == squares{}: // no error is small beside a solution of 0, so one close look at the data must do
+			const closest = 1000 * quadrature.Grazing
+			if a.quadratureShare <= closest {
+				return nil
+			}
+			a.quadratureShare = closest
+			return a.high.Mesh
 		case !a.high.all.exhausted && a.boundaryDoubt() == 0: // the data cancel, so that the solution is smaller than they are
 			a.quadratureShare *= budget / a.misintegrated / 4
 			if rest <= tolerance-budget {

@@ -2,6 +2,8 @@ package baseline
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 )
 
@@ -32,4 +34,10 @@ func BenchmarkAdaptedMesh(b *testing.B) {
 	benchmark(b, "semilinear", semilinear, Options{Tolerance: 1e-5})
 	benchmark(b, "l-shape", lShaped, Options{Tolerance: 1e-5})
 	benchmark(b, "disc-target", discTarget, Options{Tolerance: 1e-5})
+}
+
+func BenchmarkEngineering(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(engineering)) {
+		benchmark(b, name, engineering[name].statement, Options{})
+	}
 }

@@ -236,3 +236,16 @@ func TestLocalMinimumSeesTheCurvatureOfAFlux(t *testing.T) {
 		}
 	}
 }
+
+func TestJumpsThatTheMeshFollowsNeedNoPatches(t *testing.T) {
+	for _, kappa := range []string{"10^(4*disc(0.2,0,0.4))", "abs(sqrt(x1^2+x2^2)-0.5)<0.01 ? 0.01 : 1", "abs(x1+0.3*x2)<0.2 ? 5 : 1"} {
+		s := newSolver(t.Context(), instance(t, statement{Diffusion: kappa, Target: "1"}), Options{Workers: 1})
+		m, err := s.startingMesh(DefaultTolerance)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if n := len(slices.Concat(s.partition(m, s.allData, 0).patches...)); n > 0 {
+			t.Errorf("%s: %d patches", kappa, n)
+		}
+	}
+}
