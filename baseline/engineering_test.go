@@ -249,3 +249,19 @@ func TestJumpsThatTheMeshFollowsNeedNoPatches(t *testing.T) {
 		}
 	}
 }
+
+// So fine a ripple has no effect, but its samples have one, which both orders share.
+func TestEstimateCoversAFluxThatNoRuleFollows(t *testing.T) {
+	on := func(flux string) *Solution {
+		return solve(t, statement{Domain: strip, Walls: "all: flux=-y; top: flux=" + flux, Target: "1"}, Options{Cells: 8, Order: 3})
+	}
+	s, want := on("1e3*sin(1e7*x1)"), on("0")
+	var sum unseen
+	for _, local := range s.solver.oscillation(s.field) {
+		sum.merge(local)
+	}
+	state, control := errorsAgainst(s, want.truth)
+	if estimate := sum.relative(s.solver.compare(s.field, s.field).norms); !(max(state, control) < estimate) {
+		t.Errorf("errors %.1e and %.1e, estimate %.1e", state, control, estimate)
+	}
+}

@@ -1,7 +1,10 @@
 package baseline
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
@@ -52,10 +55,9 @@ func (s *solver) eachSide(c *cell, visit func(side, *equations)) {
 	}
 }
 
-// cut returns the side with a rule that follows the edges of the active set.
-func (s *solver) cut(c *cell, w side) side {
+// cut returns the side with a rule that follows the edges of the active set, and is cut at some further fractions.
+func (s *solver) cut(c *cell, w side, ends ...float64) side {
 	const least = 1e-6 // a part that is a smaller share of the side is not worth its rounding
-	var ends []float64
 	for _, level := range s.on(w.stretch).switching {
 		ends = quadrature.AppendRoots(ends, func(t float64) float64 { return c.at(level, c.field, w.At(t)) }, 0, 1, 4*c.field.Order)
 	}
@@ -71,6 +73,24 @@ func (s *solver) cut(c *cell, w side) side {
 		}
 	}
 	return parts
+}
+
+// aliasing is by how much another rule differs from the one in use on a side. That is rounding, unless the wall's data have too many features to count.
+func (s *solver) aliasing(c *cell, w side, e *equations) pair {
+	const stride = 11 // under a panel's nodes, so that each is cut
+	integral := func() pair {
+		columns := c.evaluate(e.drive.pointwise, nil)
+		return pair{Y: floats.Dot(c.Weights, columns[state]), Q: floats.Dot(c.Weights, columns[adjoint])}
+	}
+	first := integral()
+	var ends []float64
+	for q := stride / 2; q < len(w.nodes); q += stride {
+		ends = append(ends, w.nodes[q])
+	}
+	w = s.cut(c, w, ends...)
+	c.UseSide(w.Side, w.nodes, w.weights)
+	d := integral().Plus(-1, first)
+	return pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)}
 }
 
 // controlledAt returns the equations of a controlled wall on which p lies, or nil.

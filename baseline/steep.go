@@ -22,9 +22,9 @@ func newStateTerm(e *formula.Expr) stateTerm {
 	return stateTerm{compile(e), compile(e.Derivative(problem.State)), uses(e, "x1", "x2")}
 }
 
-// steepness estimates, for each triangle, the error of such steps. It is nil if there are none.
+// steepness estimates, for each triangle, the error of such steps, and of what else the walls' rules pass by. It is nil if there are none.
 func (s *solver) steepness(f *field) []unseen {
-	if !s.reactive() {
+	if !s.reactive() && !s.HasFlux() {
 		return nil
 	}
 	missed := make([]pair, len(f.Mesh.Triangles))
@@ -36,7 +36,10 @@ func (s *solver) steepness(f *field) []unseen {
 		}
 		c.Use(c.Gauss())
 		add(s.cells, 0, 1, 2)
-		s.eachSide(c, func(w side, e *equations) { add(e, w.Ends()[0], w.Ends()[1]) })
+		s.eachSide(c, func(w side, e *equations) {
+			add(e, w.Ends()[0], w.Ends()[1])
+			missed[c.Triangle] = missed[c.Triangle].Plus(1, s.aliasing(c, w, e))
+		})
 	})
 	var sum pair
 	for _, m := range missed {
