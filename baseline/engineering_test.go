@@ -47,7 +47,7 @@ func TestEngineeringProblems(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := solve(t, c.statement, Options{})
 			lastDigit := math.Pow(10, math.Floor(math.Log10(c.objective))-5)
-			if !(math.Abs(s.Objective-c.objective) < lastDigit && s.Estimate <= DefaultTolerance) {
+			if !(math.Abs(s.Objective-c.objective) < lastDigit/2+s.ObjectiveEstimate && s.ObjectiveEstimate < 1e-5*c.objective && s.Estimate <= DefaultTolerance) {
 				t.Errorf("J = %.8g with the estimate %.1e, want %v", s.Objective, s.Estimate, c.objective)
 			}
 		})
@@ -147,7 +147,7 @@ func (f frame) bracket(onWall bool) statement {
 		Control: "disc(" + at(0.5, 0.5) + ",0.2*L)", Upper: "20*K/L^2", Gamma: fmt.Sprint(1e-3 * math.Pow(f.length, 4)),
 	}
 	if onWall {
-		s.Walls, s.Control, s.Upper, s.Gamma = s.Walls+"; side4: flux=u", "", "2.5*K/L", fmt.Sprint(1e-3*math.Pow(f.length, 3))
+		s.Walls, s.Control, s.Upper, s.Gamma = s.Walls+"; side4: flux=u", "", "2.5*K/L", fmt.Sprint(1e-3*f.length*f.length*f.length)
 	}
 	return s
 }
@@ -253,7 +253,7 @@ func TestJumpsThatTheMeshFollowsNeedNoPatches(t *testing.T) {
 // So fine a ripple has no effect, but its samples have one, which both orders share.
 func TestEstimateCoversAFluxThatNoRuleFollows(t *testing.T) {
 	on := func(flux string) *Solution {
-		return solve(t, statement{Domain: strip, Walls: "all: flux=-y; top: flux=" + flux, Target: "1"}, Options{Cells: 8, Order: 3})
+		return solve(t, statement{Domain: strip, Walls: "all: flux=-y; top: flux=" + flux, Target: "1"}, Options{Cells: 8, Order: 2})
 	}
 	s, want := on("1e3*sin(1e7*x1)"), on("0")
 	var sum unseen

@@ -34,7 +34,9 @@ func (s *solver) measureScales() scales {
 	}
 	if !s.HasFixed() {
 		const least = 1e-6 // radiation at 0 K loses nothing
-		m.flat = max(s.Lumped().Conductance(s.offset)/s.Domain.Area(), least*m.wave)
+		if m.flat = s.Lumped().Conductance(s.offset) / s.Domain.Area(); !(m.flat > least*m.wave) {
+			m.flat = least * m.wave
+		}
 	}
 	m.stiff = best/m.diffusion*max(1, m.wave/m.flat) > 300
 	return m
@@ -42,7 +44,7 @@ func (s *solver) measureScales() scales {
 
 // misfit is about how far the targets are from the offset.
 func (s *solver) misfit() float64 {
-	return math.Hypot(s.Lumped().Target-s.offset, math.Sqrt(s.Lumped().Variance))
+	return math.Hypot(s.Lumped().Target-s.offset, math.Sqrt(max(0, s.Lumped().Variance)))
 }
 
 // slowestDecay is about the least by which the state operator multiplies anything.
