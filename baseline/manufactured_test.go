@@ -3,7 +3,6 @@ package baseline
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -71,25 +70,7 @@ func manufacturedProblems() map[string]manufactured {
 func TestFullRatesForEachKindOfWallAndSeam(t *testing.T) {
 	for name, c := range manufacturedProblems() {
 		t.Run(name, func(t *testing.T) {
-			s := newSolver(t.Context(), instance(t, c.statement), Options{Cells: 4, Workers: 1, Tolerance: 1e-8})
-			first, err := s.givenMesh(1)
-			if err != nil {
-				t.Fatal(err)
-			}
-			on := func(bisections, order int) *Solution {
-				f, err := s.solve(first.Refine(slices.Repeat([]int{bisections}, len(first.Triangles))), order, nil)
-				if err != nil {
-					t.Fatal(err)
-				}
-				return s.report(result{field: f})
-			}
-			truth := c.truth(t)
-			for order := 1; order <= 3; order++ {
-				state, control := rates(on(2, order), on(4, order), func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
-				if !(min(state, control) > float64(order+1)-0.25) {
-					t.Errorf("order %d: rates %.2f and %.2f", order, state, control)
-				}
-			}
+			checkFullRates(t, c.statement, c.truth(t), 2, 3)
 		})
 	}
 }

@@ -75,7 +75,13 @@ func discSolution(gamma float64) func(point) (y, u float64) {
 }
 
 func TestFullRatesOnTheDisc(t *testing.T) {
-	s := newSolver(t.Context(), instance(t, statement{Domain: "disc(0,0,1)", Target: "1", Gamma: "1e-3"}), Options{Cells: 4, Workers: 1})
+	checkFullRates(t, statement{Domain: "disc(0,0,1)", Target: "1", Gamma: "1e-3"}, discSolution(1e-3), 4, MaxOrder)
+}
+
+// checkFullRates halves a mesh that has been bisected so often, for each order up to the highest.
+func checkFullRates(t *testing.T, c statement, truth func(point) (y, u float64), bisected, highest int) {
+	t.Helper()
+	s := newSolver(t.Context(), instance(t, c), Options{Cells: 4, Workers: 1, Tolerance: 1e-8})
 	first, err := s.givenMesh(1)
 	if err != nil {
 		t.Fatal(err)
@@ -88,9 +94,8 @@ func TestFullRatesOnTheDisc(t *testing.T) {
 		}
 		return s.report(result{field: f})
 	}
-	truth := discSolution(1e-3)
-	for order := 1; order <= MaxOrder; order++ {
-		state, control := rates(on(4, order), on(6, order), func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
+	for order := 1; order <= highest; order++ {
+		state, control := rates(on(bisected, order), on(bisected+2, order), func(s *Solution) (float64, float64) { return errorsAgainst(s, truth) })
 		if !(min(state, control) > float64(order+1)-0.25) {
 			t.Errorf("order %d: rates %.2f and %.2f", order, state, control)
 		}
