@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -36,5 +37,22 @@ func TestInertiaOfAnInsulatedPlate(t *testing.T) {
 	s.setGamma(s.Gamma)
 	if minimum, err := s.isMinimum(s.newField(mesh.Rectangle(s.Domain.Bounds(), 8), 3, nil)); !minimum || err != nil {
 		t.Errorf("a convex problem has a minimum: %t, %v", minimum, err)
+	}
+}
+
+// At depth √2 w s in a layer of width w = γ^¼√κ, 1 − y is exp(−s) cos s. In the unit disc that gives J = πw/√2 + O(w³).
+func TestThinLayersTakeFewUnknowns(t *testing.T) {
+	const width = 3e-3
+	r := solve(t, statement{Domain: "disc(0,0,1)", Diffusion: "9e-4", Gamma: "1e-4", Target: "1"}, Options{Tolerance: 1e-3})
+	if want := math.Pi * width / math.Sqrt2; math.Abs(r.Objective/want-1) > 1e-5 || r.Estimate > 1e-3 || r.Unknowns > 60_000 {
+		t.Errorf("J = %.9g, want %.9g; estimate %.2g with %d unknowns", r.Objective, want, r.Estimate, r.Unknowns)
+	}
+}
+
+// An insert that touches a wall is cooled through the cusps beside that point, on a scale that falls with the contrast.
+func TestCuspsTakeFewUnknowns(t *testing.T) {
+	r := solve(t, statement{Diffusion: "disc(0,0.5,0.5) ? 1e4 : 1", Target: "1+x2"}, Options{Tolerance: 1e-4})
+	if r.Estimate > 1e-4 || r.Unknowns > 25_000 {
+		t.Errorf("estimate %.2g with %d unknowns", r.Estimate, r.Unknowns)
 	}
 }

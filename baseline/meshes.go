@@ -94,18 +94,28 @@ func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mes
 	return mesh.Generate(s.Domain, size, along...)
 }
 
-// borderedMesh is a coarseMesh that follows the data's jumps too, unless that takes many
-// triangles. Quadrature finds the jumps anyway, but polynomials converge slowly across them.
-func (s *solver) borderedMesh(cells int, size float64) (*mesh.Mesh, error) {
-	const mostAdded = 1000
-	m, err := s.coarseMesh(cells, size, s.outline())
-	if borders := s.Borders(); err == nil && len(borders) > 0 {
-		bordered, err := s.coarseMesh(cells, size, append(s.outline(), borders...))
-		if err == nil && len(bordered.Triangles) <= len(m.Triangles)+mostAdded {
-			return bordered, nil
-		}
+// fittedMesh is a coarseMesh that follows the data's jumps too, and then thin layers, unless that takes many triangles.
+// Quadrature finds the jumps anyway, but polynomials converge slowly across them. It reports whether it has such layers.
+func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool, err error) {
+	const mostForBorders, mostForLayers = 1000, 5000
+	along := s.outline()
+	if m, err = s.coarseMesh(cells, size, along); err != nil {
+		return nil, false, err
 	}
-	return m, err
+	follow := func(arcs []geometry.Arc, most int) bool {
+		if len(arcs) == 0 {
+			return false
+		}
+		fitted, err := s.coarseMesh(cells, size, slices.Concat(along, arcs))
+		if err != nil || len(fitted.Triangles) > len(m.Triangles)+most {
+			return false
+		}
+		m, along = fitted, slices.Concat(along, arcs)
+		return true
+	}
+	follow(s.Borders(), mostForBorders)
+	layered = follow(s.layerArcs(along), mostForLayers)
+	return m, layered, nil
 }
 
 // startingMesh is coarse, but sees every feature that is known beforehand.
@@ -113,13 +123,15 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 	const cells, mostCells, mostForLayers, mostForFoci = 8, 512, 1500, 5000
 	box := s.Domain.Bounds()
 	aspect := box.Side() / min(box.Size().X1, box.Size().X2)
-	m, err := s.borderedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/cells)
+	m, layered, err := s.fittedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/cells)
 	if err != nil {
 		return nil, err
 	}
-	m = m.RefineTo(func(centre point, diameter float64) float64 {
-		return 5*s.layerWidth(centre) + max(0, s.Domain.Distance(centre)-diameter/2)
-	}, mostForLayers)
+	if !layered {
+		m = m.RefineTo(func(centre point, diameter float64) float64 {
+			return 5*s.layerWidth(centre) + max(0, s.Domain.Distance(centre)-diameter/2)
+		}, mostForLayers)
+	}
 	foci := s.foci(tolerance)
 	return m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci), nil
 }

@@ -11,7 +11,7 @@ func (sys *system) stiffNodes() (nodes []int32) {
 			nodes = append(nodes, sys.Nodes(t)...)
 		}
 	}
-	if len(sys.Seams) > 0 {
+	if len(sys.Seams) > 0 || sys.options.Cells == 0 { // other meshes have no layers
 		materials := make([]int8, sys.Total) // of a triangle at each node, plus 1
 		for t := range sys.Mesh.Triangles {
 			shape := sys.Mesh.Shape(t)
