@@ -17,7 +17,7 @@ const (
 )
 
 // ErrTooNarrow is the error for a domain that Generate gives up on.
-var ErrTooNarrow = fmt.Errorf("the domain's narrow parts need more than %d vertices to mesh", maxCoarseVertices)
+var ErrTooNarrow = fmt.Errorf("the domain's narrow parts need more than %d vertices to mesh, or are thinner than a millionth of its size", maxCoarseVertices)
 
 // Generate meshes any domain by Ruppert's Delaunay refinement, with sides of at most size, and with edges along
 // the arcs. Those may lie on walls, and may end on each other but not cross. Small angles remain only in sharp
