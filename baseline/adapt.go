@@ -78,7 +78,7 @@ func (a *adaptation) best() result {
 func (a *adaptation) sluggishness() float64 {
 	factor := 1.0
 	for _, c := range a.singular {
-		factor = max(factor, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*c.exponent)-1))
+		factor = max(factor, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*a.exponentOn(a.high.Mesh, c))-1))
 	}
 	return factor
 }

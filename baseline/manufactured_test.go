@@ -140,7 +140,7 @@ func TestEstimatesHoldAtStrongJunctions(t *testing.T) {
 	for _, c := range []struct {
 		exponent, tolerance, reached float64
 		order                        int
-	}{{0.25, 1e-2, 1e-2, 0}, {0.25, 1e-2, 1e-2, 1}, {0.1, 1e-2, 1e-2, 0}, {0.02, 1e-5, 0.1, 0}} {
+	}{{0.25, 1e-2, 1e-2, 0}, {0.25, 1e-2, 1e-2, 1}, {0.1, 1e-2, 1e-2, 0}, {0.1, 1e-2, 1e-2, 1}, {0.0064, 1e-4, 1e-4, 0}} {
 		tan := math.Tan(c.exponent * math.Pi / 2)
 		state := fmt.Sprintf("(x1^2+x2^2)^(%[1]v/2) * (x1>0 ? cos(%[1]v*atan2(x2,x1)) : sin(%[1]v*atan2(x2,-x1))/%[2]v)", c.exponent, tan)
 		m := manufactured{statement{

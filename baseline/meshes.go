@@ -19,6 +19,30 @@ type singularity struct {
 	at                    point
 	exponent, core, reach float64
 	layer                 float64 // the layer width there
+	next                  float64 // the exponent after the least, or 1 if that is smaller
+}
+
+// strong reports whether halving triangles gains too little, so that the innermost ones are to be a core of the mesh.
+func (c singularity) strong() bool { return c.exponent < 0.2 }
+
+func (c singularity) coreSize() float64 { return 1e-7 * min(c.reach, 3*c.layer) }
+
+// withCores makes the strong singularities' terms polynomials of that degree, where m is fine enough for it.
+func (s *solver) withCores(m *mesh.Mesh, degree int) *mesh.Mesh {
+	for _, c := range s.singular {
+		if c.strong() {
+			m = m.WithCore(c.at, float64(degree)/c.exponent, 10*c.coreSize())
+		}
+	}
+	return m
+}
+
+// exponentOn is the least exponent that is left to a mesh's polynomials.
+func (s *solver) exponentOn(m *mesh.Mesh, c singularity) float64 {
+	if m.HasCore(c.at, 8*s.Domain.Resolution()) {
+		return c.next
+	}
+	return c.exponent
 }
 
 func (s *solver) singularities() (found []singularity) {
@@ -31,7 +55,7 @@ func (s *solver) singularities() (found []singularity) {
 			low, high, cusp = min(low, sector.Diffusion), max(high, sector.Diffusion), cusp || sector.Angle < cuspAngle
 		}
 		if exponents := j.Exponents(); len(exponents) > 0 {
-			c.exponent = exponents[0]
+			c.exponent, c.next = exponents[0], min(1, append(exponents, 1)[1])
 		}
 		if cusp && high > leastContrast*low && c.exponent > 0.9 {
 			c.exponent, c.core = cuspExponent, c.reach*low/high/100
@@ -49,6 +73,9 @@ func (s *solver) foci(tolerance float64) (found []focus) {
 		// The error that a corner spreads is the square of its error in energy.
 		strength := (1 - c.exponent) * (1 - c.exponent)
 		size := min(c.reach, 3*c.layer) * math.Pow(10*tolerance/strength, 0.5/c.exponent)
+		if c.strong() {
+			size = c.coreSize()
+		}
 		found = append(found, focus{c.at, max(size, c.core, 200*s.Domain.Rounding())})
 	}
 	for _, p := range s.breaks {
@@ -133,7 +160,11 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 		}, mostForLayers)
 	}
 	foci := s.foci(tolerance)
-	return m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci), nil
+	m = m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci)
+	if order := s.options.Order; order > 0 && s.options.Cells == 0 {
+		return s.withCores(m, order), nil
+	}
+	return s.withCores(m, MaxOrder-orderGap), nil
 }
 
 // givenMesh has the cells that were asked for: the regular mesh of a rectangle if that follows the
@@ -168,5 +199,5 @@ func (s *solver) givenMesh(order int) (*mesh.Mesh, error) {
 		}
 		return allowed
 	}, limit)
-	return m, checkSize(cells, order, float64(len(m.Triangles)))
+	return s.withCores(m, order), checkSize(cells, order, float64(len(m.Triangles)))
 }

@@ -89,7 +89,7 @@ func (c *Cell) table(k Derivative) []float64 {
 	}
 	for q, r := range c.Reference {
 		if c.Shape.Curved() {
-			chain.setChainRule(c.Shape.Jacobian(r))
+			chain.setChainRule(c.Shape.Frame(r))
 		}
 		for i := q * n; i < (q+1)*n; i++ {
 			c.basis[1] = append(c.basis[1], chain[1][1]*from[1][i]+chain[1][2]*from[2][i])

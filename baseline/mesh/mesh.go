@@ -19,8 +19,9 @@ type Mesh struct {
 	Sides     [][3]int32 // the edge on each side of each triangle
 	Boundary  []bool     // whether each edge lies on a wall
 
-	circles []*circle // for each edge, the one that it follows; nil if all are straight
-	parts   []*part   // for each triangle; nil if none is one
+	circles []*circle         // for each edge, the one that it follows; nil if all are straight
+	parts   []*part           // for each triangle; nil if none is one
+	cores   map[int32]float64 // the powers at the vertices that have one
 	locator func() *locator
 }
 

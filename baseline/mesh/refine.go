@@ -111,7 +111,7 @@ func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 		}
 	}
 	finer := connect(vertices, triangles, m.arcsAfter(midpoints))
-	finer.parts = parts
+	finer.parts, finer.cores = parts, m.cores
 	return finer, left
 }
 

@@ -12,6 +12,7 @@ type Shape struct {
 	origin, u, v point
 	arcs         []arc
 	part         *part // if not nil, it is the map
+	core         core
 }
 
 // arcTerms sums the series of an arc of up to 45° to rounding.
@@ -42,6 +43,9 @@ func (s *Shape) Load(m *Mesh, t int) {
 	corners := &m.Triangles[t]
 	origin := m.Vertices[corners[0]]
 	s.origin, s.u, s.v = origin, m.Vertices[corners[1]].Sub(origin), m.Vertices[corners[2]].Sub(origin)
+	if s.core = (core{}); m.cores != nil {
+		s.core = m.coreOf(t)
+	}
 	if s.arcs, s.part = nil, m.partOf(t); s.part != nil || m.circles == nil {
 		return
 	}
@@ -106,8 +110,8 @@ func (a *arc) at(xi float64) (phi, slope point) {
 	return phi, slope
 }
 
-// Curved reports whether the Jacobian varies.
-func (s *Shape) Curved() bool { return len(s.arcs) > 0 || s.part != nil }
+// Curved reports whether the Jacobian or the Frame varies.
+func (s *Shape) Curved() bool { return len(s.arcs) > 0 || s.part != nil || s.core.power > 0 }
 
 // Area is exact, arcs included.
 func (s *Shape) Area() float64 {
