@@ -77,7 +77,7 @@ func (m plainModel) at(inputs []float64) (fields [3]float64) {
 			args = append(args, values[arg][0])
 		}
 		switch n.Op {
-		case "smooth":
+		case "smooth", "piece":
 			value = args
 		case "constant":
 			value = []float64{n.Value}
@@ -209,7 +209,10 @@ func TestModelsEvaluateAsDocumented(t *testing.T) {
 	u.write("at.csv", "x1,x2,a\n0.3,0.4,1.2\n0.9,0.05,2\n0.51,0.99,1\n")
 	u.run(3, "PINN_DOMAIN=rect(0,1,0,1) PINN_PARAMS=z=2,a=1..2 PINN_TARGET=x2>0.3 PINN_BOUNDARY=(x1>0.5)+z*sin(a)*cos(a)+a^a "+
 		"PINN_GAMMA=0.01 PINN_TOLERANCE=0.2 PINN_EPOCHS=1 PINN_NEWTON_STEPS=0 PINN_AT=at.csv")
-	for _, folder := range append(saved, u.path("out")) {
+	walled := newUser(t)
+	walled.write("at.csv", "x1,x2\n0.3,0.4\n-0.9,-1\n-0.5,0.2\n")
+	walled.run(3, "PINN_DIFFUSION=x1>0&&x2>0?5:1 PINN_WALLS=bottom:flux=u PINN_TOLERANCE=0.01 PINN_NEWTON_STEPS=1 PINN_HIDDEN=4 PINN_AT=at.csv")
+	for _, folder := range append(saved, u.path("out"), walled.path("out")) {
 		checkAsDocumented(t, folder)
 	}
 }

@@ -15,14 +15,14 @@ const modes = 10
 
 // ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area,
 // where e is the error of a model with the balanced residuals r₁ and r₂ at the
-// points of a quadrature rule. It needs exact boundary values, and reports whether the state operator is
-// linear and coercive, as the theorem asks.
+// points of a quadrature rule. It needs exact boundary values, and reports whether the theorem applies:
+// to a linear and coercive state operator with fixed walls and one material, and to w = 1.
 func ErrorBound(in *problem.Instance, at graph.Points, r1, r2 []float64) (bound float64, applies bool) {
 	gain, kappa, applies := in.Coercivity()
-	if !applies {
+	if !applies || !in.Unweighted() || in.Seams != nil { // a model that jumps at seams has no residual in L²
 		return 0, false
 	}
-	if in.Lower != nil || in.Upper != nil {
+	if in.Projected() {
 		return meanSquare(at, r1)/(in.Gamma*gain*gain) + meanSquare(at, r2), true
 	}
 	strong := (meanSquare(at, r1) + meanSquare(at, r2)) / (1 + in.Gamma*gain*gain)

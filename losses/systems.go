@@ -12,29 +12,31 @@ import (
 type Term struct {
 	Name     string
 	Residual *graph.Expr
+	// Source, if set, takes the mean of a residual on a curve to that of the source in the cells with the same effect.
+	Source *graph.Expr
 }
 
 // A System is the terms taken over the domain, over the walls of each condition, and over the seams between materials.
 type System struct {
-	Interior []Term
-	Walls    [][]Term
-	Seams    []Term
+	Interior              []Term
+	Walls                 [][]Term
+	FluxJumps, ValueJumps []Term
 }
 
 // Full is the paper's five terms (2.1), with those of the reduced system on other walls and on seams.
 func Full(d model.Data, s graph.Solution) System {
 	p, all := d.Problem, Reduced(d, s)
 	if !p.WallControl() {
-		all.Interior = slices.Insert(all.Interior, 1, Term{"gradient", gradientEquation(d, s, d.Lagrangian, p.ControlLaw())})
+		all.Interior = slices.Insert(all.Interior, 1, Term{Name: "gradient", Residual: gradientEquation(d, s, d.Lagrangian, p.ControlLaw())})
 	}
 	for k, c := range p.Conditions {
 		if c.Fixed() {
 			all.Walls[k] = []Term{
-				{"state boundary" + on(p, c), s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
-				{"adjoint boundary" + on(p, c), s.Adjoint},
+				{Name: "state boundary" + on(p, c), Residual: s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
+				{Name: "adjoint boundary" + on(p, c), Residual: s.Adjoint},
 			}
 		} else if c.Controlled() {
-			all.Walls[k] = append(all.Walls[k], Term{"gradient" + on(p, c), gradientEquation(d, s, p.WallLagrangian(k), p.WallLaw(k))})
+			all.Walls[k] = append(all.Walls[k], Term{Name: "gradient" + on(p, c), Residual: gradientEquation(d, s, p.WallLagrangian(k), p.WallLaw(k))})
 		}
 	}
 	return all
@@ -44,23 +46,25 @@ func Full(d model.Data, s graph.Solution) System {
 func Reduced(d model.Data, s graph.Solution) System {
 	p := d.Problem
 	all := System{Walls: make([][]Term, len(p.Conditions)), Interior: []Term{
-		{"state", stateEquation(d, s)},
-		{"adjoint", adjointEquation(d, s)},
+		{Name: "state", Residual: stateEquation(d, s)},
+		{Name: "adjoint", Residual: adjointEquation(d, s)},
 	}}
 	for k, c := range p.Conditions {
 		if wall := p.WallLagrangian(k); !c.Fixed() {
 			all.Walls[k] = []Term{
-				{"state flux" + on(p, c), stateFlux(d, s, wall)},
-				{"adjoint flux" + on(p, c), adjointFlux(d, s, wall)},
+				{Name: "state flux" + on(p, c), Residual: stateFlux(d, s, wall)},
+				{Name: "adjoint flux" + on(p, c), Residual: adjointFlux(d, s, wall)},
 			}
 		}
 	}
 	if p.Seams != nil {
-		all.Seams = []Term{
-			{"state flux jump", jump(d, outflow(d, s, problem.Adjoint))},
-			{"adjoint flux jump", jump(d, outflow(d, s, problem.State))},
-			{"state jump", jump(d, s.State)},
-			{"adjoint jump", jump(d, s.Adjoint)},
+		all.FluxJumps = []Term{
+			{Name: "state flux jump", Residual: jump(d, outflow(d, s, problem.Adjoint))},
+			{Name: "adjoint flux jump", Residual: jump(d, outflow(d, s, problem.State))},
+		}
+		all.ValueJumps = []Term{
+			{Name: "state jump", Residual: jump(d, s.State)},
+			{Name: "adjoint jump", Residual: jump(d, s.Adjoint)},
 		}
 	}
 	return all
@@ -77,12 +81,12 @@ func on(p *problem.Problem, c problem.Condition) string {
 //
 //	r₁ = √γ (−∇·(κ∇y) + b·∇y + c − u − f),  r₂ = √γ (−∇·(κ∇q + bq) + c_y q) + w (y − y_d),
 //
-// and likewise on walls and seams, where the terms of y and of q also take turns. Both have the unit of y, so they need no weights.
+// and likewise on walls and seams. Both have the unit of y, so they need no weights.
 func Balanced(d model.Data, s graph.Solution) System {
 	all := Reduced(d, s)
-	for _, terms := range append([][]Term{all.Interior, all.Seams}, all.Walls...) {
-		for k := 0; k < len(terms); k += 2 {
-			terms[k].Residual = d.Gamma().Sqrt().Mul(terms[k].Residual)
+	for _, terms := range append([][]Term{all.Interior, all.FluxJumps, all.ValueJumps}, all.Walls...) {
+		if terms != nil {
+			terms[0].Residual = d.Gamma().Sqrt().Mul(terms[0].Residual)
 		}
 	}
 	return all

@@ -27,6 +27,8 @@ type clause struct {
 var (
 	// The colon of a choice, c ? a : b, is never followed by an assignment.
 	clauseColon = regexp.MustCompile(`:\s*\pL+\s*=($|[^=])`)
+	opensClause = regexp.MustCompile(`:\s*\pL+\s*=($|[^=])|^[\pL\d,\s]+:\s*$`)
+	controlWord = regexp.MustCompile(`\bu\b`)
 	whereWord   = regexp.MustCompile(`\bwhere\b`)
 )
 
@@ -39,7 +41,7 @@ func splitClauses(text string) (texts []string) {
 	for part := range strings.SplitSeq(text, ";") {
 		current := ""
 		for line := range strings.Lines(part) {
-			if clauseColon.MatchString(line) && clauseColon.MatchString(current) {
+			if opensClause.MatchString(line) && clauseColon.MatchString(current) {
 				texts, current = append(texts, current), ""
 			}
 			current += line
@@ -53,7 +55,7 @@ func parseClauses(text string) (clauses []clause, err error) {
 	if len(text) > MaxClauses*formula.MaxLength/4 {
 		return nil, fmt.Errorf("it has %d characters, and the limit is %d; name its parts in PINN_DEFINE", len(text), MaxClauses*formula.MaxLength/4)
 	}
-	texts := splitClauses(text)
+	texts := splitClauses(formula.Uncommented(text))
 	if len(texts) > MaxClauses {
 		return nil, fmt.Errorf("there are %d clauses, and the limit is %d; list walls with the same condition in one, as in top, right: flux=0", len(texts), MaxClauses)
 	}

@@ -24,6 +24,7 @@ func (p *Problem) readWalls() error {
 	for _, side := range p.Domain.Sides() {
 		p.Stretches = append(p.Stretches, Stretch{Span: side.Span, Name: side.Name})
 	}
+	p.clauses = clauses
 	selections := make([]func(Stretch) bool, len(clauses))
 	for i, c := range clauses {
 		if selections[i], err = p.selection(c); err != nil {
@@ -174,6 +175,11 @@ func (p *Problem) readFluxes() error {
 			return source.condition.fault("%w", err)
 		}
 		p.Conditions[k].Flux.Formula = flux
+	}
+	for _, c := range p.clauses {
+		if controlWord.MatchString(c.settings["flux"]) && !p.WallControl() {
+			return c.fault("the control cannot act, as its factor is 0 or a later clause replaces this one on all its walls; put the general clauses first")
+		}
 	}
 	return nil
 }

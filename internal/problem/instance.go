@@ -46,12 +46,13 @@ func (p *Problem) At(c Case) *Instance {
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma,
 		Target: bound.Target.Func(), Acts: function(bound.Acts()), Observe: bound.Observe.Func(),
-		Layout: bound.Layout, Equivalent: p.Equivalent, lumped: sync.OnceValue(bound.lump),
+		Layout: bound.Layout, Equivalent: p.Equivalent,
 		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
 		bound:    bound,
 		boundary: sync.OnceValue(bound.traceBoundary),
 		spots:    sync.OnceValue(bound.findSpots),
 	}
+	in.lumped = sync.OnceValue(in.lump)
 	in.Boundary, in.baseState = in.boundaryAt, func() float64 { return in.boundary().mean }
 	if !p.HasFixed() {
 		in.baseState = sync.OnceValue(func() float64 { return in.Lumped().State() })

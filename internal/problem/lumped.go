@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -10,61 +9,6 @@ import (
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
-
-// A rule is a rough quadrature, for sizes and first guesses.
-type rule struct {
-	at     []geometry.Point
-	weight float64
-}
-
-func cellRule(d *geometry.Domain) rule {
-	r := rule{at: []geometry.Point{d.Incentre()}}
-	plane(d).sample(func(at ...float64) float64 {
-		if d.Distance(place(at)) > d.Allowance() {
-			r.at = append(r.at, place(at))
-		}
-		return 0
-	})
-	r.weight = d.Area() / float64(len(r.at))
-	return r
-}
-
-func arcRule(a geometry.Arc) rule {
-	const points = 16
-	r := rule{weight: a.Length() / points}
-	for k := 0.5; k < points; k++ {
-		r.at = append(r.at, a.At(k/points))
-	}
-	return r
-}
-
-// of returns the integral of a formula as a function of the state.
-func (r rule) of(e *formula.Expr) func(y float64) float64 {
-	f := e.Func()
-	if !spatial(e) {
-		return func(y float64) float64 { return r.weight * float64(len(r.at)) * f(0, 0, y) }
-	}
-	return func(y float64) float64 { return r.sum(func(x1, x2 float64) float64 { return f(x1, x2, y) }) }
-}
-
-func (r rule) sum(f Func) (sum float64) {
-	for _, x := range r.at {
-		sum += r.weight * f.at(x)
-	}
-	return sum
-}
-
-// within keeps the points at which e is not zero. A region that they all miss gets one point of its own.
-func (r rule) within(d *geometry.Domain, e *formula.Expr) rule {
-	f := function(e)
-	r.at = slices.DeleteFunc(slices.Clone(r.at), func(x geometry.Point) bool { return f.at(x) == 0 })
-	if len(r.at) == 0 {
-		if at := plane(d).witness(e); at != nil {
-			return rule{[]geometry.Point{place(at)}, r.weight / 4}
-		}
-	}
-	return r
-}
 
 // Lumped is the problem for a state and a control that are each one number, and with no heat through fixed walls.
 // It gives both solvers their first guess and their scales.
@@ -75,20 +19,22 @@ type Lumped struct {
 	Support  float64 // the area or length on which the control acts
 
 	lower, upper float64
+	uncontrolled float64 // the share of the domain
 	source       float64
-	loss, gain   []func(y float64) float64 // terms of the heat that leaves, and of what enters for each unit of control
+	loss, gain   []func(y float64) float64 // terms of the heat that leaves (the cells' first), and of what enters for each unit of control
 	gamma        float64
 }
 
 // Lumped returns the instance's.
 func (in *Instance) Lumped() *Lumped { return in.lumped() }
 
-func (p *Problem) lump() *Lumped {
-	cells, l := cellRule(p.Domain), &Lumped{gamma: p.Gamma.Low, lower: math.Inf(-1), upper: math.Inf(1)}
+func (in *Instance) lump() *Lumped {
+	p := in.bound
+	cells, l := cellRule(p.Domain, in.Spots()), &Lumped{gamma: p.Gamma.Low, lower: math.Inf(-1), upper: math.Inf(1)}
 	var targets, weights []float64
 	track := func(r rule, w, target Func) {
-		for _, x := range r.at {
-			targets, weights = append(targets, target.at(x)), append(weights, r.weight*w.at(x))
+		for _, n := range r {
+			targets, weights = append(targets, target.at(n.Point)), append(weights, n.weight*w.at(n.Point))
 		}
 	}
 	track(cells.within(p.Domain, p.Observe.Formula), p.Observe.Func(), p.Target.Func())
@@ -97,6 +43,7 @@ func (p *Problem) lump() *Lumped {
 		acting = cells.within(p.Domain, p.Control.Formula)
 		l.Support, l.gain = acting.of(one)(0), append(l.gain, acting.of(one))
 	}
+	l.uncontrolled = max(1-l.Support/p.Domain.Area(), 0)
 	l.source, l.loss = cells.sum(p.Source.Func()), append(l.loss, cells.of(p.linearisation().value))
 	for _, s := range p.Stretches {
 		c, r := p.Conditions[s.Condition], arcRule(p.Arc(s))
@@ -111,7 +58,7 @@ func (p *Problem) lump() *Lumped {
 		}
 	}
 	for bound, f := range map[*float64]Field{&l.lower: p.Lower, &l.upper: p.Upper} {
-		if f.Formula != nil && len(acting.at) > 0 {
+		if f.Formula != nil && len(acting) > 0 {
 			*bound = acting.of(f.Formula)(0) / acting.of(one)(0)
 		}
 	}
@@ -122,7 +69,7 @@ func (p *Problem) lump() *Lumped {
 			l.Variance += w * step * (targets[i] - l.Target)
 		}
 	}
-	l.Variance /= max(l.Weight, math.SmallestNonzeroFloat64)
+	l.Variance = max(l.Variance, 0) / max(l.Weight, math.SmallestNonzeroFloat64)
 	return l
 }
 
@@ -135,6 +82,15 @@ func total(terms []func(float64) float64, y float64) (sum float64) {
 
 // Loss is the heat that leaves at a constant state without a control.
 func (l *Lumped) Loss(y float64) float64 { return total(l.loss, y) - l.source }
+
+// Conducted is the part of the loss that has to be conducted from where the control acts, by its size.
+func (l *Lumped) Conducted(y float64) float64 {
+	heat := math.Abs(l.loss[0](y)-l.source) * l.uncontrolled
+	for _, wall := range l.loss[1:] {
+		heat += math.Abs(wall(y))
+	}
+	return heat
+}
 
 // Gain is the heat that a control of 1 brings in.
 func (l *Lumped) Gain(y float64) float64 { return total(l.gain, y) }
@@ -191,7 +147,7 @@ func (l *Layout) findEigenvalue() float64 {
 	if slope == 0 {
 		return math.Pow(math.Pi/l.domain.Bounds().Side(), 2)
 	}
-	return 0.8 * l.domain.Area() / cellRule(l.domain).sum(func(x1, x2 float64) float64 { return v(x1, x2) * v(x1, x2) })
+	return 0.8 * l.domain.Area() / cellRule(l.domain, nil).sum(func(x1, x2 float64) float64 { return v(x1, x2) * v(x1, x2) })
 }
 
 // requireHeld refuses walls under which the state has no level of its own, or runs away.
@@ -202,7 +158,7 @@ func (p *Problem) requireHeld() error {
 	for _, c := range p.landmarkCases() {
 		in := p.At(c)
 		v, slope := in.slowest()
-		y, cells := in.BaseState(), cellRule(p.Domain)
+		y, cells := in.BaseState(), cellRule(p.Domain, in.Spots())
 		energy := func(r rule, coefficient *formula.Expr) float64 {
 			f := coefficient.Func()
 			return r.sum(func(x1, x2 float64) float64 { return f(x1, x2, y) * v(x1, x2) * v(x1, x2) })
@@ -234,40 +190,4 @@ func (p *Problem) landmarkCases() []Case {
 		cases = append(cases, p.CaseAt(make([]float64, n)), p.CaseAt(slices.Repeat([]float64{1}, n)))
 	}
 	return cases
-}
-
-// An Equivalent compares a problem with one that has w = 1 and its control in the cells, for which the rules of thumb are made.
-type Equivalent struct {
-	Weight float64 // a typical w; a wall's target counts as spread over the inradius
-	Spread float64 // the source in the cells that a control of 1 amounts to; a wall's flux is spread likewise
-	depth  float64 // over which it is spread, or 1
-}
-
-// Gamma is the factor that takes γ to the equivalent problem's.
-func (e Equivalent) Gamma() float64 { return 1 / (e.Weight * e.Spread * e.Spread * e.depth) }
-
-func (p *Problem) findEquivalent() error {
-	middle, inradius := p.bind(p.Middle()), p.Domain.Inradius()
-	p.Equivalent = Equivalent{Weight: 1, Spread: 1, depth: 1}
-	if w, ok := middle.Observe.Formula.Constant(); ok {
-		p.Equivalent.Weight = w
-	} else {
-		w := middle.Observe.Func()
-		observed := cellRule(p.Domain).within(p.Domain, middle.Observe.Formula)
-		p.Equivalent.Weight = observed.sum(func(x1, x2 float64) float64 { return w(x1, x2) * w(x1, x2) }) / observed.sum(w)
-	}
-	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
-		p.Equivalent.Weight += 1 / inradius
-	}
-	if p.WallControl() {
-		l, square := middle.lump(), 0.0
-		for _, s := range p.Stretches {
-			if c := middle.Conditions[s.Condition]; c.Controlled() {
-				gain := c.Flux.Formula.Derivative(Control)
-				square += arcRule(p.Arc(s)).of(formula.Call(formula.Mul, gain, gain))(l.Target)
-			}
-		}
-		p.Equivalent.Spread, p.Equivalent.depth = math.Sqrt(cmp.Or(square/l.Support, 1))/inradius, inradius
-	}
-	return nil
 }

@@ -138,6 +138,9 @@ func (m MeanOperator) Gain(lambda float64) *formula.Expr {
 	return m.apply(gain, formula.Number(lambda))
 }
 
+// Diffusion is the mean of κ.
+func (m MeanOperator) Diffusion() *formula.Expr { return m.diffusion }
+
 // LayerWidth is the width of the solution's layers, but for those that the flow crosses.
 func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidth, nil) }
 

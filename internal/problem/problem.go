@@ -56,6 +56,7 @@ type Problem struct {
 	Equivalent Equivalent
 
 	defined     formula.Definitions
+	clauses     []clause
 	wallSources []wallSource // of each condition
 	restored    bool         // from a saved model, which no later check may refuse
 }
@@ -80,6 +81,12 @@ func (p *Problem) Linear() bool {
 
 // Bounded reports whether the control has a bound.
 func (p *Problem) Bounded() bool { return p.Lower.Formula != nil || p.Upper.Formula != nil }
+
+// Uncoupled reports whether the control is absent from a part of the domain, or the target.
+func (p *Problem) Uncoupled() bool {
+	constant := func(e *formula.Expr) bool { v, ok := e.Constant(); return ok && v != 0 }
+	return !constant(p.Acts()) || !constant(p.Observe.Formula)
+}
 
 // Case is one member of a family.
 type Case struct {

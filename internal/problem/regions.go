@@ -19,7 +19,7 @@ func (p *Problem) parseCondition(text string) (*formula.Expr, error) {
 	program := r.compile(e)
 	odd := r.sample(func(at ...float64) float64 { v := program.At(at...); return v - math.Abs(math.Round(v)) })
 	if v, constant := e.Constant(); odd.magnitude() > 0 || constant && v > 1 {
-		return nil, errors.New("it must be a condition, such as x1<0.5 or disc(0,0,0.1), and not a value or a weight; join conditions with &&, || and !")
+		return nil, errors.New("it must be a condition, such as x1<0.5 or disc(0,0,0.1), and not a value or a weight; join conditions with && or ||")
 	}
 	return e, nil
 }
@@ -99,8 +99,17 @@ func (r region) witness(e *formula.Expr) (found []float64) {
 	program, s := r.compile(e), r.search(e)
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Magnitude() > 0 }
 	s.examine = func(at []float64) (float64, bool) {
-		v := math.Abs(program.At(at...))
-		return v, v > 0 && (r.onBoundary || r.domain.Distance(place(at)) > r.domain.Resolution())
+		v, beside := math.Abs(program.At(at...)), slices.Clone(at)
+		if r.onBoundary || v == 0 {
+			return v, v > 0
+		}
+		for _, direction := range compass { // a line or a speck is no part
+			x := place(at).Add(direction.Scale(r.domain.Resolution()))
+			if beside[0], beside[1] = x.X1, x.X2; program.At(beside...) == 0 {
+				return v, false
+			}
+		}
+		return v, r.domain.Distance(place(at)) > r.domain.Resolution()
 	}
 	if v, ok := e.Constant(); ok && v != 0 {
 		return []float64{r.domain.Incentre().X1, r.domain.Incentre().X2}
@@ -115,4 +124,15 @@ func (r region) witness(e *formula.Expr) (found []float64) {
 		found, _ = s.run()
 	}
 	return found
+}
+
+// Unweighted reports whether w = 1.
+func (in *Instance) Unweighted() bool {
+	w, constant := in.bound.Observe.Formula.Constant()
+	return constant && w == 1
+}
+
+// Projected reports whether the control law projects p/γ: onto bounds, or onto 0 outside a region.
+func (in *Instance) Projected() bool {
+	return in.bound.Bounded() || in.bound.Acts().Op != formula.Const
 }

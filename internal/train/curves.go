@@ -28,6 +28,13 @@ func curvesOf(p *problem.Problem) (walls [][]curve, seams []curve) {
 	return walls, seams
 }
 
+func lengthOf(curves []curve) (length float64) {
+	for _, c := range curves {
+		length += c.Length()
+	}
+	return length
+}
+
 // add appends the point a fraction along the curve.
 func (c *curve) add(points *graph.Points, fraction float64, in problem.Case, weight float64) {
 	points.Append(c.At(fraction), model.OnCurve(in, c.Normal(fraction).Scale(-1), c.left, c.right), weight)
@@ -35,10 +42,7 @@ func (c *curve) add(points *graph.Points, fraction float64, in problem.Case, wei
 
 // uniformCurves draws independent points, uniformly by length, and gives every box of cases the same places.
 func uniformCurves(curves []curve, count func(inCells int) int) sampler {
-	length := 0.0
-	for _, c := range curves {
-		length += c.Length()
-	}
+	length := lengthOf(curves)
 	return func(n int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
 		places := make([]float64, count(n))
 		for i := range places {

@@ -48,6 +48,9 @@ func TestUnfusedRunAgreesToRounding(t *testing.T) {
 			s.Method.System, s.Method.GammaSamples, s.Problem.Gamma = Reduced, 2, "1e-2..1"
 			s.Method.Weights = weights.Defaults(weights.InverseDirichlet)
 		},
+		"full, with materials and a control on a wall": func(s *settings) {
+			s.Method.System, s.Method.BoundaryPoints, s.Problem.Diffusion, s.Problem.Walls = Full, 40, "x1>0.2 ? 3 : 1", "top: flux=u-y"
+		},
 		"balanced": func(*settings) {},
 		"balanced, with a bound and a reaction on a disc": func(s *settings) {
 			p := &s.Problem

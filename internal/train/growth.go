@@ -39,6 +39,10 @@ func (g growth) review(training, heldOut, tolerance float64) (changed, stuck boo
 	if overfitted := len(round.Losses) >= 2 && !(heldOut <= 2*training); overfitted {
 		changed = g.addPoints()
 	}
+	// Where the equations are uncoupled, the smooth part of the residual makes the error much sooner.
+	if !changed && tolerance > 0 && !round.Moments && g.hasMoments() && g.cases.problem.Uncoupled() && round.slowed(3, 4) {
+		round.Moments, changed = true, true
+	}
 	if !changed && tolerance > 0 && round.slowed(6, 2) {
 		changed = g.enlarge()
 		if !changed && round.slowed(40, 1.02) {

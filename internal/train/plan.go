@@ -14,10 +14,14 @@ import (
 // unlimited stands for epochs or steps that go on until the tolerance is met.
 const unlimited = 1 << 30
 
+// cellPointsPerCurvePoint sets the automatic number of points on walls and seams.
+const cellPointsPerCurvePoint = 5
+
 // A plan is a method with its automatic values resolved. GammaSamples 0 gives each point of a family its own γ.
 type plan struct {
 	Method
 	growWidth, growPoints bool
+	silentStart           bool                  // the last layer starts at zero
 	recipe                func() *recipe.Recipe // of the balanced system; the first call may take seconds
 }
 
@@ -30,7 +34,7 @@ func (p plan) pointsOn(share float64) func(inCells int) int {
 		if p.BoundaryPoints != Automatic {
 			return max(int(math.Round(share*float64(p.BoundaryPoints))), min(p.BoundaryPoints, 16))
 		}
-		return graph.Block * int(math.Ceil(share*float64(inCells)/recipe.Tune("WP", 5)/graph.Block))
+		return graph.Block * int(math.Ceil(share*float64(inCells)/cellPointsPerCurvePoint/graph.Block))
 	}
 }
 
@@ -63,6 +67,9 @@ func planFor(job Job) plan {
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
 		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
+	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasFlux() || p.Seams != nil) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
+		// Random outputs have huge residuals in a good conductor, and Adam would flatten the hidden layers to be rid of them.
+		epochs, all.silentStart = 0, true
 	case all.NewtonSteps > 0:
 	case tolerance > 0:
 		epochs = unlimited

@@ -49,7 +49,12 @@ func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least 
 	d := model.For(p)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
-	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, s.State, s.Control)
+	if p.WallControl() { // which is 0 in the cells
+		s.Control = s.Adjoint.Div(d.Gamma())
+	}
+	// The residuals and the control are those of the equivalent problem.
+	like := p.Equivalent
+	program, err := graph.Compile(terms[0].Residual.Times(math.Sqrt(like.Gamma())), terms[1].Residual.Times(1/like.Weight), s.State, s.Control)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +73,7 @@ func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least 
 	norm := 2 * math.Sqrt(p.Domain.Area()/(box.Size().X1*box.Size().X2))
 	for i := range estimateModes * estimateModes {
 		m1, m2 := k1*float64(1+i/estimateModes), k2*float64(1+i%estimateModes)
-		next := mode{eigenvalue: max(m1*m1+m2*m2, p.Domain.Eigenvalue())}
+		next := mode{eigenvalue: max(m1*m1+m2*m2, p.Eigenvalue())}
 		for j, w := range e.at.Weight {
 			next.weighted = append(next.weighted, w*norm*math.Sin(m1*(e.at.X1[j]-box.Min.X1))*math.Sin(m2*(e.at.X2[j]-box.Min.X2)))
 		}
@@ -113,7 +118,7 @@ func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	var state, adjoint float64 // ‖e_y‖² and ‖e_q‖²
 	operator := e.mean.At(c)
 	add := func(eigenvalue, a, b float64) {
-		l := math.Sqrt(c.Gamma) * operator.Gain(eigenvalue)
+		l := math.Sqrt(c.Gamma*e.problem.Equivalent.Gamma()) * operator.Gain(eigenvalue)
 		ey, eq := (l*a+b)/(1+l*l), (l*b-a)/(1+l*l)
 		state, adjoint = state+ey*ey, adjoint+eq*eq
 	}
@@ -133,7 +138,7 @@ func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	}
 	leastState, leastControl := e.least(c.Gamma)
 	return max(math.Sqrt(state)/max(math.Sqrt(e.meanSquare(y, offset)), leastState),
-		math.Sqrt(adjoint/c.Gamma)/max(math.Sqrt(e.meanSquare(u, 0)), leastControl))
+		math.Sqrt(adjoint/c.Gamma/e.problem.Equivalent.Gamma())/e.problem.Equivalent.Spread/max(math.Sqrt(e.meanSquare(u, 0)), leastControl))
 }
 
 func (e *Estimator) meanSquare(values []float64, offset float64) (sum float64) {

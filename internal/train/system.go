@@ -8,7 +8,6 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
 
@@ -52,42 +51,54 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 	case m.System == Reduced || m.Without.Scale:
 		declared = losses.Reduced(d, s)
 	default:
-		declared = losses.Balanced(d, s)
-		m.recipe().Normalise(d, declared)
+		declared = m.recipe().Normalised(d, losses.Balanced(d, s))
 	}
-	cells, along := part{measure: problem.Cells, sample: uniformCells(p.Domain)}, uniformCurves
+	cells, along := uniformCells(p.Domain), uniformCurves
 	if m.System == Balanced && !m.Without.Layers {
-		cells.sample, along = gradedCells(m.recipe()), gradedCurves
+		cells, along = gradedCells(m.recipe()), gradedCurves
 	}
-	if m.System == Balanced && p.Bounded() {
-		var err error
-		if cells.tests, err = graph.Compile(losses.StateTests(d)...); err != nil {
-			return nil, err
-		}
+	var tests []*graph.Expr
+	if m.System == Balanced && (p.Bounded() || p.Uncoupled()) {
+		tests = losses.StateTests(d, m.recipe().Envelope(d))
 	}
 	s := &system{plan: m, cases: allCases(p), pool: job.Pool}
 	s.cases.hard = job.Hard
+	err := s.add(part{measure: problem.Cells, sample: cells}, declared.Interior, tests)
+
 	walls, seams := curvesOf(p)
-	length := geometry.Length(p.SeamArcs())
+	total := lengthOf(seams) // of the curves that have terms
 	for k, terms := range declared.Walls {
 		if terms != nil {
-			length += geometry.Length(p.ArcsOf(k))
+			total += lengthOf(walls[k])
 		}
 	}
-	err := s.add(cells, declared.Interior)
-	for k, terms := range declared.Walls {
-		err = errors.Join(err, s.add(part{measure: problem.Walls, sample: along(walls[k], m.pointsOn(geometry.Length(p.ArcsOf(k))/length))}, terms))
+	addCurves := func(measure problem.Measure, curves []curve, terms []losses.Term) {
+		var own []*graph.Expr // a flux has its share in the moments
+		for i := 0; i < len(tests) && terms != nil && terms[0].Source != nil; i++ {
+			own = append(own, tests[i].Mul(terms[0].Source))
+		}
+		err = errors.Join(err, s.add(part{measure: measure, sample: along(curves, m.pointsOn(lengthOf(curves)/total))}, terms, own))
 	}
-	return s, errors.Join(err, s.add(part{measure: problem.Seams, sample: along(seams, m.pointsOn(geometry.Length(p.SeamArcs())/length))}, declared.Seams))
+	for k, terms := range declared.Walls {
+		addCurves(problem.Walls, walls[k], terms)
+	}
+	addCurves(problem.Seams, seams, declared.FluxJumps)
+	addCurves(problem.Seams, seams, declared.ValueJumps) // last, as it has no tests
+	return s, err
 }
 
-// add compiles the terms, if there are any, into the part.
-func (s *system) add(p part, terms []losses.Term) (err error) {
+// add compiles the terms, if there are any, into the part, with the tests for the first one's moments.
+func (s *system) add(p part, terms []losses.Term, tests []*graph.Expr) (err error) {
 	if len(terms) == 0 {
 		return nil
 	}
 	for _, t := range terms {
 		p.names = append(p.names, t.Name)
+	}
+	if tests != nil {
+		if p.tests, err = graph.Compile(tests...); err != nil {
+			return err
+		}
 	}
 	p.program, err = graph.CompileResiduals(losses.Weighted(terms)...)
 	s.parts = append(s.parts, p)

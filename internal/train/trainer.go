@@ -88,6 +88,9 @@ func (t *trainer) begin() (err error) {
 		return err
 	}
 	s.Theta = s.model().Shape().Glorot(random(t.plan.Seed, weightStream, 0))
+	if t.plan.silentStart {
+		s.model().Shape().Silence(s.Theta)
+	}
 	if t.Start != nil {
 		if err := t.adopt(*t.Start); err != nil {
 			return err
@@ -203,7 +206,7 @@ func (t *trainer) marquardt() *marquardt {
 	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, normal: dense.NewNormal(t.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
 	for _, g := range groups {
 		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
-			m.tests = graph.Hoist[float64](t.Pool, tests, g.points)
+			m.tests = append(m.tests, graph.Hoist[float64](t.Pool, tests, g.points)...)
 		}
 	}
 	return m

@@ -20,7 +20,9 @@ func knownProblems() []known {
 	sines := strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
 	// In the Poisson example ‖S‖² = 1/4, and J = ½ ‖y_d‖² k/(1 + k) with k = 4γπ⁴.
 	k := 4e-6 * math.Pow(math.Pi, 4)
-	const paper = 2.83887198
+	const paper, regions = 2.83887198, 0.0277563
+	const strip, bolted = "rect(0,2,0,1)", "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)"
+	const cooled = "bottom: flux=0; top, right: flux=-2*y"
 	return []known{
 		{"Poisson example of dolfin-adjoint", settings{"domain": "rect(0,1,0,1)", "target": sines("S/(2*pi^2)"), "gamma": "1e-6"}, k / (1 + k) / (32 * math.Pow(math.Pi, 4))},
 		{"semilinear with bounds", settings{
@@ -40,6 +42,24 @@ func knownProblems() []known {
 		{"… 1000 times as small", settings{"domain": "rect(-0.001,0.001,-0.001,0.001)", "target": "3*(x1>=0)", "gamma": "1e-15"}, paper * 1e-6},
 		{"… with values × 1000", settings{"target": "3000*(x1>=0)"}, paper * 1e6},
 		{"… with values + 293", settings{"target": "293+3*(x1>=0)", "boundary": "293"}, paper},
+		// From here on, J is that of FEniCSx with elements of order 4.
+		{"round insert", settings{"diffusion": "disc(0.2,0,0.4) ? 100 : 1", "target": "1+x2"}, 0.864873},
+		{"square insert", settings{"diffusion": "rect(-0.2,0.6,-0.4,0.4) ? 100 : 1", "target": "1+x2"}, 0.889365},
+		{"no fixed wall", settings{"domain": strip, "walls": "all: flux=-0.05*y", "control": "disc(0.5,0.5,0.3)", "target": "1"}, 0.00232425},
+		{"a value on half a wall", settings{"domain": "rect(-1,1,0,1)", "walls": "all: flux=0; bottom where x1<0: y=0", "target": "1+x1", "gamma": "1e-2"}, 0.0491693},
+		{"control through a wall", settings{"domain": strip, "walls": "bottom: flux=u; top, right: flux=-2*y", "target": "1+0.5*(x1>1)"}, 0.326927},
+		{"Graetz flow", settings{"domain": "rect(0,2.5,0,1)", "diffusion": "1/15", "velocity": "x2*(1-x2), 0", "boundary": "x1>1 ? 2 : 1", "walls": "right: flux=0",
+			"observe": "rect(0.2,0.8,0.3,0.7) + rect(1.2,2.5,0.3,0.7)", "target": "x1>1 ? 1.8 : 0.6", "gamma": "0.01"}, 0.00178416},
+		{"radiating rod", settings{"domain": "disc(0,0,0.1)", "diffusion": "20", "walls": "rim: flux=-4e-8*(y^4-300^4)", "control": "disc(0,0,0.06)", "target": "900", "gamma": "1e-8"}, 86.6504},
+		{"bolted plate in air", settings{"domain": bolted, "diffusion": "0.835", "reaction": "20*(y-20)", "walls": "outer: flux=-0.05*(y-20); holes: flux=-2.5*(y-20)",
+			"observe": "rect(0.05,0.25,0.04,0.16)", "target": "80", "lower": "0", "upper": "3000", "gamma": "1e-6"}, 0.0657921},
+		{"regions, and three kinds of wall", settings{"domain": strip, "walls": cooled, "control": "x1<1.2", "observe": "rect(0.8,1.8,0.25,0.75)", "target": "1"}, regions},
+		{"… moved and rotated", settings{"define": "s=0.8*(x1-10)+0.6*(x2-20); t=0.8*(x2-20)-0.6*(x1-10)", "domain": "polygon(10,20, 11.6,21.2, 11,22, 9.4,20.8)",
+			"walls": "side1: flux=0; side2, side3: flux=-2*y", "control": "s<1.2", "observe": "0.8<s<1.8 && 0.25<t<0.75", "target": "1"}, regions},
+		{"… 1000 times as small", settings{"domain": "rect(0,0.002,0,0.001)", "walls": "bottom: flux=0; top, right: flux=-2000*y", "control": "x1<0.0012",
+			"observe": "rect(0.0008,0.0018,0.00025,0.00075)", "target": "1", "gamma": "1e-15"}, regions * 1e-6},
+		{"… with values + 293", settings{"domain": strip, "walls": "bottom: flux=0; top, right: flux=-2*(y-293)", "boundary": "293", "control": "x1<1.2",
+			"observe": "rect(0.8,1.8,0.25,0.75)", "target": "294"}, regions},
 	}
 }
 

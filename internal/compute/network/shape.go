@@ -62,6 +62,9 @@ func (s Shape) Glorot(rng *rand.Rand) []float64 {
 	return theta
 }
 
+// Silence sets the last layer to zero.
+func (s Shape) Silence(theta []float64) { clear(theta[s.layers()[len(s.Hidden)].offset:]) }
+
 // Widen returns the parameters of the same function on hidden layers that are
 // as many and at least as wide. New units get Glorot weights in, and zero
 // weights out to the old units.

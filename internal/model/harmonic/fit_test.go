@@ -3,6 +3,7 @@ package harmonic
 import (
 	"fmt"
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"testing"
 
@@ -135,6 +136,28 @@ func TestHolesCloseToAWallAreFittedAtOnce(t *testing.T) {
 	for _, w := range d.Walls() {
 		if p := w.At(0.31); math.Abs(jet(f, p)[0]-g(p)) > 1e-4 {
 			t.Errorf("%v at %v, want %v", jet(f, p)[0], p, g(p))
+		}
+	}
+}
+
+// Im √z vanishes on the positive axis, and has no flux through the negative one.
+func TestFreeWallsTakeTheNormalDerivative(t *testing.T) {
+	d := parse(t, "rect(-1,1,0,1) - disc(0.4,0.5,0.2)")
+	root := func(p geometry.Point) complex128 { return cmplx.Sqrt(complex(p.X1, p.X2)) }
+	f := Fit(parallel.NewPool(1), d, Data{
+		Free: []geometry.Arc{d.Arc(geometry.Span{To: 0.5}), d.Arc(geometry.Span{Wall: 3, To: 1}), d.Arc(geometry.Span{Wall: 4, To: 1})},
+		Values: func(at, normals []geometry.Point) [][]float64 {
+			values := make([]float64, len(at))
+			for i, p := range at {
+				if values[i] = imag(root(p)); normals[i] != (geometry.Point{}) {
+					values[i] = imag(complex(normals[i].X1, normals[i].X2) / (2 * root(p)))
+				}
+			}
+			return [][]float64{values}
+		}})
+	for _, p := range []geometry.Point{{X1: -1e-4}, {X1: -1, X2: 0.3}, {X1: 0.4, X2: 0.7}, {X1: 0.1, X2: 0.1}} {
+		if got, want := jet(f, p)[0], imag(root(p)); math.Abs(got-want) > 1e-6 {
+			t.Errorf("at %v: %v, want %v", p, got, want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/model"
 	"pinnoc/internal/model/harmonic"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
@@ -156,4 +157,19 @@ func (rec *Recipe) moves(level *formula.Expr) bool {
 		moves = moves || level.Uses(p.Name) && !p.Fixed()
 	}
 	return moves
+}
+
+// Envelope is about 1, and vanishes on the fixed walls. It need not be smooth.
+func (rec *Recipe) Envelope(d model.Data) *graph.Expr {
+	on, held := rec.on(d), d.Constant(1)
+	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {
+		distance := on.WallDistance(a.Curve).Abs()
+		if a.Curve.Radius == 0 {
+			distance = on.segmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)})
+		} else if !a.Closed() {
+			continue
+		}
+		held = held.Min(distance.Times(math.Sqrt(rec.problem.Eigenvalue())).Tanh())
+	}
+	return held
 }

@@ -1,9 +1,11 @@
 package recipe
 
 import (
+	"math"
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
@@ -88,4 +90,26 @@ func (rec onGraph) cornerInputs() []*graph.Expr {
 		even, odd = even.Add(near), odd.Add(rec.WallDistance(bisector).Times(2/reach).Mul(near.Square()))
 	}
 	return []*graph.Expr{even, odd}
+}
+
+// carriedJumps are log r and θ about each jump of g. The flow carries G's angle, and the response is those times the distance from the wall.
+func (rec onGraph) carriedJumps() []*graph.Expr {
+	logarithm, angle := rec.Constant(0), rec.Constant(0)
+	for _, b := range rec.cases[0].Breaks() {
+		if !b.Jump {
+			continue
+		}
+		square := rec.SquaredDistance(b.At).Times(1 / (rec.middleWidth * rec.middleWidth)).Plus(1e-30)
+		side := func(direction float64) *graph.Expr {
+			return rec.WallDistance(geometry.Wall{From: b.At, To: b.At.Add(geometry.Heading(b.Direction + b.Angle/2 + direction).Scale(rec.middleWidth))})
+		}
+		m := mode{Junction: problem.Junction{At: b.At, Direction: b.Direction, Sectors: []problem.Sector{{Angle: b.Angle, Material: rec.problem.MaterialAt(b.At)}}}}
+		m.radius = rec.uncut(m.Junction)
+		logarithm = logarithm.Add(square.Div(square.Plus(1)).Log().Times(0.25))
+		angle = angle.Add(side(0).Atan2(side(-math.Pi / 2)).Mul(rec.cutoff(m)).Times(0.5))
+	}
+	if _, none := angle.Constant(); none {
+		return nil
+	}
+	return []*graph.Expr{logarithm, angle}
 }

@@ -113,9 +113,12 @@ func (rec onGraph) side(c contour, width *graph.Expr) *graph.Expr {
 func (rec onGraph) interfaceInputs() (inputs []*graph.Expr) {
 	for _, c := range rec.interfaces {
 		t := rec.side(c, rec.width)
-		if c.Jump {
+		switch {
+		case rec.bordered(c):
+			inputs = append(inputs, t)
+		case c.Jump:
 			inputs = append(inputs, t, t.Mul(t.Abs()))
-		} else {
+		default:
 			inputs = append(inputs, t, t.Square().Mul(t.Abs()))
 		}
 	}
@@ -125,12 +128,7 @@ func (rec onGraph) interfaceInputs() (inputs []*graph.Expr) {
 // jumps reports whether any of the data have different limits at x from the
 // directions plus and −plus or, if minus is not zero, from ±plus and ±minus together.
 func (rec *Recipe) jumps(x, plus, minus geometry.Point) bool {
-	in := rec.cases[0]
-	data := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}
-	for _, y := range [...]float64{in.BaseState(), in.Target(x.X1, x.X2)} {
-		data = append(data, func(x1, x2 float64) float64 { return rec.forcing(x1, x2, y) })
-	}
-	return slices.ContainsFunc(data, func(f problem.Func) bool {
+	return slices.ContainsFunc(rec.data(x), func(f problem.Func) bool {
 		difference := func(distance float64) float64 {
 			at := func(direction geometry.Point, sign float64) float64 {
 				y := x.Add(direction.Scale(sign * distance * rec.middleWidth))
@@ -141,6 +139,6 @@ func (rec *Recipe) jumps(x, plus, minus geometry.Point) bool {
 			}
 			return math.Abs(at(plus, 1) + at(plus, -1) - at(minus, 1) - at(minus, -1))
 		}
-		return f != nil && difference(1e-6) > difference(1e-3)/2 && difference(1e-6) > 1e-12*math.Abs(f(x.X1, x.X2))
+		return difference(1e-6) > difference(1e-3)/2 && difference(1e-6) > 1e-12*math.Abs(f(x.X1, x.X2))
 	})
 }

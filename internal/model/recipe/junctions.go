@@ -15,7 +15,7 @@ func (rec onGraph) junctionInputs() (inputs []*graph.Expr) {
 	for i, first := range rec.interfaces {
 		for _, second := range rec.interfaces[:i] {
 			cosine, meet := rec.junction(first, second)
-			if !meet || len(inputs) == mostJunctions {
+			if !meet || rec.bordered(first) && rec.bordered(second) || len(inputs) == mostJunctions {
 				continue
 			}
 			first := first

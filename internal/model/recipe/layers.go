@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/graph"
 	"pinnoc/internal/problem/geometry"
@@ -48,4 +49,19 @@ func (rec onGraph) spotInputs() (inputs []*graph.Expr) {
 		inputs = append(inputs, spread.Inverse(), spread.Log().Times(1/math.Log(2+ratio*ratio)).Plus(-1))
 	}
 	return inputs
+}
+
+// holeFields are the logarithmic fields round the holes that have a flux, in one function.
+func (rec onGraph) holeFields() []*graph.Expr {
+	sum := rec.Constant(0)
+	for _, w := range rec.domain.Walls() {
+		if w.Hole && w.Radius > 0 && w.Radius < rec.middleWidth/2 && !slices.Contains(rec.fixedWalls(), w) {
+			ratio := rec.SquaredDistance(w.Centre).Inverse().Times(rec.middleWidth * rec.middleWidth)
+			sum = sum.Add(ratio.Plus(1).Log().Times(0.5 / math.Log(rec.middleWidth/w.Radius)))
+		}
+	}
+	if _, none := sum.Constant(); none {
+		return nil
+	}
+	return []*graph.Expr{sum}
 }

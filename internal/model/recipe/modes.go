@@ -13,8 +13,9 @@ import (
 const (
 	// Within this distance of a whole number, a mode is taken less the polynomial that it resembles.
 	resonant = 0.1
-	// mostModes limits the functions that get outputs of their own. Further modes share them.
-	mostModes = 12
+	// mostModeFunctions limits the functions that get outputs of their own. Further modes share them.
+	mostModeFunctions = 16
+	mostModes = 64 // the strongest
 )
 
 // A mode is a singular term of the solution at a junction, which fades out within a radius.
@@ -52,7 +53,7 @@ func (rec *Recipe) findModes() (modes []mode) {
 		}
 	}
 	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(math.Round(1e3*a.Exponent), math.Round(1e3*b.Exponent)) })
-	return modes
+	return modes[:min(len(modes), mostModes)]
 }
 
 // fitted reports whether a junction is a corner between fixed walls, whose singular terms come with the fitted boundary functions.
@@ -60,28 +61,36 @@ func (rec *Recipe) fitted(j problem.Junction) bool {
 	return j.Fixed[0] && j.Fixed[1] && len(j.Sectors) == 1 && (rec.problem.Seams == nil || math.Abs(j.Sectors[0].Angle-math.Pi) < 1e-9)
 }
 
-// radiusAt keeps a mode off the fixed walls that it does not vanish on, and the cut of its angle out of its material.
-func (rec *Recipe) radiusAt(j problem.Junction) float64 {
-	p := rec.problem
-	radius, rays := min(Tune("R", 4)*rec.middleWidth, rec.domain.Bounds().Side()), [2]float64{j.Direction, j.Direction}
+// uncut is a radius of a few layers, within which the cut behind each sector stays out of that sector's material.
+func (rec *Recipe) uncut(j problem.Junction) float64 {
+	radius, start := min(3*rec.middleWidth, rec.domain.Bounds().Side()), j.Direction
 	for _, s := range j.Sectors {
 		const steps = 200
-		behind := geometry.Heading(rays[1] + s.Angle/2 + math.Pi)
+		behind := geometry.Heading(start + s.Angle/2 + math.Pi)
 		for k := 1.0; k <= steps && !twice(j, s.Material); k++ {
-			if x := j.At.Add(behind.Scale(radius * k / steps)); rec.domain.Contains(x) && p.MaterialAt(x) == s.Material {
+			if x := j.At.Add(behind.Scale(radius * k / steps)); rec.domain.Contains(x) && rec.problem.MaterialAt(x) == s.Material {
 				radius *= (k - 1) / steps
 				break
 			}
 		}
+		start += s.Angle
+	}
+	return radius
+}
+
+// radiusAt also keeps a mode off the fixed walls that it does not vanish on.
+func (rec *Recipe) radiusAt(j problem.Junction) float64 {
+	p, radius, rays := rec.problem, rec.uncut(j), [2]float64{j.Direction, j.Direction}
+	for _, s := range j.Sectors {
 		rays[1] += s.Angle
 	}
 	for _, s := range p.Stretches {
-		if !p.Conditions[s.Condition].Fixed() {
+		if !p.Conditions[s.Condition].Fixed() || !slices.ContainsFunc(j.Sectors, func(o problem.Sector) bool { return o.Material == s.Material }) {
 			continue
 		}
 		arc := p.Arc(s)
 		for _, end := range []geometry.Point{arc.At(0), arc.At(1)} {
-			along := func(k int) bool { return j.Fixed[k] && j.Walls[k].Wall == s.Wall }
+			along := func(k int) bool { return j.Fixed[k] && j.Walls[k].Wall == s.Wall && j.Walls[k].Material == s.Material }
 			ahead := func(k int) bool {
 				return along(k) && end.Sub(j.At).Dot(geometry.Heading(rays[k])) > -8*rec.domain.Resolution()
 			}
@@ -123,31 +132,36 @@ func (rec onGraph) local(m mode) (x1, x2 *graph.Expr) {
 	return x1, x2
 }
 
-// modeFunctions returns the modes, of which the mild ones at different junctions share a function.
+// modeFunctions returns sums of modes. One output must tell apart those of a sum, so only mild ones
+// share it as long as outputs are left, and then the farthest do.
 func (rec onGraph) modeFunctions() (functions []*graph.Expr) {
-	var mild []*graph.Expr
-	rank, strong := map[geometry.Point]int{}, 0
-	add := func(sums []*graph.Expr, k int, f *graph.Expr) []*graph.Expr {
-		if k == len(sums) {
-			return append(sums, f)
-		}
-		sums[k] = sums[k].Add(f)
-		return sums
-	}
+	var sums [][]mode
 	for _, m := range rec.modes {
-		if m.Exponent < Tune("MILD", 2-resonant) {
-			functions, strong = add(functions, strong%int(Tune("MM", mostModes)), rec.modeFunction(m)), strong+1
-		} else if Tune("NOMILD", 0) == 0 {
-			mild = add(mild, rank[m.At], rec.modeFunction(m))
-			rank[m.At]++
+		best, farthest := 0, 0.0
+		for k, sum := range sums {
+			distance := math.Inf(1)
+			for _, other := range sum {
+				if apart := other.At.Sub(m.At).Norm(); apart == 0 || !m.mild() || !other.mild() {
+					distance = min(distance, apart)
+				}
+			}
+			if distance > farthest {
+				best, farthest = k, distance
+			}
 		}
+		if farthest == 0 || !math.IsInf(farthest, 1) && len(sums) < mostModeFunctions {
+			best, sums, functions = len(sums), append(sums, nil), append(functions, rec.Constant(0))
+		}
+		sums[best], functions[best] = append(sums[best], m), functions[best].Add(rec.modeFunction(m))
 	}
-	return append(functions, mild...)
+	return functions
 }
+
+func (m mode) mild() bool { return m.Exponent > 2-resonant }
 
 // cutoff falls from 1 at the junction to 0 at the radius. Being even, it adds no term of the order r^(α+1).
 func (rec onGraph) cutoff(m mode) *graph.Expr {
-	return rec.SquaredDistance(m.At).Times(-1 / (m.radius * m.radius)).Plus(1).Max(rec.Constant(0)).Pow(Tune("CP", 5)).Smooth()
+	return rec.SquaredDistance(m.At).Times(-1 / (m.radius * m.radius)).Plus(1).Max(rec.Constant(0)).Pow(5).Smooth()
 }
 
 func (rec onGraph) modeFunction(m mode) *graph.Expr {
@@ -169,11 +183,12 @@ func (rec onGraph) modeFunction(m mode) *graph.Expr {
 		turn, waves[0], waves[1] = -1, problem.Wave{Flux: sectors[0].Diffusion}, problem.Wave{Flux: sectors[0].Diffusion}
 	}
 	sum, size := rec.Constant(0), 0.0
+	worst := slices.MinFunc(sectors, func(a, b problem.Sector) int { return cmp.Compare(a.Diffusion, b.Diffusion) }).Diffusion
 	for i, s := range sectors {
 		bisector := geometry.Heading(direction + turn*s.Angle/2)
 		along, across := x1.Times(bisector.X1).Add(x2.Times(bisector.X2)), x2.Times(turn*bisector.X1).Sub(x1.Times(turn*bisector.X2))
 		angle, piece := across.Atan2(along).Plus(s.Angle/2), rec.Constant(0)
-		size = max(size, math.Hypot(waves[0].Value, waves[0].Flux/s.Diffusion))
+		size = max(size, math.Hypot(waves[0].Value, waves[0].Flux/s.Diffusion)*s.Diffusion/worst)
 		for k, t := range terms {
 			amplitude, phase := math.Hypot(waves[k].Value, waves[k].Flux/s.Diffusion), math.Atan2(waves[k].Value, waves[k].Flux/s.Diffusion)
 			wave := angle.Times(t[0]).Plus(phase).Sin().Times(amplitude)
@@ -192,14 +207,14 @@ func (rec onGraph) modeFunction(m mode) *graph.Expr {
 		}
 		sum, direction = sum.Add(rec.In(s.Material, piece)), direction+turn*s.Angle
 	}
-	return sum.Mul(rec.cutoff(m)).Times(Tune("SS", 2) / size)
+	return sum.Mul(rec.cutoff(m)).Times(4 / size)
 }
 
 // modeInputs let the network undo the cutoffs.
 func (rec onGraph) modeInputs() (inputs []*graph.Expr) {
 	var seen []geometry.Point
 	for _, m := range rec.modes {
-		if m.Exponent < Tune("MI", 0.9) && !slices.Contains(seen, m.At) && len(seen) < mostModes {
+		if !m.mild() && !slices.Contains(seen, m.At) && len(seen) < mostModeFunctions {
 			seen, inputs = append(seen, m.At), append(inputs, rec.cutoff(m))
 		}
 	}

@@ -25,6 +25,8 @@ type Recipe struct {
 	interfaces  []contour
 	spots       []problem.Spot
 	ridges      []ridge
+	borders     []geometry.Arc
+	hasBorders  bool
 	modes       []mode
 	corners     []geometry.Corner // between fixed walls, where the boundary functions are fitted
 	transitions []problem.Transition
@@ -36,6 +38,7 @@ func For(p *problem.Problem) *Recipe {
 	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: fixedSpots(p), transitions: transitions}
 	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
 	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
+	rec.borders, rec.hasBorders = rec.findBorders()
 	for _, r := range rec.ridges { // whose input serves all along it
 		u := rec.levelSet(r.of, p.Middle())
 		rec.spots = slices.DeleteFunc(rec.spots, func(s problem.Spot) bool { return r.excess[r.spanAt(u.level(s.Centre))] > 0 })
@@ -73,6 +76,7 @@ type enrichment struct {
 	applies   bool
 	inputs    func() []*graph.Expr // of the network
 	vanishing func() []*graph.Expr // further Bₖ
+	factors   func() []*graph.Expr // further Bₖ, once multiplied by the first
 	singular  func() []singularity // further Bₖ, once their boundary values are taken off
 }
 
@@ -81,11 +85,14 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
+		{applies: !without.Layers && rec.problem.HasFlux(), factors: rec.holeFields},
 		{applies: convects, inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
 		{applies: convects && slices.ContainsFunc(rec.domain.Corners(), obtuse), inputs: rec.cornerInputs},
 		{applies: !without.Layers && rec.diffusionVaries(), inputs: rec.diffusionInputs},
 		{applies: !without.JumpInputs && rec.interfaces != nil, inputs: rec.interfaceInputs},
 		{applies: !without.JumpInputs && len(rec.interfaces) > 1, inputs: rec.junctionInputs},
+		{applies: !without.JumpInputs && rec.hasBorders, inputs: rec.potentials, factors: rec.potentials},
+		{applies: !without.Singular && rec.cases[0].Typical().Velocity.Norm() > 0, factors: rec.carriedJumps},
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerSingularities},
@@ -104,7 +111,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 // An ablation leaves out the cures in without.
 func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
 	on, inputs := rec.on(d), d.PlainInputs()
-	var vanishing []*graph.Expr
+	var vanishing, factors []*graph.Expr
 	var singular []singularity
 	for _, e := range on.enrichments(without) {
 		if e.applies && e.inputs != nil {
@@ -113,52 +120,33 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 		if e.applies && e.vanishing != nil {
 			vanishing = append(vanishing, e.vanishing()...)
 		}
+		if e.applies && e.factors != nil {
+			factors = append(factors, e.factors()...)
+		}
 		if e.applies && e.singular != nil {
 			singular = append(singular, e.singular()...)
 		}
 	}
 	fitted := on.boundaryFunctions(pool, singular, without)
 	boundary := slices.Concat(on.smoothParts(fitted[0]), fitted[1:], vanishing)
-	stateScale, adjointScale := on.scales().outputs()
-	adjointScale = adjointScale.Times(on.adjointUnit())
+	for _, f := range factors {
+		boundary = append(boundary, f.Mul(d.ByMaterial(func(m int) *graph.Expr { return boundary[m] })))
+	}
+	stateScale, adjointScale, headroom := on.outputScales()
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
-	kinked := on.freeBoundaries(adjointScale.Div(d.Gamma().Sqrt()))
-	outputs := d.Network(inputs, 2*len(boundary)+len(kinked))
+	outputs := d.Network(inputs, 2*len(boundary)+rec.freeBoundaryOutputs())
 
 	y, q := d.Constant(0), d.Constant(0)
 	for k, b := range boundary {
 		y = y.Add(b.Mul(stateScale).Mul(outputs[2*k]))
 		q = q.Add(b.Mul(adjointScale).Mul(outputs[2*k+1]))
 	}
-	p := d.Gamma().Sqrt().Mul(q)
-	for k, shape := range kinked {
-		y = y.Add(shape(p).Mul(outputs[2*len(boundary)+k].Mul(stateScale)))
+	p := d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())
+	outputs = outputs[2*len(boundary):]
+	for k, shape := range on.freeBoundaries(p, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
+		y = y.Add(shape.Mul(outputs[k].Mul(stateScale)))
 	}
 	return d.Controlled(on.base(pool).Add(y), p)
-}
-
-// smoothParts are the first Bₖ, one in each material. A good conductor is nearly level, so it is 1 in those that touch no fixed wall.
-func (rec onGraph) smoothParts(distance *graph.Expr) (parts []*graph.Expr) {
-	for m := range rec.problem.Materials {
-		if parts = append(parts, rec.In(m, distance)); !rec.Held(m) {
-			parts[m] = rec.In(m, rec.Constant(1))
-		}
-	}
-	return parts
-}
-
-// base is G, which likewise is level in those materials.
-func (rec onGraph) base(pool *parallel.Pool) *graph.Expr {
-	extension := rec.Extension(pool)
-	if _, level := extension.Constant(); level || rec.problem.ConstantValue() != nil {
-		return extension
-	}
-	return rec.ByMaterial(func(m int) *graph.Expr {
-		if rec.Held(m) {
-			return extension
-		}
-		return rec.Constant(rec.cases[0].BaseState())
-	})
 }

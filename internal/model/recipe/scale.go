@@ -6,17 +6,11 @@ import (
 	"slices"
 
 	"pinnoc/graph"
-	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
-	"pinnoc/internal/problem/geometry"
-	"pinnoc/losses"
 )
 
-// headroom keeps the network's outputs small, where it is nearly linear and Gauss–Newton steps can be long.
-const headroom = 2
-
-// scales are the expected sizes of y − G and of q = p/√γ, at each point's γ.
+// scales are the expected sizes of y − G and of the equivalent problem's q = p/√γ, at each point's γ.
 type scales struct {
 	state, adjoint *graph.Expr
 	shortfall      *graph.Expr // what q gains where bounds keep the state from its target
@@ -25,58 +19,37 @@ type scales struct {
 
 // scales solves the problem as if the state operator were multiplication by its gain λ on the first
 // eigenfunction. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
+// Heat that leaves away from the control adds the slope that conducts it.
 func (rec onGraph) scales() scales {
 	gain := rec.operator.Gain(rec.problem.Eigenvalue())
+	if rec.problem.HasFlux() {
+		gain = rec.operator.Gain(max(rec.problem.Eigenvalue(), rec.cases[0].Cooling()))
+	}
 	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()), rec.Formula(gain)
 	target, source, denied := rec.sizes(gain)
+	conducted := 0.0
+	for _, c := range rec.cases {
+		if c.HasFlux() {
+			conducted += 1.5 * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
+		}
+	}
 	damping := gamma.Mul(lambda.Square()).Plus(1)
 	return scales{
-		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping),
+		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Plus(conducted),
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
 		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
 		damping:   damping,
 	}
 }
 
-// outputs are the factors S_y and S_q of the network's outputs.
-func (s scales) outputs() (state, adjoint *graph.Expr) {
-	return s.state.Times(headroom), s.adjoint.Add(s.shortfall).Times(headroom)
-}
-
-// adjointUnit takes the equivalent problem's q to this one's.
-func (rec *Recipe) adjointUnit() float64 {
-	return rec.problem.Equivalent.Weight * math.Sqrt(rec.problem.Equivalent.Gamma())
-}
-
-// Normalise divides the balanced residuals by their sizes in an untrained model. The loss is then free of the user's
-// units, and a residual counts as much as the relative error that it causes, which is more where a family's layers are thin.
-func (rec *Recipe) Normalise(d model.Data, system losses.System) {
-	on, e := rec.on(d), rec.problem.Equivalent
-	s := on.scales()
-	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
-	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(e.Gamma())), s.adjoint.Mul(factor).Times(e.Weight)}
-	divide := func(terms []losses.Term, by *graph.Expr) {
-		for k := range terms {
-			terms[k].Residual = terms[k].Residual.Mul(units[k%2].Mul(by).Inverse())
-		}
+// outputScales are the factors S_y and S_q of the network's outputs. Their headroom keeps the outputs small, where the network
+// is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
+func (rec onGraph) outputScales() (state, adjoint *graph.Expr, headroom float64) {
+	s, e, headroom := rec.scales(), rec.problem.Equivalent, 2.0
+	if rec.problem.HasFlux() || rec.problem.Seams != nil {
+		headroom = 6
 	}
-	divide(system.Interior, d.Constant(1))
-	// A flux acts as a source in a strip along its curve.
-	strip := on.width.Times(Tune("W", 0.25))
-	spread := func(arcs []geometry.Arc) *graph.Expr {
-		return strip.Times(rec.domain.Area() / geometry.Length(arcs)).Sqrt()
-	}
-	for k, c := range rec.problem.Conditions {
-		if !c.Fixed() { // but a wall that conducts well takes up most of it
-			conductance := d.At(graph.Solution{State: d.Constant(rec.cases[0].BaseState()), Control: d.Constant(0)}, c.Flux.Formula.Derivative(problem.State)).Abs()
-			divide(system.Walls[k], spread(rec.problem.ArcsOf(k)).Mul(conductance.Mul(strip).Div(d.Diffusion()).Plus(1)))
-		}
-	}
-	if system.Seams != nil { // a jump in a value drives a flux through the worse conductor
-		left, right := d.Sides(d.Diffusion())
-		divide(system.Seams[:2], spread(rec.problem.SeamArcs()))
-		divide(system.Seams[2:], spread(rec.problem.SeamArcs()).Mul(strip).Div(left.Min(right)).Times(Tune("J", 1)))
-	}
+	return s.state.Times(headroom), s.adjoint.Add(s.shortfall).Times(headroom).Times(e.Weight * math.Sqrt(e.Gamma())), headroom
 }
 
 // sizes are root mean squares: of the target about the mean boundary value, of
@@ -91,24 +64,23 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 			}
 		}
 		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(), rec.drift(p.Case)
-		mixed := p.HasFlux() || rec.problem.Observe.Formula.Op != formula.Const
+		mixed := p.HasFlux() || !p.Unweighted() // then the lumped problem says what is tracked, and what the walls take
 		if l, n := p.Lumped(), float64(len(p.at)); mixed {
 			target += n * (l.Variance + math.Pow(l.Target-offset, 2))
 			source += n * math.Pow(l.Loss(offset)/rec.domain.Area(), 2)
-			if !p.HasFixed() {
-				target += n * math.Pow(l.Loss(offset)/rec.domain.Area()/lambda, 2)
-			}
 		}
 		add := func(x1, x2, weight float64) {
 			t, f := p.Target(x1, x2)-offset, forcing(x1, x2, offset)
 			carried := drift(x1, x2) * swing / rec.domain.Inradius() // about (b − ∇κ)·∇G
 			clip := func(u float64) float64 { return p.Control(x1, x2, p.Instance.Gamma*u) }
 			wanted := lambda*t - f
-			if mixed {
-				t = 0
+			if target += weight * swing * swing; !mixed {
+				target += weight * t * t
 			}
-			target += weight * (t*t + swing*swing)
 			source += weight * (math.Pow(f+clip(0), 2) + carried*carried)
+			if p.Acts(x1, x2) == 0 { // a control near by makes up for most of it
+				wanted *= 0.1 * min(1, p.Observe(x1, x2)/rec.problem.Equivalent.Weight)
+			}
 			denied += weight * math.Pow(wanted-clip(wanted), 2)
 		}
 		at := graph.PointsAt(p.at, p.Case)

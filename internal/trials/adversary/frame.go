@@ -91,7 +91,7 @@ func (f frame) place(p Problem) Problem {
 func (f frame) solution(s exact.Solution) exact.Solution {
 	area := f.scale * f.scale
 	return exact.Solution{
-		Gamma:        f.gamma(s.Gamma),
+		Gamma:     f.gamma(s.Gamma),
 		BaseState: s.BaseState,
 		At: func(x1, x2 float64) exact.Values {
 			v := s.At(f.inward(x1, x2))

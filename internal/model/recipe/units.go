@@ -1,0 +1,68 @@
+package recipe
+
+import (
+	"math"
+
+	"pinnoc/graph"
+	"pinnoc/internal/model"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+	"pinnoc/losses"
+)
+
+const (
+	// A good conductor evens out all but the mean of a residual, so it counts less there, by this power of the contrast.
+	contrastPower = 0.3
+	// A jump in a value at a seam counts as so many times the flux that it drives across a strip of the worse conductor.
+	valueJumpWeight = 3
+)
+
+// Normalised divides the balanced residuals by their sizes in an untrained model. The loss is then free of the user's
+// units, and a residual counts as much as the relative error that it causes, which is more where a family's layers are thin.
+func (rec *Recipe) Normalised(d model.Data, system losses.System) losses.System {
+	on, p := rec.on(d), rec.problem
+	s := on.scales()
+	if p.Uncoupled() { // r₂ then moves q in some places and y in others
+		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(0.5)
+	}
+	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
+	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
+	divide := func(terms []losses.Term, by ...*graph.Expr) {
+		for k := range terms {
+			terms[k].Residual = terms[k].Residual.Mul(units[k].Mul(by[k]).Inverse())
+		}
+	}
+	contrast := d.Constant(1)
+	if p.Seams != nil {
+		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
+	}
+	divide(system.Interior, contrast, contrast)
+
+	// A flux acts as a source in a strip along its curve.
+	strip := on.width.Times(0.25)
+	spread := func(arcs []geometry.Arc) *graph.Expr {
+		return strip.Times(rec.domain.Area() / geometry.Length(arcs)).Sqrt()
+	}
+	for k, c := range p.Conditions {
+		if c.Fixed() {
+			continue
+		}
+		// A wall that conducts well takes up most of it, but on a controlled one the adjoint's flux is the control.
+		base := graph.Solution{State: d.Constant(rec.cases[0].BaseState()), Control: d.Constant(0)}
+		unit := spread(p.ArcsOf(k))
+		relieved := unit.Mul(d.At(base, c.Flux.Formula.Derivative(problem.State)).Abs().Mul(strip).Div(d.Diffusion()).Plus(1))
+		if system.Walls[k][0].Source = strip.Div(unit); !c.Controlled() {
+			unit = relieved
+		}
+		divide(system.Walls[k], relieved, unit)
+	}
+	if p.Seams != nil {
+		unit := spread(p.SeamArcs())
+		flux := unit.Mul((*graph.Expr).Max(d.Sides(contrast)))
+		value := unit.Mul(strip).Div((*graph.Expr).Min(d.Sides(d.Diffusion()))).Times(1.0 / valueJumpWeight)
+		divide(system.FluxJumps, flux, flux)
+		divide(system.ValueJumps, value, value)
+		system.FluxJumps[0].Source = strip.Div(unit)
+	}
+	return system
+}

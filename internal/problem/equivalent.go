@@ -1,0 +1,70 @@
+package problem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"pinnoc/internal/problem/formula"
+)
+
+// An Equivalent compares a problem with one that has w = 1 and its control in all cells, for which the rules of thumb
+// are made. What lies on a wall or a small patch counts as spread over the inradius.
+type Equivalent struct {
+	Weight float64 // a typical w
+	Spread float64 // the source that a control of 1 amounts to
+	extent float64 // the area over which it is spread, over the area or length on which the control acts
+}
+
+// Gamma is the factor that takes γ to the equivalent problem's.
+func (e Equivalent) Gamma() float64 { return 1 / (e.Weight * e.Spread * e.Spread * e.extent) }
+
+func (p *Problem) findEquivalent() error {
+	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{1, 1, 1}
+	patch := inradius * inradius / 4
+	if w, ok := in.bound.Observe.Formula.Constant(); ok {
+		e.Weight = w
+	} else {
+		observed := cellRule(p.Domain, in.Spots()).within(p.Domain, in.bound.Observe.Formula)
+		total := observed.sum(in.Observe)
+		e.Weight = min(observed.sum(func(x1, x2 float64) float64 { return math.Pow(in.Observe(x1, x2), 2) })/total, total/patch)
+	}
+	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
+		e.Weight += 1 / inradius
+	}
+	if p.WallControl() {
+		square := 0.0
+		for _, s := range p.Stretches {
+			if c, r, y := in.Conditions[s.Condition], arcRule(p.Arc(s)), in.Lumped().Target; c.Controlled() {
+				gain := c.Flux.Formula.Derivative(Control)
+				square += r.of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
+			}
+		}
+		e.Spread, e.extent = math.Sqrt(cmp.Or(square/in.Lumped().Support, 1))/inradius, inradius
+	} else if spatial(p.Control.Formula) {
+		e.extent = max(1, patch/in.Lumped().Support)
+		e.Spread = 1 / e.extent
+	}
+	p.Equivalent = e
+	return nil
+}
+
+// Biot is how much better a stretch with a flux passes heat than its material does over the inradius.
+func (in *Instance) Biot(s Stretch, y float64) float64 {
+	r, flux := arcRule(in.Arc(s)), in.Conditions[s.Condition].Flux.Formula.Bind(map[string]float64{Control: 0})
+	return max(-r.of(flux.Derivative(State))(y), 0) * in.Domain.Inradius() / r.of(in.Materials[s.Material].Diffusion)(y)
+}
+
+// Cooling is what the walls add to each eigenvalue of −Δ with insulated walls: about the least eigenvalue under their own conditions.
+func (in *Instance) Cooling() (eigenvalue float64) {
+	if in.HasFixed() {
+		eigenvalue = in.Eigenvalue()
+	}
+	for _, s := range in.Stretches {
+		if !in.Conditions[s.Condition].Fixed() {
+			biot := in.Biot(s, in.BaseState())
+			eigenvalue += biot / (1 + biot) * in.Arc(s).Length() / (in.Domain.Inradius() * in.Domain.Area())
+		}
+	}
+	return eigenvalue
+}
