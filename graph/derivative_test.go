@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"pinnoc/internal/model/harmonic"
-	"pinnoc/internal/problem/geometry"
 )
 
 func divergence(kappa1, kappa2, y *Expr) *Expr {
@@ -117,8 +116,9 @@ func randomModel(leaves []*Expr, depth int, rng *rand.Rand) *Expr {
 }
 
 func TestDivergenceObeysTheProductRule(t *testing.T) {
-	rng, domain := rand.New(rand.NewPCG(5, 5)), must(geometry.Parse("polygon(-2,-2, 3,-2, 3,2, 2,2, 2,3, -2,3)"))
-	modes, at := harmonic.CornerModes(domain, []geometry.Corner{domain.Corners()[3]}, 1), randomPoints(9, rng)
+	rng := rand.New(rand.NewPCG(5, 5))
+	corner := harmonic.Branch{From: harmonic.Place{2, 2}, To: harmonic.Place{3, 3}, Exponents: []float64{2.0 / 3}}
+	modes, at := &harmonic.Functions{Scale: 1, Branches: []harmonic.Branch{corner}, Coefficients: [][]float64{{1, 0.5}}}, randomPoints(9, rng)
 	for range 150 {
 		g := New()
 		x1, x2 := g.X1(), g.X2()

@@ -107,6 +107,14 @@ func bisect(f func(float64) float64, a, b float64) float64 {
 	return b
 }
 
+// Angle is that of all the sectors.
+func (j Junction) Angle() (angle float64) {
+	for _, s := range j.Sectors {
+		angle += s.Angle
+	}
+	return angle
+}
+
 // Exponents are those of the modes.
 func (j Junction) Exponents() (exponents []float64) {
 	for _, m := range j.Modes() {

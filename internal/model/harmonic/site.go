@@ -142,19 +142,3 @@ func (s site) branch(smoothEnough float64) Branch {
 	}
 	return b
 }
-
-// CornerModes returns two functions for each corner. With α = π/ω they begin
-// there as (r/length)^α sin αθ and as (r/length)^2α sin 2αθ, and stay moderate elsewhere.
-func CornerModes(d *geometry.Domain, corners []geometry.Corner, length float64) *Functions {
-	frame := frameOf(d)
-	f := frame.functions()
-	for i, c := range corners {
-		s, alpha := frame.site(c), math.Pi/c.Angle
-		f.Branches = append(f.Branches, Branch{From: placeOf(s.at), To: placeOf(s.out(s.reach)), Exponents: []float64{alpha, 2 * alpha}})
-		size := math.Pow(max(s.reach*frame.scale/length, 1), alpha)
-		first, second := make([]float64, 4*len(corners)), make([]float64, 4*len(corners))
-		first[4*i], second[4*i+3] = size, -size*size // arg m is θ − ω/2
-		f.Coefficients = append(f.Coefficients, first, second)
-	}
-	return f
-}

@@ -91,30 +91,13 @@ func (rec onGraph) bumps(centres []geometry.Point, width float64) *graph.Expr {
 	return sum
 }
 
-// cornerSingularities are the response to a source at the corners, which is r² log r at a
-// right angle, then the modes r^α sin αθ and r^2α sin 2αθ, α = π/ω, where they are below r².
-func (rec onGraph) cornerSingularities() (all []singularity) {
-	corners, width := rec.corners, 1.25*rec.middleWidth
-	all = append(all, singularity{rec.bumps(tips(corners), width).Times(2), 2, nil})
-	for mode, singular := range []func(geometry.Corner) bool{obtuse, reentrant} {
-		corners = slices.DeleteFunc(slices.Clone(corners), func(c geometry.Corner) bool { return !singular(c) })
-		if len(corners) == 0 {
-			break
-		}
-		modes, seed := rec.Harmonic(harmonic.CornerModes(rec.domain, corners, rec.middleWidth)), rec.Constant(0)
-		for i, tip := range tips(corners) {
-			seed = seed.Add(modes[2*i+mode].Mul(rec.bumps([]geometry.Point{tip}, 2*width)))
-		}
-		all = append(all, singularity{seed.Times(2), float64(mode + 1), nil})
+// cornerResponse is that to a source at the corners, which is r² log r at a right angle.
+func (rec onGraph) cornerResponse() []singularity {
+	var tips []geometry.Point
+	for _, c := range rec.corners {
+		tips = append(tips, c.At)
 	}
-	return all
-}
-
-func tips(corners []geometry.Corner) (at []geometry.Point) {
-	for _, c := range corners {
-		at = append(at, c.At)
-	}
-	return at
+	return []singularity{{rec.bumps(tips, 1.25*rec.middleWidth).Times(2), 2, nil}}
 }
 
 // jumpEnds is the response to a source that jumps where the data do, at the
@@ -172,4 +155,15 @@ func (rec *Recipe) Envelope(d model.Data) *graph.Expr {
 		held = held.Min(distance.Times(math.Sqrt(rec.problem.Eigenvalue())).Tanh())
 	}
 	return held
+}
+
+// fittedCorners are those between fixed walls.
+func (rec *Recipe) fittedCorners() (corners []geometry.Corner) {
+	junctions := rec.cases[0].Junctions()
+	for _, c := range rec.domain.Corners() {
+		if slices.ContainsFunc(junctions, func(j problem.Junction) bool { return j.At == c.At && j.Fixed[0] && j.Fixed[1] }) {
+			corners = append(corners, c)
+		}
+	}
+	return corners
 }

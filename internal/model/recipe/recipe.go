@@ -95,7 +95,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.Singular && rec.cases[0].Typical().Velocity.Norm() > 0, factors: rec.carriedJumps},
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
-		{applies: fitted && rec.corners != nil, singular: rec.cornerSingularities},
+		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
 		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},
 		{applies: !without.Singular && rec.modes != nil, inputs: rec.modeInputs, vanishing: rec.modeFunctions},
