@@ -12,7 +12,7 @@ import (
 type Term struct {
 	Name     string
 	Residual *graph.Expr
-	// Source, if set, takes the mean of a residual on a curve to that of the source in the cells with the same effect.
+	// Source, if set, takes the mean of a scaled residual to that of the source in the cells with the same effect.
 	Source *graph.Expr
 }
 

@@ -40,7 +40,8 @@ func (p *Problem) findEquivalent() error {
 				square += r.of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
 			}
 		}
-		e.Spread, e.extent = math.Sqrt(cmp.Or(square/in.Lumped().Support, 1))/inradius, inradius
+		e.extent = max(inradius, patch/in.Lumped().Support)
+		e.Spread = math.Sqrt(cmp.Or(square/in.Lumped().Support, 1)) / e.extent
 	} else if spatial(p.Control.Formula) {
 		e.extent = max(1, patch/in.Lumped().Support)
 		e.Spread = 1 / e.extent

@@ -110,3 +110,18 @@ func (r region) distinct(all []feature) []feature {
 	}
 	return kept
 }
+
+// ShortStretches are those whose condition holds on much less than the inradius. From a distance they are spots.
+func (l *Layout) ShortStretches() (spots []Spot) {
+	for _, s := range l.Stretches {
+		arc := l.Arc(s)
+		continued := func(other Stretch) bool {
+			gap := min(l.Arc(other).At(0).Sub(arc.At(1)).Norm(), l.Arc(other).At(1).Sub(arc.At(0)).Norm())
+			return other.Condition == s.Condition && gap < l.domain.Resolution()
+		}
+		if arc.Length() < l.domain.Inradius()/4 && len(spots) < maxSpots/4 && !slices.ContainsFunc(l.Stretches, continued) {
+			spots = append(spots, Spot{arc.At(0.5), arc.Length() / 2})
+		}
+	}
+	return spots
+}

@@ -58,7 +58,7 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		cells, along = gradedCells(m.recipe()), gradedCurves
 	}
 	var tests []*graph.Expr
-	if m.System == Balanced && (p.Bounded() || p.Uncoupled()) {
+	if m.System == Balanced && (p.Bounded() || p.Uncoupled() || p.HasFlux() || p.Seams != nil) {
 		tests = losses.StateTests(d, m.recipe().Envelope(d))
 	}
 	s := &system{plan: m, cases: allCases(p), pool: job.Pool}
@@ -73,11 +73,7 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		}
 	}
 	addCurves := func(measure problem.Measure, curves []curve, terms []losses.Term) {
-		var own []*graph.Expr // a flux has its share in the moments
-		for i := 0; i < len(tests) && terms != nil && terms[0].Source != nil; i++ {
-			own = append(own, tests[i].Mul(terms[0].Source))
-		}
-		err = errors.Join(err, s.add(part{measure: measure, sample: along(curves, m.pointsOn(lengthOf(curves)/total))}, terms, own))
+		err = errors.Join(err, s.add(part{measure: measure, sample: along(curves, m.pointsOn(lengthOf(curves)/total))}, terms, tests))
 	}
 	for k, terms := range declared.Walls {
 		addCurves(problem.Walls, walls[k], terms)
@@ -95,8 +91,12 @@ func (s *system) add(p part, terms []losses.Term, tests []*graph.Expr) (err erro
 	for _, t := range terms {
 		p.names = append(p.names, t.Name)
 	}
-	if tests != nil {
-		if p.tests, err = graph.Compile(tests...); err != nil {
+	if source := terms[0].Source; tests != nil && source != nil {
+		scaled := make([]*graph.Expr, len(tests))
+		for i, test := range tests {
+			scaled[i] = test.Mul(source)
+		}
+		if p.tests, err = graph.Compile(scaled...); err != nil {
 			return err
 		}
 	}

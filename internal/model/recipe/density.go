@@ -13,7 +13,7 @@ import (
 func Density(in *problem.Instance) func(x geometry.Point, radius float64) float64 {
 	d := in.Domain
 	w, inradius, area := in.LayerWidth(), d.Inradius(), d.Area()
-	spots := in.Spots()
+	spots := append(in.Spots(), in.ShortStretches()...)
 	for _, wall := range d.Walls() {
 		if wall.Hole && wall.Radius > 0 && wall.Radius < w/2 {
 			spots = append(spots[:len(spots):len(spots)], problem.Spot{Centre: wall.Centre, Radius: wall.Radius})

@@ -23,6 +23,8 @@ type mode struct {
 	problem.Junction
 	problem.Mode
 	radius float64
+	// logarithmic is the derivative by the exponent, which data excite where they have the power of a mode.
+	logarithmic bool
 }
 
 // findModes lists the singular terms at the junctions, the strongest first. Where κ varies over a family, so do their exponents.
@@ -42,15 +44,38 @@ func (rec *Recipe) findModes() (modes []mode) {
 	}
 	for _, j := range junctions {
 		radius, earlier := rec.radiusAt(j), modes
-		for _, m := range j.Modes() {
+		for _, m := range rec.modesAt(j) {
 			alike := func(other mode) bool { return other.At == j.At && math.Abs(other.Exponent-m.Exponent) < 0.03 }
-			if radius > 0 && !rec.fitted(j, m) && !slices.ContainsFunc(earlier, alike) {
-				modes = append(modes, mode{j, m, radius})
+			if m.radius = radius; radius > 0 && !slices.ContainsFunc(earlier, alike) {
+				modes = append(modes, m)
 			}
 		}
 	}
 	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(math.Round(1e3*a.Exponent), math.Round(1e3*b.Exponent)) })
 	return modes[:min(len(modes), mostModes)]
+}
+
+// modesAt adds to a junction's own modes the responses to a flux beside a fixed wall.
+func (rec *Recipe) modesAt(j problem.Junction) (modes []mode) {
+	own := j.Modes()
+	for _, m := range own {
+		if !rec.fitted(j, m) {
+			modes = append(modes, mode{Junction: j, Mode: m, logarithmic: math.Round(m.Exponent) > 0 && math.Abs(m.Exponent-math.Round(m.Exponent)) < resonant})
+		}
+	}
+	if j.Fixed[0] == j.Fixed[1] || len(own) == 0 || own[0].Exponent > 1-resonant {
+		return modes
+	}
+	free := rec.problem.Conditions[j.Walls[slices.Index(j.Fixed[:], false)].Condition].Flux.Formula
+	powers := []float64{1} // of the response to a constant,
+	if free.Uses(problem.State) || free.Uses(problem.Control) {
+		powers = append(powers, 1+own[0].Exponent) // and to the first mode itself
+	}
+	for _, power := range powers {
+		resonates := slices.ContainsFunc(own, func(m problem.Mode) bool { return math.Abs(m.Exponent-power) < 0.01 })
+		modes = append(modes, mode{Junction: j, Mode: problem.Mode{Exponent: power, Start: own[0].Start}, logarithmic: resonates})
+	}
+	return modes
 }
 
 // fitted reports whether a mode is the logarithmic term of a corner between fixed walls. The fitted boundary functions have that.

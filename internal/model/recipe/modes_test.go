@@ -3,6 +3,7 @@ package recipe
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pinnoc/graph"
@@ -57,7 +58,7 @@ func TestModesSolveTheirJunctions(t *testing.T) {
 		d, _, _ := untrained(t, s)
 		rec := For(d.Problem).on(d)
 		for _, m := range rec.modes {
-			if math.Abs(m.Exponent-math.Round(m.Exponent)) < resonant {
+			if m.logarithmic || !slices.Contains(m.Exponents(), m.Exponent) {
 				continue
 			}
 			const r = 1e-6

@@ -35,7 +35,7 @@ type Recipe struct {
 // For examines a problem.
 func For(p *problem.Problem) *Recipe {
 	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
-	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: fixedSpots(p), transitions: transitions}
+	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: append(fixedSpots(p), p.ShortStretches()...), transitions: transitions}
 	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
 	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
 	rec.borders, rec.hasBorders = rec.findBorders()

@@ -37,6 +37,7 @@ func (rec *Recipe) Normalised(d model.Data, system losses.System) losses.System 
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
 	divide(system.Interior, contrast, contrast)
+	system.Interior[0].Source = contrast
 
 	// A flux acts as a source in a strip along its curve.
 	strip := on.width.Times(0.25)
@@ -62,7 +63,7 @@ func (rec *Recipe) Normalised(d model.Data, system losses.System) losses.System 
 		value := unit.Mul(strip).Div((*graph.Expr).Min(d.Sides(d.Diffusion()))).Times(1.0 / valueJumpWeight)
 		divide(system.FluxJumps, flux, flux)
 		divide(system.ValueJumps, value, value)
-		system.FluxJumps[0].Source = strip.Div(unit)
+		system.FluxJumps[0].Source = strip.Div(unit).Mul(flux).Div(unit)
 	}
 	return system
 }

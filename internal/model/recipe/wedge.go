@@ -16,14 +16,17 @@ type power struct {
 	wave             problem.Wave
 }
 
-// powersOf is the mode itself or, near a whole exponent, its divided difference with the polynomial, which tends to the logarithm.
-func powersOf(exponent float64, start problem.Wave) []power {
-	whole := math.Round(exponent)
-	if whole == 0 || math.Abs(exponent-whole) >= resonant {
-		return []power{{exponent, 1, start}}
+// powersOf is the mode itself or, for a logarithm, a divided difference: with the polynomial, if the exponent is nearly whole.
+func powersOf(m mode, start problem.Wave) []power {
+	if !m.logarithmic {
+		return []power{{m.Exponent, 1, start}}
 	}
-	gap := math.Copysign(max(math.Abs(exponent-whole), 1e-4), exponent-whole)
-	return []power{{whole + gap, 1 / gap, start}, {whole, -1 / gap, start}}
+	other := math.Round(m.Exponent)
+	if math.Abs(m.Exponent-other) >= resonant {
+		other = m.Exponent
+	}
+	gap := math.Copysign(max(math.Abs(m.Exponent-other), 1e-4), m.Exponent-other)
+	return []power{{other + gap, 1 / gap, start}, {other, -1 / gap, start}}
 }
 
 // modeFunction declares r^α φ(θ) in each sector's material, cut off, and with fluxes of about one size whatever the contrast.
@@ -38,7 +41,7 @@ func (rec onGraph) modeFunction(m mode) *graph.Expr {
 	narrowest := slices.MinFunc(sectors, func(a, b problem.Sector) int { return cmp.Compare(a.Angle, b.Angle) }).Angle
 	x1, x2 := rec.local(m)
 	logR := x1.Square().Add(x2.Square()).Plus(1e-60).Log().Times(0.5)
-	sum, size, powers := rec.Constant(0), 0.0, powersOf(m.Exponent, start)
+	sum, size, powers := rec.Constant(0), 0.0, powersOf(m, start)
 	for i, s := range sectors {
 		bisector := geometry.Heading(direction + turn*s.Angle/2)
 		along, across := x1.Times(bisector.X1).Add(x2.Times(bisector.X2)), x2.Times(turn*bisector.X1).Sub(x1.Times(turn*bisector.X2))
