@@ -211,7 +211,7 @@ func TestModelsEvaluateAsDocumented(t *testing.T) {
 		"PINN_GAMMA=0.01 PINN_TOLERANCE=0.2 PINN_EPOCHS=1 PINN_NEWTON_STEPS=0 PINN_AT=at.csv")
 	walled := newUser(t)
 	walled.write("at.csv", "x1,x2\n0.3,0.4\n-0.9,-1\n-0.5,0.2\n")
-	walled.run(3, "PINN_DIFFUSION=x1>0&&x2>0?5:1 PINN_WALLS=bottom:flux=u PINN_TOLERANCE=0.01 PINN_NEWTON_STEPS=1 PINN_HIDDEN=4 PINN_AT=at.csv")
+	walled.run(3, "PINN_DIFFUSION=x1>0&&x2>0?5:1 PINN_WALLS=bottom:flux=u PINN_TARGET=1 PINN_TOLERANCE=0.01 PINN_NEWTON_STEPS=1 PINN_HIDDEN=4 PINN_AT=at.csv")
 	for _, folder := range append(saved, u.path("out"), walled.path("out")) {
 		checkAsDocumented(t, folder)
 	}

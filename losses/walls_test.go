@@ -47,7 +47,7 @@ func TestResidualsOfMaterialsAndRegions(t *testing.T) {
 	}
 	system := Reduced(d, d.Controlled(pieces("x1^2", "3*x1+x2"), pieces("x1", "x1^3")))
 	for x, want := range map[geometry.Point][]float64{
-		{X1: 0.5, X2: 0.25}: {-10*2 - 0.5/0.5, 0},
+		{X1: 0.5, X2: 0.25}: {-10*2 - 1, 0},
 		{X1: 1.5, X2: 0.75}: {-1, -2.75*6*1.5 + 3*(5.25-1)},
 	} {
 		if got := valuesAt(t, d, x, system.Interior); !slices.EqualFunc(got, want, near) {

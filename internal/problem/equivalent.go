@@ -52,7 +52,7 @@ func (p *Problem) findEquivalent() error {
 
 // Biot is how much better a stretch with a flux passes heat than its material does over the inradius.
 func (in *Instance) Biot(s Stretch, y float64) float64 {
-	r, flux := arcRule(in.Arc(s)), in.Conditions[s.Condition].Flux.Formula.Bind(map[string]float64{Control: 0})
+	r, flux := arcRule(in.Arc(s)), in.Conditions[s.Condition].Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()})
 	return max(-r.of(flux.Derivative(State))(y), 0) * in.Domain.Inradius() / r.of(in.Materials[s.Material].Diffusion)(y)
 }
 

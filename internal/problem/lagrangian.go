@@ -136,7 +136,11 @@ func (p *Problem) WallLaw(condition int) *formula.Expr {
 	if !p.Conditions[condition].Controlled() {
 		return formula.Number(0)
 	}
-	return p.projected(p.WallLagrangian(condition).FreeControl())
+	u := p.projected(p.WallLagrangian(condition).FreeControl())
+	if gain := p.OnWalls(p.Conditions[condition].Flux.Formula.Derivative(Control)); p.Bounded() && spatial(gain) && !gain.Uses(State) {
+		u = formula.Call(formula.Cond, gain, u, formula.Number(0)) // a bound does not hold where the control does not act
+	}
+	return u
 }
 
 // Everywhere joins the control in the cells and that on the walls, for a model's field.

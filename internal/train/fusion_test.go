@@ -23,7 +23,7 @@ func outcome(t *testing.T, s settings, fusion bool) map[string][]float64 {
 	if state.Epochs != s.Method.Epochs || state.NewtonSteps != s.Method.NewtonSteps {
 		t.Fatalf("%s after %d epochs and %d steps", state.Status, state.Epochs, state.NewtonSteps)
 	}
-	at := graph.PointsAt([]geometry.Point{{X1: 0.3, X2: -0.2}, {X1: -0.7, X2: 0.1}, {X1: 0.1, X2: 0.5}}, job.Problem.Middle())
+	at := graph.PointsAt([]geometry.Point{{X1: 0.3, X2: -0.2}, {X1: -0.7, X2: 0.1}, {X1: 0.1, X2: 0.5}, {X2: 1}}, job.Problem.Middle())
 	fields, err := state.Best.Evaluate(job.Pool, at)
 	if err != nil {
 		t.Fatal(err)

@@ -66,7 +66,7 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(), rec.drift(p.Case)
 		mixed := p.HasFlux() || !p.Unweighted() // then the lumped problem says what is tracked, and what the walls take
 		if l, n := p.Lumped(), float64(len(p.at)); mixed {
-			target += n * (l.Variance + math.Pow(l.Target-offset, 2))
+			target += n * (l.Variance + (l.Target-offset)*(l.Target-offset))
 			source += n * math.Pow(l.Loss(offset)/rec.domain.Area(), 2)
 		}
 		add := func(x1, x2, weight float64) {
