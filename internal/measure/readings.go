@@ -23,8 +23,10 @@ type Readings struct {
 	StateMaxAt      *[2]float64 `json:"state_max_at,omitempty"`
 	ControlIntegral float64     `json:"control_integral"`
 	// Walls is the heat that enters through each named wall. It is nil where that is infinite.
-	Walls   map[string]*float64 `json:"walls"`
-	Balance Balance             `json:"balance"`
+	Walls map[string]*float64 `json:"walls"`
+	// Parts divides the heat of each wall that has several conditions, by their names.
+	Parts   map[string]map[string]*float64 `json:"wall_parts,omitempty"`
+	Balance Balance                        `json:"balance"`
 }
 
 // Balance is the integral of the state equation: Control + Source − Reaction − Convection + Walls = 0.
@@ -35,6 +37,8 @@ type Balance struct {
 	Reaction   float64 `json:"reaction"`
 	Convection float64 `json:"convection"`
 	Walls      float64 `json:"walls"`
+	// ControlledWalls is the share of Walls that enters through the controlled stretches.
+	ControlledWalls float64 `json:"controlled_walls,omitempty"`
 }
 
 // Sum is what the terms leave.
@@ -101,7 +105,7 @@ func (v *survey) addWalls() {
 		}
 		return nil
 	})
-	v.balance.Walls = floats.Sum(v.solution.Heat)
+	v.balance.Walls, v.balance.ControlledWalls = floats.Sum(v.solution.Heat), controlledHeat(v.in, v.solution.Heat)
 }
 
 func (v *survey) offer(x geometry.Point, state, misfit float64) {
@@ -124,7 +128,8 @@ func (r *Reference) read(v *survey, acting float64) {
 	hot, most := v.hottest.climb(state)
 	far, misfit := v.furthest.climb(func(x geometry.Point) float64 { return v.misfit.at(x, state(x)) })
 	r.peaks = []geometry.Point{cold, hot, far}
-	r.Readings = Readings{r.rms(s.Misfit), max(misfit, 0), 0 - least, most, pairOf(cold), pairOf(hot), v.control, heatByName(r.instance, s.Heat), v.balance}
+	r.Readings = Readings{r.rms(s.Misfit), max(misfit, 0), 0 - least, most, pairOf(cold), pairOf(hot), v.control,
+		heatByName(r.instance, s.Heat), heatByPart(r.instance, s.Heat), v.balance}
 
 	witness := s.Witness
 	if s.Witness = nil; witness == nil || math.IsNaN(r.Estimate+s.ObjectiveEstimate) {
@@ -142,39 +147,25 @@ func (r *Reference) read(v *survey, acting float64) {
 	if !r.instance.WallControl() {
 		all += control
 	}
+	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
 	r.Doubts = &Readings{RMSMisfit: r.rms(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
 		MaxMisfit: pointwise(far), StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
-		Walls: heatByName(r.instance, witness.Heat), Balance: Balance{all, all, all, all, all}}
-	for name, heat := range r.Doubts.Walls {
-		if heat != nil {
-			*heat = safety*math.Abs(*heat-*r.Readings.Walls[name]) + r.Estimate*math.Abs(*heat)
+		Walls: heatByName(r.instance, witness.Heat), Parts: heatByPart(r.instance, witness.Heat),
+		Balance: Balance{all, all, all, all, all, doubt(b.ControlledWalls, controlledHeat(r.instance, witness.Heat))}}
+	toDoubts := func(own, other map[string]*float64) {
+		for name, heat := range other {
+			if heat != nil {
+				*heat = doubt(*own[name], *heat)
+			}
 		}
+	}
+	toDoubts(r.Readings.Walls, r.Doubts.Walls)
+	for wall, parts := range r.Doubts.Parts {
+		toDoubts(r.Readings.Parts[wall], parts)
 	}
 }
 
 func pairOf(x geometry.Point) *[2]float64 { return &[2]float64{x.X1, x.X2} }
-
-// heatByName adds up the stretches of each name. Where g jumps, infinitely much heat flows from one side to the other,
-// which cancels only if both have one name.
-func heatByName(in *problem.Instance, heat []float64) map[string]*float64 {
-	walls := map[string]*float64{}
-	for k, s := range in.Stretches {
-		walls[s.Name] = cmp.Or(walls[s.Name], new(0.0))
-		*walls[s.Name] += heat[k]
-	}
-	for _, b := range in.Breaks() {
-		var names []string
-		for _, s := range in.Stretches {
-			if b.Jump && in.Arc(s).Distance(b.At) <= in.Domain.Allowance() && !slices.Contains(names, s.Name) {
-				names = append(names, s.Name)
-			}
-		}
-		if len(names) > 1 {
-			walls[names[0]], walls[names[1]] = nil, nil
-		}
-	}
-	return walls
-}
 
 // modelReadings takes the model's state at the vertices and then at the peaks. The heat stays the baseline's.
 func (r *Reference) modelReadings(cost *costIntegral, state []float64) Readings {

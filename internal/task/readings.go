@@ -3,9 +3,13 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
@@ -26,34 +30,85 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 		s.line("Case", "%s, as follows; %s has the others", describeCase(c.Gamma, c.Params), store.ReportFile)
 	}
 	span := max(fem.StateMax-fem.StateMin, 1e-3*math.Abs(fem.StateMax))
+	// No scale is below a millionth of what the state's level gives, so that rounding errors have no digits.
+	least := 1e-6 * max(math.Abs(fem.StateMin), math.Abs(fem.StateMax))
 	s.line("Misfit", "%s rms and %s at most, in the unit of y",
-		right(func(r measure.Readings) float64 { return r.RMSMisfit }, fem.RMSMisfit),
-		right(func(r measure.Readings) float64 { return r.MaxMisfit }, fem.MaxMisfit))
+		right(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
+		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)))
 	s.line("State", "coldest %s %s; hottest %s %s",
 		right(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt),
 		right(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt))
 
-	b := fem.Balance
-	heat := max(math.Abs(b.Control), math.Abs(b.Source), math.Abs(b.Reaction), math.Abs(b.Convection), math.Abs(b.Walls))
-	for _, wall := range fem.Walls {
-		heat = max(heat, math.Abs(*cmp.Or(wall, new(0.0))))
+	leastHeat := least * conductivity(p)
+	heat := max(largestHeat(fem), leastHeat)
+	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, 0.0
+	for _, arc := range p.Arcs(problem.Condition.Controlled) {
+		length += arc.Length()
 	}
-	power := func(r measure.Readings) float64 { return r.ControlIntegral }
-	if p.WallControl() {
-		s.line("Power", "∫u = %s along the walls, whose heat includes it", right(power, max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter())/10)))
-	} else {
-		s.line("Power", "∫u = %s", right(power, cmp.Or(math.Abs(fem.ControlIntegral), heat)))
+	onWalls := max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter())/10)
+	switch {
+	case !p.WallControl():
+		s.line("Power", "∫u = %s", right(power, max(cmp.Or(math.Abs(fem.ControlIntegral), heat), leastHeat)))
+	case slices.ContainsFunc(p.Conditions, scalesControl):
+		s.line("Control", "mean u = %s along the controlled walls", right(func(r measure.Readings) float64 { return r.ControlIntegral / length }, onWalls/length))
+	default:
+		s.line("Power", "∫u = %s along the walls, whose heat includes it", right(power, max(onWalls, leastHeat)))
 	}
 	s.walls(p, fem, doubts, heat)
 	s.balance(p, fem, doubts, heat)
 }
 
-// place names a point to about a hundredth of the domain, and its wall if it lies on one.
+// scalesControl reports whether a flux has u with a factor other than 1, so that u is no heat.
+func scalesControl(c problem.Condition) bool {
+	if !c.Controlled() {
+		return false
+	}
+	factor, constant := c.Flux.Formula.Derivative(problem.Control).Constant()
+	return !constant || factor != 1
+}
+
+// conductivity is about the largest κ.
+func conductivity(p *problem.Problem) (most float64) {
+	for _, m := range p.Materials {
+		most = max(most, m.Diffusion.Bind(p.Values(p.Middle())).Func()(m.Inside.X1, m.Inside.X2, 0))
+	}
+	return most
+}
+
+func largestHeat(r measure.Readings) float64 {
+	b := r.Balance
+	most := floats.Norm([]float64{b.Control, b.Source, b.Reaction, b.Convection, b.Walls, b.ControlledWalls}, math.Inf(1))
+	for _, group := range append(slices.Collect(maps.Values(r.Parts)), r.Walls) {
+		for _, heat := range group {
+			most = max(most, math.Abs(*cmp.Or(heat, new(0.0))))
+		}
+	}
+	return most
+}
+
+// asTyped puts a polygon's sides in the order of their numbers, whichever way round it goes.
+func asTyped(stretches []problem.Stretch) []problem.Stretch {
+	number := func(s problem.Stretch) int {
+		if n, err := strconv.Atoi(strings.TrimPrefix(s.Name, "side")); err == nil {
+			return n
+		}
+		return math.MaxInt
+	}
+	return slices.SortedStableFunc(slices.Values(stretches), func(a, b problem.Stretch) int { return cmp.Compare(number(a), number(b)) })
+}
+
+// place names a point to about a hundredth of the domain, and its wall if it lies on one: at a corner, the fixed one.
 func place(p *problem.Problem, at *[2]float64) string {
 	side, x := p.Domain.Bounds().Side(), geometry.Point{X1: at[0], X2: at[1]}
 	text := fmt.Sprintf("near (%s, %s)", measure.Right(x.X1, side/2000, side), measure.Right(x.X2, side/2000, side))
 	if _, depth := p.Domain.NearestWall(x); depth <= p.Domain.Allowance() {
-		text += " on " + p.Stretches[p.StretchAt(x)].Name
+		on := p.Stretches[p.StretchAt(x)]
+		for _, s := range p.Stretches {
+			if !p.Conditions[on.Condition].Fixed() && p.Conditions[s.Condition].Fixed() && p.Arc(s).Distance(x) <= p.Domain.Allowance() {
+				on = s
+			}
+		}
+		text += " on " + on.Name
 	}
 	return text
 }
@@ -61,7 +116,7 @@ func place(p *problem.Problem, at *[2]float64) string {
 // walls names those with the most heat, in their own order, and adds up the rest.
 func (s *summary) walls(p *problem.Problem, r, doubts measure.Readings, scale float64) {
 	var finite, infinite []string
-	for _, stretch := range p.Stretches {
+	for _, stretch := range asTyped(p.Stretches) {
 		switch name := stretch.Name; {
 		case slices.Contains(finite, name) || slices.Contains(infinite, name):
 		case r.Walls[name] == nil:
@@ -91,31 +146,54 @@ func (s *summary) walls(p *problem.Problem, r, doubts measure.Readings, scale fl
 	if len(infinite) > 0 {
 		s.line("", "where g jumps, the heat through each of the two walls is infinite, and only their sum is not")
 	}
+	cut := slices.DeleteFunc(slices.Concat(finite, infinite), func(name string) bool { return r.Parts[name] == nil })
+	for _, name := range cut[:min(len(cut), mostWalls)] {
+		s.line("", "parts of %s: %s", name, partsOf(r.Parts[name], doubts.Parts[name], scale))
+	}
+	if len(cut) > mostWalls {
+		s.line("", "%s has the parts of %d more", store.ReportFile, len(cut)-mostWalls)
+	}
+}
+
+// partsOf lists a wall's heat under each of its conditions.
+func partsOf(heat, doubts map[string]*float64, scale float64) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(heat)) {
+		size := "infinite"
+		if heat[name] != nil {
+			size = measure.Right(*heat[name], *cmp.Or(doubts[name], new(0.0)), scale)
+		}
+		parts = append(parts, fmt.Sprintf("%s (%s)", size, name))
+	}
+	if len(parts) > mostWalls {
+		parts = append(parts[:mostWalls], fmt.Sprintf("and %d more", len(parts)-mostWalls))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // balance writes the terms that do not vanish, and their sum.
 func (s *summary) balance(p *problem.Problem, r, doubts measure.Readings, scale float64) {
 	b, doubt, walls := r.Balance, doubts.Balance.Walls, "walls"
 	names, terms := []string{"control", "source", "reaction", "convection"}, []float64{b.Control, b.Source, -b.Reaction, -b.Convection}
-	counted := map[string]bool{}
-	for _, stretch := range p.Stretches {
-		if name := stretch.Name; p.Conditions[stretch.Condition].Controlled() && !counted[name] && r.Walls[name] != nil {
-			counted[name], names[0], walls = true, "controlled walls", "other walls"
-			terms[0], b.Walls, doubt = terms[0]+*r.Walls[name], b.Walls-*r.Walls[name], doubt+*cmp.Or(doubts.Walls[name], new(0.0))
-		}
+	if p.WallControl() {
+		names[0], walls = "controlled walls", "other walls"
+		terms[0], b.Walls, doubt = b.ControlledWalls, b.Walls-b.ControlledWalls, doubt+doubts.Balance.ControlledWalls
 	}
 	names, terms = append(names, walls), append(terms, b.Walls)
 	text := ""
 	for k, term := range terms {
 		if term != 0 || names[k] == walls {
 			size, sign := measure.Right(math.Abs(term), doubt, scale), " + "
-			if term < 0 && size != "0" {
+			if term < 0 && strings.Fields(size)[0] != "0" {
 				sign = " − "
 			}
 			text += fmt.Sprintf("%s%s (%s)", sign, size, names[k])
 		}
 	}
-	s.line("Balance", "%s = %s", strings.TrimPrefix(strings.TrimSpace(text), "+ "), measure.Right(r.Balance.Sum(), doubt, scale))
+	if rest, negative := strings.CutPrefix(text, " − "); negative {
+		text = "−" + rest
+	}
+	s.line("Balance", "%s = %s", strings.TrimPrefix(text, " + "), measure.Right(r.Balance.Sum(), doubt, scale))
 }
 
 // cheaper says so if γ is too large for the control to act.

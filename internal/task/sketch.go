@@ -126,19 +126,18 @@ func wallGroups(in *problem.Instance) (groups []figure.WallGroup) {
 	return groups
 }
 
-// wallNames lists the walls of some stretches, in order.
+// wallNames lists the walls of some stretches, the whole ones first.
 func wallNames(in *problem.Instance, some []problem.Stretch) string {
 	const most = 4
-	var names []string
-	for _, s := range some {
-		name := s.Name
-		if slices.ContainsFunc(in.Stretches, func(other problem.Stretch) bool { return other.Name == name && !slices.Contains(some, other) }) {
-			name = "part of " + name
-		}
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+	var names, parts []string
+	for _, s := range asTyped(some) {
+		if slices.ContainsFunc(in.Stretches, func(other problem.Stretch) bool { return other.Name == s.Name && !slices.Contains(some, other) }) {
+			parts = append(parts, "part of "+s.Name)
+		} else {
+			names = append(names, s.Name)
 		}
 	}
+	names = slices.Compact(append(names, parts...))
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:2], ", "), len(names)-2)
 	}

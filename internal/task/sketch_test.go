@@ -25,7 +25,7 @@ func TestSketchSaysWhatHoldsInTheEnd(t *testing.T) {
 	for _, w := range s.Walls {
 		key = append(key, w.Text)
 	}
-	want := []string{"fixed (hole1): y = 0", "insulated (part of bottom, right)", "given flux (left): flux = 5", "convective (top): flux = 1 - y",
+	want := []string{"fixed (hole1): y = 0", "insulated (right, part of bottom)", "given flux (left): flux = 5", "convective (top): flux = 1 - y",
 		"controlled (part of bottom): flux = 3*u", "tracked (top): target = 2", "κ = 0.2", "κ = 0.3"}
 	if key = append(key, s.Materials...); !slices.Equal(key, want) || s.Material(geometry.Point{X1: 0.2, X2: 0.5}) != 1 || s.Control.Text+s.Observed.Text != "" {
 		t.Errorf("the key is %q, %q, %q", key, s.Control.Text, s.Observed.Text)

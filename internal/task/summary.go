@@ -17,6 +17,9 @@ import (
 // maxRows limits the cases in a summary. The report has them all.
 const maxRows = 40
 
+// poorAdjoint is the relative error from which a run that converged warns of its adjoint.
+const poorAdjoint = 0.1
+
 func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summary {
 	s := new(summary)
 	s.problem(p)
@@ -28,10 +31,12 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	}
 	var fem []store.BaselineCase
 	var zero, floored []string
+	var adjoint float64
 	rows := []string{"case\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
 		fem, zero, floored = append(fem, c.Baseline), append(zero, c.ZeroFields...), append(floored, c.FlooredFields...)
 		bound, e := "none", c.Errors
+		adjoint = max(adjoint, e.Adjoint.L2)
 		if c.Bound != nil {
 			bound = measure.AtLeast(*c.Bound)
 		}
@@ -50,6 +55,9 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	}
 	s.readings(p, r.Cases[0].Readings, r.Cases[0].Baseline)
 	s.cheaper(r.Cheaper)
+	if r.Status == string(train.Converged) && adjoint > max(poorAdjoint, tolerance) {
+		s.line("Note", "the adjoint is off by %.0f%%, as the tolerance holds for state and control alone; PINN_TASK=baseline gives the adjoint too", 100*adjoint)
+	}
 	if slices.Sort(zero); len(zero) > 0 {
 		s.line("Note", "relative to the size of the data, since the field is zero or constant: %s", strings.Join(slices.Compact(zero), ", "))
 	}

@@ -89,7 +89,7 @@ func (s *Sketch) wallLine(group int) draw.LineStyle {
 type swatch func(at image.Point, under color.RGBA) color.RGBA
 
 func (s *Sketch) material(index int) swatch {
-	shade := tint(materialInk, 0.12+0.68*float64(index)/float64(max(1, len(s.Materials)-1)))
+	shade := tint(materialInk, 0.35+0.65*float64(index)/float64(max(1, len(s.Materials)-1)))
 	return func(image.Point, color.RGBA) color.RGBA { return shade }
 }
 
@@ -260,7 +260,7 @@ func (s *Sketch) Plot(c draw.Canvas, p *plot.Plot) {
 
 // nameWalls writes each name in the domain beside its wall, and leaves out those that would cover a wall or another name.
 func (p page) nameWalls(names []NamedArc, d *geometry.Domain, r image.Rectangle) {
-	const size, height, gap = 15, 16, 9
+	const size, height, gap = 15, 16, 10
 	box := d.Bounds()
 	pixel := box.Side() / float64(max(r.Dx(), r.Dy()))
 	var taken []image.Rectangle
@@ -271,9 +271,12 @@ func (p page) nameWalls(names []NamedArc, d *geometry.Domain, r image.Rectangle)
 			centre := wall.At(along).Add(n.Scale(pixel * (gap + math.Abs(n.X1)*half.X1 + math.Abs(n.X2)*half.X2)))
 			at := centre.Sub(box.Min).Scale(1 / pixel)
 			label := image.Rect(int(at.X1-half.X1), -int(at.X2+half.X2), int(at.X1+half.X1), -int(at.X2-half.X2)).Add(image.Pt(r.Min.X, r.Max.Y))
-			cramped := func(corner geometry.Point) bool { return !d.Contains(centre.Add(corner.Scale(pixel))) }
-			if slices.ContainsFunc(taken, label.Overlaps) ||
-				slices.ContainsFunc([]geometry.Point{half, half.Scale(-1), {X1: half.X1, X2: -half.X2}, {X1: -half.X1, X2: half.X2}}, cramped) {
+			cramped := slices.ContainsFunc(taken, label.Overlaps)
+			for k := range 9 { // the corners and the middles must clear the walls' lines
+				x := centre.Add(geometry.Point{X1: float64(k%3-1) * half.X1, X2: float64(k/3-1) * half.X2}.Scale(pixel))
+				cramped = cramped || !d.Contains(x) || d.Distance(x) < wallRoom*pixel
+			}
+			if cramped {
 				continue
 			}
 			p.write(wall.Name, size, float64(label.Min.X+2), float64(label.Max.Y-3), 0, false)
