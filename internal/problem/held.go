@@ -1,0 +1,132 @@
+package problem
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+)
+
+// slowest returns v, the distance from the fixed walls or else 1, whose Rayleigh quotient is a little above the operator's least eigenvalue.
+func (l *Layout) slowest() (v Func, slope float64) {
+	fixed := l.Arcs(Condition.Fixed)
+	if fixed == nil {
+		return function(formula.Number(1)), 0
+	}
+	return func(x1, x2 float64) float64 {
+		_, distance := geometry.NearestArc(fixed, geometry.Point{X1: x1, X2: x2})
+		return distance
+	}, 1
+}
+
+// Eigenvalue is about the least eigenvalue of −Δ that vanishes on the fixed walls, leaving out the constant if there are none.
+func (l *Layout) Eigenvalue() float64 {
+	if !l.HasFlux() {
+		return l.domain.Eigenvalue()
+	}
+	return l.eigenvalue()
+}
+
+func (l *Layout) findEigenvalue() float64 {
+	v, slope := l.slowest()
+	if slope == 0 {
+		return math.Pow(math.Pi/l.domain.Bounds().Side(), 2)
+	}
+	return 0.8 * l.domain.Area() / cellRule(l.domain, nil).sum(func(x1, x2 float64) float64 { return v(x1, x2) * v(x1, x2) })
+}
+
+// requireHeld refuses walls under which the state has no level of its own, or runs away.
+func (p *Problem) requireHeld() error {
+	if !p.HasFlux() {
+		return nil
+	}
+	for _, c := range p.slopeCases() {
+		in, at := p.At(c), ""
+		for _, input := range p.Params {
+			if !input.Fixed() {
+				at += fmt.Sprintf(" at %s = %g,", input.Name, p.Values(c)[input.Name])
+			}
+		}
+		switch energy, anchored := in.held(); {
+		case !anchored && slices.ContainsFunc(in.Conditions, func(c Condition) bool { return c.Flux.Formula.Uses(State) }):
+			return fmt.Errorf("the problem is ill-posed:%s heat leaves only through the control, so at u = 0 nothing sets the state's level; keep u from 0 with PINN_LOWER", at)
+		case !anchored:
+			return fmt.Errorf("the problem is ill-posed:%s no wall has a value, and no flux or reaction depends on y, so nothing sets the state's level; "+
+				"fix a wall with y=, or let heat leave, as in flux=-10*(y-20)", at)
+		case energy < 0 || in.runsAway():
+			return fmt.Errorf("the problem is ill-posed:%s near y = %.4g a warmer state draws in more heat, and so would run away; "+
+				"flux is the heat that enters, so cooling has a minus sign, as in flux=-10*(y-20)", at, in.BaseState())
+		}
+	}
+	return nil
+}
+
+// slopeCases are those in which to try the fluxes' slopes: the landmarks, and the corners of the parameters that slopes depend on.
+func (p *Problem) slopeCases() []Case {
+	cases, middle := p.landmarkCases(), len(p.landmarkCases())
+	for axis, input := range p.Varying() {
+		if slices.ContainsFunc(p.Conditions, func(c Condition) bool { return !c.Fixed() && c.Flux.Formula.Derivative(State).Uses(input.Name) }) {
+			corners := cases[middle:]
+			if len(corners) == 0 {
+				corners = cases[:1]
+			}
+			cases = slices.Clip(cases[:middle])
+			for _, c := range corners {
+				cases = append(cases, p.Shifted(c, axis, -1), p.Shifted(c, axis, 1))
+			}
+		}
+	}
+	return cases
+}
+
+// runsAway reports whether some wall draws in more heat as it warms than the worst conductor could take from it: to a
+// fixed wall or across the domain, or into a reaction. The slowest function does not see such a local mode.
+func (in *Instance) runsAway() bool {
+	y, fixed := in.BaseState(), in.Arcs(Condition.Fixed)
+	for _, s := range in.Stretches {
+		c := in.Conditions[s.Condition]
+		if c.Fixed() {
+			continue
+		}
+		slope := c.Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()}).Derivative(State).Func()
+		for _, n := range arcRule(in.Arc(s)) {
+			if h := slope(n.X1, n.X2, y); h > 0 {
+				_, distance := geometry.NearestArc(fixed, n.Point)
+				kappa := plane(in.Domain).values(in.bound.Diffusion).Low
+				if h*min(distance, in.Domain.Bounds().Side()) > kappa && h*h > kappa*in.CoefficientsAt(n.Point).Reaction {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// held returns the linearised operator's energy on the slowest function, and whether any wall or term depends on the state's level.
+func (in *Instance) held() (energy float64, anchored bool) {
+	v, slope := in.slowest()
+	y, cells, o := in.BaseState(), cellRule(in.Domain, in.Spots()), in.bound.linearisation()
+	weighted := func(r rule, coefficient *formula.Expr) float64 {
+		f := coefficient.Func()
+		return r.sum(func(x1, x2 float64) float64 { return f(x1, x2, y) * v(x1, x2) * v(x1, x2) })
+	}
+	energy, anchored = slope*cells.of(o.diffusion)(y)+weighted(cells, o.reaction), in.HasFixed() || o.value.Uses(State)
+	for _, s := range in.Stretches {
+		if c := in.Conditions[s.Condition]; !c.Fixed() {
+			flux := c.Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()})
+			energy, anchored = energy-weighted(arcRule(in.Arc(s)), flux.Derivative(State)), anchored || flux.Uses(State)
+		}
+	}
+	return energy, anchored
+}
+
+// landmarkCases are the middle of a family and both its ends.
+func (p *Problem) landmarkCases() []Case {
+	cases := []Case{p.Middle()}
+	if n := p.NumVarying(); n > 0 {
+		cases = append(cases, p.CaseAt(make([]float64, n)), p.CaseAt(slices.Repeat([]float64{1}, n)))
+	}
+	return cases
+}
