@@ -78,3 +78,14 @@ func jump(d model.Data, e *graph.Expr) *graph.Expr {
 	left, right := d.Sides(e)
 	return left.Sub(right)
 }
+
+// RelaxedFlux vanishes just where the balanced state flux of a controlled wall does. Its control is clip(c p/γ + (1 − c) φ), where φ is
+// the one that the state's flux implies. For a small share c, a step in p then moves the edge of the active set much less.
+func RelaxedFlux(d model.Data, s graph.Solution, condition int, share *graph.Expr) *graph.Expr {
+	wall := d.Problem.WallLagrangian(condition)
+	s.Control = d.Constant(0)
+	gain := d.At(s, d.Problem.Conditions[condition].Flux.Formula.Derivative(problem.Control))
+	implied := stateFlux(d, s, wall).Mul(d.Gamma()).Div(gain.Square().Plus(1e-200)) // as an adjoint
+	s.Control = d.At(graph.Solution{State: s.State, Adjoint: implied.Add(share.Mul(s.Adjoint.Sub(implied)))}, d.Problem.WallLaw(condition))
+	return d.Gamma().Sqrt().Mul(stateFlux(d, s, wall))
+}

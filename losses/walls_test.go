@@ -39,6 +39,24 @@ func TestResidualsOnAWall(t *testing.T) {
 	}
 }
 
+func TestTheRelaxedFluxHasTheSameZeros(t *testing.T) {
+	d, declare := dataOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "0.25", Target: "0", Upper: "3", Walls: "right: flux=2*u"})
+	x := geometry.Point{X1: 1, X2: 0.5}
+	k := d.Problem.Stretches[d.Problem.StretchAt(x)].Condition
+	for _, c := range []struct {
+		y, p string
+		want float64
+	}{
+		{"4*x1", "0.25", 0}, {"6*x1", "9", 0}, // u = 2, and u at its bound
+		{"4*x1", "0.5", 0.5 * (4 - 2*(0.1*4+0.9*2))}, {"8*x1", "9", 0.5 * (8 - 6)},
+	} {
+		relaxed := Term{Residual: RelaxedFlux(d, d.Controlled(declare(c.y), declare(c.p)), k, d.Constant(0.1))}
+		if got := valuesOn(t, d, x, geometry.Point{X1: 1}, 0, 0, []Term{relaxed}); !near(got[0], c.want) {
+			t.Errorf("%+v: %v", c, got)
+		}
+	}
+}
+
 func TestResidualsOfMaterialsAndRegions(t *testing.T) {
 	d, declare := dataOf(t, problem.Statement{Domain: "rect(0,2,0,1)", Gamma: "0.5", Diffusion: "x1<1 ? 10 : 2+x2", Target: "1", Control: "x2<0.5", Observe: "3*(x1>1)"})
 	good := d.Problem.MaterialAt(geometry.Point{X1: 0.5, X2: 0.5})

@@ -51,7 +51,7 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 	case m.System == Reduced || m.Without.Scale:
 		declared = losses.Reduced(d, s)
 	default:
-		declared = m.recipe().Normalised(d, losses.Balanced(d, s))
+		declared = m.recipe().Normalised(d, s)
 	}
 	cells, along := uniformCells(p.Domain), uniformCurves
 	if m.System == Balanced && !m.Without.Layers {

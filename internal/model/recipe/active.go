@@ -51,11 +51,11 @@ func (rec onGraph) freeBoundaries(p, size *graph.Expr, outputs []*graph.Expr) (s
 }
 
 // fluxKink is Re z² log z for z = t + i depth, whose flux through the wall has a kink at t = 0.
-// It is harmonic once training has given depth the slope of t.
+// It is harmonic once training has given depth the slope of t. It is kept small, as it bends every step that moves p.
 func fluxKink(depth *graph.Expr) func(t *graph.Expr) *graph.Expr {
 	return func(t *graph.Expr) *graph.Expr {
 		logR := t.Square().Add(depth.Square()).Log().Times(0.5)
-		return t.Square().Sub(depth.Square()).Mul(logR).Sub(t.Mul(depth).Mul(depth.Atan2(t).Plus(-math.Pi / 2)).Times(2))
+		return t.Square().Sub(depth.Square()).Mul(logR).Sub(t.Mul(depth).Mul(depth.Atan2(t).Plus(-math.Pi / 2)).Times(2)).Times(0.3)
 	}
 }
 

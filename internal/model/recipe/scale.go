@@ -33,6 +33,9 @@ func (rec onGraph) scales() scales {
 			conducted += 1.5 * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
 		}
 	}
+	if rec.problem.WallControl() && rec.problem.Bounded() { // which can make up for little of that slope
+		denied += 0.3 * conducted * rec.problem.Value(gain, rec.cases[0].Case)
+	}
 	damping := gamma.Mul(lambda.Square()).Plus(1)
 	return scales{
 		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Plus(conducted),

@@ -17,10 +17,10 @@ const (
 	valueJumpWeight = 3
 )
 
-// Normalised divides the balanced residuals by their sizes in an untrained model. The loss is then free of the user's
+// Normalised is the balanced system, with the residuals divided by their sizes in an untrained model. The loss is then free of the user's
 // units, and a residual counts as much as the relative error that it causes, which is more where a family's layers are thin.
-func (rec *Recipe) Normalised(d model.Data, system losses.System) losses.System {
-	on, p := rec.on(d), rec.problem
+func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.System {
+	on, p, system := rec.on(d), rec.problem, losses.Balanced(d, solution)
 	s := on.scales()
 	if p.Uncoupled() { // r₂ then moves q in some places and y in others
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(0.5)
@@ -47,6 +47,10 @@ func (rec *Recipe) Normalised(d model.Data, system losses.System) losses.System 
 	for k, c := range p.Conditions {
 		if c.Fixed() {
 			continue
+		}
+		if c.Controlled() && p.Bounded() { // p/γ is far beyond the bounds if √γ λ is small
+			share := s.damping.Plus(-1).Sqrt().Times(2).Min(d.Constant(1)).Max(d.Constant(0.1))
+			system.Walls[k][0].Residual = losses.RelaxedFlux(d, solution, k, share)
 		}
 		// A wall that conducts well takes up most of it, but on a controlled one the adjoint's flux is the control.
 		base := graph.Solution{State: d.Constant(rec.cases[0].BaseState()), Control: d.Constant(0)}
