@@ -20,9 +20,7 @@ func knownProblems() []known {
 	sines := strings.NewReplacer("S", "(sin(pi*x1)*sin(pi*x2))").Replace
 	// In the Poisson example ‖S‖² = 1/4, and J = ½ ‖y_d‖² k/(1 + k) with k = 4γπ⁴.
 	k := 4e-6 * math.Pow(math.Pi, 4)
-	const paper, regions = 2.83887198, 0.0277563
-	const strip, bolted = "rect(0,2,0,1)", "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)"
-	const cooled = "bottom: flux=0; top, right: flux=-2*y"
+	const paper = 2.83887198
 	return []known{
 		{"Poisson example of dolfin-adjoint", settings{"domain": "rect(0,1,0,1)", "target": sines("S/(2*pi^2)"), "gamma": "1e-6"}, k / (1 + k) / (32 * math.Pow(math.Pi, 4))},
 		{"semilinear with bounds", settings{
@@ -42,7 +40,14 @@ func knownProblems() []known {
 		{"… 1000 times as small", settings{"domain": "rect(-0.001,0.001,-0.001,0.001)", "target": "3*(x1>=0)", "gamma": "1e-15"}, paper * 1e-6},
 		{"… with values × 1000", settings{"target": "3000*(x1>=0)"}, paper * 1e6},
 		{"… with values + 293", settings{"target": "293+3*(x1>=0)", "boundary": "293"}, paper},
-		// From here on, J is that of FEniCSx with elements of order 4.
+	}
+}
+
+// engineeringProblems have walls with a flux, materials or regions. Their J is that of FEniCSx with elements of order 4.
+func engineeringProblems() []known {
+	const strip, bolted = "rect(0,2,0,1)", "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)"
+	const cooled, regions = "bottom: flux=0; top, right: flux=-2*y", 0.0277563
+	return []known{
 		{"round insert", settings{"diffusion": "disc(0.2,0,0.4) ? 100 : 1", "target": "1+x2"}, 0.864873},
 		{"square insert", settings{"diffusion": "rect(-0.2,0.6,-0.4,0.4) ? 100 : 1", "target": "1+x2"}, 0.889365},
 		{"no fixed wall", settings{"domain": strip, "walls": "all: flux=-0.05*y", "control": "disc(0.5,0.5,0.3)", "target": "1"}, 0.00232425},
@@ -66,7 +71,7 @@ func knownProblems() []known {
 // problems solves each known problem to 1e-4 on three seeds.
 func (l lab) problems() (failures error) {
 	const seeds = 3
-	all := knownProblems()
+	all := append(knownProblems(), engineeringProblems()...)
 	results, errs := make([]result, seeds*len(all)), make([]error, seeds*len(all))
 	each(len(results), func(i int) {
 		results[i], errs[i] = l.run(all[i/seeds].settings.with(onOneCore).with(settings{"tolerance": "1e-4", "seed": strconv.Itoa(i%seeds + 1)}))
