@@ -63,9 +63,6 @@ func (s source) parse(names []string) (*Expr, error) {
 	return (&reader{source: s, names: names}).read(tree.Node)
 }
 
-// ParseNumber reads a finite number, which may be a formula such as pi/2.
-func ParseNumber(text string) (float64, error) { return Definitions{}.ParseNumber(text) }
-
 // ParseNumber reads a finite number, which may use the definitions that are constant.
 func (d Definitions) ParseNumber(text string) (float64, error) {
 	e, err := d.Parse(text)
