@@ -23,7 +23,11 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	on, p, system := rec.on(d), rec.problem, losses.Balanced(d, solution)
 	s := on.scales()
 	if p.Uncoupled() { // r₂ then moves q in some places and y in others
-		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(0.5)
+		share := 0.5
+		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
+			share = 0.2 // outside the window it moves y too, through the control
+		}
+		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
 	}
 	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
 	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
