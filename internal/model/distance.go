@@ -70,6 +70,6 @@ func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, marks []ha
 }
 
 func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
-	data.Free = d.Problem.Arcs(func(c problem.Condition) bool { return !c.Fixed() })
+	data.Free = d.Problem.Arcs(problem.Condition.Free)
 	return harmonic.Fit(pool, d.Problem.Domain, data)
 }

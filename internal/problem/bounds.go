@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,4 +44,18 @@ func (p *Problem) checkBounds() error {
 			lower.At(at...), upper.At(at...), s.where(at))
 	}
 	return nil
+}
+
+// readSparsity reads β.
+func (p *Problem) readSparsity(text string) (*formula.Expr, error) {
+	beta, err := p.readInside(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case spatial(beta):
+		return nil, errors.New("β is one price for the whole domain, and cannot depend on x1 or x2; to keep the control out of a part, use PINN_CONTROL")
+	case p.region().values(Field{Formula: beta}).Low < 0:
+		return nil, fmt.Errorf("β must not be negative, and is %g, which would reward a large control; try 0 or 1e-3", p.region().values(Field{Formula: beta}).Low)
+	}
+	return beta, nil
 }

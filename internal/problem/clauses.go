@@ -37,11 +37,18 @@ func (c clause) fault(format string, args ...any) error {
 }
 
 // splitClauses cuts at semicolons, and at a line that begins another clause.
-func splitClauses(text string) (texts []string) {
+func splitClauses(text string) []string {
+	return splitItems(text, func(current, line string) bool {
+		return opensClause.MatchString(line) && clauseColon.MatchString(current)
+	})
+}
+
+// splitItems cuts a list at semicolons, and before each line that opens an item after a whole one.
+func splitItems(text string, opens func(current, line string) bool) (texts []string) {
 	for part := range strings.SplitSeq(text, ";") {
 		current := ""
 		for line := range strings.Lines(part) {
-			if opensClause.MatchString(line) && clauseColon.MatchString(current) {
+			if opens(current, line) {
 				texts, current = append(texts, current), ""
 			}
 			current += line

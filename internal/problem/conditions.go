@@ -206,7 +206,12 @@ func (p *Problem) readFlux(r region, text string) (*formula.Expr, error) {
 	if flux, err = p.acceptInState(r, flux.Bind(map[string]float64{"u": 0})); err != nil {
 		return nil, err
 	}
-	return formula.Call(formula.Add, flux, formula.Call(formula.Mul, gain, formula.Variable(Control))), nil
+	return withGain(flux, gain), nil
+}
+
+// withGain returns a flux with this factor of the control.
+func withGain(flux, gain *formula.Expr) *formula.Expr {
+	return formula.Call(formula.Add, flux.Bind(map[string]float64{Control: 0}), formula.Call(formula.Mul, gain, formula.Variable(Control)))
 }
 
 // wallsUnderstood lists each stretch's condition, whatever the clauses were that led to it. It is "" if there are none.

@@ -18,11 +18,12 @@ type Datum struct {
 	Meaning string
 	Role    Role
 
-	text    func(*Statement) *string
-	samples func(*Statement) **samples.Data                      // nil if it takes no file
-	fields  func(*Problem) []*Field                              // one for each component
-	read    func(p *Problem, text string) (*formula.Expr, error) // nil for the walls, which have stages of their own
-	check   func(*Problem) error                                 // once all data are read; may be nil
+	text       func(*Statement) *string
+	samples    func(*Statement) **samples.Data                      // nil if it takes no file
+	fields     func(*Problem) []*Field                              // one for each component
+	read       func(p *Problem, text string) (*formula.Expr, error) // nil for the walls and the sensors, which have stages of their own
+	understood func(*Problem) string                                // nil if its fields say all
+	check      func(*Problem) error                                 // once all data are read; may be nil
 }
 
 // A Role is the way in which a datum enters the optimality system.
@@ -37,6 +38,8 @@ const (
 	OnWalls
 	AsRegion // 1 where the control acts
 	AsWeight // of the misfit
+	AsPrice  // of the control
+	AtPoints
 )
 
 // Data returns the table. New rows go at its end, since its order is part of a run's identity.
@@ -67,13 +70,22 @@ func Data() []Datum {
 			text:   func(s *Statement) *string { return &s.Velocity },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Velocity[0], &p.Velocity[1]} }, read: (*Problem).readContinuous},
 		{Symbol: "∂Ω", Setting: "PINN_WALLS", Meaning: "clauses such as top: flux=0", Role: OnWalls,
-			text: func(s *Statement) *string { return &s.Walls }, fields: (*Problem).wallFields},
+			text: func(s *Statement) *string { return &s.Walls }, fields: (*Problem).wallFields, understood: (*Problem).wallsUnderstood},
 		{Symbol: "χ", Setting: "PINN_CONTROL", Default: "1", Meaning: "a condition: where u acts", Role: AsRegion,
 			text:   func(s *Statement) *string { return &s.Control },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Control} }, read: (*Problem).readControl, check: (*Problem).checkControl},
 		{Symbol: "w", Setting: "PINN_OBSERVE", Default: "1", Meaning: "a condition or a weight", Role: AsWeight,
 			text:   func(s *Statement) *string { return &s.Observe },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: (*Problem).readObserve},
+		{Symbol: "Z", Setting: "PINN_ZONES", Meaning: "name: condition; … u is constant on each", Role: AsRegion,
+			text: func(s *Statement) *string { return &s.Zones }, understood: (*Problem).zonesUnderstood,
+			fields: func(p *Problem) []*Field { return []*Field{&p.Zoning} }, read: (*Problem).readZones, check: (*Problem).boundZones},
+		{Symbol: "yᵢ", Setting: "PINN_SENSORS", Meaning: "a CSV file of readings at points", Role: AtPoints,
+			text: func(s *Statement) *string { return &s.Sensors }, understood: (*Problem).sensorsUnderstood,
+			fields: func(*Problem) []*Field { return nil }},
+		{Symbol: "β", Setting: "PINN_SPARSITY", Default: "0", Meaning: "the price of ‖u‖₁", Role: AsPrice,
+			text:   func(s *Statement) *string { return &s.Sparsity },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Sparsity} }, read: (*Problem).readSparsity},
 	}
 }
 
@@ -90,8 +102,8 @@ func (d Datum) Samples(s *Statement) **samples.Data {
 
 // Understood returns the datum as it was read, which is "" for samples and for none.
 func (d Datum) Understood(p *Problem) string {
-	if d.read == nil {
-		return p.wallsUnderstood()
+	if d.understood != nil {
+		return d.understood(p)
 	}
 	var components []string
 	for _, f := range d.fields(p) {
@@ -104,7 +116,7 @@ func (d Datum) Understood(p *Problem) string {
 
 // Usual reports whether the problem has the datum's default.
 func (d Datum) Usual(p *Problem) bool {
-	return d.Understood(p) == d.Default && d.fields(p)[0].Samples == nil
+	return d.Understood(p) == d.Default && (d.samples == nil || d.fields(p)[0].Samples == nil)
 }
 
 // A component is one field of a datum.

@@ -20,7 +20,7 @@ func (p *Problem) Describe() []string {
 		given[d.Symbol] = !d.Usual(p) || d.Role == AsTarget
 	}
 	given["g"] = slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.condition == nil })
-	if p.tracksWallsAlone() {
+	if p.untargeted() {
 		given["y_d"], given["w"] = false, false
 	}
 	var cost []string
@@ -30,11 +30,15 @@ func (p *Problem) Describe() []string {
 	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
 		cost = append(cost, "½ ∫ (y − target)² along walls")
 	}
+	if p.Sensors != nil {
+		cost = append(cost, "½ Σ ((y(xᵢ) − yᵢ)/σᵢ)²")
+	}
+	cost = append(cost, "γ/2 ‖u‖²"+term(given["β"], " + β‖u‖₁"))
 	sources := strings.TrimPrefix(term(!p.WallControl(), " + "+term(given["χ"], "χ")+"u")+term(given["f"], " + f"), " + ")
 	walls := cmp.Or(term(given["∂Ω"], "y or the flux κ ∂y/∂n on ∂Ω"+term(given["g"], " (y = g if not named)")), "y = g on ∂Ω")
 	equation := cmp.Or(term(given["κ"], "−∇·(κ∇y)"), "−Δy") + term(given["b"], " + b·∇y") + term(given["c"], " + c") + " = " + cmp.Or(sources, "0")
-	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b"))
-	lines := []string{fmt.Sprintf("minimise %s + γ/2 ‖u‖² subject to %s in Ω, %s%s", strings.Join(cost, " + "), equation, walls, bounds)}
+	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b")) + term(given["Z"], ", u constant on each zone Z")
+	lines := []string{fmt.Sprintf("minimise %s subject to %s in Ω, %s%s", strings.Join(cost, " + "), equation, walls, bounds)}
 	add := func(given bool, symbol, text string) {
 		if given {
 			lines = append(lines, fmt.Sprintf("%-3s = %s", symbol, text))
@@ -43,7 +47,7 @@ func (p *Problem) Describe() []string {
 	add(s.Define != "", "with", brief(s.Define))
 	add(true, "Ω", brief(s.Domain))
 	for _, d := range Data() {
-		add(given[d.Symbol], d.Symbol, d.fields(p)[0].describe(cmp.Or(*d.text(&s), d.Default)))
+		add(given[d.Symbol], d.Symbol, d.describe(p))
 	}
 	for _, param := range p.Params {
 		add(true, param.Name, param.String())
@@ -52,7 +56,7 @@ func (p *Problem) Describe() []string {
 	typical.Reaction = 0
 	eigenvalue := typical.Gain(p.Domain.Eigenvalue())
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
-	if p.HasFlux() || given["χ"] || given["w"] || len(p.Seams) > 0 { // λ₁ no longer tells
+	if p.HasFlux() || given["χ"] || given["w"] || given["Z"] || given["yᵢ"] || len(p.Seams) > 0 { // λ₁ no longer tells
 		add(true, "γ", p.Gamma.String())
 		return lines
 	}
@@ -70,12 +74,16 @@ func (r Range) text(verb string) string {
 	return fmt.Sprintf(verb+".."+verb, r.Low, r.High)
 }
 
-func (f Field) describe(typed string) string {
-	if f.Samples == nil {
-		return brief(typed)
+func (d Datum) describe(p *Problem) string {
+	typed := brief(cmp.Or(*d.text(&p.Statement), d.Default))
+	switch t := p.Statement.SensorTable; {
+	case d.Role == AtPoints && t != nil:
+		return fmt.Sprintf("%s (%d readings at %d places, values %s)", typed, len(t.Readings), len(p.Sensors), rangeOf(t.Readings).text("%.4g"))
+	case d.samples != nil && d.fields(p)[0].Samples != nil:
+		values := d.fields(p)[0].Samples.Data().Values
+		return fmt.Sprintf("%s (%d samples, values %s)", typed, len(values), rangeOf(values).text("%.4g"))
 	}
-	values := f.Samples.Data().Values
-	return fmt.Sprintf("%s (%d samples, values %s)", brief(typed), len(values), rangeOf(values).text("%.4g"))
+	return typed
 }
 
 // brief puts typed text on one line, and cuts it if it is very long.

@@ -32,6 +32,9 @@ func (p *Problem) findEquivalent() error {
 	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
 		e.Weight += 1 / inradius
 	}
+	for _, s := range p.Sensors {
+		e.Weight += s.Weight / p.Domain.Area()
+	}
 	if p.WallControl() {
 		square := 0.0
 		for _, s := range p.Stretches {
@@ -42,7 +45,7 @@ func (p *Problem) findEquivalent() error {
 		}
 		e.extent = max(inradius, patch/in.Lumped().Support)
 		e.Spread = math.Sqrt(cmp.Or(square/in.Lumped().Support, 1)) / e.extent
-	} else if spatial(p.Control.Formula) {
+	} else if spatial(p.acting()) {
 		e.extent = max(1, patch/in.Lumped().Support)
 		e.Spread = 1 / e.extent
 	}

@@ -15,7 +15,7 @@ func (f Func) at(p geometry.Point) float64 { return f(p.X1, p.X2) }
 // Instance is one case of a problem, with its data as plain functions.
 type Instance struct {
 	Domain           *geometry.Domain
-	Gamma            float64
+	Gamma, Sparsity  float64
 	Target, Boundary Func
 	Acts, Observe    Func // 1 where the control acts in the cells, and w
 	Layout
@@ -44,7 +44,7 @@ type Interface struct {
 func (p *Problem) At(c Case) *Instance {
 	bound := p.bind(c)
 	in := &Instance{
-		Domain: p.Domain, Gamma: c.Gamma,
+		Domain: p.Domain, Gamma: c.Gamma, Sparsity: function(bound.Sparsity.Formula)(0, 0),
 		Target: bound.Target.Func(), Acts: function(bound.Acts()), Observe: bound.Observe.Func(),
 		Layout: bound.Layout, Equivalent: p.Equivalent,
 		Lower: function(bound.Lower.Formula), Upper: function(bound.Upper.Formula),
@@ -125,6 +125,12 @@ func (in *Instance) Control(x1, x2, adjoint float64) float64 { return in.law.At(
 func (in *Instance) WallLagrangian(condition int) Lagrangian {
 	return in.bound.WallLagrangian(condition)
 }
+
+// ZoneLaw is the problem's, with the case's values written in.
+func (in *Instance) ZoneLaw(zone int) *formula.Expr { return in.bound.ZoneLaw(zone) }
+
+// Zoning is the number of the zone in the cells, from 1, or 0 outside them. It is nil unless zones divide the cells.
+func (in *Instance) Zoning() *formula.Expr { return in.bound.Zoning.Formula }
 
 // WallLaw is the problem's, with the case's values written in.
 func (in *Instance) WallLaw(condition int) *formula.Expr { return in.bound.WallLaw(condition) }

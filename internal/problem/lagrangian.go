@@ -6,16 +6,19 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// The problem is stated here, and nowhere else: the densities of the two parts of the cost, and the
+// The problem is stated here, and nowhere else: the densities of the parts of the cost, and the
 // state equation −∇·(κ∇y) + b·∇y + c = u + f, tested with the adjoint p. A suffix _k is the derivative by x_k.
 const (
 	tracking      = "w*(y - y_d)^2/2"
 	effort        = "gamma*u^2/2"
+	sparsity      = "β*abs(u)"
 	stateEquation = "κ*(y_1*p_1 + y_2*p_2) + (b1*y_1 + b2*y_2 + c - u - f)*p"
 
 	// Integration by parts leaves −κ ∂y/∂n p on the walls, and p = 0 where y is fixed.
 	wallTracking  = "(y - target)^2/2"
 	wallCondition = "-flux*p"
+
+	sensorTracking = "weight*(y - reading)^2/2"
 )
 
 // Dimensions is the number of coordinates.
@@ -39,12 +42,16 @@ const (
 	Cells Measure = iota
 	Walls
 	Seams
+	Zones
+	Sensors
 )
 
 // A Lagrangian is the densities, in the cells or on a wall, of L = J + ⟨state equation, p⟩. They are formulas in the fields and
 // their slopes, the coordinates, γ, the parameters and Symbols.
 type Lagrangian struct {
 	Tracking, Effort, Constraint *formula.Expr
+	// Sparsity is the rest of the cost. It has no derivative at u = 0, and so enters by the control law, as the bounds do.
+	Sparsity *formula.Expr
 	// Symbols are the data that stand in it by name. Constants, and data that depend on the state, are written out.
 	Symbols map[string]Field
 }
@@ -59,6 +66,7 @@ func (p *Problem) Lagrangian() Lagrangian {
 		}
 	}
 	l.Tracking, l.Effort, l.Constraint = formula.Template(tracking, meanings), formula.Template(effort, meanings), formula.Template(stateEquation, meanings)
+	l.Sparsity = formula.Template(sparsity, meanings)
 	return l
 }
 
@@ -72,12 +80,24 @@ func (p *Problem) WallLagrangian(condition int) Lagrangian {
 		}
 		return formula.Template(text, meanings)
 	}
-	return Lagrangian{Tracking: density(c.Tracked(), wallTracking), Effort: density(c.Controlled(), effort), Constraint: density(!c.Fixed(), wallCondition)}
+	return Lagrangian{Tracking: density(c.Tracked(), wallTracking), Effort: density(c.Controlled(), effort), Constraint: density(c.Free(), wallCondition),
+		Sparsity: density(c.Controlled(), sparsity)}
 }
 
-// unknowns gives the names of the fields and of γ their meanings.
+// The names of a sensor's values in its density.
+const (
+	Reading = "$reading"
+	Weight  = "$weight"
+)
+
+// SensorTracking is a sensor's cost but for its scatter: a formula in the State, its Reading and its Weight.
+func SensorTracking() *formula.Expr {
+	return formula.Template(sensorTracking, map[string]*formula.Expr{"y": formula.Variable(State), "reading": formula.Variable(Reading), "weight": formula.Variable(Weight)})
+}
+
+// unknowns gives the names of the fields, of γ and of β their meanings.
 func (p *Problem) unknowns() map[string]*formula.Expr {
-	meanings := map[string]*formula.Expr{}
+	meanings := map[string]*formula.Expr{"β": p.Sparsity.Formula}
 	for name, field := range map[string]string{"y": State, "u": Control, "p": Adjoint} {
 		meanings[name] = formula.Variable(field)
 		for axis := range Dimensions {
@@ -90,7 +110,7 @@ func (p *Problem) unknowns() map[string]*formula.Expr {
 	return meanings
 }
 
-// Density is the sum of the three.
+// Density is the sum of the three smooth ones.
 func (l Lagrangian) Density() *formula.Expr {
 	return formula.Call(formula.Add, formula.Call(formula.Add, l.Tracking, l.Effort), l.Constraint)
 }
@@ -119,6 +139,7 @@ func (l Lagrangian) FreeControl() *formula.Expr {
 }
 
 // ControlLaw is the control in the cells: a formula in the adjoint, the coordinates, γ and the parameters. It is 0 where the control does not act.
+// With zones it is the law of a control that could vary in them: see ZoneLaw.
 func (p *Problem) ControlLaw() *formula.Expr {
 	return formula.Call(formula.Cond, p.Acts(), p.projected(p.Lagrangian().FreeControl()), formula.Number(0))
 }
@@ -128,7 +149,7 @@ func (p *Problem) Acts() *formula.Expr {
 	if p.WallControl() {
 		return formula.Number(0)
 	}
-	return p.OnWalls(p.Control.Formula)
+	return p.OnWalls(p.acting())
 }
 
 // WallLaw is the control on the stretches of one condition. It depends on the state too if the flux's factor of u does.
@@ -160,15 +181,29 @@ func (p *Problem) Everywhere(inCells *formula.Expr, onWall func(condition int) *
 // WallReach is the distance within which a point lies on a controlled wall, so that one typed with seven digits does.
 func (l *Layout) WallReach() float64 { return 10 * l.domain.Resolution() }
 
-// projected keeps a control within the bounds.
+// ZoneLaw is a zone's control, as a formula in γ, the parameters and the Adjoint. That stands for the zone's mean
+// of p, which on a wall is first multiplied by the flux's factor of u.
+func (p *Problem) ZoneLaw(zone int) *formula.Expr {
+	return p.Proximal(p.Lagrangian().FreeControl(), p.unknowns()["gamma"], p.Zones[zone].Lower, p.Zones[zone].Upper)
+}
+
+// projected takes the free control to the admissible one.
 func (p *Problem) projected(u *formula.Expr) *formula.Expr {
-	if a := p.Lower.Formula; a != nil {
-		u = formula.Call(formula.Max, u, p.OnWalls(a))
+	return p.Proximal(u, p.unknowns()["gamma"], p.OnWalls(p.Lower.Formula), p.OnWalls(p.Upper.Formula))
+}
+
+// Proximal returns the u between the bounds that minimises curvature (u − v)²/2 + β|u|. Either bound may be nil.
+func (p *Problem) Proximal(v, curvature, lower, upper *formula.Expr) *formula.Expr {
+	if p.Sparse() {
+		v = formula.Template("max(v - β/c, 0) + min(v + β/c, 0)", map[string]*formula.Expr{"v": v, "β": p.Sparsity.Formula, "c": curvature})
 	}
-	if b := p.Upper.Formula; b != nil {
-		u = formula.Call(formula.Min, u, p.OnWalls(b))
+	if lower != nil {
+		v = formula.Call(formula.Max, v, lower)
 	}
-	return u
+	if upper != nil {
+		v = formula.Call(formula.Min, v, upper)
+	}
+	return v
 }
 
 // Written returns a part of the Lagrangian with the formulas of its symbols written out. Samples stay symbols.

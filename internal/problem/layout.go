@@ -7,12 +7,14 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// A Layout divides the boundary by its conditions, and the domain by its materials. Its curves stay in place over a family.
+// A Layout divides the boundary by its conditions, and the domain by its materials and zones, and places the sensors. Its curves stay in place over a family.
 type Layout struct {
 	Stretches  []Stretch // they cover the walls, in order
 	Conditions []Condition
 	Materials  []Material
 	Seams      []Seam
+	Zones      []Zone
+	Sensors    []Sensor
 	// MaterialIndex is the number of the material at a point of the closed domain.
 	MaterialIndex *formula.Expr
 
@@ -33,10 +35,14 @@ type Stretch struct {
 type Condition struct {
 	Name                string // of its walls, as typed
 	Value, Flux, Target Field
+	Zoning              Field // if zones divide the controlled walls: the number of the zone, from 1, or 0 where the factor of u is
 }
 
 // Fixed reports whether the state's value is given.
 func (c Condition) Fixed() bool { return c.Value.Formula != nil }
+
+// Free reports whether a flux is given.
+func (c Condition) Free() bool { return !c.Fixed() }
 
 // Controlled reports whether the control acts through the flux.
 func (c Condition) Controlled() bool { return !c.Fixed() && c.Flux.Formula.Uses(Control) }
@@ -51,6 +57,9 @@ func (c Condition) data() (all []*formula.Expr) {
 	}
 	if flux := c.Flux.Formula; flux != nil {
 		all = append(all, flux.Bind(map[string]float64{Control: 0}), flux.Derivative(Control))
+	}
+	if c.Zoning.Formula != nil {
+		all = append(all, c.Zoning.Formula)
 	}
 	return all
 }
@@ -71,9 +80,7 @@ type Seam struct {
 func (l *Layout) HasFixed() bool { return slices.ContainsFunc(l.Conditions, Condition.Fixed) }
 
 // HasFlux reports whether some wall has a flux.
-func (l *Layout) HasFlux() bool {
-	return slices.ContainsFunc(l.Conditions, func(c Condition) bool { return !c.Fixed() })
-}
+func (l *Layout) HasFlux() bool { return slices.ContainsFunc(l.Conditions, Condition.Free) }
 
 // WallControl reports whether the control acts on walls, and so nowhere else.
 func (l *Layout) WallControl() bool { return slices.ContainsFunc(l.Conditions, Condition.Controlled) }
@@ -131,6 +138,14 @@ func (l Layout) bind(values map[string]float64) Layout {
 	for _, f := range l.wallFields() {
 		f.Formula = f.Formula.Bind(values)
 	}
+	l.Zones = slices.Clone(l.Zones)
+	for i := range l.Zones {
+		for _, bound := range []**formula.Expr{&l.Zones[i].Lower, &l.Zones[i].Upper} {
+			if *bound != nil {
+				*bound = (*bound).Bind(values)
+			}
+		}
+	}
 	for i, m := range l.Materials {
 		l.Materials[i].Diffusion = m.Diffusion.Bind(values)
 	}
@@ -141,7 +156,7 @@ func (l Layout) bind(values map[string]float64) Layout {
 func (l *Layout) wallFields() (all []*Field) {
 	for i := range l.Conditions {
 		c := &l.Conditions[i]
-		all = append(all, &c.Value, &c.Flux, &c.Target)
+		all = append(all, &c.Value, &c.Flux, &c.Target, &c.Zoning)
 	}
 	return slices.DeleteFunc(all, func(f *Field) bool { return f.Formula == nil })
 }

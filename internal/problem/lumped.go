@@ -9,7 +9,7 @@ import (
 // Lumped is the problem for a state and a control that are each one number, and with no heat through fixed walls.
 // It gives both solvers their first guess and their scales.
 type Lumped struct {
-	Weight   float64 // the integral of w, and the length of the tracked walls
+	Weight   float64 // the integral of w, the length of the tracked walls, and the sensors' weights
 	Target   float64 // its weighted mean,
 	Variance float64 // and its weighted variance
 	Support  float64 // the area or length on which the control acts
@@ -35,9 +35,12 @@ func (in *Instance) lump() *Lumped {
 		}
 	}
 	track(cells.within(p.Domain, p.Observe.Formula), p.Observe.Func(), p.Target.Func())
+	for _, s := range p.Sensors {
+		targets, weights = append(targets, s.Reading), append(weights, s.Weight)
+	}
 	acting, one := rule{}, formula.Number(1)
 	if !p.WallControl() {
-		acting = cells.within(p.Domain, p.Control.Formula)
+		acting = cells.within(p.Domain, p.acting())
 		l.Support, l.gain = acting.of(one)(0), append(l.gain, acting.of(one))
 	}
 	l.uncontrolled = max(1-l.Support/p.Domain.Area(), 0) // no wall is in Support yet

@@ -38,15 +38,17 @@ func (p *Problem) read() (*Problem, error) {
 	var ofState []stage // formulas in y are checked for the states that the other data lead to
 	for _, d := range Data() {
 		switch read := (stage{d.Setting, func() error { return p.readDatum(d) }}); {
+		case d.Role == AtPoints:
+			stages = append(stages, stage{d.Setting, p.readSensors})
 		case d.read == nil:
-			stages, ofState = append(stages, stage{d.Setting, p.readWallValues}), append(ofState, stage{d.Setting, p.readFluxes})
-		case d.Symbol == "c":
+			stages, ofState = append(stages, stage{d.Setting, p.readWallValues}), append(ofState, stage{d.Setting, p.readFluxes}, stage{"PINN_DIFFUSION", p.findMaterials})
+		case d.Symbol == "c", d.Symbol == "Z": // the fluxes say whether zones lie on walls
 			ofState = append(ofState, read)
 		default:
 			stages = append(stages, read)
 		}
 	}
-	stages = append(append(stages, ofState...), stage{"PINN_DIFFUSION", p.findMaterials}, stage{"PINN_OBSERVE", p.findEquivalent})
+	stages = append(append(stages, ofState...), stage{"PINN_OBSERVE", p.findEquivalent})
 	stages = append(stages, stage{"PINN_LOWER and PINN_UPPER", p.checkBounds})
 	for _, d := range slices.Backward(Data()) { // later rows hold the higher derivatives, on which the others' checks rest
 		if d.check != nil {
@@ -64,7 +66,7 @@ func (p *Problem) read() (*Problem, error) {
 
 func (p *Problem) readDatum(d Datum) (err error) {
 	text, fields := cmp.Or(*d.text(&p.Statement), d.Default), d.fields(p)
-	if d.Role == AsTarget && p.tracksWallsAlone() {
+	if d.Role == AsTarget && p.untargeted() {
 		text = "0"
 	}
 	if d.samples != nil && *d.samples(&p.Statement) != nil {

@@ -1,6 +1,6 @@
 // Package problem says what is to be solved:
 //
-//	minimise ½ ∫ w (y − y_d)² + ½ ∫_walls (y − target)² + γ/2 ‖u‖²
+//	minimise ½ ∫ w (y − y_d)² + ½ ∫_walls (y − target)² + ½ Σᵢ ((y(xᵢ) − yᵢ)/σᵢ)² + γ/2 ‖u‖² + β ‖u‖₁
 //	subject to −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω,  y = g or κ ∂y/∂n = flux(x, y, u) on ∂Ω,  u_a ≤ u ≤ u_b.
 //
 // It reads the user's statement, refuses one that is wrong, and gives both solvers
@@ -31,10 +31,14 @@ type Statement struct {
 	Walls         string        `json:"walls,omitempty"`
 	Control       string        `json:"control,omitempty"`
 	Observe       string        `json:"observe,omitempty"`
+	Zones         string        `json:"zones,omitempty"`
+	Sensors       string        `json:"sensors,omitempty"` // the name of the table's file
+	Sparsity      string        `json:"sparsity,omitempty"`
 	Define        string        `json:"define,omitempty"`
 	Params        string        `json:"params,omitempty"`
 	TargetSamples *samples.Data `json:"target_samples,omitempty"`
 	SourceSamples *samples.Data `json:"source_samples,omitempty"`
+	SensorTable   *SensorTable  `json:"sensor_table,omitempty"`
 }
 
 // Paper returns the paper's problem, which is the default.
@@ -52,6 +56,8 @@ type Problem struct {
 
 	Target, Source, Boundary, Reaction, Lower, Upper, Diffusion, Control, Observe Field
 	Velocity                                                                      [Dimensions]Field
+	Sparsity                                                                      Field
+	Zoning                                                                        Field // if zones divide the cells: the number of the zone, from 1, or 0 outside them
 	Layout
 	Equivalent Equivalent
 
@@ -82,10 +88,19 @@ func (p *Problem) Linear() bool {
 // Bounded reports whether the control has a bound.
 func (p *Problem) Bounded() bool { return p.Lower.Formula != nil || p.Upper.Formula != nil }
 
+// Sparse reports whether the cost has the term β ‖u‖₁.
+func (p *Problem) Sparse() bool {
+	beta, constant := p.Sparsity.Formula.Constant()
+	return !constant || beta > 0
+}
+
+// Kinked reports whether the control law has a kink.
+func (p *Problem) Kinked() bool { return p.Bounded() || p.Sparse() }
+
 // Uncoupled reports whether the control is absent from a part of the domain, or the target.
 func (p *Problem) Uncoupled() bool {
 	constant := func(e *formula.Expr) bool { v, ok := e.Constant(); return ok && v != 0 }
-	return !constant(p.Acts()) || !constant(p.Observe.Formula)
+	return p.Zones != nil || !constant(p.Acts()) || !constant(p.Observe.Formula)
 }
 
 // Case is one member of a family.

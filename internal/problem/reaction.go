@@ -50,8 +50,8 @@ func (r region) values(f Field) Range {
 // states returns the range that an optimal state is drawn to: from the
 // boundary values to the target.
 func (p *Problem) states() Range {
-	states := p.onWalls(func(c Condition) Field { return c.Value }).join(p.onWalls(func(c Condition) Field { return c.Target }))
-	if p.tracksWallsAlone() {
+	states := p.onWalls(func(c Condition) Field { return c.Value }).join(p.onWalls(func(c Condition) Field { return c.Target })).join(p.readings())
+	if p.untargeted() {
 		return states
 	}
 	return states.join(p.region().values(p.Target))

@@ -49,9 +49,9 @@ func (p *Problem) readObserve(text string) (*formula.Expr, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case p.tracksWallsAlone() && p.Statement.Observe != "" && w.String() != "1":
-		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or select a part of a tracked wall with where")
-	case p.tracksWallsAlone():
+	case p.untargeted() && p.Statement.Observe != "" && w.String() != "1":
+		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or unset it: sensors have sigma, and a tracked wall has where")
+	case p.untargeted():
 		return formula.Number(0), nil
 	}
 	program, s := r.compile(w), r.search(w)
@@ -69,14 +69,18 @@ func (p *Problem) readObserve(text string) (*formula.Expr, error) {
 	return w, nil
 }
 
-// tracksWallsAlone reports whether the cost has no term in the cells but the control's.
-func (p *Problem) tracksWallsAlone() bool {
-	for _, source := range p.wallSources {
-		if source.target != nil {
-			return p.Statement.Target == "" && p.Statement.TargetSamples == nil
-		}
+// untargeted reports whether only walls or sensors are tracked.
+func (p *Problem) untargeted() bool {
+	tracked := p.Statement.SensorTable != nil || slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.target != nil })
+	return tracked && p.Statement.Target == "" && p.Statement.TargetSamples == nil
+}
+
+// acting is 1 where the control acts in the cells, unless it acts on walls.
+func (p *Problem) acting() *formula.Expr {
+	if zoning := p.Zoning.Formula; zoning != nil {
+		return formula.Call(formula.Cond, zoning, formula.Number(1), formula.Number(0))
 	}
-	return false
+	return p.Control.Formula
 }
 
 // throughout reports whether e is not zero somewhere in the domain, in the middle and at both ends of the family.
@@ -132,7 +136,7 @@ func (in *Instance) Unweighted() bool {
 	return constant && w == 1
 }
 
-// Projected reports whether the control law projects p/γ: onto bounds, or onto 0 outside a region.
+// Projected reports whether the control law projects p/γ: onto bounds, or onto 0 where it is small or outside a region.
 func (in *Instance) Projected() bool {
-	return in.bound.Bounded() || in.bound.Acts().Op != formula.Const
+	return in.bound.Kinked() || in.bound.Acts().Op != formula.Const
 }

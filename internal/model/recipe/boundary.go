@@ -57,7 +57,7 @@ func (rec onGraph) wallProduct() (*graph.Expr, bool) {
 	if slices.ContainsFunc(rec.corners, obtuse) {
 		return nil, false
 	}
-	product, free := rec.Constant(1), rec.problem.Arcs(func(c problem.Condition) bool { return !c.Fixed() })
+	product, free := rec.Constant(1), rec.problem.Arcs(problem.Condition.Free)
 	for _, w := range rec.fixedWalls() {
 		if !rec.bounds(w) || slices.ContainsFunc(free, func(a geometry.Arc) bool { return rec.domain.Follows(a.Curve, w) }) {
 			return nil, false

@@ -1,0 +1,223 @@
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+)
+
+// MaxZones limits PINN_ZONES.
+const MaxZones = 64
+
+const zoneGrammar = "write zones such as west: rect(0,0.4,0,1); east: x1>0.6"
+
+// A Zone is a part of the domain, or of the controlled walls, on which the control is one number. It stays in place over a family.
+type Zone struct {
+	Name         string        // as typed
+	Where        *formula.Expr // 1 in it and else 0, in the coordinates alone
+	Inside       geometry.Point
+	Box          geometry.Box  // round it
+	Lower, Upper *formula.Expr // the tightest values of the bounds in it, in γ and the parameters; nil for none
+
+	rule func() Rule
+}
+
+// Rule is an accurate quadrature on the zone, of some thousand points.
+func (z Zone) Rule() Rule { return z.rule() }
+
+// opensZone matches a name and its colon. The colon of a choice, c ? a : b, has a question mark before it.
+var opensZone = regexp.MustCompile(`^\s*([\pL\d][\pL\d _.-]*?)\s*:`)
+
+// splitZones cuts at semicolons, and at a line that begins another zone.
+func splitZones(text string) []string {
+	return splitItems(text, func(current, line string) bool {
+		return opensZone.MatchString(line) && strings.Count(current, ":") > strings.Count(current, "?")
+	})
+}
+
+// readZones returns the number of the zone at each place, counted from 1, and 0 outside them all.
+func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
+	if len(text) > MaxZones*formula.MaxLength/4 {
+		return nil, fmt.Errorf("it has %d characters, and the limit is %d; name its parts in PINN_DEFINE", len(text), MaxZones*formula.MaxLength/4)
+	}
+	items := splitZones(formula.Uncommented(text))
+	if len(items) > MaxZones {
+		return nil, fmt.Errorf("there are %d zones, and the limit is %d; join some with ||, or unset it for a control that varies freely", len(items), MaxZones)
+	} else if len(items) == 0 {
+		return nil, nil
+	} else if _, everywhere := p.Control.Formula.Constant(); !everywhere {
+		return nil, errors.New("the zones say where the control acts, and so does PINN_CONTROL; unset that, or write its condition into the zones with &&")
+	}
+	conditions := make([]*formula.Expr, len(items))
+	for i, item := range items {
+		head := opensZone.FindStringSubmatch(item)
+		if head == nil {
+			return nil, fmt.Errorf("%.60q needs a name, a colon and a condition; %s", brief(item), zoneGrammar)
+		}
+		if conditions[i], err = p.addZone(head[1], item[len(head[0]):]); err != nil {
+			return nil, fmt.Errorf("the zone %.40q: %w", head[1], err)
+		}
+	}
+	if err := p.requireApart(); err != nil {
+		return nil, err
+	}
+	zoning = formula.Number(0)
+	for i, where := range slices.Backward(conditions) {
+		zoning = formula.Call(formula.Cond, where, formula.Number(float64(i+1)), zoning)
+	}
+	if !p.WallControl() {
+		return zoning, nil
+	}
+	for k, c := range p.Conditions {
+		if c.Controlled() {
+			acting := formula.Call(formula.Cond, zoning, c.Flux.Formula.Derivative(Control), formula.Number(0))
+			p.Conditions[k].Flux.Formula, p.Conditions[k].Zoning.Formula = withGain(c.Flux.Formula, acting), zoning
+		}
+	}
+	return nil, nil
+}
+
+// addZone returns the zone's condition, with the parameters still in it.
+func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
+	if slices.ContainsFunc(p.Zones, func(z Zone) bool { return strings.EqualFold(z.Name, name) }) {
+		return nil, errors.New("its name is given twice; rename one, or join them with ||")
+	} else if strings.Count(text, ":") > strings.Count(text, "?") {
+		return nil, errors.New("it runs into the next zone; put ; between them")
+	}
+	condition, err := p.parseCondition(text)
+	if err != nil {
+		return nil, err
+	}
+	if input := p.varyingIn(condition); input != "" {
+		return nil, fmt.Errorf("a zone cannot move with %s yet; make one run for each place, or let PINN_CONTROL move", input)
+	}
+	z := Zone{Name: name, Where: formula.Call(formula.Cond, condition.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))}
+	if z.Where, err = plane(p.Domain).accept(z.Where); err != nil {
+		return nil, err
+	}
+	z.Box, z.rule = p.boxAround(z.Where), sync.OnceValue(func() Rule { return p.ruleOn(z.Where) })
+	r := plane(p.Domain)
+	r.variables[0].Range, r.variables[1].Range = Range{z.Box.Min.X1, z.Box.Max.X1}, Range{z.Box.Min.X2, z.Box.Max.X2}
+	switch centre := z.Box.Centre(); {
+	case p.WallControl() && len(z.Rule().Points) == 0:
+		return nil, errors.New("it is empty: a flux in PINN_WALLS has u, so zones divide those walls, and its condition holds on no part of them")
+	case p.WallControl():
+		z.Inside = z.Rule().Points[len(z.Rule().Points)/2]
+	case r.clearlyIn(z.Where, centre):
+		z.Inside = centre
+	default:
+		at := r.witness(z.Where)
+		if at == nil {
+			return nil, errors.New("it is empty, as its condition holds nowhere in the domain; check it against the domain's coordinates")
+		}
+		z.Inside = place(at)
+	}
+	p.Zones = append(p.Zones, z)
+	return condition, nil
+}
+
+// clearlyIn reports whether e is not zero at a point of the domain, and all round it.
+func (r region) clearlyIn(e *formula.Expr, x geometry.Point) bool {
+	f := function(e)
+	return r.domain.Distance(x) > r.domain.Resolution() && f.at(x) != 0 &&
+		!slices.ContainsFunc(compass[:], func(direction geometry.Point) bool { return f.at(x.Add(direction.Scale(r.domain.Resolution()))) == 0 })
+}
+
+// requireApart refuses zones that share more than a border.
+func (p *Problem) requireApart() error {
+	for i, a := range p.Zones {
+		for _, b := range p.Zones[:i] {
+			shared := min(min(a.Box.Max.X1, b.Box.Max.X1)-max(a.Box.Min.X1, b.Box.Min.X1), min(a.Box.Max.X2, b.Box.Max.X2)-max(a.Box.Min.X2, b.Box.Min.X2))
+			if shared < p.Domain.Resolution() && !p.WallControl() || shared < 0 {
+				continue
+			}
+			if both := p.ruleOn(formula.Call(formula.And, a.Where, b.Where)); len(both.Points) > 0 && both.Size() > 1e-6*min(a.Rule().Size(), b.Rule().Size()) {
+				x := both.Points[len(both.Points)/2]
+				return fmt.Errorf("the zones %.40q and %.40q overlap, as at (%.4g, %.4g); move one, or take it out of the other with && !", b.Name, a.Name, x.X1, x.X2)
+			}
+		}
+	}
+	return nil
+}
+
+// boundZones finds each zone's bounds.
+func (p *Problem) boundZones() (err error) {
+	for i := range p.Zones {
+		z := &p.Zones[i]
+		if z.Lower, err = p.tightest(*z, p.Lower.Formula, 1); err != nil {
+			return err
+		}
+		if z.Upper, err = p.tightest(*z, p.Upper.Formula, -1); err != nil {
+			return err
+		}
+		for _, c := range p.landmarkCases() {
+			if z.Lower != nil && z.Upper != nil && p.Value(z.Lower, c) > p.Value(z.Upper, c)+1e-12*math.Abs(p.Value(z.Upper, c)) {
+				return fmt.Errorf("in the zone %.40q PINN_LOWER rises to %.6g and PINN_UPPER falls to %.6g, so no constant lies between them; widen the bounds, or split the zone",
+					z.Name, p.Value(z.Lower, c), p.Value(z.Upper, c))
+			}
+		}
+	}
+	return nil
+}
+
+// tightest returns a bound at the point of the zone where it is greatest, or for the sign −1 least.
+func (p *Problem) tightest(z Zone, bound *formula.Expr, sign float64) (*formula.Expr, error) {
+	if bound == nil || !spatial(bound) {
+		return bound, nil
+	}
+	var there *formula.Expr
+	for _, c := range p.landmarkCases() {
+		f := function(bound.Bind(p.Values(c)).Times(sign))
+		x := p.summit(z, f)
+		if there == nil {
+			there = bound.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
+		} else if f.at(x)-sign*p.Value(there, c) > 1e-7*math.Abs(f.at(x)) {
+			return nil, fmt.Errorf("in the zone %.40q, the place where a bound is tightest moves over the family; give the zone one bound, as in x1<0.5 ? 4000 : 6000", z.Name)
+		}
+	}
+	return there, nil
+}
+
+// summit climbs from the best point of the zone's rule, by steps in random directions.
+func (p *Problem) summit(z Zone, f Func) geometry.Point {
+	r, where, rng := plane(p.Domain), function(z.Where), rand.New(rand.NewPCG(0, 0))
+	if p.WallControl() {
+		r.onBoundary, r.arcs, where = true, p.Arcs(Condition.Controlled), function(p.OnWalls(z.Where))
+	}
+	best := z.Inside
+	for _, x := range z.Rule().Points {
+		if f.at(x) > f.at(best) {
+			best = x
+		}
+	}
+	for step := z.Box.Side() / 16; step > 1e3*p.Domain.Rounding(); step *= 0.9 {
+		for range 4 {
+			x := r.project(best.Add(geometry.Heading(2 * math.Pi * rng.Float64()).Scale(step)))
+			back := func(t float64) geometry.Point { return r.project(x.Add(z.Inside.Sub(x).Scale(t))) }
+			if where.at(x) == 0 { // so that it slides along the border
+				x = back(bisect(func(t float64) float64 { return where.at(back(t)) }, 0, 1) + 1e-9)
+			}
+			if where.at(x) != 0 && f.at(x) > f.at(best) {
+				best = x
+			}
+		}
+	}
+	return best
+}
+
+// zonesUnderstood lists the zones' names and conditions.
+func (p *Problem) zonesUnderstood() string {
+	var parts []string
+	for _, z := range p.Zones {
+		parts = append(parts, z.Name+": "+z.Where.String())
+	}
+	return strings.Join(parts, "; ")
+}
