@@ -93,12 +93,15 @@ func perform(ctx context.Context, file config.File) (train.Status, error) {
 	if err != nil {
 		return "", err
 	}
+	if s.Task == config.Evaluate {
+		s.Notes = file.Departures(s.Settings)
+	}
+	for _, note := range s.Notes {
+		fmt.Fprintln(os.Stderr, "pinnoc: note:", note)
+	}
 	graph.SetFusion(!s.Method.Unfused)
 	switch s.Task {
 	case config.Evaluate:
-		for _, note := range file.Departures(s.Settings) {
-			fmt.Fprintln(os.Stderr, "pinnoc: note:", note)
-		}
 		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)
 	case config.Experiment:
 		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })

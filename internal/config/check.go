@@ -15,9 +15,14 @@ func (v variable) serves(t Task) bool { return slices.Contains(v.tasks, string(t
 
 func (s Settings) variesGamma() bool { return strings.Contains(s.Problem.Gamma, "..") }
 
+func (s Settings) variesParams() bool { return strings.Contains(s.Problem.Params, "..") }
+
 var wallTarget = regexp.MustCompile(`(?i)[:,]\s*target\s*=`)
 
-func (s Settings) tracksWalls() bool { return wallTarget.MatchString(s.Problem.Walls) }
+// tracksElsewhere reports whether a wall has a target, or there are sensors.
+func (s Settings) tracksElsewhere() bool {
+	return wallTarget.MatchString(s.Problem.Walls) || s.Problem.Sensors != ""
+}
 
 // checkTask refuses a variable that the task would ignore, and a task that lacks what it needs.
 func (s Settings) checkTask() error {
@@ -27,15 +32,12 @@ func (s Settings) checkTask() error {
 			return fmt.Errorf("%s has no effect on the task %s; unset it, or set PINN_TASK to %s", v.name, s.Task, alternatives(v.tasks))
 		}
 	}
-	switch {
-	case s.Task == Evaluate && s.Model == "":
+	if s.Task == Evaluate && s.Model == "" {
 		return errors.New("PINN_TASK=evaluate needs PINN_MODEL: a model.json, or the folder of its run")
-	case s.Task == Evaluate && s.At == "":
-		return errors.New("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
-		if given(name) && !given("PINN_TARGET") && !s.tracksWalls() && s.Model == "" {
-			return fmt.Errorf("%s is set but PINN_TARGET is not; set it too, as the default %s belongs to the paper's problem", name, s.Problem.Target)
+		if given(name) && !given("PINN_TARGET") && !s.tracksElsewhere() && s.Model == "" {
+			return fmt.Errorf("%s is set but PINN_TARGET is not; set it or PINN_SENSORS, as the default %s belongs to the paper's problem", name, s.Problem.Target)
 		}
 	}
 	return nil
@@ -73,8 +75,11 @@ func (s Settings) checkCombinations() error {
 		}
 	}
 	switch m := s.Method; {
-	case s.Problem.Target == "" && !s.tracksWalls():
-		return errors.New("PINN_TARGET: without it nothing is tracked; give a formula or a file, or give a wall a target= in PINN_WALLS")
+	case s.Problem.Target == "" && !s.tracksElsewhere():
+		return errors.New("PINN_TARGET: without it nothing is tracked; give a formula or a file, or PINN_SENSORS, or give a wall a target= in PINN_WALLS")
+	case s.Task == Solve && s.Problem.Sensors != "" && (s.variesParams() || s.variesGamma() && !chosen("PINN_MISFIT")):
+		return errors.New("PINN_SENSORS: one model cannot fit sensors over a range of PINN_GAMMA or PINN_PARAMS yet; " +
+			"set PINN_TASK=baseline, which can, or give single values, or let PINN_MISFIT choose γ")
 	case m.BoundaryPoints == 0:
 		return errors.New("PINN_BOUNDARY_POINTS=0 leaves the full system without its boundary conditions; give some points, or set PINN_SYSTEM=reduced")
 	case m.GammaSamples == 1:

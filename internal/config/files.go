@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 	"pinnoc/internal/problem/samples"
+	"pinnoc/internal/problem/sensors"
 )
 
 // fileName matches what no formula can be: text that starts as a path does, or ends in an extension
@@ -19,33 +21,38 @@ var fileName = regexp.MustCompile(`^(\.{0,2}|~|[A-Za-z]:)[/\\]|[^.]\.(gz|[A-Za-z
 func namesFile(name, value string) bool {
 	takesSamples := func(d problem.Datum) bool { return d.Setting == name && d.Samples(new(problem.Statement)) != nil }
 	return value != "" && slices.Contains([]string{"PINN_OUT", "PINN_AT", "PINN_MODEL"}, name) ||
+		value != "" && name == "PINN_SENSORS" && keyword(value) != "none" ||
 		fileName.MatchString(value) && slices.ContainsFunc(problem.Data(), takesSamples)
 }
 
-// loadSamples reads the files that the target and the source name. saved is the problem of PINN_MODEL, or the default one.
-func loadSamples(p *problem.Statement, saved problem.Statement) (err error) {
+// loadFiles reads the files that the problem's data name. saved is the problem of PINN_MODEL, or the default one.
+func (s *Settings) loadFiles(saved problem.Statement) (err error) {
+	p := &s.Problem
 	for _, d := range problem.Data() {
 		switch text := *d.Text(p); {
+		case d.Role == problem.AtPoints:
+			p.SensorTable, err = contentOf(d.Setting, text, saved.Sensors, saved.SensorTable, s.loadSensors)
 		case d.Samples(p) != nil:
-			if *d.Samples(p), err = samplesOf(d.Setting, text, *d.Text(&saved), *d.Samples(&saved)); err != nil {
-				return err
-			}
+			*d.Samples(p), err = contentOf(d.Setting, text, *d.Text(&saved), *d.Samples(&saved), samples.Load)
 		case fileName.MatchString(text):
-			return fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET and PINN_SOURCE take one; give a formula", d.Setting, text)
+			err = fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET, PINN_SOURCE and PINN_SENSORS take one; give a formula", d.Setting, text)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// samplesOf returns nil for a formula. A saved model's samples stand in for their file where that is gone.
-func samplesOf(name, value, savedValue string, saved *samples.Data) (*samples.Data, error) {
+// contentOf returns nil for a formula. A saved model's copy stands in for its file where that is gone.
+func contentOf[T samples.Data | problem.SensorTable](name, value, savedValue string, saved *T, load func(path string) (*T, error)) (*T, error) {
 	if !given(name) {
 		return saved, nil
 	}
-	if !fileName.MatchString(value) {
+	if !namesFile(name, value) {
 		return nil, nil
 	}
-	data, err := samples.Load(value)
+	data, err := load(value)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && value == savedValue:
 		return saved, nil
@@ -55,4 +62,21 @@ func samplesOf(name, value, savedValue string, saved *samples.Data) (*samples.Da
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return data, nil
+}
+
+func (s *Settings) loadSensors(path string) (*problem.SensorTable, error) {
+	file, err := sensors.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range file.Notes {
+		s.Notes = append(s.Notes, path+": "+note)
+	}
+	defined, _ := s.definitions()
+	if domain, err := geometry.ParseWith(defined, s.Problem.Domain); err == nil { // else problem.New says what is wrong
+		if err := file.MeantFor(domain.Bounds()); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return &file.SensorTable, nil
 }

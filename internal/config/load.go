@@ -53,7 +53,10 @@ func Load(file File, saved func(path string) (problem.Statement, train.System, e
 	if err := s.checkCombinations(); err != nil {
 		return Settings{}, err
 	}
-	if err := loadSamples(&s.Problem, base.Problem); err != nil {
+	if err := s.readMisfit(); err != nil {
+		return Settings{}, err
+	}
+	if err := s.loadFiles(base.Problem); err != nil {
 		return Settings{}, err
 	}
 	return s, nil
@@ -61,6 +64,9 @@ func Load(file File, saved func(path string) (problem.Statement, train.System, e
 
 // given reports whether the variable is set and not empty.
 func given(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
+
+// chosen reports whether the variable is given, and not as none.
+func chosen(name string) bool { return given(name) && keyword(os.Getenv(name)) != "none" }
 
 func decode(s *Settings) error {
 	spec := bind(s)
@@ -117,9 +123,9 @@ func (s *Settings) fitCounts() {
 	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, train.PaperGammaSamples)
 }
 
-// fitTarget takes the default target away where a wall has one.
+// fitTarget takes the default target away where walls or sensors are tracked.
 func (s *Settings) fitTarget() {
-	if s.tracksWalls() && !given("PINN_TARGET") && s.Model == "" {
+	if s.tracksElsewhere() && !given("PINN_TARGET") && s.Model == "" {
 		s.Problem.Target = ""
 	}
 }

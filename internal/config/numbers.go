@@ -32,6 +32,18 @@ func (n number) Decode(value string) error {
 	return nil
 }
 
+// deferred is a number that may use PINN_DEFINE, and so is read after the other variables. "none" is 0.
+type deferred struct{ to *float64 }
+
+func (d deferred) String() string {
+	if *d.to == 0 {
+		return "none"
+	}
+	return number{to: d.to}.String()
+}
+
+func (deferred) Decode(string) error { return nil }
+
 // count is a whole number from low to high.
 type count struct {
 	to        *int

@@ -51,6 +51,11 @@ func ReadFile(path string) (File, error) {
 	} else if len(entries) == 0 {
 		return File{}, fmt.Errorf("%s sets no PINN_ variable; write lines such as PINN_GAMMA=1e-4", path)
 	}
+	for name, other := range map[string]string{"PINN_GAMMA": "PINN_MISFIT", "PINN_MISFIT": "PINN_GAMMA"} { // two ways to set γ
+		if chosen(other) {
+			delete(entries, name)
+		}
+	}
 	for name, e := range entries {
 		if namesFile(name, e.value) {
 			e.value = beside(path, e.value)
@@ -201,7 +206,7 @@ func (f File) Locate(err error) error {
 func (f File) Departures(s Settings) (notes []string) {
 	for _, v := range describe(s) {
 		e, ok := f.entries[v.name]
-		if ok && e.value != "" && slices.Contains(ProblemVariables(), v.name) && !namesFile(v.name, e.value) &&
+		if ok && e.value != "" && slices.Contains(ProblemVariables(), v.name) && v.name != "PINN_MISFIT" && !namesFile(v.name, e.value) &&
 			!slices.Equal(strings.Fields(e.value), strings.Fields(v.value)) {
 			notes = append(notes, fmt.Sprintf("%s, line %d is passed over: the model has %s=%.60q", f.path, e.line, v.name, v.value))
 		}

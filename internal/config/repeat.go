@@ -16,6 +16,9 @@ func (s Settings) Environment() map[string]string {
 			env[v.name] = v.value
 		}
 	}
+	if s.Misfit > 0 {
+		delete(env, "PINN_GAMMA")
+	}
 	return env
 }
 

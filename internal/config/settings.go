@@ -30,6 +30,7 @@ type Settings struct {
 	Task                   Task
 	Out, At, Model, Preset string
 	Problem                problem.Statement
+	Misfit                 float64 // the rms_misfit for which γ is to be chosen, while Problem.Gamma only stands in; 0: none
 	Method                 train.Method
 	Tolerance              float64       // 0: run the given epochs and steps
 	TimeLimit              time.Duration // 0: none
@@ -37,6 +38,7 @@ type Settings struct {
 	Experiment             string
 	Runs                   int
 	Shard                  Shard
+	Notes                  []string // on how the files were read
 }
 
 // Default returns the settings of an empty environment: the paper's problem and the default solver.

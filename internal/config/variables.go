@@ -43,6 +43,7 @@ type variables struct {
 
 	Define optional `tasks:"solve baseline" usual:"none" desc:"named formulas: k=167; core=disc(0,0,0.1)" group:"The problem"`
 	Gamma  text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1"`
+	Misfit deferred `tasks:"solve baseline" usual:"none" desc:"in place of γ: the rms misfit to choose it for"`
 	Data   data     `tasks:"solve baseline" ignored:"true"` // a variable for each row of problem.Data
 	Domain text     `tasks:"solve baseline" usual:"rect(-1,1,-1,1)" desc:"rect, disc or polygon; A - B cuts a hole"`
 	Params optional `tasks:"solve baseline" usual:"none" desc:"inputs of a family: mu=0.5..3,top=1..5"`
@@ -85,7 +86,7 @@ func bind(s *Settings) *variables {
 		Task: choice[Task]{&s.Task, []Task{Solve, Baseline, Evaluate, Experiment}},
 		Out:  path{&s.Out}, At: path{&s.At}, Model: path{&s.Model},
 
-		Define: optional{&p.Define}, Gamma: text{&p.Gamma}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},
+		Define: optional{&p.Define}, Gamma: text{&p.Gamma}, Misfit: deferred{&s.Misfit}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},
 
 		Tolerance: number{&s.Tolerance, 0, math.Nextafter(1, 0), "at least 0 and below 1, such as 1e-4"},
 		TimeLimit: duration{&s.TimeLimit},

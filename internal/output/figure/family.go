@@ -49,6 +49,9 @@ func (e Errors) Draw(w io.Writer) error {
 type Tradeoff struct {
 	Gamma, Misfit, ControlNorm                         []float64
 	BaselineGamma, BaselineMisfit, BaselineControlNorm []float64
+	// Unit ends the misfit's label. Chosen is the one of BaselineGamma that has the misfit Asked; both are 0 if γ was given.
+	Unit          string
+	Chosen, Asked float64
 }
 
 // Draw writes the figure as PNG. The panels against γ let a user read off the γ of

@@ -155,8 +155,8 @@ func TestExamplesLeaveTheirEdgesBlank(t *testing.T) {
 	misfit, norm := []float64{1.5, 2, 2.7, 3.8, 4.2}, []float64{80, 36, 17, 4.5, 0.5}
 	figures := map[string]func(io.Writer) error{
 		"training": exampleTraining(2, 100).Draw, "terms": exampleTraining(40, 300).Draw, "architecture": Architecture,
-		"tradeoff":          Tradeoff{gamma, misfit, norm, gamma, misfit, norm}.Draw,
-		"baseline-tradeoff": Tradeoff{nil, nil, nil, gamma, misfit, norm}.Draw,
+		"tradeoff":          Tradeoff{gamma, misfit, norm, gamma, misfit, norm, "in the unit of y", 0, 0}.Draw,
+		"baseline-tradeoff": Tradeoff{nil, nil, nil, gamma, misfit, norm, "in standard deviations σ", 1e-2, 2.7}.Draw,
 		"errors":            Errors{[]Input{{"γ", gamma, true}, {"a", norm, false}, {"b", misfit, false}}, misfit, norm, 0, 100}.Draw,
 	}
 	for i, domain := range []string{"rect(-1,1,-1,1)", "rect(0,0.003,0,0.001) - disc(0.001,0.0005,0.0002)",
@@ -186,7 +186,7 @@ func TestAnyNumbersGiveAPicture(t *testing.T) {
 		{1e-320, 2e-320}, {1e-299, 1e299}, {-math.MaxFloat64, math.MaxFloat64}, {1, 1 + 1e-15}, {1, 1 + 1e-11}} {
 		series, fields := []Series{{"a", v, v}, {"b", []float64{1, 2, 3}, v}}, &Fields{v, v, nil}
 		render(t, "odd-training", Training{Losses: series, Weights: series, Errors: series, NewtonFrom: nan}.Draw)
-		render(t, "odd-tradeoff", Tradeoff{v, v, v, v, nil, v}.Draw)
+		render(t, "odd-tradeoff", Tradeoff{v, v, v, v, nil, v, "", 5, nan}.Draw)
 		render(t, "odd-errors", Errors{Inputs: []Input{{"γ", v, true}}, State: v, Control: v, Tolerance: inf}.Draw)
 		render(t, "odd-solution", Solution{Raster: r, Target: v, Model: fields, Baseline: fields}.Draw)
 	}

@@ -41,10 +41,16 @@ func (t *Table) readBody(h header, body string) error {
 		}
 		t.Lines = append(t.Lines, row.line)
 		for i := range t.Columns {
-			value, mark := math.NaN(), markSet(0)
+			cell := ""
 			if i < len(row.cells) {
-				value, mark = found[i].read(row.cells[i], row.line)
+				cell = row.cells[i]
 			}
+			if t.Cells != nil {
+				if t.Cells[i] = append(t.Cells[i], cell); !strings.ContainsAny(cell, "0123456789") {
+					cell = ""
+				}
+			}
+			value, mark := found[i].read(cell, row.line)
 			t.Columns[i], marks = append(t.Columns[i], value), marks|mark
 		}
 	}
@@ -68,9 +74,9 @@ func isUnits(cells []string) bool {
 }
 
 func (t *Table) takeUnits(cells []string) {
-	for i, cell := range cells[:min(len(cells), len(t.units))] {
-		if t.units[i] == "" {
-			t.units[i] = bareUnit(cell)
+	for i, cell := range cells[:min(len(cells), len(t.Units))] {
+		if t.Units[i] == "" {
+			t.Units[i] = bareUnit(cell)
 		}
 	}
 }

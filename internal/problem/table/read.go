@@ -26,7 +26,12 @@ const maxSeparators = 1 << 20
 var errTooLarge = fmt.Errorf("the file is over the limit of %d MiB; split it or thin it out", MaxBytes>>20)
 
 // Read reads a CSV file. Columns x1 and x2, where present, must hold a number in every row.
-func Read(path string) (*Table, error) {
+func Read(path string) (*Table, error) { return read(path, false) }
+
+// ReadLog is Read for a logger's file. It keeps the cells' text, and takes a word such as OPEN for a missing number.
+func ReadLog(path string) (*Table, error) { return read(path, true) }
+
+func read(path string, log bool) (*Table, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +41,7 @@ func Read(path string) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return parse(path, text)
+	return parse(path, text, log)
 }
 
 func readText(file *os.File) (string, error) {
@@ -61,7 +66,7 @@ func readText(file *os.File) (string, error) {
 	return text.String(), nil
 }
 
-func parse(path, text string) (*Table, error) {
+func parse(path, text string, log bool) (*Table, error) {
 	// Where lines end in CR alone, a quoted cell may still hold an LF.
 	if strings.Count(text, "\r") > strings.Count(text, "\n") && !strings.Contains(text, "\r\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
@@ -74,7 +79,10 @@ func parse(path, text string) (*Table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	t := &Table{Names: head.names, Lines: make([]int, 0, lines), path: path, units: head.units}
+	t := &Table{Names: head.names, Lines: make([]int, 0, lines), Headings: head.cells, Units: head.units, path: path}
+	if log {
+		t.Cells = make([][]string, len(t.Names))
+	}
 	for range t.Names {
 		t.Columns = append(t.Columns, make([]float64, 0, lines))
 	}

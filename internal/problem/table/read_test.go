@@ -153,7 +153,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("title\r\nx;y;\"a\"\"b\"\r\n1.250,5;\"2\n\";NaN\r\n")
 	f.Add("# x y t [K]\n1 2 \"3\"")
 	f.Fuzz(func(t *testing.T, text string) {
-		table, err := parse("fuzz.csv", text)
+		table, err := parse("fuzz.csv", text, false)
 		if err != nil {
 			return
 		}

@@ -10,13 +10,15 @@ import (
 
 // Table holds the columns of a file. A cell that is blank or holds no number is NaN.
 type Table struct {
-	Names   []string // in lower case and without units; x and y, or ParaView's points, are x1 and x2 where those are absent
-	Columns [][]float64
-	Lines   []int // the file's line of each row
+	Names    []string // in lower case and without units; x and y, or ParaView's points, are x1 and x2 where those are absent
+	Columns  [][]float64
+	Lines    []int      // the file's line of each row
+	Headings []string   // as written
+	Units    []string   // in lower case; "" where the file gives none
+	Cells    [][]string // by column, as written; only ReadLog keeps them
 
 	path   string
-	units  []string // by column, in lower case; "" where the file gives none
-	faults []fault  // each column's first cell that is neither a number nor blank
+	faults []fault // each column's first cell that is neither a number nor blank
 }
 
 // fault is a cell that cannot be read. Its line is 0 if there is none.
@@ -45,7 +47,7 @@ func (t *Table) Column(name string) ([]float64, bool) {
 // Unit returns the unit that the file gives for the named column, or "".
 func (t *Table) Unit(name string) string {
 	if i := slices.Index(t.Names, normalise(name)); i >= 0 {
-		return t.units[i]
+		return t.Units[i]
 	}
 	return ""
 }
@@ -71,9 +73,14 @@ func (t *Table) NumbersOrBlanks(name string) ([]float64, error) {
 		return nil, fmt.Errorf("%s has no column %s; its header names %.200q", t.path, name, strings.Join(t.Names, ", "))
 	case slices.Contains(t.Names[i+1:], key):
 		return nil, fmt.Errorf("%s has two columns named %s; rename or delete one", t.path, name)
-	case t.faults[i].line > 0:
-		f := t.faults[i]
-		return nil, fmt.Errorf("%s, line %d, column %s: %.40q %s", t.path, f.line, name, f.cell, f.cause)
+	}
+	return t.NumbersIn(i)
+}
+
+// NumbersIn is NumbersOrBlanks for the i-th column.
+func (t *Table) NumbersIn(i int) ([]float64, error) {
+	if f := t.faults[i]; f.line > 0 {
+		return nil, fmt.Errorf("%s, line %d, column %s: %.40q %s", t.path, f.line, t.Names[i], f.cell, f.cause)
 	}
 	return t.Columns[i], nil
 }

@@ -34,7 +34,7 @@ func TestWrittenNumbersReadBackInAnyDialect(t *testing.T) {
 		}
 		for _, dialect := range [][]string{{}, {",", ";", ".", ","}, {",", "\t", "\n", "\r\n"}, {",", "  "}, {"\n", ",\n\n"}} {
 			text := strings.NewReplacer(dialect...).Replace(written.String())
-			table, err := parse("data.csv", text)
+			table, err := parse("data.csv", text, false)
 			if got, err := numbers(table, err, names...); err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("%d rows as %q differ: %v", rows, dialect, err)
 			}
