@@ -40,7 +40,8 @@ type result struct {
 // adaptation refines a mesh where the solutions of two orders differ.
 type adaptation struct {
 	*solver
-	order        int // the lower one; 0 until chosen
+	order        int    // the lower one; 0 until chosen
+	guess        *field // for the first round
 	low, high    *field
 	comparison   comparison
 	rounds, work int
@@ -50,16 +51,15 @@ type adaptation struct {
 }
 
 // onAdaptedMesh is Solve when the mesh is left to choose.
-func (s *solver) onAdaptedMesh() (result, error) {
-	a := &adaptation{solver: s, order: s.options.Order}
-	if a.order == 0 {
-		if err := a.reach(s.tolerance); err != nil {
+func (a *adaptation) onAdaptedMesh() (result, error) {
+	if a.options.Order == 0 {
+		if err := a.reach(a.tolerance); err != nil {
 			return result{}, err
 		}
 		return a.best(), nil
 	}
 	// The lower order's error is the distance, plus the higher's error, which is less than that.
-	if err := a.reach(s.tolerance / 2); err != nil {
+	if err := a.reach(a.tolerance / 2); err != nil {
 		return result{}, err
 	}
 	return result{a.low, 2 * a.best().estimate, a.high}, nil
@@ -123,11 +123,7 @@ func (a *adaptation) start(tolerance float64) error {
 			a.order--
 		}
 	}
-	guess, err := a.approach()
-	if err != nil {
-		return err
-	}
-	return a.solveBoth(m, guess)
+	return a.solveBoth(m, a.guess)
 }
 
 // solveBoth does a round. If that fails, the previous one's fields remain.

@@ -36,6 +36,8 @@ type solver struct {
 	cells *equations
 	walls []*equations // of each condition; nil for a fixed one
 
+	zoning *zoning
+
 	root      float64 // √γ, for the γ of the plain problem that has the same scales
 	offset    float64 // the base state, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
@@ -56,17 +58,29 @@ func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, err
 	}
 	s := newSolver(ctx, in, o)
 	defer s.pool.Close()
-	solve := s.onGivenMesh
-	if o.Cells == 0 {
-		solve = s.onAdaptedMesh
-	}
-	r, err := solve()
+	guess, err := s.approach()
 	if err != nil {
 		return nil, err
 	}
+	r, err := s.solveFrom(&adaptation{solver: s, order: o.Order, guess: guess})
+	if err != nil {
+		return nil, err
+	}
+	return s.finish(r)
+}
+
+// solveFrom goes on with an adaptation, which only judges if the mesh is given.
+func (s *solver) solveFrom(a *adaptation) (result, error) {
+	if s.options.Cells == 0 {
+		return a.onAdaptedMesh()
+	}
+	return s.onGivenMesh(a.guess)
+}
+
+func (s *solver) finish(r result) (*Solution, error) {
 	solution := s.report(r)
-	if err := ctx.Err(); errors.Is(err, context.DeadlineExceeded) { // which may have cut the report's integrals short
-		s.ctx = context.WithoutCancel(ctx)
+	if err := s.ctx.Err(); errors.Is(err, context.DeadlineExceeded) { // which may have cut the report's integrals short
+		s.ctx = context.WithoutCancel(s.ctx)
 		return s.report(r), nil
 	} else if err != nil {
 		return nil, err
@@ -81,6 +95,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
 		breaks:    in.BoundaryBreaks(),
 		offset:    in.BaseState(),
+		zoning:    newZoning(in),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
 	s.scales = s.measureScales()
@@ -98,10 +113,14 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	return s
 }
 
-func (s *solver) bounded() bool { return s.Lower != nil || s.Upper != nil }
-func (s *solver) linear() bool  { return !s.bounded() && !s.reactive() }
+// kinked reports whether the field's equations hold a control law with kinks.
+func (s *solver) kinked() bool {
+	return !s.zoned() && (s.Lower != nil || s.Upper != nil || s.Sparsity > 0)
+}
 
-// reactive reports whether anything but a bound makes the problem nonlinear.
+func (s *solver) linear() bool { return !s.kinked() && !s.reactive() }
+
+// reactive reports whether anything but the control law makes the problem nonlinear.
 func (s *solver) reactive() bool {
 	return s.cells.reactive || slices.ContainsFunc(s.walls, func(e *equations) bool { return e != nil && e.reactive })
 }

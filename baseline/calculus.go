@@ -41,21 +41,21 @@ func summands(e *formula.Expr) (all []*formula.Expr) {
 	return all
 }
 
-// kinks returns a function for each min and max of the adjoint in a control law, which vanishes where that switches.
-func kinks(law *formula.Expr) (levels []*formula.Expr) {
-	if !law.Uses(problem.Adjoint) {
-		return nil
-	}
-	if law.Op == formula.Min || law.Op == formula.Max {
-		free := law.Args[0]
-		if free.Op == formula.Max {
-			free = free.Args[0]
+// kinks returns functions that vanish where a control law switches: where the free control, shrunk by the threshold, meets the other argument of a min or max.
+func kinks(law, free *formula.Expr, threshold float64) (levels []*formula.Expr) {
+	seen := map[string]bool{}
+	rewrite([]*formula.Expr{law}, func(e *formula.Expr) *formula.Expr {
+		if e.Op != formula.Min && e.Op != formula.Max || !e.Uses(problem.Adjoint) {
+			return nil
 		}
-		levels = append(levels, minus(free, law.Args[1]))
-	}
-	for _, arg := range law.Args {
-		levels = append(levels, kinks(arg)...)
-	}
+		bound, constant := e.Args[1].Constant()
+		for _, sign := range []float64{1, -1} {
+			if level := minus(free, e.Args[1].Minus(-sign*threshold)); (!constant || sign*bound >= 0) && !seen[level.String()] {
+				levels, seen[level.String()] = append(levels, level), true
+			}
+		}
+		return nil
+	})
 	return levels
 }
 

@@ -40,7 +40,7 @@ func (s *solver) newCell(f *field) *cell {
 	return c
 }
 
-// switchingLevels vanish on c's triangle where f's control meets a bound.
+// switchingLevels vanish on c's triangle at the kinks of f's control.
 func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
 	for _, level := range s.cells.switching {
 		levels = append(levels, quadrature.Level{Depth: kinkDepth, At: func(r point) float64 { return c.at(level, f, r) }})
@@ -50,7 +50,7 @@ func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) 
 
 // at evaluates a function of x1, x2, y and q at a reference point, for a field on c's space.
 func (c *cell) at(function *formula.Program, f *field, r point) float64 {
-	p, v := c.Shape.At(r), f.Value(f.x, c.Triangle, r)
+	p, v := c.Shape.At(r), f.value(c.Triangle, r)
 	return function.At(p.X1, p.X2, v.Y, v.Q)
 }
 

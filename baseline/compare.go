@@ -46,7 +46,7 @@ func (s squares) origin(norms squares) float64 {
 // comparison is how far two fields are apart.
 type comparison struct {
 	norms    squares   // of the first field; if any wall has a flux, the state's is about its mean
-	distance float64   // relative, in L²; the larger of the state's and the control's
+	distance float64   // relative, in L²; the larger of the state's and the control's, or of any zone's beside the largest
 	rounding float64   // the relative error that the distance need not show
 	origins  []float64 // for each triangle, in proportion to what it causes of the squared distance
 	kinked   []bool    // for each triangle, whether the solution is rough on it
@@ -88,7 +88,7 @@ func (s *solver) compare(f, other *field) comparison {
 			result.norms.state = sum.norms.state + s.offset*s.offset*area
 		}
 	}
-	result.distance = sum.difference.relative(result.norms)
+	result.distance = max(sum.difference.relative(result.norms), apart(f.zones, other.zones))
 	for t := range local {
 		result.origins[t] = local[t].origin(result.norms)
 	}
@@ -97,7 +97,7 @@ func (s *solver) compare(f, other *field) comparison {
 
 // compareOn adds up by the rule in use. On a wall only the control counts.
 func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, local *squares) {
-	f, inside, unit := c.field, 0.0, math.Sqrt(s.Gamma/s.weight)
+	f, inside, unit := c.field, 0.0, s.controlUnit()
 	if e == s.cells {
 		inside = 1
 	}
@@ -108,8 +108,8 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 	c.values = c.Evaluate(c.values, element.Value, f.x)
 	for q, v := range c.values {
 		p, weight, w := c.Points[q], c.Weights[q], other.within(f.Mesh, c.Triangle, c.Reference[q])
-		d, control, y := v.Plus(-1, w), e.control(p, v), inside*(v.Y-f.x[0].Y)
-		change := unit * (control - e.control(p, w))
+		d, control, y := v.Plus(-1, w), e.control(f, p, v), inside*(v.Y-f.x[0].Y)
+		change := unit * (control - e.control(other, p, w))
 		total.norms.add(weight, inside*v.Y, unit*control, inside*v.Q)
 		total.difference.add(weight, inside*d.Y, change, inside*d.Q)
 		total.mass, total.spread = total.mass+weight*y, total.spread+weight*y*y
@@ -117,10 +117,10 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 		for k, share := range mesh.Barycentric(c.Reference[q]) {
 			d = d.Plus(-share, atCorners[k])
 		}
-		if change != 0 && e == s.cells {
+		if change != 0 && e == s.cells && !s.zoned() {
 			change = d.Q
 		} else if change != 0 {
-			change = unit * (control - e.control(p, v.Plus(-1, d)))
+			change = unit * (control - e.control(f, p, v.Plus(-1, d)))
 		}
 		local.add(weight, inside*d.Y, change, inside*d.Q)
 	}

@@ -15,24 +15,24 @@ func (j *jacobian) curvature(d []pair) (sum float64) {
 // A switchingPoint is a quadrature point that enters or leaves the active set during a step.
 type switchingPoint struct {
 	weight                float64 // times the adjoint's step
-	free, freeAfter       float64 // the control without bounds
+	free, freeAfter       float64 // the control without bounds or sparsity
 	before, after, change float64 // the control, and the linear part of its change
 }
 
 // missed is what the control's linearisation misses at the share t of the step.
-func (p switchingPoint) missed(t float64) float64 {
-	control := min(max(p.free+t*(p.freeAfter-p.free), min(p.before, p.after)), max(p.before, p.after))
+func (p switchingPoint) missed(t, threshold float64) float64 {
+	control := min(max(shrink(p.free+t*(p.freeAfter-p.free), threshold), min(p.before, p.after)), max(p.before, p.after))
 	return control - (p.before + t*p.change)
 }
 
-// searchLine returns the share of d to take for the bounds' sake. With the reaction
+// searchLine returns the share of d to take for the sake of the law's kinks. With the reaction
 // linearised, the adjoint residual and minus the state's form a monotone map, so
 // their component along d rises, and the search stops where it vanishes. Once the
 // adjoint equation holds, that is the exact line search on the concave dual problem.
 func (j *jacobian) searchLine(d []pair) float64 {
 	const halvings = 30
-	curvature := j.curvature(d)
-	if !j.bounded() || curvature <= 0 {
+	curvature, threshold := j.curvature(d), j.Sparsity/j.Gamma
+	if !j.kinked() || curvature <= 0 {
 		return 1
 	}
 	points := slices.Concat(overTriangles(j.solver, j.field, func(c *cell, found *[]switchingPoint) {
@@ -43,7 +43,7 @@ func (j *jacobian) searchLine(d []pair) float64 {
 			u := c.evaluate(e.projection, d)
 			for q, w := range c.Weights {
 				p := switchingPoint{w * u[5][q], u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
-				if p.before != p.after && (p.before != p.free || p.after != p.freeAfter) {
+				if p.before != p.after && (threshold > 0 || p.before != p.free || p.after != p.freeAfter) {
 					*found = append(*found, p)
 				}
 			}
@@ -52,7 +52,7 @@ func (j *jacobian) searchLine(d []pair) float64 {
 	overshoots := func(t float64) bool {
 		component := (t - 1) * curvature
 		for _, p := range points {
-			component += p.weight * p.missed(t)
+			component += p.weight * p.missed(t, threshold)
 		}
 		return component > 0
 	}

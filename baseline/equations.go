@@ -27,18 +27,26 @@ type equations struct {
 
 	whole, drive linearForm // the residual, and the same but for a flux with constant coefficients
 	symbol       *pointwise // the second derivatives by y and q, in the order of the blocks
-	cost         *pointwise // the densities of tracking and effort, the control and the state
+	cost         *pointwise // the densities of tracking and sparsity, the control, the state and the tracking's weight
 	// projection is the free control and the control, both before and after a step, the control's linear change, and the change of what multiplies it.
 	projection *pointwise
 	law        *formula.Program   // the control, in x1, x2, y and q
-	switching  []*formula.Program // likewise; each vanishes where the control meets a bound
+	switching  []*formula.Program // likewise; each vanishes at a kink of the law
+
+	zoning    *zoning    // nil unless zones divide this integral; the control is then no function of the field
+	byControl linearForm // the residual's derivative by it
 }
 
 // varies reports whether the Jacobian has coefficients that are not constant.
 func (e *equations) varies() bool { return !e.linear || e.variable.positions != nil }
 
 // control is u at p, where the field has that value.
-func (e *equations) control(p point, v pair) float64 { return e.law.At(p.X1, p.X2, v.Y, v.Q) }
+func (e *equations) control(f *field, p point, v pair) float64 {
+	if e.zoning != nil {
+		return e.zoning.control(f.zones, p)
+	}
+	return e.law.At(p.X1, p.X2, v.Y, v.Q)
+}
 
 // A model is a linearisation of the nonlinear terms.
 type model struct {
@@ -58,6 +66,11 @@ type coefficient struct {
 // setGamma derives the equations for a weight on the control.
 func (s *solver) setGamma(gamma float64) {
 	s.Instance, s.root = s.WithGamma(gamma), math.Sqrt(gamma*s.Equivalent.Gamma())
+	if s.zoned() { // a few values make no layers, and their weight is not in the field's equations
+		if s.root = 1 / s.slowestDecay(); s.cells != nil {
+			return
+		}
+	}
 	s.cells, s.walls = integral{s, problem.Cells, s.Lagrangian, s.ControlLaw()}.derive(), make([]*equations, len(s.Conditions))
 	for k, c := range s.Conditions {
 		if !c.Fixed() {
@@ -76,6 +89,10 @@ type integral struct {
 
 func (in integral) derive() *equations {
 	e, density := &equations{}, in.lagrangian.Density()
+	if in.zoned() && nonzero(in.law) {
+		e.zoning, in.law = in.zoning, formula.Variable(problem.Control)
+		e.byControl = in.newLinearForm(in.variation(density.Derivative(problem.Control), in.root))
+	}
 	quadratic, reaction, bounds := in.split(density)
 	in.deriveLinear(e, quadratic)
 	in.deriveNonlinear(e, reaction, bounds)
@@ -94,13 +111,17 @@ func (in integral) derive() *equations {
 func (in integral) deriveControl(e *equations) {
 	l, control := in.lagrangian, in.scaled(formula.Variable(problem.Control))
 	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State, problem.Adjoint) }
-	e.law, e.cost = compile(control), in.newPointwise(in.scaled(l.Tracking), in.scaled(l.Effort), control, formula.Variable(problem.State))
-	if polynomial(in.law, 1) || !in.bounded() {
+	tracking := in.scaled(l.Tracking)
+	e.cost = in.newPointwise(tracking, in.scaled(l.Sparsity), control, formula.Variable(problem.State), tracking.Derivative(problem.State).Derivative(problem.State))
+	if e.zoning != nil {
+		return
+	}
+	if e.law = compile(control); polynomial(in.law, 1) || !in.kinked() {
 		return
 	}
 	free, pull := in.scaled(l.FreeControl()), in.scaled(l.Constraint.Derivative(problem.Control)).Times(-1/in.weight)
 	e.projection = in.newPointwise(free, stepped(free), control, stepped(control), differential(control), differential(pull))
-	for _, level := range kinks(in.law) {
+	for _, level := range kinks(in.law, l.FreeControl(), in.Sparsity/in.Gamma) {
 		e.switching = append(e.switching, compile(in.scaled(level)))
 	}
 }
@@ -144,14 +165,14 @@ func (in integral) deriveNonlinear(e *equations, reaction, bounds *formula.Expr)
 	e.stateTerm = newStateTerm(in.variation(reaction.Bind(map[string]float64{problem.Control: 0}), in.root)[0][adjoint])
 }
 
-// split sorts a density's terms into those that are at most quadratic, those that only bounds make nonlinear, and the rest.
+// split sorts a density's terms into those that are at most quadratic, those that only the law's kinks or the zones set apart, and the rest.
 func (in integral) split(density *formula.Expr) (quadratic, rest, bounds *formula.Expr) {
 	quadratic, rest, bounds = zero, zero, zero
 	for _, term := range summands(density) {
 		switch controlled := term.Uses(problem.Control); {
 		case !polynomial(term, 2) || controlled && in.law.Uses(problem.State):
 			rest = plus(rest, term)
-		case controlled && !polynomial(in.law, 1):
+		case controlled && (!polynomial(in.law, 1) || in.law.Uses(problem.Control)):
 			bounds = plus(bounds, term)
 		default:
 			quadratic = plus(quadratic, term)

@@ -12,21 +12,23 @@ import (
 type field struct {
 	*element.Space
 	sides
-	x          []pair
-	all, terms *partition // for all the data, and for those that the Jacobian has
-	largest    pair       // magnitudes, once it is solved
-	unseen     float64    // the error of J that the lower order shares
-	iterations int        // of GMRES, that it took
-	unsettled  float64    // the relative size of the last step, if Newton's method stalled
+	probes       map[int][]probe
+	x            []pair
+	zones, sizes []float64  // their values, and their areas or lengths
+	all, terms   *partition // for all the data, and for those that the Jacobian has
+	largest      pair       // magnitudes, once it is solved
+	unseen       float64    // the error of J that the lower order shares
+	iterations   int        // of GMRES, that it took
+	unsettled    float64    // the relative size of the last step, if Newton's method stalled
 }
 
 // newField interpolates guess, which may be nil, on m.
 func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
-	f := &field{}
+	f := &field{zones: s.firstZones()}
 	if guess != nil && guess.Mesh == m {
-		f.sides, f.all, f.terms = guess.sides, guess.all, guess.terms
+		f.sides, f.probes, f.all, f.terms = guess.sides, guess.probes, guess.all, guess.terms
 	} else {
-		f.sides = s.findSides(m)
+		f.sides, f.probes = s.findSides(m), s.findProbes(m)
 	}
 	fixed := make([]element.Side, len(f.fixed))
 	for i, w := range f.fixed {
@@ -35,6 +37,7 @@ func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
 	f.Space = element.NewSpace(m, order, fixed)
 	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
+		f.zones = guess.zones
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}
 	return f
@@ -46,13 +49,16 @@ func (f *field) at(p point) pair {
 	if !ok {
 		return pair{Y: math.NaN(), Q: math.NaN()}
 	}
-	return f.Value(f.x, t, r)
+	return f.value(t, r)
 }
+
+// value evaluates f at reference point r of its triangle t.
+func (f *field) value(t int, r point) pair { return f.Value(f.x, t, r) }
 
 // within evaluates f at reference point r of triangle t of any mesh.
 func (f *field) within(m *mesh.Mesh, t int, r point) pair {
 	if m == f.Mesh {
-		return f.Value(f.x, t, r)
+		return f.value(t, r)
 	}
 	return f.at(m.At(t, r))
 }

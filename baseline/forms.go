@@ -67,7 +67,9 @@ func (sys *system) assemble(l *sparse.Local, c *cell) {
 	sys.eachIntegral(c, func(e *equations) { e.variable.addTo(l, c) })
 	sys.load(l.Right, c)
 	l.AddProduct(c.Nodes, sys.x)
-	if !sys.linear() {
+	sys.addSensors(l.Right, c)
+	sys.addSensorSlopes(l, c)
+	if !sys.linear() || sys.zoned() {
 		sys.eachIntegral(c, func(e *equations) {
 			if !e.linear {
 				e.nonlinear.addTo(l.Right, c, nil)
@@ -96,6 +98,7 @@ func (sys *system) missed(remainder func(*equations) linearForm, d []pair) []pai
 func (sys *system) residual() []pair {
 	return sys.gather(func(c *cell, part []pair) {
 		sys.load(part, c)
+		sys.addSensors(part, c)
 		add := func(e *equations) {
 			e.product.addTo(part, c, sys.x)
 			e.nonlinear.addTo(part, c, nil)

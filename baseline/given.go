@@ -7,18 +7,14 @@ const leastChosenOrder = 2
 
 // onGivenMesh is Solve when the cells are given. An order that is left to choose
 // rises until the tolerance is met, or the system grows too large.
-func (s *solver) onGivenMesh() (r result, err error) {
+func (s *solver) onGivenMesh(guess *field) (r result, err error) {
 	order, highest := s.options.Order, s.options.Order
 	if order == 0 {
 		order, highest = leastChosenOrder, MaxOrder
 	}
-	guess, err := s.approach()
-	if err != nil {
-		return r, err
-	}
 	integrating := *s
 	integrating.options.InterpolateTarget = false
-	judge := &adaptation{solver: &integrating}
+	judge := &adaptation{solver: &integrating, guess: guess}
 	for ; ; order++ {
 		m, err := s.givenMesh(order)
 		if err != nil {

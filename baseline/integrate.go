@@ -91,7 +91,7 @@ func (s *Solution) IntegrateWalls(visit func(stretch int, b Batch) error) error 
 func (s *solver) collect(b *Batch, c *cell, e *equations) {
 	b.Points, b.Weights = append(b.Points, c.Points...), append(b.Weights, c.Weights...)
 	for q, p := range c.Points {
-		y, u, adjoint := s.unscale(e, p, c.values[q])
+		y, u, adjoint := s.unscale(c.field, e, p, c.values[q])
 		b.State, b.Control, b.Adjoint = append(b.State, y), append(b.Control, u), append(b.Adjoint, adjoint)
 	}
 }

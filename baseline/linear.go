@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"errors"
+	"math"
 
 	"pinnoc/baseline/sparse"
 )
@@ -23,6 +24,7 @@ type jacobian struct {
 }
 
 func (sys *system) jacobian() (*jacobian, error) {
+	sys.last = nil // whose factors take much memory
 	right, err := sys.linearise()
 	if err != nil {
 		return nil, err
@@ -41,6 +43,7 @@ func (sys *system) jacobian() (*jacobian, error) {
 	default:
 		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, sys.Embedding(), sys.stiffNodes(), coarsest)
 	}
+	sys.last = j
 	return j, err
 }
 
@@ -74,6 +77,21 @@ func (j *jacobian) solve(right []pair, tolerance float64) ([]pair, error) {
 	}
 	return step, err
 }
+
+// exactly is solve, to far below what the elements can reach. Factors need no iteration for that.
+func (j *jacobian) exactly(right []pair) ([]pair, error) {
+	if _, direct := j.preconditioner.(*sparse.Factors); direct {
+		return j.approximate(right), j.ctx.Err()
+	}
+	step, _, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, right, j.linearTolerance(), maxIterations)
+	if errors.Is(err, sparse.ErrNotConverged) {
+		err = ErrNotSolved
+	}
+	return step, err
+}
+
+// linearTolerance is far below what elements of the system's order can reach.
+func (sys *system) linearTolerance() float64 { return math.Pow10(-min(7+sys.Order, 11)) }
 
 // approximate is solve by the preconditioner alone, which is enough to judge a step.
 func (j *jacobian) approximate(right []pair) []pair {

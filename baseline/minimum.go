@@ -23,6 +23,9 @@ func (s *solver) isMinimum(f *field) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if s.zoned() {
+		return sys.zonesAtMinimum()
+	}
 	if _, err := sys.linearise(); err != nil {
 		return false, err
 	}
@@ -31,4 +34,18 @@ func (s *solver) isMinimum(f *field) (bool, error) {
 		return false, err
 	}
 	return factors.Negative() == f.Free, nil
+}
+
+// zonesAtMinimum has the reduced Hessian itself to look at.
+func (sys *system) zonesAtMinimum() (bool, error) {
+	j, err := sys.jacobian()
+	if err != nil {
+		return false, err
+	}
+	r, err := j.reduce()
+	if err != nil {
+		return false, err
+	}
+	_, _, definite := r.program().factorise(sys.zones)
+	return definite, nil
 }

@@ -16,22 +16,32 @@ func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.linear() {
-		err = sys.solveLinear()
-	} else {
-		err = sys.solveNonlinear()
-	}
+	err = sys.settle(1e-3 * s.tolerance)
 	sys.flushNoise(s.offset)
 	return sys.field, err
 }
 
+// settle solves the system from its present field.
+func (sys *system) settle(accuracy float64) error {
+	if sys.zoned() {
+		return sys.solveZones(accuracy)
+	}
+	return sys.solveField(accuracy)
+}
+
+func (sys *system) solveField(accuracy float64) error {
+	if sys.linear() {
+		return sys.solveLinear()
+	}
+	return sys.solveNonlinear(accuracy)
+}
+
 func (sys *system) solveLinear() error {
-	tolerance := math.Pow10(-min(7+sys.Order, 11)) // far below what elements of that order can reach
 	j, err := sys.jacobian()
 	if err != nil {
 		return err
 	}
-	step, err := j.solve(j.right, tolerance)
+	step, err := j.solve(j.right, sys.linearTolerance())
 	if err != nil {
 		return err
 	}
@@ -40,12 +50,12 @@ func (sys *system) solveLinear() error {
 }
 
 // solveNonlinear cuts the quadrature anew until the active set has settled.
-func (sys *system) solveNonlinear() error {
+func (sys *system) solveNonlinear(accuracy float64) error {
 	const maxCuts = 3
 	for cuts := 1; ; cuts++ {
-		moved, err := sys.newton(1e-3 * sys.tolerance)
+		moved, err := sys.newton(accuracy)
 		// The cuts' error is of second order in the distance that the field has moved since.
-		if err != nil || !sys.bounded() || sys.unsettled > 0 || moved*moved < sys.tolerance/10 || cuts == maxCuts {
+		if err != nil || !sys.kinked() || sys.unsettled > 0 || moved*moved < sys.tolerance/10 || cuts == maxCuts {
 			return err
 		}
 		sys.cutAlongActiveSet()
@@ -68,6 +78,9 @@ func (s *solver) approach() (*field, error) {
 	sys, err := stage.newSystem(s.newField(m, order, nil))
 	if err != nil {
 		return nil, err
+	}
+	if s.zoned() {
+		return sys.field, sys.solveZones(accuracy / 10)
 	}
 	stages := math.Ceil(-math.Log(s.root*s.slowestDecay()) / math.Log(math.Sqrt(ratio)))
 	for k := max(0, stages); k >= 0 && err == nil; k-- {

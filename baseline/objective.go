@@ -1,14 +1,20 @@
 package baseline
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // objective holds the two parts of J, ‖u‖², and ∫ y and the weighted ‖y‖² of y less the offset.
 type objective struct {
 	tracking, effort, control, mass, state float64
+	tracked                                float64 // ∫w, the tracked walls' length and the sensors' rows
 	unseen                                 float64 // the error of J that other orders share
 }
 
 func (o objective) value() float64 { return o.tracking + o.effort }
+
+func (o objective) rms() float64 { return math.Sqrt(2 * o.tracking / cmp.Or(o.tracked, 1)) }
 
 // negligible is about the relative accuracy of the linear solver.
 const negligible = 1e-10
@@ -22,6 +28,7 @@ func (s *solver) objective(f *field) (sum objective) {
 			columns := c.evaluate(e.cost, nil)
 			for q, w := range c.Weights {
 				o.tracking, o.effort, o.control = o.tracking+w*columns[0][q], o.effort+w*columns[1][q], o.control+w*columns[2][q]*columns[2][q]
+				o.tracked += w * columns[4][q]
 			}
 			return columns[3]
 		}
@@ -32,9 +39,12 @@ func (s *solver) objective(f *field) (sum objective) {
 		s.eachSide(c, func(_ side, e *equations) { add(e) })
 	}) {
 		sum.tracking, sum.effort, sum.control = sum.tracking+part.tracking, sum.effort+part.effort, sum.control+part.control
-		sum.mass, sum.state = sum.mass+part.mass, sum.state+s.weight*part.state
+		sum.mass, sum.state, sum.tracked = sum.mass+part.mass, sum.state+s.weight*part.state, sum.tracked+part.tracked
 	}
-	sum.unseen = s.weight * f.unseen
+	for i, y := range s.readings(f) {
+		sum.tracking, sum.tracked = sum.tracking+s.sensed(0, i, y)+s.Sensors[i].Scatter, sum.tracked+float64(len(s.Sensors[i].Rows))
+	}
+	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen
 	return sum
 }
 

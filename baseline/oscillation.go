@@ -77,7 +77,7 @@ func (s *solver) oscillationInside(c *cell, rule *quadrature.Rule) (u unseen, di
 		p, v := c.Points[q], c.values[q]
 		k := s.root * s.CoefficientsAt(p).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
 		e := respond(s.Observe(p.X1, p.X2)/s.weight, k, s.Acts(p.X1, p.X2), d)
-		control := s.root * (s.cells.control(p, v.Plus(1, e)) - s.cells.control(p, v.Plus(-1, e)))
+		control := s.root * (s.cells.control(c.field, p, v.Plus(1, e)) - s.cells.control(c.field, p, v.Plus(-1, e)))
 		u.add(c.Weights[q], e.Y, control/2, e.Q)
 		u.objective += c.Weights[q] * d.Dot(e)
 	}
@@ -136,7 +136,7 @@ func (s *solver) quadratureError(f *field) (u unseen) {
 	missed, regions, squared := f.all.missed()
 	if missed.Q *= s.root; regions != (pair{}) {
 		misfit, centre := f.largest.Y+s.misfit(), s.Domain.Incentre()
-		missed = missed.Plus(1, pair{Y: regions.Y * misfit, Q: regions.Q * (f.largest.Q + s.root*math.Abs(s.cells.control(centre, pair{})))})
+		missed = missed.Plus(1, pair{Y: regions.Y * misfit, Q: regions.Q * (f.largest.Q + s.root*math.Abs(s.cells.control(f, centre, pair{})))})
 		squared += regions.Y * misfit * misfit
 	}
 	doubt := s.boundaryDoubt()

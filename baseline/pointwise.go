@@ -43,15 +43,16 @@ var (
 	stepNames = jetOf(func(k element.Derivative, unknown int) string { return "$d" + fieldNames[k][unknown] })
 )
 
-// pointwise is some formulas in the coordinates, a field, a step and the sampled data, to be evaluated on cells.
+// pointwise is some formulas in the coordinates, a field, a step, the zones' control and the sampled data, to be evaluated on cells.
 type pointwise struct {
 	batch   *formula.Batch
 	used    []bool         // for each variable
 	samples []problem.Func // the last variables
+	zoning  *zoning
 }
 
 func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
-	p, names := &pointwise{}, slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all())
+	p, names := &pointwise{zoning: s.zoning}, slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all(), []string{problem.Control})
 	for _, name := range slices.Sorted(maps.Keys(s.Lagrangian.Symbols)) {
 		if symbol := s.Lagrangian.Symbols[name]; symbol.Samples != nil {
 			names, p.samples = append(names, name), append(p.samples, symbol.Func())
@@ -86,6 +87,12 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 			next += 2
 		}
 	}
+	if p.used[next] {
+		for q, u := 0, column(next); q < n; q++ {
+			u[q] = p.zoning.control(c.field.zones, c.Points[q])
+		}
+	}
+	next++
 	for i, datum := range p.samples {
 		if p.used[next+i] {
 			values := column(next + i)

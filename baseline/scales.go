@@ -19,7 +19,7 @@ type scales struct {
 
 func (s *solver) measureScales() scales {
 	m := scales{weight: s.Equivalent.Weight, diffusion: s.Typical().Diffusion, flat: math.Inf(1)}
-	m.everywhere = !s.WallControl() && !slices.ContainsFunc(s.Conditions, problem.Condition.Tracked) &&
+	m.everywhere = !s.WallControl() && len(s.Zones)+len(s.Sensors) == 0 && !slices.ContainsFunc(s.Conditions, problem.Condition.Tracked) &&
 		!slices.ContainsFunc(s.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion || d.Role == problem.AsWeight })
 	best := m.diffusion
 	if len(s.Seams) > 0 {
@@ -49,6 +49,9 @@ func (s *solver) misfit() float64 {
 
 // slowestDecay is about the least by which the state operator multiplies anything.
 func (s *solver) slowestDecay() float64 { return min(s.wave, s.flat) }
+
+// controlUnit brings the control's norm to the unit of the state's.
+func (s *solver) controlUnit() float64 { return s.root / math.Sqrt(s.weight*s.Equivalent.Gamma()) }
 
 // layerWidth is the length over which the solution feels a wall or a jump at p: that at which
 // diffusion balances the control and the reaction, or convection if that is shorter.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/problem/geometry"
 )
@@ -21,15 +23,20 @@ type Solution struct {
 
 	State, Control, Adjoint        []float64 // at the vertices
 	Objective, Misfit, ControlNorm float64   // J, the root of twice its tracking, and ‖u‖ where u acts
+	// RMSMisfit is Misfit over the root of ∫w, the tracked walls' length and the sensors' rows.
+	RMSMisfit float64
+	Zones     []Zone    // as the instance has them
+	Sensors   []float64 // the state at each of the instance's
 
 	Heat   []float64 // ∫ κ ∂y/∂n, which enters through each stretch of the walls
 	Offset float64   // the mean of g or, if any wall has a flux, that of the state
 
 	// Estimate is the relative L² error over the whole domain: the larger of the
-	// state's, less Offset, and the control's. It is NaN if none was asked for.
+	// state's, less Offset, and the control's. It also bounds the error of each
+	// zone's value, over the largest value. It is NaN if none was asked for.
 	Estimate          float64
 	ObjectiveEstimate float64 // the absolute error of J
-	// Witness is the solution that this one was held against, if any. It has only Heat and the methods.
+	// Witness is the solution that this one was held against, if any. It has only Heat, Zones and the methods.
 	Witness *Solution
 
 	Cells      int // as given, or that of a regular mesh with as many triangles
@@ -61,11 +68,13 @@ func (s *solver) report(r result) *Solution {
 	}
 	o := s.objective(r.field)
 	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(2*o.tracking), math.Sqrt(o.control)
+	out.RMSMisfit, out.Zones, out.Sensors = o.rms(), s.reportZones(r.field), s.readings(r.field)
+	floats.AddConst(s.offset, out.Sensors)
 	if out.Heat, out.Offset = s.heat(r.field), s.offset; s.HasFlux() {
 		out.Offset += o.mass / s.Domain.Area()
 	}
 	if r.witness != nil {
-		out.Witness = &Solution{Heat: s.heat(r.witness), solver: &after, field: r.witness}
+		out.Witness = &Solution{Heat: s.heat(r.witness), Zones: s.reportZones(r.witness), solver: &after, field: r.witness}
 		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness), r.estimate)
 	}
 	return out
@@ -98,13 +107,13 @@ func (f *field) atVertices(m *mesh.Mesh) []pair {
 }
 
 // unscale takes the control from the law of those equations.
-func (s *solver) unscale(e *equations, p point, v pair) (state, control, adjoint float64) {
-	return v.Y + s.offset, e.control(p, v), s.weight * s.root * v.Q
+func (s *solver) unscale(f *field, e *equations, p point, v pair) (state, control, adjoint float64) {
+	return v.Y + s.offset, e.control(f, p, v), s.weight * s.root * v.Q
 }
 
 // pointValues is the solution at p, where f has the value v.
 func (s *solver) pointValues(f *field, p point, v pair) (state, control, adjoint float64) {
-	return s.unscale(cmp.Or(s.controlledAt(p), s.cells), p, s.valueAt(f, p, v))
+	return s.unscale(f, cmp.Or(s.controlledAt(p), s.cells), p, s.valueAt(f, p, v))
 }
 
 // At evaluates the solution at any point of the closed domain. On a controlled wall the control is the wall's. It is safe for concurrent use.

@@ -20,6 +20,8 @@ type system struct {
 	loads     []pair             // the load, for each node of each triangle
 	rules     []*quadrature.Rule // for the varying coefficients on each triangle; nil for Gauss's
 	cautious  bool               // whether the Jacobian leaves out the reaction's negative curvature
+	last      *jacobian
+	reduced   *reduced
 }
 
 // newSystem gives f its boundary values, and integrates the data.
