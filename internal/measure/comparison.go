@@ -38,8 +38,7 @@ func (r *Reference) compare(evaluate evaluator) (Comparison, error) {
 		f, err := evaluate(points)
 		return f.Adjoint, err
 	}
-	var errors integrals
-	cost := newCostIntegral(in)
+	errors, cost := integrals{poles: r.poles}, newCostIntegral(in)
 	err := r.solution.Integrate(adjoint, func(b baseline.Batch) error {
 		f, err := evaluate(b.Points)
 		if err != nil {
@@ -52,28 +51,27 @@ func (r *Reference) compare(evaluate evaluator) (Comparison, error) {
 	if err != nil {
 		return Comparison{}, err
 	}
-	onWalls, err := evaluate.onWalls(r.walls)
+	onWalls, err := cost.addRest(evaluate, r.walls)
 	if err != nil {
 		return Comparison{}, err
 	}
 	for k, w := range r.walls {
-		w.sample(in).addErrors(&errors, onWalls[k], 0)
-		cost.addWall(w, onWalls[k])
+		w.sample().addErrors(&errors, onWalls[k], 0)
 	}
-	if in.WallControl() && (in.Lower != nil || in.Upper != nil) {
+	if in.WallControl() && Switches(in) {
 		squares, err := r.switchingError(evaluate)
 		if err != nil {
 			return Comparison{}, err
 		}
 		errors.control.squares = max(errors.control.squares, squares)
 	}
-	f, err := evaluate(slices.Concat(r.vertices.Points, r.peaks))
+	f, err := evaluate(slices.Concat(r.vertices.Points, r.peaks, ZonePoints(in.Zones)))
 	if err != nil {
 		return Comparison{}, err
 	}
-	between, onVertices := errors.norms(), r.vertices.distance(f, 0)
+	between, onVertices := errors.norms(), r.distance(r.vertices, f, 0)
 	return Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size), Vertices: onVertices.over(r.vertexScale()),
-		Cost: cost.cost(), Readings: r.modelReadings(cost, f.State), Energy: errors.energy(r.Case.Gamma) / r.energy}, nil
+		Cost: cost.cost(), Readings: r.modelReadings(cost, f), Energy: errors.energy(r.Case.Gamma) / r.energy}, nil
 }
 
 func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {

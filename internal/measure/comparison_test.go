@@ -35,7 +35,7 @@ func TestControlErrorOnThinSetsAgreesWithBruteForce(t *testing.T) {
 		p, model, s := roughly(t, 1e-2, func(s *problem.Statement) {
 			s.Domain, s.Gamma, s.Target, s.Lower, s.Upper = "rect(0,1,0,1)", c.gamma, c.target, c.lower, c.upper
 		})
-		r := NewReference(p.At(p.Middle()), p.Middle(), s)
+		r := NewReference(p, p.At(p.Middle()), p.Middle(), s)
 		got, want := must(r.Compare(pool, model)), bruteControlError(p, model, s, c.points)
 		verdict := must(NewJudge(pool, []*Reference{r}, 0).Verdict(model))
 		t.Logf("%s: %v, on the vertices %v, by brute force %v", name, got.Errors.Control.L2, got.Vertices.Control.L2, want)

@@ -76,7 +76,7 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	passes := func(i int) bool { return j.tolerance > 0 && errors[i].worst() <= j.references[i].goal(j.tolerance) }
 	from, switching := 0, -1
 	for i, r := range j.references {
-		errors[i] = j.screens[i].distance(fields, from).over(r.size)
+		errors[i] = r.distance(j.screens[i], fields, from).over(r.size)
 		from += len(j.screens[i].Points)
 		if r.switches && (switching < 0 || errors[i].worst() > errors[switching].worst()) {
 			switching = i

@@ -58,7 +58,7 @@ func TestErrorsAndObjectiveAgreeWithTheSeries(t *testing.T) {
 		objective += weights[i] * (math.Pow(f.State[i]-1.5-math.Copysign(1.5, point.X1), 2) + 0.1*f.Control[i]*f.Control[i]) / 2
 	}
 
-	r := NewReference(p.At(p.Middle()), p.Middle(), s)
+	r := NewReference(p, p.At(p.Middle()), p.Middle(), s)
 	c, v := must(r.Compare(pool, model)), must(NewJudge(pool, []*Reference{r}, 0).Verdict(model))
 	screened := Errors{State: Norms{L2: v.State}, Control: Norms{L2: v.Control}}
 	for e, within := range map[Errors]float64{c.Errors: 0.003, c.Between: 0.003, c.Vertices: 0.03, screened: 0.1} {
@@ -83,9 +83,9 @@ func TestJudgeKeepsAMarginAndLooksBetweenTheVertices(t *testing.T) {
 	p, model, s := rough(t)
 	in := p.At(p.Middle())
 	met := func(tolerance float64) bool {
-		return must(NewJudge(pool, []*Reference{NewReference(in, p.Middle(), s)}, tolerance).Verdict(model)).Met
+		return must(NewJudge(pool, []*Reference{NewReference(p, in, p.Middle(), s)}, tolerance).Verdict(model)).Met
 	}
-	e := must(NewReference(in, p.Middle(), s).Compare(pool, model)).Worst()
+	e := must(NewReference(p, in, p.Middle(), s).Compare(pool, model)).Worst()
 	if !met(1.5*e) || met(1.1*e) || met(0) {
 		t.Error("the margin is wrong")
 	}
@@ -95,7 +95,7 @@ func TestJudgeKeepsAMarginAndLooksBetweenTheVertices(t *testing.T) {
 
 	s.Estimate = 0
 	s.Control[0] += 1e6
-	if c := must(NewReference(in, p.Middle(), s).Compare(pool, model)); c.Errors.Control.Max < 0.99 || c.Between.Control.Max > 0.5 {
+	if c := must(NewReference(p, in, p.Middle(), s).Compare(pool, model)); c.Errors.Control.Max < 0.99 || c.Between.Control.Max > 0.5 {
 		t.Errorf("an error at one vertex gives %+v", c)
 	}
 	f := must(model.Evaluate(pool, graph.PointsAt(s.Vertices, p.Middle())))
@@ -108,7 +108,7 @@ func TestWallTemperatureDoesNotFlatterTheState(t *testing.T) {
 	scale := func(target, boundary string) Errors {
 		p := newProblem(t, func(s *problem.Statement) { s.Target, s.Boundary = target, boundary })
 		in := p.At(p.Middle())
-		return NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 2}))).size
+		return NewReference(p, in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 2}))).size
 	}
 	if cold, warm := scale("x1", "0"), scale("293+x1", "293"); math.Abs(warm.State.L2/cold.State.L2-1) > 1e-9 {
 		t.Errorf("errors are relative to %v, and with 293 added to %v", cold.State, warm.State)
@@ -132,7 +132,7 @@ func TestOnlyFieldsThatVanishGetAnAbsoluteMeasure(t *testing.T) {
 			s.Gamma, s.Target, s.Boundary, s.Lower = c.gamma, c.target, c.boundary, c.lower
 		})
 		in := p.At(p.Middle())
-		r := NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 4, Tolerance: 1e-3})))
+		r := NewReference(p, in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 4, Tolerance: 1e-3})))
 		if !slices.Equal(r.Zero, c.zero) || !r.CanCertify(1e-2) {
 			t.Errorf("%v: %v vanish, and the estimate is %v", c, r.Zero, r.Estimate)
 		}

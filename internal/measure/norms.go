@@ -43,7 +43,7 @@ func distance(values, truth, weights []float64) Norms {
 func norms(weights []float64, f func(i int) float64) Norms {
 	var sum integral
 	for i, w := range weights {
-		sum.add(w, f(i))
+		sum.add(w, f(i), false)
 	}
 	return sum.norms()
 }
@@ -51,20 +51,34 @@ func norms(weights []float64, f func(i int) float64) Norms {
 // An integral gathers the norms of a function, a quadrature point at a time.
 type integral struct{ squares, area, largest float64 }
 
-func (s *integral) add(weight, value float64) {
-	if weight == 0 { // the point does not count, not even for the maximum
+// add passes over a point of no weight, even for the maximum. Near a pole, a point counts for the integral alone.
+func (s *integral) add(weight, value float64, pole bool) {
+	if weight == 0 {
 		return
 	}
 	s.squares += weight * value * value
 	s.area += weight
-	s.largest = max(s.largest, math.Abs(value))
+	if !pole {
+		s.largest = max(s.largest, math.Abs(value))
+	}
 }
 
 // norms returns the root mean square, which does not depend on the domain's area, and the maximum.
 func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / cmp.Or(s.area, 1)), s.largest} }
 
 // integrals are those of the three fields.
-type integrals struct{ state, control, adjoint integral }
+type integrals struct {
+	state, control, adjoint integral
+	poles                   poles
+}
+
+// add takes these values at point i of the sample.
+func (s *integrals) add(at *sample, i int, state, control, adjoint float64) {
+	pole := s.poles.hold(at.Points[i])
+	s.state.add(at.Weights[i], state, false)
+	s.control.add(at.acting[i], control, pole && !s.poles.spareControl)
+	s.adjoint.add(at.Weights[i], adjoint, pole)
+}
 
 // energy is the norm (‖y‖² + γ‖u‖²)^½.
 func (s *integrals) energy(gamma float64) float64 {

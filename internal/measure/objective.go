@@ -11,8 +11,12 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// Cost is the objective J, with the norms ‖y − y_d‖ and ‖u‖ that are its two parts.
-type Cost struct{ Objective, Misfit, ControlNorm float64 }
+// Cost is the objective J, with the norms ‖y − y_d‖ and ‖u‖ of its squared parts.
+type Cost struct {
+	Objective   float64 `json:"objective"`
+	Misfit      float64 `json:"misfit"`
+	ControlNorm float64 `json:"control_norm"`
+}
 
 // batch bounds the memory that a fine quadrature rule takes.
 const batch = 1 << 16
@@ -41,17 +45,14 @@ func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem
 		}
 		sum.addCells(part, rule.weights[from:], f)
 	}
-	onWalls, err := evaluate.onWalls(rule.walls)
-	for k, f := range onWalls {
-		sum.addWall(rule.walls[k], f)
-	}
+	_, err := sum.addRest(evaluate, rule.walls)
 	return sum.cost(), err
 }
 
-// densities are a Lagrangian's tracking and effort, as programs of the place, the state, the control and the data.
+// densities are those of a Lagrangian's cost, as programs of the place, the state, the control and the data.
 type densities struct {
-	tracking, effort *formula.Program
-	data             []problem.Func
+	tracking, effort, sparsity *formula.Program
+	data                       []problem.Func
 }
 
 func densitiesOf(l problem.Lagrangian) (d densities) {
@@ -61,15 +62,17 @@ func densitiesOf(l problem.Lagrangian) (d densities) {
 			names, d.data = append(names, symbol), append(d.data, datum.Func())
 		}
 	}
-	d.tracking, d.effort = l.Tracking.Compile(names...), l.Effort.Compile(names...)
+	d.tracking, d.effort, d.sparsity = l.Tracking.Compile(names...), l.Effort.Compile(names...), l.Sparsity.Compile(names...)
 	return d
 }
 
-// costIntegral gathers the tracking, the effort and ∫u.
+// costIntegral gathers the parts of the cost, and what else is read off the same points.
 type costIntegral struct {
-	in                        *problem.Instance
-	cells                     densities
-	tracking, effort, control float64
+	in                         *problem.Instance
+	cells                      densities
+	tracking, effort, sparsity float64
+	control, support           float64   // ∫u, and the area or length on which it is not 0
+	sensors                    []float64 // the state at each
 }
 
 func newCostIntegral(in *problem.Instance) *costIntegral {
@@ -80,8 +83,22 @@ func (s *costIntegral) addCells(points []geometry.Point, weights []float64, f gr
 	s.add(s.cells, inCells(s.in, baseline.Batch{Points: points, Weights: weights}), weights, f)
 }
 
-func (s *costIntegral) addWall(w wall, f graph.Fields) {
-	s.add(densitiesOf(s.in.WallLagrangian(w.Condition)), w.sample(s.in), w.Weights, f)
+// addRest takes the walls and the sensors, and returns the fields on each wall.
+func (s *costIntegral) addRest(evaluate evaluator, walls []wall) ([]graph.Fields, error) {
+	at, err := evaluate.at(SensorPoints(s.in.Sensors))
+	if err != nil {
+		return nil, err
+	}
+	tracking := problem.SensorTracking().Compile(problem.State, problem.Reading, problem.Weight)
+	for i, sensor := range s.in.Sensors {
+		s.tracking += tracking.At(at.State[i], sensor.Reading, sensor.Weight) + sensor.Scatter
+	}
+	s.sensors = at.State
+	onWalls, err := evaluate.onWalls(walls)
+	for k, f := range onWalls {
+		s.add(densitiesOf(s.in.WallLagrangian(walls[k].Condition)), walls[k].sample(), walls[k].Weights, f)
+	}
+	return onWalls, err
 }
 
 // add takes the tracking with these weights.
@@ -93,11 +110,14 @@ func (s *costIntegral) add(d densities, at sample, weights []float64, f graph.Fi
 			values = append(values, datum(x.X1, x.X2))
 		}
 		s.tracking += weights[i] * d.tracking.At(values...)
-		s.effort += at.acting[i] * d.effort.At(values...)
-		s.control += at.acting[i] * f.Control[i]
+		if f.Control[i] != 0 {
+			s.effort += at.acting[i] * d.effort.At(values...)
+			s.sparsity += at.acting[i] * d.sparsity.At(values...)
+			s.control, s.support = s.control+at.acting[i]*f.Control[i], s.support+at.acting[i]
+		}
 	}
 }
 
 func (s *costIntegral) cost() Cost {
-	return Cost{s.tracking + s.effort, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.in.Gamma)}
+	return Cost{s.tracking + s.effort + s.sparsity, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.in.Gamma)}
 }

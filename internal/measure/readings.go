@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline"
+	"pinnoc/graph"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
@@ -15,13 +16,16 @@ import (
 
 // Readings are a solution in the user's terms.
 type Readings struct {
-	RMSMisfit       float64     `json:"rms_misfit"`
-	MaxMisfit       float64     `json:"max_misfit"`
-	StateMin        float64     `json:"state_min"`
-	StateMax        float64     `json:"state_max"`
-	StateMinAt      *[2]float64 `json:"state_min_at,omitempty"` // nil among errors
-	StateMaxAt      *[2]float64 `json:"state_max_at,omitempty"`
-	ControlIntegral float64     `json:"control_integral"`
+	RMSMisfit       float64         `json:"rms_misfit"`
+	MaxMisfit       float64         `json:"max_misfit"`
+	StateMin        float64         `json:"state_min"`
+	StateMax        float64         `json:"state_max"`
+	StateMinAt      *[2]float64     `json:"state_min_at,omitempty"` // nil among errors
+	StateMaxAt      *[2]float64     `json:"state_max_at,omitempty"`
+	ControlIntegral float64         `json:"control_integral"`
+	Zones           map[string]Zone `json:"zones,omitempty"`
+	WorstSensors    []SensorMisfit  `json:"worst_sensors,omitempty"`
+	Support         *Support        `json:"support,omitempty"` // nil unless β > 0
 	// Walls is the heat that enters through each named wall. It is nil where that is infinite.
 	Walls map[string]*float64 `json:"walls"`
 	// Parts divides the heat of each wall that has several conditions, by their names.
@@ -51,7 +55,7 @@ type survey struct {
 	source                 problem.Func
 	forcing, spread        func(x1, x2, y float64) float64 // f − c, and ∇·b
 	misfit                 *misfit
-	control                float64
+	control, support       float64 // ∫u, and the area or length on which it is not 0
 	area, heaviest, length float64 // ∫w, max w, and the tracked walls
 	balance                Balance
 
@@ -79,6 +83,9 @@ func newSurvey(in *problem.Instance, s *baseline.Solution) *survey {
 func (v *survey) add(part sample) {
 	v.control += floats.Dot(part.acting, part.Control)
 	for i, w := range part.Weights {
+		if part.Control[i] != 0 {
+			v.support += part.acting[i]
+		}
 		if x, y := part.Points[i], part.State[i]; w != 0 {
 			f, weight := v.source(x.X1, x.X2), v.in.Observe(x.X1, x.X2)
 			v.balance.Control += part.acting[i] * part.Control[i]
@@ -114,8 +121,8 @@ func (v *survey) offer(x geometry.Point, state, misfit float64) {
 	v.furthest.offer(x, misfit)
 }
 
-// rms is the root mean square, over what is tracked, of a misfit with this norm.
-func (r *Reference) rms(norm float64) float64 { return norm / math.Sqrt(cmp.Or(r.tracked, 1)) }
+// RMS is the root mean square, over what is tracked, of a misfit with this norm.
+func (r *Reference) RMS(norm float64) float64 { return norm / math.Sqrt(cmp.Or(r.tracked, 1)) }
 
 // read completes the survey. The control acts on this area or length.
 func (r *Reference) read(v *survey, acting float64) {
@@ -128,28 +135,46 @@ func (r *Reference) read(v *survey, acting float64) {
 	hot, most := v.hottest.climb(state)
 	far, misfit := v.furthest.climb(func(x geometry.Point) float64 { return v.misfit.at(x, state(x)) })
 	r.peaks = []geometry.Point{cold, hot, far}
-	r.Readings = Readings{r.rms(s.Misfit), max(misfit, 0), 0 - least, most, pairOf(cold), pairOf(hot), v.control,
-		heatByName(r.instance, s.Heat), heatByPart(r.instance, s.Heat), v.balance}
-
-	witness := s.Witness
-	if s.Witness = nil; witness == nil || math.IsNaN(r.Estimate+s.ObjectiveEstimate) {
-		return
+	r.Readings = Readings{RMSMisfit: r.RMS(s.Misfit), MaxMisfit: max(misfit, 0), StateMin: 0 - least, StateMax: most, StateMinAt: pairOf(cold), StateMaxAt: pairOf(hot),
+		ControlIntegral: v.control, Zones: r.zones(func(i int) float64 { return s.Zones[i].Value }),
+		Walls: heatByName(r.instance, s.Heat), Parts: heatByPart(r.instance, s.Heat), Balance: v.balance}
+	r.Readings.readSensors(r.problem, s.Sensors)
+	if r.instance.Sparsity > 0 {
+		r.Readings.Support = &Support{shareOf(r.instance, v.support), r.patches()}
 	}
+	if s.Witness != nil && !math.IsNaN(r.Estimate+s.ObjectiveEstimate) {
+		r.doubt(s.Witness, acting)
+	}
+	s.Witness = nil
+}
+
+// doubt estimates the errors of the readings from another solution.
+func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
+	s, cold, hot, far := r.solution, r.peaks[0], r.peaks[1], r.peaks[2]
 	// At a singular point the error falls so slowly with the order that it may be twice the difference of two.
 	const safety = 3
 	pointwise := func(x geometry.Point) float64 {
-		y, _, _ := witness.At(x)
-		return safety*math.Abs(y-state(x)) + r.Estimate*r.size.State.Max
+		own, _, _ := s.At(x)
+		other, _, _ := witness.At(x)
+		return safety*math.Abs(other-own) + r.Estimate*r.size.State.Max
 	}
-	control, b := r.Estimate*r.size.Control.L2*acting, v.balance
+	misfit := 0.0
+	if rows, _ := sensorSums(r.instance); r.tracked > rows { // not only sensors
+		misfit = pointwise(far)
+	}
+	for _, sensor := range r.instance.Sensors {
+		misfit = max(misfit, pointwise(sensor.At)*math.Sqrt(sensor.Weight))
+	}
+	control, b := r.Estimate*r.size.Control.L2*acting, r.Readings.Balance
 	// Each term of the balance is what the others leave.
 	all := r.Estimate*(math.Abs(b.Source)+floats.Norm(s.Heat, 1)) + safety*math.Abs(b.Walls-floats.Sum(witness.Heat)) + math.Abs(b.Sum())
 	if !r.instance.WallControl() {
 		all += control
 	}
 	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
-	r.Doubts = &Readings{RMSMisfit: r.rms(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
-		MaxMisfit: pointwise(far), StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
+	r.Doubts = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
+		MaxMisfit: misfit, StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
+		Zones: r.zoneDoubts(r.Estimate * r.size.Control.L2 * math.Sqrt(acting)),
 		Walls: heatByName(r.instance, witness.Heat), Parts: heatByPart(r.instance, witness.Heat),
 		Balance: Balance{all, all, all, all, all, doubt(b.ControlledWalls, controlledHeat(r.instance, witness.Heat))}}
 	toDoubts := func(own, other map[string]*float64) {
@@ -167,15 +192,21 @@ func (r *Reference) read(v *survey, acting float64) {
 
 func pairOf(x geometry.Point) *[2]float64 { return &[2]float64{x.X1, x.X2} }
 
-// modelReadings takes the model's state at the vertices and then at the peaks. The heat stays the baseline's.
-func (r *Reference) modelReadings(cost *costIntegral, state []float64) Readings {
+// modelReadings takes the model at the vertices, the peaks and the zones. The heat and the patches stay the baseline's.
+func (r *Reference) modelReadings(cost *costIntegral, f graph.Fields) Readings {
 	points, own := slices.Concat(r.vertices.Points, r.peaks), r.Readings
+	state := f.State[:len(points)]
 	cold, hot := floats.MinIdx(state), floats.MaxIdx(state)
 	own.StateMin, own.StateMax, own.StateMinAt, own.StateMaxAt = state[cold], state[hot], pairOf(points[cold]), pairOf(points[hot])
-	own.RMSMisfit, own.ControlIntegral, own.MaxMisfit = r.rms(cost.cost().Misfit), cost.control, 0
+	own.RMSMisfit, own.ControlIntegral, own.MaxMisfit = r.RMS(cost.cost().Misfit), cost.control, 0
 	misfit := newMisfit(r.instance)
 	for i, x := range points {
 		own.MaxMisfit = max(own.MaxMisfit, misfit.at(x, state[i]))
+	}
+	own.readSensors(r.problem, cost.sensors)
+	own.Zones = r.zones(func(i int) float64 { return f.Control[len(points)+i] })
+	if own.Support != nil {
+		own.Support = &Support{shareOf(r.instance, cost.support), own.Support.Patches}
 	}
 	return own
 }
@@ -213,12 +244,11 @@ func (m *misfit) onWall(s problem.Stretch, x geometry.Point, y float64) float64 
 // at reads the cells' data a hair inside the domain, since what they are on a wall alone is not tracked.
 func (m *misfit) at(x geometry.Point, y float64) float64 {
 	d := m.in.Domain
-	k, depth := d.NearestWall(x)
-	if depth > d.Allowance() {
+	if _, depth := d.NearestWall(x); depth > d.Allowance() {
 		return m.inCells(x, y)
 	}
-	w, inside := d.Walls()[k], math.Inf(-1)
-	if moved := x.Add(w.Normal(w.Parameter(x)).Scale(3 * d.Allowance())); d.Distance(moved) > d.Allowance() {
+	inside := math.Inf(-1)
+	if moved := justInside(d, x); d.Distance(moved) > d.Allowance() {
 		inside = m.inCells(moved, y)
 	}
 	return max(inside, m.onWall(m.in.Stretches[m.in.StretchAt(x)], x, y))

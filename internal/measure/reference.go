@@ -26,13 +26,16 @@ type Reference struct {
 	// MisfitEstimate is what the state's error may add to the norm of the misfit.
 	MisfitEstimate float64
 
+	problem  *problem.Problem
 	instance *problem.Instance
 	solution *baseline.Solution
 	walls    []wall
 	vertices sample
 	peaks    []geometry.Point // of the state and of the misfit
-	tracked  float64          // ∫w, and the length of the tracked walls
-	energy   float64          // the solution's size in the norm of Comparison.Energy
+	poles    poles
+	// tracked is ∫w, the length of the tracked walls and the number of the sensors' rows. In weight, a row counts 1/σ².
+	tracked, weight float64
+	energy          float64 // the solution's size in the norm of Comparison.Energy
 	// The screens' points are drawn from the cells and, if that is not all of them, from where the control acts.
 	cells, acting draw
 	// switches is set if the control is nearly bang-bang. Its error then lies on a strip that no screen sees.
@@ -40,10 +43,11 @@ type Reference struct {
 }
 
 // NewReference takes the sizes and the readings of a baseline's fields, and draws the points on which models are screened.
-func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
-	r := &Reference{Case: c, instance: in, solution: s, walls: wallsOf(in, s), vertices: onVertices(in, s), cells: newDraw(), acting: newDraw()}
-	var sizes integrals
-	var free float64 // the area or length on which no bound is active
+func NewReference(p *problem.Problem, in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
+	r := &Reference{Case: c, problem: p, instance: in, solution: s, walls: wallsOf(in, s), vertices: onVertices(in, s), poles: polesOf(in),
+		cells: newDraw(), acting: newDraw()}
+	sizes := integrals{poles: r.poles}
+	var free float64 // the area or length on which the control follows the adjoint
 	survey, confined := newSurvey(in, s), in.WallControl() || HasRegion(in)
 	take := func(part sample) {
 		part.addSizes(&sizes, s.Offset)
@@ -63,15 +67,17 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 		return nil
 	})
 	for _, w := range r.walls {
-		take(w.sample(in))
+		take(w.sample())
 	}
 	survey.addWalls()
 	r.cells.trim()
 	r.acting.trim()
-	r.switches, r.energy, r.tracked = 0 < free && free < thinShare*sizes.control.area, sizes.energy(in.Gamma), survey.area+survey.length
+	rows, sensors := sensorSums(in)
+	r.tracked, r.weight = survey.area+survey.length+rows, survey.area+survey.length+sensors
+	r.switches, r.energy = Switches(in) && 0 < free && free < thinShare*sizes.control.area, sizes.energy(in.Gamma)
 	r.Scale = r.newScale(sizes.norms().including(r.vertexSizes()), sizes.control.area)
-	// The state's error may lie wholly where it is tracked most. On a wall it is no integral over the cells, so its maximum stands in.
-	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+survey.length*r.size.State.Max*r.size.State.Max)
+	// The state's error may lie wholly where it is tracked most. On a wall or at a sensor it is no integral over the cells, so its maximum stands in.
+	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+(survey.length+sensors)*r.size.State.Max*r.size.State.Max)
 	r.read(survey, sizes.control.area)
 	return r
 }
@@ -79,6 +85,11 @@ func NewReference(in *problem.Instance, c problem.Case, s *baseline.Solution) *R
 // HasRegion reports whether the control acts on a part of the cells.
 func HasRegion(in *problem.Instance) bool {
 	return slices.ContainsFunc(in.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion })
+}
+
+// Switches reports whether the control may come onto a bound, or to zero, along curves that the solution decides.
+func Switches(in *problem.Instance) bool {
+	return (in.Lower != nil || in.Upper != nil || in.Sparsity > 0) && in.Zones == nil
 }
 
 // screen returns at most n points for each field.
@@ -90,16 +101,16 @@ func (r *Reference) screen(n int) sample {
 	return sample{cells, make([]float64, len(cells.Points))}.join(forControl(r.acting.sample(n)))
 }
 
-// isFree reports whether the control at x lies strictly between its bounds.
+// isFree reports whether the control at x lies strictly between its bounds, and is not held at zero.
 func isFree(in *problem.Instance, x geometry.Point, u float64) bool {
-	return (in.Lower == nil || u > in.Lower(x.X1, x.X2)) && (in.Upper == nil || u < in.Upper(x.X1, x.X2))
+	return (u != 0 || in.Sparsity == 0) && (in.Lower == nil || u > in.Lower(x.X1, x.X2)) && (in.Upper == nil || u < in.Upper(x.X1, x.X2))
 }
 
 // Size returns what errors are divided by.
 func (s Scale) Size() Errors { return s.size }
 
 func (r *Reference) vertexSizes() Errors {
-	var sizes integrals
+	sizes := integrals{poles: r.poles}
 	r.vertices.addSizes(&sizes, r.solution.Offset)
 	return sizes.norms()
 }

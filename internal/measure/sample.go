@@ -35,17 +35,26 @@ func forControl(b baseline.Batch) sample {
 	return sample{b, acting}
 }
 
-// onVertices is the trapezoidal rule. It leaves out the vertices at which the control begins to act, as rounding decides their side.
+// onVertices is the trapezoidal rule. It leaves out the vertices at which the control begins to act or a zone ends, as rounding decides their side.
 func onVertices(in *problem.Instance, s *baseline.Solution) sample {
 	all := inCells(in, baseline.Batch{Points: s.Vertices, Weights: s.Weights, State: s.State, Control: s.Control, Adjoint: s.Adjoint})
-	hair := 10 * in.Domain.Allowance()
+	hair, zoning, confined := 10*in.Domain.Allowance(), Zoning(in), HasRegion(in)
+	inside := func(x geometry.Point, around ...geometry.Point) bool {
+		zone := zoning(x)
+		return zone != 0 && !slices.ContainsFunc(around, func(near geometry.Point) bool { return zoning(near) != zone })
+	}
+	across, up := geometry.Point{X1: hair}, geometry.Point{X2: hair}
 	for i, x := range s.Vertices {
-		all.acting[i] *= in.Acts(x.X1-hair, x.X2) * in.Acts(x.X1+hair, x.X2) * in.Acts(x.X1, x.X2-hair) * in.Acts(x.X1, x.X2+hair)
+		if all.acting[i] != 0 && confined && !inside(x, x.Sub(across), x.Add(across), x.Sub(up), x.Add(up)) {
+			all.acting[i] = 0
+		}
 	}
 	for _, arc := range in.Arcs(problem.Condition.Controlled) {
 		on, fractions := pointsOn(in, arc, s.Vertices)
 		for k, w := range trapezoidal(arc, fractions) {
-			all.acting[on[k]] = w
+			if t, step := fractions[k], hair/arc.Length(); inside(arc.At(t), arc.At(t-step), arc.At(t+step)) {
+				all.acting[on[k]] = w
+			}
 		}
 	}
 	return all
@@ -59,24 +68,21 @@ func (s sample) join(t sample) sample {
 
 // addSizes takes the offset off the state.
 func (s sample) addSizes(sum *integrals, offset float64) {
-	for i, w := range s.Weights {
-		sum.state.add(w, s.State[i]-offset)
-		sum.control.add(s.acting[i], s.Control[i])
-		sum.adjoint.add(w, s.Adjoint[i])
+	for i := range s.Points {
+		sum.add(&s, i, s.State[i]-offset, s.Control[i], s.Adjoint[i])
 	}
 }
 
 // addErrors compares with the fields that start at this offset.
 func (s sample) addErrors(sum *integrals, f graph.Fields, from int) {
-	for i, w := range s.Weights {
-		sum.state.add(w, f.State[from+i]-s.State[i])
-		sum.control.add(s.acting[i], f.Control[from+i]-s.Control[i])
-		sum.adjoint.add(w, f.Adjoint[from+i]-s.Adjoint[i])
+	for i := range s.Points {
+		sum.add(&s, i, f.State[from+i]-s.State[i], f.Control[from+i]-s.Control[i], f.Adjoint[from+i]-s.Adjoint[i])
 	}
 }
 
-func (s sample) distance(f graph.Fields, from int) Errors {
-	var sum integrals
+// distance is how far the fields that start at this offset are from a sample of the baseline's.
+func (r *Reference) distance(s sample, f graph.Fields, from int) Errors {
+	sum := integrals{poles: r.poles}
 	s.addErrors(&sum, f, from)
 	return sum.norms()
 }

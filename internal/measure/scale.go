@@ -33,7 +33,7 @@ func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 	scale := Scale{Estimate: s.Estimate, size: sizes}
 
 	// However small a field is, its error is relative, as long as it can be told from zero.
-	noise, misfit := 1e3*rounding*math.Abs(offset), r.rms(s.Misfit)
+	noise, misfit := 1e3*rounding*math.Abs(offset), s.Misfit/math.Sqrt(cmp.Or(r.weight, 1))
 	data := max(scale.size.State.L2, misfit)
 	if data <= noise {
 		data = max(1, 1e6*noise) // constant data set no scale
@@ -42,7 +42,7 @@ func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 	// One that acts on less must be stronger to bring the same heat, and its cost counts for less.
 	strength := r.strength(acting)
 	gain := in.Typical().Gain(in.Eigenvalue()) * in.Domain.Area() / (strength * acting)
-	control := data * gain / (1 + in.Gamma*gain*gain*acting/cmp.Or(r.tracked, in.Domain.Area()))
+	control := data * gain / (1 + in.Gamma*gain*gain*acting/cmp.Or(r.weight, in.Domain.Area()))
 	if scale.size.State.L2 <= noise {
 		scale.vanishes("state", &scale.size.State, data)
 	}
@@ -69,7 +69,7 @@ func (r *Reference) strength(acting float64) (mean float64) {
 	for _, w := range r.walls {
 		slope := r.instance.WallLagrangian(w.Condition).Constraint.Derivative(problem.Adjoint).Derivative(problem.Control).Func()
 		for i, x := range w.Points {
-			mean += w.Weights[i] * math.Abs(slope(x.X1, x.X2, w.State[i])) / acting
+			mean += w.acting[i] * math.Abs(slope(x.X1, x.X2, w.State[i])) / acting
 		}
 	}
 	return cmp.Or(mean, 1)

@@ -17,6 +17,7 @@ import (
 type wall struct {
 	problem.Stretch
 	baseline.Batch
+	acting []float64 // the weights where the control acts, and else 0
 }
 
 // wallsOf returns the rules on the stretches that add to the cost.
@@ -27,24 +28,35 @@ func wallsOf(in *problem.Instance, s *baseline.Solution) (walls []wall) {
 	}
 	_ = s.IntegrateWalls(func(k int, b baseline.Batch) error { // only visit can fail
 		if stretch := in.Stretches[k]; costs(in.Conditions[stretch.Condition]) {
-			walls = append(walls, wall{stretch, b})
+			w, zoning := wall{stretch, b, make([]float64, len(b.Points))}, Zoning(in)
+			for i, x := range b.Points {
+				if in.Conditions[stretch.Condition].Controlled() && zoning(x) != 0 {
+					w.acting[i] = b.Weights[i]
+				}
+			}
+			walls = append(walls, w)
 		}
 		return nil
 	})
 	return walls
 }
 
-// sample has no weights on a wall that is only tracked.
-func (w wall) sample(in *problem.Instance) sample {
+func (w wall) sample() sample {
 	s := forControl(w.Batch)
-	if !in.Conditions[w.Condition].Controlled() {
-		s.acting = s.Weights
-	}
+	s.acting = w.acting
 	return s
 }
 
 // An evaluator gives a model's fields in one case.
 type evaluator func([]geometry.Point) (graph.Fields, error)
+
+// at takes no points too.
+func (evaluate evaluator) at(points []geometry.Point) (graph.Fields, error) {
+	if len(points) == 0 {
+		return graph.Fields{}, nil
+	}
+	return evaluate(points)
+}
 
 // onWalls evaluates once for all the walls, which may be hundreds, and returns each one's fields.
 func (evaluate evaluator) onWalls(walls []wall) (each []graph.Fields, err error) {
@@ -52,10 +64,7 @@ func (evaluate evaluator) onWalls(walls []wall) (each []graph.Fields, err error)
 	for _, w := range walls {
 		points = append(points, w.Points...)
 	}
-	if points == nil {
-		return make([]graph.Fields, len(walls)), nil
-	}
-	f, err := evaluate(points)
+	f, err := evaluate.at(points)
 	if err != nil {
 		return nil, err
 	}

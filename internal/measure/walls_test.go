@@ -14,7 +14,7 @@ import (
 func referenceOf(t *testing.T, change func(*problem.Statement)) *Reference {
 	p := newProblem(t, func(s *problem.Statement) { s.Domain, s.Target = "rect(0,1,0,1)", "1"; change(s) })
 	in := p.At(p.Middle())
-	return NewReference(in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Tolerance: 1e-3})))
+	return NewReference(p, in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Tolerance: 1e-3})))
 }
 
 // spoiled is the baseline's own solution, changed at each point.
@@ -38,7 +38,7 @@ func TestControlIsJudgedWhereItActsHoweverSmallThatIs(t *testing.T) {
 		r := referenceOf(t, change)
 		model := spoiled(r, func(_ geometry.Point, _, u *float64) { *u *= 1.01 })
 		c, screen := must(r.compare(model)), r.screen(screenPointsPerCase)
-		screened := screen.distance(must(model(screen.Points)), 0).over(r.size)
+		screened := r.distance(screen, must(model(screen.Points)), 0).over(r.size)
 		for k, e := range []Errors{c.Errors, c.Between, c.Vertices, screened} {
 			if onNoVertex := k == 2 && e.Control.L2 == 0; math.Abs(e.Control.L2/0.01-1) > 0.1 && !onNoVertex || e.Control.Max > 0.0101 || e.State.L2 > 1e-9 {
 				t.Errorf("%s: measure %d gives %+v for a control that is off by 1%%", name, k, e)

@@ -150,10 +150,9 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 	if err != nil {
 		return assessment{}, err
 	}
-	cost := comparison.Cost
 	fem := j.stopping.fem.describe(ctx, reference)
-	c := store.Case{Gamma: s.Gamma, Params: fem.Params, Objective: cost.Objective, Misfit: cost.Misfit, ControlNorm: cost.ControlNorm,
-		Readings: comparison.Readings, BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
+	c := store.Case{Result: store.Result{Gamma: s.Gamma, Params: fem.Params, Cost: comparison.Cost, Readings: comparison.Readings},
+		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
 	if ctx.Err() == nil {
 		points, weights := s.solution.Quadrature()

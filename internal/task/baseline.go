@@ -115,7 +115,7 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 
 func (b *baselineRun) solve(ctx context.Context) error {
 	return b.fem.each(ctx, b.cases, func(i int, one solved) error {
-		reference := measure.NewReference(one.instance, one.Case, one.solution)
+		reference := measure.NewReference(b.problem, one.instance, one.Case, one.solution)
 		if b.fem.shows(one.Case) {
 			b.shown = reference
 		}

@@ -136,8 +136,9 @@ func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e
 func (e *elements) describe(ctx context.Context, r *measure.Reference) store.BaselineCase {
 	_, f := r.Solved()
 	estimate := r.Estimate
-	c := store.BaselineCase{Gamma: r.Case.Gamma, Params: paramValues(e.problem, r.Case), Readings: r.Readings, Doubts: r.Doubts,
-		Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm,
+	c := store.BaselineCase{Doubts: r.Doubts,
+		Result: store.Result{Gamma: r.Case.Gamma, Params: paramValues(e.problem, r.Case), Readings: r.Readings,
+			Cost: measure.Cost{Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm}},
 		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
 	if finite(estimate, f.ObjectiveEstimate) {
 		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(r.MisfitEstimate)

@@ -20,8 +20,8 @@ func readingsOf(t *testing.T, domain, walls, control string, phrases ...string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, s := measure.NewReference(in, p.Middle(), solution), new(summary)
-	s.readings(p, r.Readings, store.BaselineCase{Readings: r.Readings, Doubts: r.Doubts})
+	r, s := measure.NewReference(p, in, p.Middle(), solution), new(summary)
+	s.readings(p, r.Readings, store.BaselineCase{Result: store.Result{Readings: r.Readings}, Doubts: r.Doubts})
 	for _, phrase := range phrases {
 		if !strings.Contains(s.String(), phrase) {
 			t.Errorf("no %q in:\n%s", phrase, s)

@@ -153,7 +153,7 @@ func (s *stoppingCases) referencesFor(ctx context.Context, cases []problem.Case)
 }
 
 func (s *stoppingCases) newReference(one solved) *measure.Reference {
-	reference := measure.NewReference(one.instance, one.Case, one.solution)
+	reference := measure.NewReference(s.problem, one.instance, one.Case, one.solution)
 	if s.floor != nil {
 		s.floor.Apply(reference)
 	}

@@ -42,7 +42,7 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 		}
 		rows = append(rows, fmt.Sprintf("%s\t%.1e (%.1e)\t%.1e (%.1e)\t%.1e (%.1e)\t%s\t%s", describeCase(c.Gamma, c.Params),
 			e.State.L2, e.State.Max, e.Control.L2, e.Control.Max, e.Adjoint.L2, e.Adjoint.Max, bound,
-			uncertainCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c.Baseline)))
+			uncertainCost(c.Cost, c.Baseline)))
 	}
 	s.baseline(p, fem, r.Seconds.Baseline)
 	s.line("Errors", "relative, in L² (and at most); J and the norms are the model's, ± how far the optimum's may be")
@@ -73,7 +73,7 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *su
 	s.status(r.Header, 0)
 	rows := []string{"case\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
-		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+uncertainCost(measure.Cost{Objective: c.Objective, Misfit: c.Misfit, ControlNorm: c.ControlNorm}, c))
+		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+uncertainCost(c.Cost, c))
 	}
 	if len(r.Cases) > 0 {
 		s.baseline(p, r.Cases, r.Seconds.Baseline)

@@ -24,19 +24,22 @@ const (
 	ValuesFile     = "values.csv"
 	HistoryFile    = "history.csv"
 	TradeoffFile   = "tradeoff.csv"
+	ZonesFile      = "zones.csv"
+	SensorsFile    = "sensors.csv"
 	MeshFile       = "solution.vtu"
 	SolutionPlot   = "solution.png"
 	TrainingPlot   = "training.png"
 	TradeoffPlot   = "tradeoff.png"
 	ErrorsPlot     = "errors.png"
+	ZonesPlot      = "zones.png"
 	ProblemFile    = "problem.env" // not among the results, since users give their own files this name
 
 	ownerFile = "run.json"
 	lockFile  = ".lock"
 )
 
-var results = []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile,
-	MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot}
+var results = []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile, ZonesFile, SensorsFile,
+	MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot}
 
 // Owner identifies the run that a folder holds.
 type Owner struct {

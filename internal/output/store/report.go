@@ -40,14 +40,17 @@ type Report struct {
 	Worst       *int    `json:"worst,omitempty"` // the index in Cases of a family's worst case found
 }
 
-// Case is a model's result at one value of γ and the parameters.
-type Case struct {
-	Gamma       float64            `json:"gamma"`
-	Params      map[string]float64 `json:"params,omitempty"`
-	Objective   float64            `json:"objective"`
-	Misfit      float64            `json:"misfit"`
-	ControlNorm float64            `json:"control_norm"`
+// Result is what either solver gives at one value of γ and the parameters.
+type Result struct {
+	Gamma  float64            `json:"gamma"`
+	Params map[string]float64 `json:"params,omitempty"`
+	measure.Cost
 	measure.Readings
+}
+
+// Case is a model's result, with its errors.
+type Case struct {
+	Result
 	BaselineObjective float64        `json:"baseline_objective"`
 	Bound             *float64       `json:"bound,omitempty"` // nil where no theorem applies
 	Errors            measure.Errors `json:"errors"`
@@ -64,14 +67,9 @@ type BaselineReport struct {
 	Cases []BaselineCase `json:"cases"`
 }
 
-// BaselineCase is the finite element result at one value of γ and the parameters.
+// BaselineCase is the finite element result, with its estimates.
 type BaselineCase struct {
-	Gamma       float64            `json:"gamma"`
-	Params      map[string]float64 `json:"params,omitempty"`
-	Objective   float64            `json:"objective"`
-	Misfit      float64            `json:"misfit"`
-	ControlNorm float64            `json:"control_norm"`
-	measure.Readings
+	Result
 	Doubts              *measure.Readings `json:"estimates,omitempty"` // the absolute errors of the readings
 	Estimate            *float64          `json:"estimate,omitempty"`  // nil if none was made
 	ObjectiveEstimate   *float64          `json:"objective_estimate,omitempty"`
