@@ -47,18 +47,26 @@ type Judge struct {
 // NewJudge returns a judge that asks for the tolerance in every one of the cases. A tolerance of 0 is never met.
 func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *Judge {
 	j := &Judge{pool: pool, tolerance: tolerance, references: references}
-	at := graph.Points{Params: make([][]float64, len(references[0].Case.Params))}
+	var at graph.Points
 	for _, r := range references {
 		screen := r.screen(max(screenPoints/len(references), screenPointsPerCase))
 		j.screens = append(j.screens, screen)
-		more := graph.PointsAt(screen.Points, r.Case)
-		at.X1, at.X2, at.Gamma = append(at.X1, more.X1...), append(at.X2, more.X2...), append(at.Gamma, more.Gamma...)
-		for k := range at.Params {
-			at.Params[k] = append(at.Params[k], more.Params[k]...)
-		}
+		at = Joined(at, graph.PointsAt(screen.Points, r.Case))
 	}
 	j.screened = graph.NewProbe(pool, at)
 	return j
+}
+
+// Joined appends more points.
+func Joined(at, more graph.Points) graph.Points {
+	if at.Params == nil {
+		at.Params = make([][]float64, len(more.Params))
+	}
+	at.X1, at.X2, at.Gamma = append(at.X1, more.X1...), append(at.X2, more.X2...), append(at.Gamma, more.Gamma...)
+	for k := range at.Params {
+		at.Params[k] = append(at.Params[k], more.Params[k]...)
+	}
+	return at
 }
 
 // Verdict screens the model on a few points, and measures it in full if it passes there.

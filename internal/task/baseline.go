@@ -142,15 +142,43 @@ func (b *baselineRun) finished() []store.BaselineCase {
 // writeFiles writes all but the report, as far as the cases are solved.
 func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
+	var results []store.Result
+	for _, c := range b.finished() {
+		results = append(results, c.Result)
+	}
 	if b.shown != nil {
 		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown.Size()), func() error { return b.fem.tryCheaper(ctx, b.shown) })
+		if b.problem.Sensors != nil {
+			jobs = append(jobs, func() error { return writeSensors(b.folder, b.problem, b.fem.shown.Sensors) })
+		}
 	}
-	if b.query != nil {
+	if b.problem.Zones != nil && results != nil {
+		jobs = append(jobs, func() error { return b.zones(results).write(b.folder, b.problem) }, func() error { return drawZones(b.folder, b.problem, results, nil) })
+	}
+	switch curve := onCurve(b.problem, results); {
+	case b.query != nil && !b.query.placeless:
 		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })
-	} else if curve := baselineCurve(b.problem, b.finished()); !b.problem.Gamma.Fixed() && len(curve.BaselineGamma) > 0 {
-		jobs = append(jobs, func() error { return writeTradeoff(b.folder, curve) })
+	case b.query == nil && !b.problem.Gamma.Fixed() && len(curve) > 0:
+		jobs = append(jobs, func() error { return tradeoff{baseline: curve}.write(b.folder, b.problem) })
 	}
 	return together(jobs...)
+}
+
+// zones has the rows of a query that asks for them, of which those that are not solved are empty.
+func (b *baselineRun) zones(results []store.Result) zoneTable {
+	solved := reportedZones(b.problem, results)
+	if b.query == nil || !b.query.placeless {
+		return solved
+	}
+	t := zoneTable{cases: b.query.eachCase()}
+	for _, c := range t.cases {
+		values := constant(math.NaN(), len(b.problem.Zones))
+		if i, found := slices.BinarySearchFunc(solved.cases, c, measure.CompareCases); found {
+			values = solved.values[i]
+		}
+		t.values = append(t.values, values)
+	}
+	return t
 }
 
 // status allows for the time limit. overdue says that even the overtime is used up.

@@ -18,14 +18,23 @@ import (
 	"pinnoc/internal/train"
 )
 
-// Evaluate answers PINN_AT from the saved PINN_MODEL, with no training and no baseline. Both must be set.
+// Evaluate answers PINN_AT from the saved PINN_MODEL, with no training and no baseline. Zones' values need no PINN_AT.
 func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	started := time.Now()
 	bar := progress.New(stderr)
 	defer bar.Close()
 	bar.Phase("reading PINN_AT")
 	model, p := s.Saved, s.Saved.Solves
+	if s.Misfit > 0 { // it has chosen the model's γ
+		s.Misfit, s.Problem.Gamma = 0, model.Problem.Gamma
+	}
+	var given []problem.Case // without PINN_AT
 	q, err := promptly(ctx, func() (*query, error) {
+		if s.At == "" {
+			c, err := givenCase(s)
+			given = []problem.Case{c}
+			return nil, err
+		}
 		if err := requireOwnProblem(s); err != nil {
 			return nil, err
 		}
@@ -36,7 +45,11 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	}
 	owner := store.Owner{Task: string(config.Evaluate), Identity: hash(model.Network)}
 	ownFolder := false
-	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner, filepath.Clean(s.At)), s.Settings, func(f *store.Folder) error {
+	asked := filepath.Clean(s.At)
+	if q == nil {
+		asked = hash(given)
+	}
+	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner, asked), s.Settings, func(f *store.Folder) error {
 		if ownFolder = f.Result(store.ModelPath(s.Model)) == store.ModelFile; ownFolder {
 			return nil
 		}
@@ -50,7 +63,26 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	bar.Phase("evaluating the model")
 	pool := parallel.NewPool(allCores())
 	defer pool.Close()
-	if _, err := promptly(ctx, func() (*query, error) { return q, q.answer(ctx, folder, pool, model.Network) }); err != nil {
+	out, err := promptly(ctx, func() (*summary, error) {
+		out := new(summary)
+		out.problem(p)
+		if q != nil {
+			q.summarise(out, folder)
+			if err := q.answer(ctx, folder, pool, p, model.Network); err != nil || p.Zones == nil || q.placeless {
+				return out, err
+			}
+			if given = q.cases(p); given == nil {
+				given = []problem.Case{p.Middle()}
+			}
+		}
+		zones, err := lookUpZones(pool, p, model.Network, given)
+		if err != nil {
+			return nil, err
+		}
+		zones.summarise(out, folder, p)
+		return out, zones.write(folder, p)
+	})
+	if err != nil {
 		return err
 	}
 	if !ownFolder { // where the report is that of the model's training
@@ -60,15 +92,46 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 		}
 	}
 	bar.Close()
-	var out summary
-	out.problem(p)
-	q.summarise(&out, folder)
 	switch status := train.Status(lastReport(filepath.Dir(store.ModelPath(s.Model))).Status); status {
 	case train.Missed, train.Diverged, train.Interrupted:
 		out.line("Note", "these values are not checked to any tolerance: the %s beside the model has the status %s", store.ReportFile, status)
 	}
-	_, err = fmt.Fprint(stdout, &out)
+	_, err = fmt.Fprint(stdout, out)
 	return err
+}
+
+// givenCase returns the case of the model's family that PINN_GAMMA and PINN_PARAMS single out.
+func givenCase(s Request) (problem.Case, error) {
+	family, typed := s.Saved.Solves, s.Problem
+	if family.Zones == nil {
+		return problem.Case{}, refuse("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
+	}
+	s.Problem.Gamma, s.Problem.Params = s.Saved.Problem.Gamma, s.Saved.Problem.Params
+	if err := requireOwnProblem(s); err != nil || !family.Family() && typed == s.Problem {
+		return family.Middle(), err
+	}
+	p, err := problem.Restore(typed)
+	if err != nil {
+		return problem.Case{}, refuse("%w; the model has PINN_GAMMA=%s and PINN_PARAMS=%.200q, and PINN_PARAMS must give each parameter a value", err, family.Gamma, family.Statement.Params)
+	}
+	if p.Family() {
+		v := p.Varying()[0]
+		example := fmt.Sprintf("PINN_PARAMS='%s=%g'", v.Name, v.Low)
+		if v.Name == "gamma" {
+			example = fmt.Sprintf("PINN_GAMMA=%g", v.Low)
+		}
+		return problem.Case{}, refuse("PINN_TASK=evaluate needs a value of %s: give one, as in %s, or many as a column of PINN_AT", v.Name, example)
+	}
+	var values []float64
+	for _, input := range append([]problem.Param{{Name: "gamma", Range: family.Gamma}}, family.Params...) {
+		asked := p.Values(p.Middle())[input.Name]
+		v, ok := intoRange(asked, input.Range)
+		if !ok {
+			return problem.Case{}, refuse("%s = %v is outside what the model is trained for, %[1]s = %[3]s: change PINN_GAMMA or PINN_PARAMS, or solve for a range that holds it", input.Name, asked, input.Range)
+		}
+		values = append(values, v)
+	}
+	return problem.Case{Gamma: values[0], Params: values[1:]}, nil
 }
 
 // requireOwnProblem lets the problem's variables stay set after a solve, as long as they state the model's problem.
@@ -87,7 +150,7 @@ func requireOwnProblem(s Request) error {
 		}
 	}
 	return refuse("the settings state another problem than the model's, which has %s: unset them, give a family's γ and parameters as columns of PINN_AT, or set PINN_TASK=solve",
-		cmp.Or(strings.Join(differences, " and "), "other samples in PINN_TARGET or PINN_SOURCE"))
+		cmp.Or(strings.Join(differences, " and "), "other numbers in the file of PINN_TARGET, PINN_SOURCE or PINN_SENSORS"))
 }
 
 func since(t time.Time) float64 { return time.Since(t).Seconds() }

@@ -7,6 +7,7 @@ import (
 
 	"pinnoc/baseline"
 	"pinnoc/internal/measure"
+	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/output/tessellation"
 	"pinnoc/internal/problem"
@@ -31,16 +32,26 @@ func (v *view) writeMesh(path string) error {
 		return err
 	}
 	mesh := store.Mesh{Nodes: slices.Clip(cells.Nodes), ByOrder: cells.ByOrder, Facts: []store.Field{{Name: "interpolation_error", Values: []float64{cells.Error}}}}
-	weight, target, acts := sampled(v.Observe, cells.Inside), sampled(v.Target, cells.Inside), sampled(v.Acts, cells.Inside)
-	if slices.Max(weight) == 0 { // only walls are tracked
+	weight, target, zoning := sampled(v.Observe, cells.Inside), sampled(v.Target, cells.Inside), measure.Zoning(v.Instance)
+	var zone []float64 // 0 where the control does not act
+	addZones := func(points []geometry.Point, acts bool) {
+		for _, x := range points {
+			if zone = append(zone, 0); acts {
+				zone[len(zone)-1] = zoning(x)
+			}
+		}
+	}
+	addZones(cells.Inside, !v.WallControl())
+	if slices.Max(weight) == 0 { // only walls or sensors are tracked
 		target = constant(math.NaN(), len(target))
 	}
 	for _, line := range cells.Lines {
 		for i := range int32(len(line.Nodes) - 1) {
 			mesh.Segments = append(mesh.Segments, int32(len(mesh.Nodes))+i, int32(len(mesh.Nodes))+i+1)
 		}
-		w, y, chi := wallData(v.Conditions[line.Condition], line.Nodes)
-		mesh.Nodes, weight, target, acts = append(mesh.Nodes, line.Nodes...), append(weight, w...), append(target, y...), append(acts, chi...)
+		w, y := wallData(v.Conditions[line.Condition], line.Nodes)
+		mesh.Nodes, weight, target = append(mesh.Nodes, line.Nodes...), append(weight, w...), append(target, y...)
+		addZones(line.Nodes, v.Conditions[line.Condition].Controlled())
 	}
 	places, inside := mesh.Nodes, slices.Concat(cells.Inside, mesh.Nodes[len(cells.Nodes):])
 	if tessellation.Jumps(v.Instance) {
@@ -61,12 +72,15 @@ func (v *view) writeMesh(path string) error {
 		diffusion := func(x1, x2 float64) float64 { return v.CoefficientsAt(geometry.Point{X1: x1, X2: x2}).Diffusion }
 		mesh.Fields = append(mesh.Fields, store.Field{Name: "diffusion", Values: sampled(diffusion, inside)})
 	}
+	if v.Zones != nil {
+		mesh.Fields = append(mesh.Fields, store.Field{Name: "zone", Values: zone})
+	}
 	if v.bounded {
 		mesh.Fields = append(mesh.Fields, store.Field{Name: "active", Values: v.activeNodes(cells.Active, places, fields.Control)})
 	}
 	for _, f := range mesh.Fields {
 		for i := range f.Values {
-			if acts[i] == 0 && (f.Name == "control" || f.Name == "baseline_control" || f.Name == "active") {
+			if zone[i] == 0 && (f.Name == "control" || f.Name == "baseline_control" || f.Name == "active") {
 				f.Values[i] = 0
 			}
 		}
@@ -74,24 +88,26 @@ func (v *view) writeMesh(path string) error {
 	return store.WriteFile(path, mesh.WriteVTU)
 }
 
-// wallData returns, at the nodes of a line, the weight of tracking, the target, and 1 if the control acts.
-func wallData(c problem.Condition, nodes []geometry.Point) (weight, target, acts []float64) {
-	weight, target, acts = constant(0, len(nodes)), constant(math.NaN(), len(nodes)), constant(0, len(nodes))
+// wallData returns, at the nodes of a line, the weight of tracking and the target.
+func wallData(c problem.Condition, nodes []geometry.Point) (weight, target []float64) {
 	if c.Tracked() {
-		weight, target = constant(1, len(nodes)), sampled(c.Target.Func(), nodes)
+		return constant(1, len(nodes)), sampled(c.Target.Func(), nodes)
 	}
-	if c.Controlled() {
-		acts = constant(1, len(nodes))
-	}
-	return weight, target, acts
+	return constant(0, len(nodes)), constant(math.NaN(), len(nodes))
 }
 
 // activeNodes takes the cells' word for the first nodes, and reads the others off the control.
 func (v *view) activeNodes(known []int8, places []geometry.Point, control []float64) []float64 {
-	active := make([]float64, len(places))
+	active, zoning := make([]float64, len(places)), measure.Zoning(v.Instance)
 	for i, x := range places {
 		var side int8
 		switch {
+		case v.Zones != nil:
+			if zone := int(zoning(x)); zone > 0 {
+				lower, upper := measure.ZoneBounds(v.Zones[zone-1])
+				active[i] = map[measure.Limit]float64{measure.Lower: -1, measure.Upper: 1, measure.Both: figure.BothBounds}[measure.LimitOf(control[i], lower, upper)]
+			}
+			continue
 		case i < len(known):
 			side = known[i]
 		case v.Lower != nil && control[i] <= v.Lower(x.X1, x.X2):

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,6 +25,8 @@ type query struct {
 	rows  []int       // each point's row in the file
 	names []string    // of x1, x2, γ and the parameters
 	given [][]float64 // their columns as the file has them, with all its rows
+	// placeless is set if the file has no coordinates, and so asks for the zones' values. Any point stands in.
+	placeless bool
 }
 
 // readQuery returns nil if there is no path.
@@ -44,15 +47,20 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 		return nil, err
 	}
 	q := &query{names: []string{"x1", "x2"}}
-	for _, name := range q.names {
-		column, err := t.Numbers(name)
-		if err != nil {
-			return nil, err
+	has := func(name string) bool { _, found := t.Column(name); return found }
+	if q.placeless = p.Zones != nil && p.Family() && !slices.ContainsFunc(q.names, has); q.placeless {
+		q.given = [][]float64{constant(p.Zones[0].Inside.X1, len(t.Lines)), constant(p.Zones[0].Inside.X2, len(t.Lines))}
+	} else {
+		for _, name := range q.names {
+			column, err := t.Numbers(name)
+			if err != nil {
+				return nil, err
+			}
+			q.given = append(q.given, column)
 		}
-		q.given = append(q.given, column)
 	}
 	q.keepInside(p)
-	if err := q.checkPlace(p.Domain, [2]string{t.Unit("x1"), t.Unit("x2")}); err != nil {
+	if err := q.checkPlace(p.Domain, [2]string{t.Unit("x1"), t.Unit("x2")}); err != nil && !q.placeless {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var inputs [][]float64
@@ -119,6 +127,10 @@ func (q *query) outside() int { return len(q.given[0]) - len(q.rows) }
 
 // summarise says where the values are, and how many rows have none.
 func (q *query) summarise(out *summary, folder *store.Folder) {
+	if q.placeless {
+		out.line("Values", "%s, for each row of PINN_AT", folder.Path(store.ZonesFile))
+		return
+	}
 	empty := ""
 	if q.outside() > 0 {
 		empty = fmt.Sprintf("; empty outside the domain, in %d of the %d rows", q.outside(), len(q.given[0]))
@@ -136,8 +148,23 @@ func (q *query) caseOf(i int) problem.Case {
 	return c
 }
 
+// eachCase returns the case of each row.
+func (q *query) eachCase() (cases []problem.Case) {
+	for i := range q.X1 {
+		cases = append(cases, q.caseOf(i))
+	}
+	return cases
+}
+
 // answer writes the model's values.
-func (q *query) answer(ctx context.Context, folder *store.Folder, pool *parallel.Pool, m graph.Model) error {
+func (q *query) answer(ctx context.Context, folder *store.Folder, pool *parallel.Pool, p *problem.Problem, m graph.Model) error {
+	if q.placeless {
+		zones, err := lookUpZones(pool, p, m, q.eachCase())
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		return zones.write(folder, p)
+	}
 	fields, err := m.Evaluate(pool, q.Points)
 	if err != nil {
 		return err

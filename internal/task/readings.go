@@ -14,6 +14,7 @@ import (
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -32,39 +33,73 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 	span := max(fem.StateMax-fem.StateMin, 1e-3*math.Abs(fem.StateMax))
 	// No scale is below a millionth of what the state's level gives, so that rounding errors have no digits.
 	least := 1e-6 * max(math.Abs(fem.StateMin), math.Abs(fem.StateMax))
-	s.line("Misfit", "%s rms and %s at most, in the unit of y",
+	s.line("Misfit", "%s rms and %s at most, %s",
 		right(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
-		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)))
+		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), misfitUnit(p))
+	s.sensors(own.WorstSensors)
 	s.line("State", "coldest %s %s; hottest %s %s",
 		right(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt),
 		right(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt))
 
 	leastHeat := least * conductivity(p)
 	heat := max(largestHeat(fem), leastHeat)
-	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, 0.0
-	for _, arc := range p.Arcs(problem.Condition.Controlled) {
-		length += arc.Length()
-	}
+	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, geometry.Length(p.Arcs(problem.Condition.Controlled))
 	onWalls := max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter())/10)
 	switch {
 	case !p.WallControl():
 		s.line("Power", "∫u = %s", right(power, max(cmp.Or(math.Abs(fem.ControlIntegral), heat), leastHeat)))
-	case slices.ContainsFunc(p.Conditions, scalesControl):
+	case scalesControl(p) && p.Zones != nil: // their table says it
+	case scalesControl(p):
 		s.line("Control", "mean u = %s along the controlled walls", right(func(r measure.Readings) float64 { return r.ControlIntegral / length }, onWalls/length))
 	default:
 		s.line("Power", "∫u = %s along the walls, whose heat includes it", right(power, max(onWalls, leastHeat)))
 	}
+	s.zones(p, own.Zones, fem.Zones, doubts.Zones)
+	s.support(p, own.Support)
 	s.walls(p, fem, doubts, heat)
 	s.balance(p, fem, doubts, heat)
 }
 
 // scalesControl reports whether a flux has u with a factor other than 1, so that u is no heat.
-func scalesControl(c problem.Condition) bool {
-	if !c.Controlled() {
-		return false
+func scalesControl(p *problem.Problem) bool {
+	return slices.ContainsFunc(p.Conditions, func(c problem.Condition) bool {
+		if !c.Controlled() {
+			return false
+		}
+		factor := c.Flux.Formula.Derivative(problem.Control)
+		if c.Zoning.Formula != nil && factor.Op == formula.Cond { // it is 0 outside the zones
+			factor = factor.Args[1]
+		}
+		value, constant := factor.Constant()
+		return !constant || value != 1
+	})
+}
+
+// support says where a sparse control acts.
+func (s *summary) support(p *problem.Problem, support *measure.Support) {
+	const named = 8
+	whole := "domain"
+	if p.WallControl() {
+		whole = "controlled walls"
 	}
-	factor, constant := c.Flux.Formula.Derivative(problem.Control).Constant()
-	return !constant || factor != 1
+	switch {
+	case support == nil:
+		return
+	case support.Share == 0:
+		s.line("Support", "the control is zero everywhere, as no place is worth its price: lower PINN_SPARSITY for one that acts")
+		return
+	}
+	s.line("Support", "the control acts on %.3g%% of the %s", 100*support.Share, whole)
+	for _, patch := range support.Patches[:min(len(support.Patches), named)] {
+		var box []string
+		for _, x := range patch.Box {
+			box = append(box, coordinate(p, x))
+		}
+		s.line("", "∫u ≈ %.2g within rect(%s), most %s", patch.Integral, strings.Join(box, ", "), place(p, &patch.At))
+	}
+	if more := len(support.Patches) - named; more > 0 {
+		s.line("", "and on %d weaker patches in %s", more, store.ReportFile)
+	}
 }
 
 // conductivity is about the largest κ.
@@ -97,10 +132,16 @@ func asTyped(stretches []problem.Stretch) []problem.Stretch {
 	return slices.SortedStableFunc(slices.Values(stretches), func(a, b problem.Stretch) int { return cmp.Compare(number(a), number(b)) })
 }
 
-// place names a point to about a hundredth of the domain, and its wall if it lies on one: at a corner, the fixed one.
+// coordinate is rounded to about a hundredth of the domain.
+func coordinate(p *problem.Problem, x float64) string {
+	side := p.Domain.Bounds().Side()
+	return measure.Right(x, side/2000, side)
+}
+
+// place names a point, and its wall if it lies on one: at a corner, the fixed one.
 func place(p *problem.Problem, at *[2]float64) string {
-	side, x := p.Domain.Bounds().Side(), geometry.Point{X1: at[0], X2: at[1]}
-	text := fmt.Sprintf("near (%s, %s)", measure.Right(x.X1, side/2000, side), measure.Right(x.X2, side/2000, side))
+	x := geometry.Point{X1: at[0], X2: at[1]}
+	text := fmt.Sprintf("near (%s, %s)", coordinate(p, x.X1), coordinate(p, x.X2))
 	if _, depth := p.Domain.NearestWall(x); depth <= p.Domain.Allowance() {
 		on := p.Stretches[p.StretchAt(x)]
 		for _, s := range p.Stretches {

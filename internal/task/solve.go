@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"pinnoc/graph"
+	"pinnoc/internal/measure"
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
@@ -71,6 +73,7 @@ func (s *solveRun) work(ctx context.Context) (ending, error) {
 		}
 	}
 	s.reported.Store(true)
+	s.failure = cmp.Or(s.failure, s.writeTables())
 	status := train.Status(s.Report.Status)
 	if status == train.Converged || status == train.Finished || status == train.Missed && !s.answered && ctx.Err() == nil {
 		if err := s.answer(ctx); err != nil {
@@ -80,12 +83,32 @@ func (s *solveRun) work(ctx context.Context) (ending, error) {
 	return ending{status, s.summary(), s.failure}, nil
 }
 
+// writeTables writes those of the zones and the sensors. They cost so little that every start renews them.
+func (s *solveRun) writeTables() error {
+	if len(s.Report.Cases) == 0 {
+		return nil
+	}
+	if own, _ := s.Report.Results(); s.problem.Zones != nil && (s.query == nil || !s.query.placeless) {
+		if err := reportedZones(s.problem, own).write(s.folder, s.problem); err != nil {
+			return err
+		}
+	}
+	if s.problem.Sensors == nil {
+		return nil
+	}
+	f, err := s.State.Best.Evaluate(s.job.Pool, graph.PointsAt(measure.SensorPoints(s.problem.Sensors), s.fem.shownCase))
+	if err != nil {
+		return err
+	}
+	return writeSensors(s.folder, s.problem, f.State)
+}
+
 func (s *solveRun) answer(ctx context.Context) error {
 	if s.query == nil {
 		return nil
 	}
 	s.fem.bar.Phase("evaluating at the points of PINN_AT")
-	err := s.query.answer(ctx, s.folder, s.job.Pool, s.State.Best)
+	err := s.query.answer(ctx, s.folder, s.job.Pool, s.problem, s.State.Best)
 	s.answered = err == nil
 	return err
 }
@@ -149,6 +172,9 @@ func pictures(p *problem.Problem) []string {
 	if p.Family() {
 		files = append(files, store.ErrorsPlot)
 	}
+	if p.Zones != nil {
+		files = append(files, store.ZonesPlot)
+	}
 	if !p.Gamma.Fixed() {
 		files = append(files, store.TradeoffPlot, store.TradeoffFile)
 	}
@@ -178,6 +204,9 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 	s.untouched = before != nil && before.Epochs == s.State.Epochs && before.NewtonSteps == s.State.NewtonSteps
 	if s.problem.Family() && len(s.Report.Cases) > 0 && s.State.Status != train.Diverged {
 		s.failure = cmp.Or(s.failure, s.drawFamily(ctx))
+	}
+	if own, fem := s.Report.Results(); s.problem.Zones != nil && own != nil {
+		s.failure = cmp.Or(s.failure, drawZones(s.folder, s.problem, own, fem))
 	}
 	if end := train.Stopped(ctx); ctx.Err() != nil && s.State.Status != train.Diverged && s.Report.Status != string(end.Status) {
 		s.Report.Header = header(s.settings, end)

@@ -142,17 +142,23 @@ func (s *summary) baseline(p *problem.Problem, cases []store.BaselineCase, secon
 	}
 }
 
-// table lines up rows of tab-separated cells, of which the first is the heading.
+// table shows the heading and the first cases.
 func (s *summary) table(rows []string) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(w, strings.Join(rows[:min(len(rows), maxRows+1)], "\n")) // a Builder cannot fail
-	_ = w.Flush()
-	for row := range strings.Lines(text.String()) {
-		s.line("", "%s", strings.TrimSpace(row))
-	}
+	s.aligned("", rows[:min(len(rows), maxRows+1)])
 	if more := len(rows) - 1 - maxRows; more > 0 {
 		s.line("", "and %d more in %s", more, store.ReportFile)
+	}
+}
+
+// aligned lines up rows of tab-separated cells.
+func (s *summary) aligned(label string, rows []string) {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(w, strings.Join(rows, "\n")) // a Builder cannot fail
+	_ = w.Flush()
+	for row := range strings.Lines(text.String()) {
+		s.line(label, "%s", strings.TrimSpace(row))
+		label = ""
 	}
 }
 

@@ -40,6 +40,14 @@ type Report struct {
 	Worst       *int    `json:"worst,omitempty"` // the index in Cases of a family's worst case found
 }
 
+// Results returns the model's and the baseline's, for each case.
+func (r Report) Results() (model, baseline []Result) {
+	for _, c := range r.Cases {
+		model, baseline = append(model, c.Result), append(baseline, c.Baseline.Result)
+	}
+	return model, baseline
+}
+
 // Result is what either solver gives at one value of γ and the parameters.
 type Result struct {
 	Gamma  float64            `json:"gamma"`

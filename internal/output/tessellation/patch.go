@@ -1,6 +1,7 @@
 package tessellation
 
 import (
+	"cmp"
 	"math"
 
 	"pinnoc/baseline/mesh"
@@ -51,7 +52,7 @@ func (p *patch) size() float64 { return float64(len(p.pieces)*p.basis.Order*p.ba
 type level struct {
 	at     func(point) float64
 	number int
-	// ofData is set for an interface, which may enclose a strip. Otherwise the level is positive where this bound is active.
+	// ofData is set for an interface, which may enclose a strip. Otherwise the level is positive where this bound, or for 0 neither, is active.
 	ofData bool
 	bound  int8
 	mark   uint64 // what the positive side adds to a piece's side
@@ -68,7 +69,7 @@ func (t *tessellator) divide(patches []*patch) error {
 	}
 	for _, p := range patches {
 		levels := t.interfaces(&p.shape)
-		if b := t.adjointBasis(p); bounded(t.Instance) {
+		if b := t.adjointBasis(p); kinked(t.Instance) {
 			levels, adjoint = append(levels, t.switches(&p.shape, b, adjoint)...), adjoint[len(b.nodes):]
 		}
 		nodes := p.basis.named(p.vertices)
@@ -86,9 +87,9 @@ func (t *tessellator) divide(patches []*patch) error {
 	return nil
 }
 
-// adjoint returns, if there are bounds, its values at the nodes of each patch's adjointBasis.
+// adjoint returns, if the control switches, its values at the nodes of each patch's adjointBasis.
 func (t *tessellator) adjoint(patches []*patch) ([]float64, error) {
-	if !bounded(t.Instance) {
+	if !kinked(t.Instance) {
 		return nil, nil
 	}
 	var places []point
@@ -128,24 +129,41 @@ func (t *tessellator) interfaces(shape *mesh.Shape) (levels []level) {
 			return in.Level(x.X1, x.X2)
 		}}
 		if in.Jump {
-			l.mark = 1 << (k % 64)
+			l.mark = nameBetween(0, 0, k)
 		}
 		levels = append(levels, l)
 	}
 	return levels
 }
 
-// switches are the edges of the active set, for the polynomial that has these values of the adjoint.
+// switches are the edges of the support and of the active set, for the polynomial that has these values of the adjoint.
 func (t *tessellator) switches(shape *mesh.Shape, b *basis, adjoint []float64) (levels []level) {
-	for k, bound := range []func(x1, x2 float64) float64{t.Lower, t.Upper} {
-		if sign := int8(2*k - 1); bound != nil {
-			levels = append(levels, level{bound: sign, at: func(r point) float64 {
-				x := shape.At(r)
-				if t.Acts(x.X1, x.X2) == 0 {
-					return -1
+	// The level is positive where the adjoint is beyond the threshold, which is NaN where there is none.
+	add := func(bound int8, sign float64, threshold func(x point) float64) {
+		levels = append(levels, level{bound: bound, at: func(r point) float64 {
+			x := shape.At(r)
+			if beyond := sign * (b.interpolate(adjoint, r) - threshold(x)); t.Acts(x.X1, x.X2) != 0 && !math.IsNaN(beyond) {
+				return beyond
+			}
+			return -1
+		}})
+	}
+	for _, sign := range []float64{-1, 1} {
+		if t.Sparsity > 0 {
+			add(0, sign, func(x point) float64 {
+				if t.Lower != nil && t.Lower(x.X1, x.X2) >= 0 || t.Upper != nil && t.Upper(x.X1, x.X2) <= 0 {
+					return math.NaN()
 				}
-				return float64(sign) * (b.interpolate(adjoint, r) - t.Gamma*bound(x.X1, x.X2))
-			}})
+				return sign * t.Sparsity
+			})
+		}
+	}
+	for k, bound := range []func(x1, x2 float64) float64{t.Lower, t.Upper} {
+		if sign := float64(2*k - 1); bound != nil {
+			add(int8(sign), sign, func(x point) float64 {
+				u := bound(x.X1, x.X2)
+				return t.Gamma*u + math.Copysign(t.Sparsity, cmp.Or(u, -sign))
+			})
 		}
 	}
 	return levels

@@ -122,12 +122,10 @@ func orderFor(tolerance float64) int {
 	return 4
 }
 
-// bounded reports whether the control has bounds in the cells.
-func bounded(in *problem.Instance) bool {
-	return (in.Lower != nil || in.Upper != nil) && !in.WallControl()
-}
+// kinked reports whether the control switches in the cells.
+func kinked(in *problem.Instance) bool { return measure.Switches(in) && !in.WallControl() }
 
-// Jumps reports whether the control may jump in the cells, as bounds and a region make it. It is then evaluated at Inside, not at Nodes.
+// Jumps reports whether the control may jump in the cells, as bounds, a region and zones make it. It is then evaluated at Inside, not at Nodes.
 func Jumps(in *problem.Instance) bool {
-	return bounded(in) || measure.HasRegion(in)
+	return kinked(in) || measure.HasRegion(in)
 }

@@ -18,7 +18,7 @@ type Line struct {
 // trace returns a line on each stretch that has a control or a target. It halves their segments until linear
 // interpolation of the state and the control is within the tolerance, or there is no more room.
 func trace(s Solution, tolerance float64) (lines []Line, _ error) {
-	const first, mostHalvings = 32, 12
+	const first, mostHalvings = 32, 20
 	var fractions [][]float64 // of each line: its nodes, and between them its segments' middles
 	for _, stretch := range s.Stretches {
 		if c := s.Conditions[stretch.Condition]; c.Controlled() || c.Tracked() {

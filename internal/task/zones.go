@@ -1,0 +1,128 @@
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
+)
+
+// A zoneTable is the zones' values in some cases.
+type zoneTable struct {
+	cases  []problem.Case
+	values [][]float64 // for each case and zone
+}
+
+// reportedZones reads the table off a report.
+func reportedZones(p *problem.Problem, results []store.Result) (t zoneTable) {
+	for _, r := range results {
+		c, values := problem.Case{Gamma: r.Gamma}, []float64{}
+		for _, param := range p.Params {
+			c.Params = append(c.Params, r.Params[param.Name])
+		}
+		for _, z := range p.Zones {
+			values = append(values, r.Zones[z.Name].Value)
+		}
+		t.cases, t.values = append(t.cases, c), append(t.values, values)
+	}
+	return t
+}
+
+// lookUpZones asks a model.
+func lookUpZones(pool *parallel.Pool, p *problem.Problem, m graph.Model, cases []problem.Case) (zoneTable, error) {
+	const casesAtOnce = 4096
+	t := zoneTable{cases: cases}
+	for some := range slices.Chunk(cases, casesAtOnce) {
+		var at graph.Points
+		for _, c := range some {
+			at = measure.Joined(at, graph.PointsAt(measure.ZonePoints(p.Zones), c))
+		}
+		f, err := m.Evaluate(pool, at)
+		if err != nil {
+			return t, err
+		}
+		t.values = slices.AppendSeq(t.values, slices.Chunk(f.Control, len(p.Zones)))
+	}
+	return t, nil
+}
+
+// write writes zones.csv: a row for each case, and a column for γ, each parameter and each zone.
+func (t zoneTable) write(folder *store.Folder, p *problem.Problem) error {
+	names := []string{"gamma"}
+	for _, param := range p.Params {
+		names = append(names, param.Name)
+	}
+	for _, z := range p.Zones {
+		name := z.Name
+		if slices.ContainsFunc(names, func(taken string) bool { return strings.EqualFold(taken, name) }) {
+			name = "zone:" + name
+		}
+		names = append(names, name)
+	}
+	columns := make([][]float64, len(names))
+	for i, c := range t.cases {
+		for k, v := range slices.Concat([]float64{c.Gamma}, c.Params, t.values[i]) {
+			columns[k] = append(columns[k], v)
+		}
+	}
+	return writeTable(folder.Path(store.ZonesFile), names, columns)
+}
+
+// drawZones writes zones.png. The baseline's results are nil unless the first are a model's.
+func drawZones(folder *store.Folder, p *problem.Problem, results, baseline []store.Result) error {
+	t := reportedZones(p, results)
+	plot := figure.Zones{Values: t.values, Baseline: reportedZones(p, baseline).values, Inputs: inputsOf(p, results)}
+	for _, z := range p.At(t.cases[0]).Zones {
+		lower, upper := measure.ZoneBounds(z)
+		plot.Names, plot.Lower, plot.Upper = append(plot.Names, z.Name), append(plot.Lower, lower), append(plot.Upper, upper)
+	}
+	return store.WriteFile(folder.Path(store.ZonesPlot), plot.Draw)
+}
+
+// zones writes their table, to the digits that are the optimum's. The first may be a model's.
+func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.Zone) {
+	if p.Zones == nil {
+		return
+	}
+	var largest measure.Zone
+	for _, z := range fem {
+		largest.Value, largest.Integral = max(largest.Value, math.Abs(z.Value)), max(largest.Integral, math.Abs(z.Integral))
+	}
+	rows := []string{"zone\tu\tpower ∫u"}
+	if scalesControl(p) {
+		rows[0] = "zone\tu\t∫u"
+	}
+	for _, z := range p.Zones {
+		a, b, doubt := own[z.Name], fem[z.Name], doubts[z.Name]
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", z.Name,
+			measure.Right(a.Value, math.Abs(a.Value-b.Value)+doubt.Value, cmp.Or(largest.Value, 1)),
+			measure.Right(a.Integral, math.Abs(a.Integral-b.Integral)+doubt.Integral, cmp.Or(largest.Integral, 1)), limitNotes[a.Limit]))
+	}
+	s.aligned("Zones", rows)
+}
+
+var limitNotes = map[measure.Limit]string{measure.Lower: "at its lower limit", measure.Upper: "at its upper limit", measure.Both: "fixed by its limits"}
+
+// summarise says where the table is, and shows it if it is one case.
+func (t zoneTable) summarise(out *summary, folder *store.Folder, p *problem.Problem) {
+	if len(t.cases) > 1 {
+		out.line("Zones", "%s, in %d cases", folder.Path(store.ZonesFile), len(t.cases))
+		return
+	}
+	c := t.cases[0]
+	out.line("Zones", "%s, at %s", folder.Path(store.ZonesFile), describeCase(c.Gamma, paramValues(p, c)))
+	rows := []string{"zone\tu"}
+	for i, z := range p.At(c).Zones {
+		lower, upper := measure.ZoneBounds(z)
+		rows = append(rows, fmt.Sprintf("%s\t%.6g\t%s", z.Name, t.values[0][i], limitNotes[measure.LimitOf(t.values[0][i], lower, upper)]))
+	}
+	out.aligned("", rows)
+}
