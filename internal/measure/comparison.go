@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"reflect"
 	"slices"
 
 	"pinnoc/baseline"
@@ -29,7 +30,20 @@ func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
 // Compare measures the model's errors and its objective. It is safe for concurrent use.
 func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, error) {
-	return r.compare(evaluatorOf(pool, m, r.Case))
+	if last := r.last.Load(); last != nil && reflect.DeepEqual(last.model, m) {
+		return last.Comparison, nil
+	}
+	c, err := r.compare(evaluatorOf(pool, m, r.Case))
+	if m.Theta = slices.Clone(m.Theta); err == nil {
+		r.last.Store(&compared{m, c})
+	}
+	return c, err
+}
+
+// compared keeps a comparison, since the model on which training stops is the one that is reported.
+type compared struct {
+	model graph.Model
+	Comparison
 }
 
 func (r *Reference) compare(evaluate evaluator) (Comparison, error) {

@@ -14,13 +14,13 @@ const tailShare = 1e-3
 // A Floor is the least size that a family's errors are relative to. Near a case whose solution vanishes,
 // no model could keep its error small beside the solution's own size.
 // It holds the cases that say what is typical; the zero Floor is 0.
-type Floor struct{ typical []Reference }
+type Floor struct{ typical []*Reference }
 
 // NewFloor takes the typical sizes from cases spread over the family. Over γ alone, no solution vanishes.
 func NewFloor(p *problem.Problem, spread []*Reference) (f Floor) {
 	if len(varying(p)) > 0 {
 		for _, r := range spread {
-			f.typical = append(f.typical, Reference{Case: r.Case, Scale: r.Scale})
+			f.typical = append(f.typical, &Reference{Case: r.Case, Scale: r.Scale})
 		}
 	}
 	return f
@@ -54,6 +54,7 @@ func (f Floor) At(gamma float64) (least Errors) {
 func (f Floor) Apply(r *Reference) {
 	least := f.At(r.Case.Gamma)
 	own := r.size
+	r.last.Store(nil)
 	for k, field := range r.size.fields() {
 		name, floor := fieldNames[k], *least.fields()[k]
 		if floor.L2 > field.L2 || floor.L2 > 0 && slices.Contains(r.Zero, name) {

@@ -3,6 +3,7 @@ package measure
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -40,6 +41,7 @@ type Reference struct {
 	cells, acting draw
 	// switches is set if the control is nearly bang-bang. Its error then lies on a strip that no screen sees.
 	switches bool
+	last     atomic.Pointer[compared]
 }
 
 // NewReference takes the sizes and the readings of a baseline's fields, and draws the points on which models are screened.

@@ -30,14 +30,18 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 	bar := progress.New(stderr)
 	defer bar.Close()
 	bar.Phase("checking the problem")
+	s, choice, err := chooseGamma(ctx, s, bar)
+	if err != nil {
+		return "", err
+	}
 	b, err := promptly(ctx, func() (*baselineRun, error) { return openBaseline(s) })
 	if err != nil {
 		return "", err
 	}
 	defer b.folder.Close()
-	b.fem.bar, b.fem.deadline = bar, solversDeadline(ctx, s.TimeLimit)
+	b.fem.bar, b.fem.deadline, b.fem.seconds = bar, solversDeadline(ctx, s.TimeLimit), choice.seconds
 
-	unwritten := writeSettings(b.folder, s)
+	unwritten := cmp.Or(writeSettings(b.folder, s), choice.write(b.folder, b.problem))
 	failure, err := Await(ctx, Patience, func() (failure, err error) {
 		if err = b.solve(ctx); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 			return nil, err
@@ -60,11 +64,13 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		return "", err
 	}
 	bar.Close()
-	out := baselineSummary(b.problem, report, b.folder.Dir)
+	out := baselineSummary(b.problem, report)
+	choice.summarise(out, b.problem)
 	b.fem.noteMesh(out)
 	if b.query != nil && len(report.Cases) > 0 && !abandoned && failure == nil {
 		b.query.summarise(out, b.folder)
 	}
+	out.line("Files", "%s", b.folder.Dir)
 	_, err = fmt.Fprint(stdout, out)
 	return status, cmp.Or(failure, unwritten, err)
 }

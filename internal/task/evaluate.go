@@ -25,9 +25,6 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	defer bar.Close()
 	bar.Phase("reading PINN_AT")
 	model, p := s.Saved, s.Saved.Solves
-	if s.Misfit > 0 { // it has chosen the model's γ
-		s.Misfit, s.Problem.Gamma = 0, model.Problem.Gamma
-	}
 	var given []problem.Case // without PINN_AT
 	q, err := promptly(ctx, func() (*query, error) {
 		if s.At == "" {

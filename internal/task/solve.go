@@ -23,18 +23,22 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	bar := progress.New(stderr)
 	defer bar.Close()
 	bar.Phase("checking the problem")
-	deadline := solversDeadline(ctx, s.TimeLimit)
+	started, deadline := time.Now(), solversDeadline(ctx, s.TimeLimit)
+	settings, choice, err := chooseGamma(ctx, s.Settings, bar)
+	if err != nil {
+		return "", err
+	}
 	r, err := promptly(ctx, func() (*run, error) {
-		return openRun(s, s.Out, Options{Progress: func(p train.Progress) { show(bar, p, time.Until(deadline)) }})
+		return openRun(Request{settings, s.Saved}, s.Out, Options{Progress: func(p train.Progress) { show(bar, p, time.Until(deadline)) }})
 	})
 	if err != nil {
 		return "", err
 	}
 	defer r.close()
-	r.fem.bar, r.job.Deadline = bar, deadline
+	r.started, r.fem.bar, r.fem.seconds, r.job.Deadline = started, bar, choice.seconds, deadline
 
 	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged()}
-	unwritten := writeSettings(r.folder, s.Settings)
+	unwritten := cmp.Or(writeSettings(r.folder, settings), choice.write(r.folder, r.problem))
 	var end ending
 	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
 		if end, err = this.salvage(ctx, err); err != nil {
@@ -42,6 +46,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 		}
 	}
 	bar.Close()
+	choice.summarise(end.summary, r.problem)
 	end.summary.line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, end.summary)
 	return end.status, cmp.Or(end.failure, unwritten, err)

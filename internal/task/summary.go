@@ -67,7 +67,7 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	return s
 }
 
-func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *summary {
+func baselineSummary(p *problem.Problem, r store.BaselineReport) *summary {
 	s := new(summary)
 	s.problem(p)
 	s.status(r.Header, 0)
@@ -81,7 +81,6 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport, dir string) *su
 		s.readings(p, r.Cases[0].Readings, r.Cases[0])
 		s.cheaper(r.Cheaper)
 	}
-	s.line("Files", "%s", dir)
 	return s
 }
 

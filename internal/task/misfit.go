@@ -1,0 +1,124 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pinnoc/baseline"
+	"pinnoc/internal/config"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/output/progress"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+)
+
+const (
+	// fitTolerance does not follow the settings, so that γ and the run stay the same when the tolerance or the mesh change.
+	fitTolerance = 1e-3
+	// fitMargin is the share by which the search aims below PINN_MISFIT, and by which γ may then be rounded down.
+	fitMargin = 3e-4
+)
+
+// A choice is how PINN_MISFIT has set γ. The zero choice is none.
+type choice struct {
+	tradeoff
+	seconds float64
+}
+
+// chooseGamma returns the settings as if the γ that PINN_MISFIT asks for had been typed.
+func chooseGamma(ctx context.Context, s config.Settings, bar *progress.Bar) (config.Settings, choice, error) {
+	if s.Misfit == 0 {
+		return s, choice{}, nil
+	}
+	started := time.Now()
+	bar.Phase("choosing γ")
+	c, err := promptly(ctx, func() (choice, error) { return fit(ctx, s) })
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return s, choice{}, err
+	}
+	s.Misfit, s.Problem.Gamma, c.seconds = 0, roundedDown(c.chosen), since(started)
+	bar.Phase("checking the problem")
+	return s, c, nil
+}
+
+func fit(ctx context.Context, s config.Settings) (choice, error) {
+	p, err := withAnyGamma(s)
+	if err != nil {
+		return choice{}, err
+	}
+	if usesGamma(p) {
+		return choice{}, refuse("PINN_MISFIT: a formula of the problem has gamma in it, so the data would change with the γ that is chosen; write a number there, or set PINN_GAMMA to a range and read γ off the trade-off curve")
+	}
+	found, err := baseline.Fit(ctx, p.At(p.Middle()), s.Misfit*(1-fitMargin), baseline.Options{Tolerance: fitTolerance})
+	if miss, ok := errors.AsType[*baseline.MisfitError](err); ok {
+		return choice{}, outOfReach(p, s.Misfit, miss)
+	} else if err != nil {
+		return choice{}, fmt.Errorf("PINN_MISFIT: %w", advised(err))
+	}
+	c := choice{tradeoff: tradeoff{chosen: found.Gamma, asked: s.Misfit}}
+	for _, at := range found.Curve {
+		c.baseline = append(c.baseline, store.Result{Gamma: at.Gamma, Readings: measure.Readings{RMSMisfit: at.RMSMisfit},
+			Cost: measure.Cost{Misfit: at.RMSMisfit * found.Misfit / found.RMSMisfit, ControlNorm: at.ControlNorm}})
+	}
+	return c, nil
+}
+
+// outOfReach suggests a misfit a little inside the range, since no γ gives its very ends.
+func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) error {
+	if miss.Nearest < miss.Asked {
+		return refuse("PINN_MISFIT=%g needs no control: with the least that is allowed, the rms misfit is already %.4g, %s; ask for less, such as PINN_MISFIT=%.3g",
+			asked, miss.Nearest, misfitUnit(p), 0.99*miss.Nearest)
+	}
+	return refuse("PINN_MISFIT=%g cannot be reached: the least rms misfit that was found is %.4g, %s, at γ = %.1g; ask for more, such as PINN_MISFIT=%.3g, or give the control more room",
+		asked, miss.Nearest, misfitUnit(p), miss.Gamma, 1.01*miss.Nearest)
+}
+
+// withAnyGamma checks the problem with a γ that suits its units: each has some sixty decades that do.
+func withAnyGamma(s config.Settings) (p *problem.Problem, err error) {
+	for _, s.Problem.Gamma = range []string{"1", "1e-40", "1e40", "1e-80", "1e80"} {
+		if p, err = checkedProblem(s); err == nil || !strings.HasPrefix(err.Error(), "PINN_GAMMA") {
+			break
+		}
+	}
+	return p, err
+}
+
+func usesGamma(p *problem.Problem) bool {
+	all := append(p.InnerFormulas(), p.Boundary.Formula, p.Sparsity.Formula)
+	for _, c := range p.Conditions {
+		all = append(all, c.Value.Formula, c.Flux.Formula, c.Target.Formula)
+	}
+	return slices.ContainsFunc(all, func(e *formula.Expr) bool { return e != nil && e.Uses("gamma") })
+}
+
+// roundedDown writes γ with few digits. A smaller γ leaves no more misfit.
+func roundedDown(gamma float64) string {
+	for digits := 0; ; digits++ {
+		text := strconv.FormatFloat(gamma*(1-fitMargin/2), 'e', digits, 64)
+		if v, _ := strconv.ParseFloat(text, 64); math.Abs(v/gamma-1+fitMargin/2) <= fitMargin/2 {
+			return strconv.FormatFloat(v, 'g', -1, 64)
+		}
+	}
+}
+
+// write writes the trade-off curve.
+func (c choice) write(folder *store.Folder, p *problem.Problem) error {
+	if c.asked == 0 {
+		return nil
+	}
+	return c.tradeoff.write(folder, p)
+}
+
+func (c choice) summarise(out *summary, p *problem.Problem) {
+	if c.asked > 0 {
+		out.line("Chosen", "PINN_GAMMA=%s was chosen for an rms misfit of %g; %s shows the others", p.Gamma, c.asked, store.TradeoffPlot)
+	}
+}
