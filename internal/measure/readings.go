@@ -153,17 +153,23 @@ func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 	s, cold, hot, far := r.solution, r.peaks[0], r.peaks[1], r.peaks[2]
 	// At a singular point the error falls so slowly with the order that it may be twice the difference of two.
 	const safety = 3
-	pointwise := func(x geometry.Point) float64 {
+	gap := func(x geometry.Point) float64 {
 		own, _, _ := s.At(x)
 		other, _, _ := witness.At(x)
-		return safety*math.Abs(other-own) + r.Estimate*r.size.State.Max
+		return safety * math.Abs(other-own)
 	}
-	misfit := 0.0
-	if rows, _ := sensorSums(r.instance); r.tracked > rows { // not only sensors
+	pointwise := func(x geometry.Point) float64 { return gap(x) + r.Estimate*r.size.State.Max }
+	// With sensors the estimate is that of the control's logarithms, and the state is far better. At one place two solutions may agree by chance.
+	atSensors, misfit := max(gap(cold), gap(hot), r.Estimate*r.size.State.Max/100), 0.0
+	for _, sensor := range r.instance.Sensors {
+		atSensors = max(atSensors, gap(sensor.At))
+	}
+	rows, weight := sensorSums(r.instance)
+	if r.MisfitEstimate += atSensors * math.Sqrt(weight); r.tracked > rows { // not only sensors
 		misfit = pointwise(far)
 	}
 	for _, sensor := range r.instance.Sensors {
-		misfit = max(misfit, pointwise(sensor.At)*math.Sqrt(sensor.Weight))
+		misfit = max(misfit, atSensors*math.Sqrt(sensor.Weight))
 	}
 	control, b := r.Estimate*r.size.Control.L2*acting, r.Readings.Balance
 	// Each term of the balance is what the others leave.
@@ -174,7 +180,7 @@ func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
 	r.Doubts = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
 		MaxMisfit: misfit, StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
-		Zones: r.zoneDoubts(r.Estimate * r.size.Control.L2 * math.Sqrt(acting)),
+		Zones: r.zoneDoubts(),
 		Walls: heatByName(r.instance, witness.Heat), Parts: heatByPart(r.instance, witness.Heat),
 		Balance: Balance{all, all, all, all, all, doubt(b.ControlledWalls, controlledHeat(r.instance, witness.Heat))}}
 	toDoubts := func(own, other map[string]*float64) {

@@ -78,8 +78,8 @@ func NewReference(p *problem.Problem, in *problem.Instance, c problem.Case, s *b
 	r.tracked, r.weight = survey.area+survey.length+rows, survey.area+survey.length+sensors
 	r.switches, r.energy = Switches(in) && 0 < free && free < thinShare*sizes.control.area, sizes.energy(in.Gamma)
 	r.Scale = r.newScale(sizes.norms().including(r.vertexSizes()), sizes.control.area)
-	// The state's error may lie wholly where it is tracked most. On a wall or at a sensor it is no integral over the cells, so its maximum stands in.
-	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+(survey.length+sensors)*r.size.State.Max*r.size.State.Max)
+	// The state's error may lie wholly where it is tracked most. On a wall it is no integral over the cells, so its maximum stands in.
+	r.MisfitEstimate = r.Estimate * math.Sqrt(survey.heaviest*sizes.state.squares+survey.length*r.size.State.Max*r.size.State.Max)
 	r.read(survey, sizes.control.area)
 	return r
 }

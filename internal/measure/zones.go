@@ -65,9 +65,9 @@ func (r *Reference) zones(value func(zone int) float64) map[string]Zone {
 	return zones
 }
 
-// zoneDoubts lets each zone in turn bear the whole of an error of the control, which has this L² norm.
-func (r *Reference) zoneDoubts(norm float64) map[string]Zone {
-	doubts := r.zones(func(i int) float64 { return norm / math.Sqrt(r.solution.Zones[i].Size) })
+// zoneDoubts rests on the baseline's estimate, which also bounds each zone's error over the largest value.
+func (r *Reference) zoneDoubts() map[string]Zone {
+	doubts := r.zones(func(int) float64 { return r.Estimate * r.size.Control.Max })
 	for name, doubt := range doubts {
 		doubts[name] = Zone{Value: doubt.Value, Integral: doubt.Integral}
 	}
