@@ -9,7 +9,7 @@ import (
 
 // Borders returns the straight and round arcs, other than seams, along which data jump. If they are very many it returns none.
 func (in *Instance) Borders() []geometry.Arc {
-	const mostCurves = 64
+	const mostCurves = 4*MaxZones + 32
 	var curves []geometry.Wall
 	var arcs []geometry.Arc
 	for _, s := range in.Seams {

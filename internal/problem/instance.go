@@ -132,5 +132,8 @@ func (in *Instance) ZoneLaw(zone int) *formula.Expr { return in.bound.ZoneLaw(zo
 // Zoning is the number of the zone in the cells, from 1, or 0 outside them. It is nil unless zones divide the cells.
 func (in *Instance) Zoning() *formula.Expr { return in.bound.Zoning.Formula }
 
+// OnWalls is the problem's.
+func (in *Instance) OnWalls(e *formula.Expr) *formula.Expr { return in.bound.OnWalls(e) }
+
 // WallLaw is the problem's, with the case's values written in.
 func (in *Instance) WallLaw(condition int) *formula.Expr { return in.bound.WallLaw(condition) }
