@@ -3,6 +3,7 @@ package task
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 // mostKeyLines is how many conditions, or materials, the sketch's key spells out.
 const mostKeyLines = 6
 
-// sketchOf returns nil for a problem that has only fixed walls and one material, and no regions.
+// sketchOf returns nil for a problem that has only fixed walls and one material, and no regions, zones or sensors.
 // The points cover the domain.
 func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point) *figure.Sketch {
 	weight := func(given problem.Field, f problem.Func) func(geometry.Point) float64 {
@@ -29,7 +30,7 @@ func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point)
 	s := &figure.Sketch{Walls: wallGroups(in)}
 	if s.Control.Weight = weight(p.Control, in.Acts); s.Control.Weight != nil {
 		s.Control.Text = "the control acts here"
-	} else if !in.WallControl() {
+	} else if !in.WallControl() && in.Zones == nil {
 		s.Control.Text = "the control acts everywhere"
 	}
 	if s.Observed.Weight = weight(p.Observe, in.Observe); s.Observed.Weight != nil {
@@ -40,7 +41,7 @@ func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point)
 	} else if tracksCells(p) {
 		s.Observed.Text = "the target counts everywhere"
 	}
-	if p.Statement.Walls == "" && in.Seams == nil && s.Control.Weight == nil && s.Observed.Weight == nil {
+	if p.Statement.Walls == "" && in.Seams == nil && s.Control.Weight == nil && s.Observed.Weight == nil && in.Zones == nil && in.Sensors == nil {
 		return nil
 	}
 	for _, seam := range in.Seams {
@@ -61,12 +62,16 @@ func tracksCells(p *problem.Problem) bool {
 	return !constant || w != 0
 }
 
-var decimal = regexp.MustCompile(`\d+\.\d+(e[-+]\d+)?`)
+var decimal = regexp.MustCompile(`\d+(\.\d+)?(e[-+]\d+)?`)
 
-// inBrief writes a formula with no more digits than a picture needs.
+// inBrief writes a formula with no more digits than a picture needs. Beside y^4, the temperature 293^4 is written as such again.
 func inBrief(e *formula.Expr) string {
-	return decimal.ReplaceAllStringFunc(e.Substitute(map[string]*formula.Expr{problem.Control: formula.Variable("u")}).String(), func(number string) string {
+	text := e.Substitute(map[string]*formula.Expr{problem.Control: formula.Variable("u")}).String()
+	return decimal.ReplaceAllStringFunc(text, func(number string) string {
 		v, _ := strconv.ParseFloat(number, 64)
+		if root := math.Round(100*math.Pow(v, 0.25)) / 100; v > 1e6 && strings.Contains(text, "^4") && math.Abs(math.Pow(root, 4)/v-1) < 1e-12 {
+			return fmt.Sprintf("%g^4", root)
+		}
 		return fmt.Sprintf("%.6g", v)
 	})
 }
@@ -75,6 +80,8 @@ func inBrief(e *formula.Expr) string {
 func kindOf(c problem.Condition) (kind figure.WallKind, name, value string) {
 	if c.Fixed() {
 		return figure.Fixed, "fixed", "y = " + inBrief(c.Value.Formula)
+	} else if c.Zoning.Formula != nil { // its flux spells out all the zones
+		return figure.Controlled, "controlled in zones", ""
 	}
 	flux := c.Flux.Formula
 	switch value = "flux = " + inBrief(flux); {

@@ -106,7 +106,7 @@ func (v *view) draw(p *problem.Problem, path, title string) error {
 	all := append(centres, details...)
 	points := centres
 	sketch := sketchOf(p, v.Instance, centres)
-	if v.bounded || sketch != nil && sketch.Control.Weight != nil { // only then has the solution narrow features of its own
+	if (p.Kinked() || sketch != nil && sketch.Control.Weight != nil || v.Zones != nil) && v.Sensors == nil { // only then has it narrow features, other than poles
 		points = all
 	}
 	fields := measure.BaselineAt(v.solution, points)
@@ -123,8 +123,11 @@ func (v *view) draw(p *problem.Problem, path, title string) error {
 		}
 		picture.Model = new(figure.Fields(fields))
 	}
-	if v.bounded && !picture.OnWalls {
-		picture.Active = v.activeSet(centres, fields.Adjoint)
+	if p.Kinked() && !picture.OnWalls {
+		picture.Active, picture.Sparse = v.activeSet(centres, fields), v.Sparsity > 0
+	}
+	if err := v.mark(p, &picture); err != nil {
+		return err
 	}
 	return store.WriteFile(path, picture.Draw)
 }
@@ -162,19 +165,12 @@ func (v *view) details() ([]geometry.Point, error) {
 }
 
 // activeSet is −1 where the lower bound holds the control back, +1 where the upper one does, and 0 where neither does.
-func (v *view) activeSet(points []geometry.Point, adjoint []float64) []int8 {
+func (v *view) activeSet(points []geometry.Point, fields graph.Fields) []int8 {
 	active := make([]int8, len(points))
-	for i, x := range points {
-		if v.Acts(x.X1, x.X2) == 0 {
-			continue
+	for i, side := range v.activeNodes(nil, points, fields.Control) {
+		if x := points[i]; v.Acts(x.X1, x.X2) != 0 {
+			active[i] = int8(side)
 		}
-		switch free := adjoint[i] / v.Case.Gamma; {
-		case v.Lower != nil && free < v.Lower(x.X1, x.X2):
-			active[i] = -1
-		case v.Upper != nil && free > v.Upper(x.X1, x.X2):
-			active[i] = 1
-		}
-		active[i] = v.unlessFixed(x, active[i])
 	}
 	return active
 }

@@ -57,7 +57,8 @@ type Tradeoff struct {
 // Draw writes the figure as PNG. The panels against γ let a user read off the γ of
 // a point on the curve.
 func (t Tradeoff) Draw(w io.Writer) error {
-	const misfit, control = "misfit ‖y − target‖", "control ‖u‖"
+	const misfit, control = "rms misfit", "control ‖u‖"
+	chosen := slices.Index(t.BaselineGamma, t.Chosen)
 	chart := func(xLabel, yLabel string, x, y, baselineX, baselineY []float64) Chart {
 		model := Curve{Series: Series{"model", x, y}, Style: Line}
 		baseline := Curve{Series: Series{"baseline", baselineX, baselineY}, Style: Hollow, Ink: 1}
@@ -66,16 +67,31 @@ func (t Tradeoff) Draw(w io.Writer) error {
 			baseline.Style |= Line
 			c.Curves = []Curve{baseline}
 		}
+		if chosen >= 0 && chosen < min(len(baselineX), len(baselineY)) {
+			choice := Series{"chosen: γ = " + Number(t.Chosen), baselineX[chosen : chosen+1], baselineY[chosen : chosen+1]}
+			c.Curves, c.Verticals = append(c.Curves, Curve{Series: choice, Style: Markers, Ink: blackInk}), choice.X
+		}
+		if t.Asked > 0 && yLabel == misfit {
+			c.Levels = []Level{{"asked for: " + Number(t.Asked), t.Asked}}
+		}
 		return c
 	}
 	curve := chart(control, misfit, t.ControlNorm, t.Misfit, t.BaselineControlNorm, t.BaselineMisfit)
-	for i := range min(len(t.BaselineGamma), len(t.BaselineControlNorm), len(t.BaselineMisfit)) {
-		curve.Notes = append(curve.Notes, Note{fmt.Sprintf("γ = %.2g", t.BaselineGamma[i]), t.BaselineControlNorm[i], t.BaselineMisfit[i]})
+	n := min(len(t.BaselineGamma), len(t.BaselineControlNorm), len(t.BaselineMisfit))
+	order := []int{chosen, 0, n - 1} // where texts compete for room, these go first
+	for i := range n {
+		order = append(order, i)
 	}
-	if n := len(curve.Notes) - 1; n > 0 { // where texts compete for room, the ends go first
-		curve.Notes[1], curve.Notes[n] = curve.Notes[n], curve.Notes[1]
+	for k, i := range order {
+		if 0 <= i && i < n && slices.Index(order, i) == k {
+			curve.Notes = append(curve.Notes, Note{fmt.Sprintf("γ = %.2g", t.BaselineGamma[i]), t.BaselineControlNorm[i], t.BaselineMisfit[i]})
+		}
 	}
-	return Charts{Title: "The trade-off that γ sets", Width: runWidth, Height: 300, Rows: [][]Chart{
+	title := "The trade-off that γ sets"
+	if t.Unit != "" {
+		title += "; the misfit is " + t.Unit
+	}
+	return Charts{Title: title, Width: runWidth, Height: 300, Rows: [][]Chart{
 		{curve},
 		{
 			chart("γ", misfit, t.Gamma, t.Misfit, t.BaselineGamma, t.BaselineMisfit),

@@ -19,6 +19,8 @@ type Map struct {
 	Scale Scale
 	// Partial leaves a place blank where the field has no value.
 	Partial bool
+	// Marks, if given, are drawn in place of a field. Its Values are then theirs.
+	Marks []Mark
 }
 
 // Maps is a grid of maps of one domain, at its true shape and aspect.
@@ -68,6 +70,9 @@ func (m Maps) Draw(w io.Writer) error {
 	if m.Sketch != nil || m.Charts != nil {
 		charts.Width, palette = max(charts.Width, leastPage), nil // no palette holds their inks too
 	}
+	if m.Sketch.crowded() {
+		charts.Width = max(charts.Width, 1500)
+	}
 	if m.Charts != nil {
 		charts.Rows = [][]Chart{m.Charts}
 		_, below = charts.arrange()
@@ -87,7 +92,9 @@ func (m Maps) Draw(w io.Writer) error {
 			}
 			at := image.Pt(indent+lefts[j], top+i*pitch)
 			r := image.Rect(0, 0, width, height).Add(at).Add(cell.Sub(image.Pt(width, height)).Div(2))
-			p.paint(r.Min, stencils, one)
+			if one.Marks == nil {
+				p.paint(r.Min, stencils, one)
+			}
 			x, y := x, y
 			if i+1 < len(m.Rows) && j < len(m.Rows[i+1]) && m.Rows[i+1][j].Values != nil {
 				x = x.bare()
@@ -95,7 +102,7 @@ func (m Maps) Draw(w io.Writer) error {
 			if j > 0 {
 				y = y.bare()
 			}
-			p.plot(r, one.Name, x, y, boundary{m.Raster.Domain})
+			p.plot(r, one.Name, x, y, boundary{m.Raster.Domain}, dots{one.Marks, one.Scale, 6})
 			bar := image.Rect(r.Max.X+barGap, at.Y, r.Max.X+barGap+barWidth, at.Y+cell.Y)
 			p.colourBar(bar, one.Scale, spanOf(one.Field))
 		}

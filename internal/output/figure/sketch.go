@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -23,6 +24,10 @@ type Sketch struct {
 	Materials         []string
 	Material          func(geometry.Point) int
 	Control, Observed Region
+	Zones             []Zone
+	// Sensors have their misfits, and Misfit says what those are.
+	Sensors []Mark
+	Misfit  string
 }
 
 // WallKind sets a wall's looks.
@@ -103,11 +108,12 @@ func hatch(ink color.RGBA, slant int) swatch {
 	}
 }
 
-// A keyLine explains a line or a swatch, or neither.
+// A keyLine explains a line, a swatch or a dot, or none.
 type keyLine struct {
 	text string
 	line *draw.LineStyle
 	fill swatch
+	dot  bool
 }
 
 func (s *Sketch) key() (lines []keyLine) {
@@ -126,6 +132,14 @@ func (s *Sketch) key() (lines []keyLine) {
 			lines = append(lines, keyLine{text: r.Text})
 		}
 	}
+	if s.Zones != nil {
+		lines = append(lines, keyLine{text: "a zone, with its control u", line: &draw.LineStyle{Color: zoneInk, Width: 2}})
+	}
+	if len(s.Sensors) > manySensors {
+		lines = append(lines, keyLine{text: fmt.Sprintf("the worst of %d sensors, with %s", len(s.Sensors), s.Misfit), dot: true})
+	} else if s.Sensors != nil {
+		lines = append(lines, keyLine{text: "a sensor, with " + s.Misfit, dot: true})
+	}
 	return lines
 }
 
@@ -137,22 +151,34 @@ const (
 	wallRoom = 8
 )
 
-func sketchSize(d *geometry.Domain) image.Point {
+// size is larger where there is much to label.
+func (s *Sketch) size(d *geometry.Domain) (size image.Point, toScale bool) {
 	width, height := fit(d, sketchWidth, sketchHeight)
-	return image.Pt(max(width, sketchLeast), max(height, sketchLeast))
+	if s.crowded() {
+		width, height = fit(d, 832, 640)
+	}
+	least := sketchLeast
+	if s.Zones != nil || s.Sensors != nil {
+		least *= 2
+	}
+	return image.Pt(max(width, least), max(height, least)), min(width, height) >= least
 }
+
+func (s *Sketch) crowded() bool { return s != nil && len(s.Zones)+len(s.Sensors) > 8 }
 
 // height is the room that the sketch takes on a page.
 func (s *Sketch) height(d *geometry.Domain) int {
 	if s == nil {
 		return 0
 	}
-	return max(lineStep+max(sketchSize(d).Y, minBar)+2*wallRoom+axisBelow, len(s.key())*lineStep+margin) + margin
+	size, _ := s.size(d)
+	return max(lineStep+max(size.Y, minBar)+2*wallRoom+axisBelow, len(s.key())*lineStep+margin) + margin
 }
 
 // sketch draws s and its key in the middle of a band across the page.
 func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
-	size, key, keyWidth := sketchSize(d), s.key(), 0.0
+	size, toScale := s.size(d)
+	key, keyWidth := s.key(), 0.0
 	// The axes stand off, so that they do not hide in the walls.
 	x, y := axesOf(d.Bounds(), size, wallRoom)
 	cell := image.Pt(max(size.X, minCell+2*margin), size.Y).Add(image.Pt(2*wallRoom, 2*wallRoom))
@@ -162,12 +188,24 @@ func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
 	}
 	left, middle := (p.image.Rect.Dx()-beside-int(keyWidth))/2, top+s.height(d)/2
 	r := image.Rectangle{Max: size}.Add(image.Pt(left+y.room()+(cell.X-size.X)/2, middle-(size.Y+axisBelow-lineStep)/2))
-	p.fill(s, d, r)
-	if width, height := fit(d, sketchWidth, sketchHeight); size == image.Pt(width, height) {
-		p.plot(r.Inset(-wallRoom), "the problem as understood", x, y, s)
-		p.nameWalls(s.Names, d, r)
-	} else {
-		p.plot(r.Inset(-wallRoom), "the problem, not to scale", x, y, s)
+	labels, title, misfits := p.fill(s, d, r), "the problem as understood", SignedScale(valuesOf(s.Sensors))
+	if !toScale {
+		title = "the problem, not to scale"
+	}
+	content := []plot.Plotter{s, dots{s.labelled(), misfits, 6}}
+	if len(s.Sensors) > manySensors {
+		content = slices.Insert(content, 1, plot.Plotter(dots{s.Sensors, misfits, 3}))
+	}
+	p.plot(r.Inset(-wallRoom), title, x, y, content...)
+	for _, m := range s.labelled() {
+		labels = append(labels, label{m.Name, rounded(m.Value, 2), around(frame{r, d.Bounds()}.pixel(m.At), 7)})
+	}
+	taken := p.label(labels, r.Inset(-wallRoom))
+	for _, l := range labels {
+		taken = append(taken, l.on)
+	}
+	if toScale {
+		p.nameWalls(s.Names, d, r, taken)
 	}
 
 	left += beside - sampleWidth - 10
@@ -175,6 +213,8 @@ func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
 		y := middle + (2*i+1-len(key))*lineStep/2
 		if line.line != nil {
 			p.canvas.StrokeLines(*line.line, []vg.Point{p.point(float64(left), float64(y)), p.point(float64(left+sampleWidth), float64(y))})
+		} else if line.dot {
+			p.canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: black, Radius: 7, Shape: draw.RingGlyph{}}, p.point(float64(left+sampleWidth/2), float64(y)))
 		} else if box := image.Rect(left, y-10, left+sampleWidth, y+10); line.fill != nil {
 			for k := range box.Dx() * box.Dy() {
 				p.swatch(box.Min.Add(image.Pt(k%box.Dx(), k/box.Dx())), line.fill)
@@ -190,14 +230,15 @@ func (p page) swatch(at image.Point, s swatch) {
 	p.image.SetRGBA(at.X, at.Y, s(at, p.image.RGBAAt(at.X, at.Y)))
 }
 
-// fill shades the materials, and hatches and outlines the regions.
-func (p page) fill(s *Sketch, d *geometry.Domain, r image.Rectangle) {
+// fill shades the materials and zones, and hatches and outlines the regions. It returns the zones' labels.
+func (p page) fill(s *Sketch, d *geometry.Domain, r image.Rectangle) []label {
 	pixels := Raster{d, r.Dx(), r.Dy()}
 	points, index := pixels.Inside()
 	place := func(cell int) image.Point { return image.Pt(r.Min.X+cell%r.Dx(), r.Max.Y-1-cell/r.Dx()) }
 	for i, x := range points {
 		p.swatch(place(index[i]), s.material(s.Material(x)))
 	}
+	labels := p.zones(s.Zones, d, frame{r, d.Bounds()})
 	for k, region := range []Region{s.Control, s.Observed} {
 		if region.Weight == nil {
 			continue
@@ -222,6 +263,7 @@ func (p page) fill(s *Sketch, d *geometry.Domain, r image.Rectangle) {
 			}
 		}
 	}
+	return labels
 }
 
 // Plot implements plot.Plotter.
@@ -256,14 +298,23 @@ func (s *Sketch) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 	}
+	for _, z := range s.Zones { // on walls, between two ticks
+		for _, arc := range z.Arcs {
+			stroke(draw.LineStyle{Color: zoneInk, Width: 5}, arc, 0)
+			for _, end := range []float64{0, 1} {
+				x, n := arc.At(end), arc.Normal(end)
+				at, tick := vg.Point{X: toX(x.X1), Y: toY(x.X2)}, vg.Point{X: vg.Length(n.X1), Y: vg.Length(n.X2)}.Scale(wallRoom)
+				c.StrokeLines(draw.LineStyle{Color: black, Width: 1.5}, []vg.Point{at.Sub(tick), at.Add(tick)})
+			}
+		}
+	}
 }
 
 // nameWalls writes each name in the domain beside its wall, and leaves out those that would cover a wall or another name.
-func (p page) nameWalls(names []NamedArc, d *geometry.Domain, r image.Rectangle) {
+func (p page) nameWalls(names []NamedArc, d *geometry.Domain, r image.Rectangle, taken []image.Rectangle) {
 	const size, height, gap = 15, 16, 10
 	box := d.Bounds()
 	pixel := box.Side() / float64(max(r.Dx(), r.Dy()))
-	var taken []image.Rectangle
 	for _, wall := range names {
 		half := geometry.Point{X1: textWidth(wall.Name, size)/2 + 2, X2: height / 2}
 		for _, along := range []float64{0.5, 0.75, 0.25, 0} {

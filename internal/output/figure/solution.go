@@ -31,6 +31,10 @@ type Solution struct {
 	Model, Baseline *Fields
 	// Active is −1 on the lower bound, +1 on the upper, or BothBounds; nil without bounds.
 	Active []int8
+	// Sparse shows where the control is zero. It needs Active.
+	Sparse bool
+	// Readings are those of the Sketch's sensors.
+	Readings []Mark
 	// Sketch may be nil. Walls are charts along them, which replace the control's maps if it is OnWalls.
 	Sketch  *Sketch
 	Walls   []Chart
@@ -44,13 +48,16 @@ func (s Solution) Draw(w io.Writer) error {
 	target := s.field("target", index, s.Target)
 	scale := ScaleOf(target)
 	if trusted := cmp.Or(s.Baseline, s.Model); trusted != nil {
-		scale = ScaleOf(target, s.field("", index, trusted.State))
+		scale = ScaleOf(target, valuesOf(s.Readings), s.field("", index, trusted.State))
 	}
-	groups := s.comparison(index, scale)
-	if data := s.data(index, Map{target, scale, true}); len(groups) == 1 && len(data) == 1 {
+	groups, columns := s.comparison(index, scale), 3
+	if s.OnWalls {
+		columns--
+	}
+	if data := s.data(index, Map{Field: target, Scale: scale, Partial: true}); len(groups) == 1 && len(data) == 1 {
 		groups[0] = append(groups[0], data...)
 	} else if data != nil {
-		groups = append(groups, data)
+		groups = slices.AppendSeq(groups, slices.Chunk(data, columns))
 	}
 	if s.Model != nil && s.Baseline != nil {
 		s.Title += "; differences are absolute and pointwise, the reported errors relative and in L²"
@@ -79,7 +86,7 @@ func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
 		of := func(f *Fields) []float64 { return [][]float64{f.State, f.Control, f.Adjoint}[k] }
 		scale := stateScale
 		if trusted := cmp.Or(s.Baseline, s.Model); k > 0 && trusted != nil {
-			scale = ScaleOf(s.field("", index, of(trusted)))
+			scale = ScaleOf(s.withoutPeaks(k, s.field("", index, of(trusted))))
 		}
 		if s.Baseline != nil {
 			baseline = append(baseline, Map{Field: s.field(name+", baseline", index, of(s.Baseline)), Scale: scale})
@@ -89,20 +96,35 @@ func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
 		}
 		if s.Model != nil && s.Baseline != nil {
 			gap := s.field(name+", model − baseline", index, difference(of(s.Model), of(s.Baseline)))
-			errors = append(errors, Map{Field: gap, Scale: SignedScale(gap)})
+			errors = append(errors, Map{Field: gap, Scale: SignedScale(s.withoutPeaks(k, gap))})
 		}
 	}
 	return slices.DeleteFunc([][]Map{model, baseline, errors}, func(group []Map) bool { return group == nil })
 }
 
-// data returns the maps of the target, of the state's miss of it and of the active set.
+// withoutPeaks returns the range for the k-th field's scale. The adjoint, and a control that follows it, are infinite at a sensor,
+// so their last half percent at each end lies beyond it.
+func (s Solution) withoutPeaks(k int, f Field) Field {
+	if s.Readings == nil || k == 0 || k == 1 && s.Sketch.Zones != nil {
+		return f
+	}
+	v := slices.DeleteFunc(slices.Sorted(slices.Values(f.Values)), func(v float64) bool { return !finite(v) })
+	if len(v) == 0 {
+		return f
+	}
+	// A control that is little else than its peaks keeps a third of them.
+	last, middle := len(v)-1, v[len(v)/2]
+	return Field{Values: []float64{min(v[last/200], middle+(v[0]-middle)/3), max(v[last-last/200], middle+(v[last]-middle)/3)}}
+}
+
+// data returns the maps of the target, of the readings, of the state's miss of them and of the active set.
 func (s Solution) data(index []int, target Map) (maps []Map) {
 	if s.Target != nil {
 		maps = append(maps, target)
 	}
 	if solved := cmp.Or(s.Model, s.Baseline); solved != nil && s.Target != nil {
 		miss := s.field("state − target", index, difference(solved.State, s.Target))
-		second := Map{miss, SignedScale(miss), slices.ContainsFunc(s.Target, math.IsNaN)}
+		second := Map{Field: miss, Scale: SignedScale(miss), Partial: slices.ContainsFunc(s.Target, math.IsNaN)}
 		// A state that is flat on the target's scale misses it by just the target, and is better shown close up.
 		state := s.field("state y, on its own scale", index, solved.State)
 		if own := spanOf(state); own.high-own.low < (target.Scale.high-target.Scale.low)/5 {
@@ -110,21 +132,46 @@ func (s Solution) data(index []int, target Map) (maps []Map) {
 		}
 		maps = append(maps, second)
 	}
+	if s.Readings != nil {
+		readings, misfits := valuesOf(s.Readings), valuesOf(s.Sketch.Sensors)
+		readings.Name, misfits.Name = "readings", s.Sketch.Misfit
+		maps = append(maps, Map{Field: readings, Scale: target.Scale, Marks: s.Readings}, Map{Field: misfits, Scale: SignedScale(misfits), Marks: s.Sketch.Sensors})
+	}
 	if s.Active != nil {
-		active := make([]float64, len(s.Active))
-		for i, side := range s.Active {
-			active[i] = float64(side)
-		}
-		ramp := diverging()
-		scale := Scale{span: span{-1.5, 1.5}, colours: []color.RGBA{ramp[0], ramp[shades/2], ramp[shades-1]},
-			named: []plot.Tick{{Value: -1, Label: "lower"}, {Value: 0, Label: "none"}, {Value: 1, Label: "upper"}}}
-		if slices.Contains(s.Active, BothBounds) {
-			scale.high, scale.colours = BothBounds+0.5, append(scale.colours, tint(black, 0.6))
-			scale.named = append(scale.named, plot.Tick{Value: BothBounds, Label: "equal"})
-		}
-		maps = append(maps, Map{Field: s.field("active control bound", index, active), Scale: scale})
+		maps = append(maps, s.activeSet(index))
 	}
 	return maps
+}
+
+// activeSet has a colour for each bound and, if the control is sparse, for each sign and for zero.
+func (s Solution) activeSet(index []int) Map {
+	ramp := diverging()
+	title, names, colours := "active control bound", []string{"lower", "none", "upper"}, []color.RGBA{ramp[0], ramp[shades/2], ramp[shades-1]}
+	if s.Sparse {
+		title, names = "where the control is zero", []string{"lower", "u < 0", "zero", "u > 0", "upper"}
+		colours = []color.RGBA{ramp[0], ramp[shades/4], tint(black, 0), ramp[3*shades/4], ramp[shades-1]}
+	}
+	middle := len(names) / 2
+	if slices.Contains(s.Active, BothBounds) {
+		names, colours = append(names, "equal"), append(colours, tint(black, 0.6))
+	}
+	classes := make([]float64, len(s.Active))
+	for i, side := range s.Active {
+		class := middle + middle*int(side)
+		if side == BothBounds {
+			class = len(names) - 1
+		} else if s.Sparse {
+			if u := cmp.Or(s.Model, s.Baseline).Control[i]; side == 0 || u == 0 {
+				class = middle + cmp.Compare(u, 0)
+			}
+		}
+		classes[i] = float64(class)
+	}
+	scale := Scale{span: span{-0.5, float64(len(names)) - 0.5}, colours: colours}
+	for class, name := range names {
+		scale.named = append(scale.named, plot.Tick{Value: float64(class), Label: name})
+	}
+	return Map{Field: s.field(title, index, classes), Scale: scale}
 }
 
 func difference(a, b []float64) []float64 {

@@ -90,16 +90,21 @@ func Number(v float64) string {
 	return format(v, 3, size < 0.1 || size >= 1e4)
 }
 
+// rounded writes v to so many digits, with a power of ten only where that is shorter.
+func rounded(v float64, digits int) string {
+	return format(v, digits, math.Abs(v) < 1e-3 || math.Abs(v) >= 1e6)
+}
+
 func format(v float64, digits int, scientific bool) string {
 	if v == 0 {
 		return "0"
 	}
-	rounded := strconv.FormatFloat(v, 'e', digits-1, 64)
+	short := strconv.FormatFloat(v, 'e', digits-1, 64)
 	if !scientific || math.IsInf(v, 0) || math.IsNaN(v) {
-		v, _ = strconv.ParseFloat(rounded, 64)
+		v, _ = strconv.ParseFloat(short, 64)
 		return strings.Replace(strconv.FormatFloat(v, 'f', -1, 64), "-", "−", 1)
 	}
-	mantissa, exponent, _ := strings.Cut(strings.ReplaceAll(rounded, "-", "−"), "e")
+	mantissa, exponent, _ := strings.Cut(strings.ReplaceAll(short, "-", "−"), "e")
 	if strings.Contains(mantissa, ".") {
 		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
 	}

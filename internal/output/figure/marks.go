@@ -1,0 +1,231 @@
+package figure
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	imagedraw "image/draw"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"pinnoc/internal/problem/geometry"
+)
+
+// A Mark is a named value at a point: a zone's control, or a sensor's misfit.
+type Mark struct {
+	Name  string
+	At    geometry.Point
+	Value float64
+}
+
+// A Zone is the part of its Box in which it Holds, or else some Arcs of the walls.
+type Zone struct {
+	Mark
+	Box   geometry.Box
+	Holds func(geometry.Point) bool
+	Arcs  []geometry.Arc
+}
+
+// Of more than manySensors, the sketch labels the worstSensors.
+const manySensors, worstSensors = 100, 15
+
+func valuesOf(marks []Mark) (f Field) {
+	for _, m := range marks {
+		f.Values = append(f.Values, m.Value)
+	}
+	return f
+}
+
+// dots are marks in the colours of their values.
+type dots struct {
+	marks []Mark
+	scale Scale
+	most  float64 // radius
+}
+
+// Plot implements plot.Plotter. The largest values come last, and so lie on top.
+func (d dots) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	radius := vg.Length(min(max(0.4*math.Sqrt(float64(c.Size().X*c.Size().Y)/float64(len(d.marks))), 2.5), d.most))
+	for _, m := range slices.Backward(worstFirst(d.marks)) {
+		at := vg.Point{X: x(m.At.X1), Y: y(m.At.X2)}
+		if radius >= 5 {
+			c.DrawGlyphNoClip(draw.GlyphStyle{Color: black, Radius: radius + 1, Shape: draw.CircleGlyph{}}, at)
+		}
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: d.scale.colour(d.scale.share(m.Value)), Radius: radius, Shape: draw.CircleGlyph{}}, at)
+	}
+}
+
+func worstFirst(marks []Mark) []Mark {
+	return slices.SortedStableFunc(slices.Values(marks), func(a, b Mark) int { return cmp.Compare(math.Abs(b.Value), math.Abs(a.Value)) })
+}
+
+// labelled are the sensors that get a label, if there is room.
+func (s *Sketch) labelled() []Mark {
+	if len(s.Sensors) > manySensors {
+		return worstFirst(s.Sensors)[:worstSensors]
+	}
+	return worstFirst(s.Sensors)
+}
+
+// A frame is the pixels on which a box is drawn.
+type frame struct {
+	image.Rectangle
+	box geometry.Box
+}
+
+func (f frame) pixel(x geometry.Point) image.Point {
+	at, size := x.Sub(f.box.Min), f.box.Size()
+	return image.Pt(f.Min.X+int(at.X1/size.X1*float64(f.Dx())), f.Max.Y-1-int(at.X2/size.X2*float64(f.Dy())))
+}
+
+func (f frame) centre(at image.Point) geometry.Point {
+	size := f.box.Size()
+	return f.box.Min.Add(geometry.Point{X1: size.X1 * (float64(at.X-f.Min.X) + 0.5) / float64(f.Dx()), X2: size.X2 * (float64(f.Max.Y-at.Y) - 0.5) / float64(f.Dy())})
+}
+
+var zoneInk = color.RGBA{150, 60, 0, 255}
+
+// A label is a name and a value for what covers some pixels. It stands in them if it fits, and else beside them.
+type label struct {
+	name, value string
+	on          image.Rectangle
+}
+
+func around(at image.Point, radius int) image.Rectangle {
+	return image.Rectangle{at, at}.Inset(-radius)
+}
+
+// zones shades each zone in the cells by its control and outlines it. It returns the labels of all zones.
+func (p page) zones(zones []Zone, d *geometry.Domain, f frame) (labels []label) {
+	largest := math.SmallestNonzeroFloat64
+	for _, z := range zones {
+		largest = max(largest, math.Abs(z.Value))
+	}
+	for _, z := range zones {
+		l := label{z.Name, rounded(z.Value, 4), around(f.pixel(z.At), 3)}
+		if z.Holds != nil {
+			ink := inks[1]
+			if z.Value < 0 {
+				ink = inks[0]
+			}
+			l.on = p.zone(z, d, f, tint(ink, 0.6*min(math.Abs(z.Value)/largest, 1)))
+		}
+		labels = append(labels, l)
+	}
+	return labels
+}
+
+// zone returns the width and height of the zone, through the middle of its part at z.At.
+func (p page) zone(z Zone, d *geometry.Domain, f frame, shade color.RGBA) image.Rectangle {
+	low, high, at := f.pixel(z.Box.Min), f.pixel(z.Box.Max), f.pixel(z.At)
+	mask := image.NewAlpha(image.Rect(low.X, high.Y, high.X, low.Y).Inset(-1).Intersect(f.Rectangle))
+	pixel := func(k int) image.Point { return mask.Rect.Min.Add(image.Pt(k%mask.Stride, k/mask.Stride)) }
+	outside := func(at image.Point) bool { return mask.AlphaAt(at.X, at.Y).A == 0 }
+	for k := range mask.Pix {
+		if x := f.centre(pixel(k)); z.Holds(x) && d.Contains(x) {
+			mask.Pix[k] = 1
+		}
+	}
+	steps := [...]image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}
+	for k := range mask.Pix {
+		if at, ink := pixel(k), shade; !outside(at) {
+			if slices.ContainsFunc(steps[:], func(step image.Point) bool { return outside(at.Add(step)) }) {
+				ink = zoneInk
+			}
+			p.image.SetRGBA(at.X, at.Y, ink)
+		}
+	}
+	if outside(at) { // it is smaller than a pixel
+		imagedraw.Draw(p.image, around(at, 2), image.NewUniform(zoneInk), image.Point{}, imagedraw.Src)
+	}
+	var ends [len(steps)]image.Point
+	for turn := range 2 * len(steps) {
+		k := turn % len(steps)
+		for ends[k] = at; !outside(ends[k].Add(steps[k])); {
+			ends[k] = ends[k].Add(steps[k])
+		}
+		if k%2 == 1 {
+			at = ends[k-1].Add(ends[k]).Div(2)
+		}
+	}
+	return image.Rect(ends[0].X, ends[2].Y, ends[1].X+1, ends[3].Y+1)
+}
+
+// A lettering is a way to set labels.
+type lettering struct {
+	size                     int
+	stacked, turned, unnamed bool
+}
+
+// letterings come by preference.
+var letterings = []lettering{{size: 17, stacked: true}, {size: 14, stacked: true}, {size: 14}, {size: 12, stacked: true}, {size: 14, turned: true},
+	{size: 11}, {size: 11, turned: true}, {size: 12, unnamed: true}}
+
+func (s lettering) lines(l label) []string {
+	const longest = 9 // in units of the size
+	name, _ := shorten(l.name, float64(s.size), float64(longest*s.size))
+	switch {
+	case name == "" || s.unnamed:
+		return []string{l.value}
+	case s.stacked:
+		return []string{name, l.value}
+	}
+	return []string{name + ": " + l.value}
+}
+
+// place finds each label a box within r, clear of all others. It is empty for those that have no room.
+func (s lettering) place(labels []label, r image.Rectangle) (boxes []image.Rectangle, placed int) {
+	for i, l := range labels {
+		var size image.Point
+		for _, line := range s.lines(l) {
+			size = image.Pt(max(size.X, int(textWidth(line, float64(s.size)))+4), size.Y+s.size+s.size/7-1)
+		}
+		if s.turned {
+			size = image.Pt(size.Y, size.X)
+		}
+		middle, reach := image.Rectangle{Max: size}.Add(l.on.Min.Add(l.on.Max).Sub(size).Div(2)), l.on.Size().Add(size).Div(2).Add(image.Pt(2, 2))
+		boxes = append(boxes, image.Rectangle{})
+		for k, side := range [...]image.Point{{0, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}} {
+			box := middle.Add(image.Pt(side.X*reach.X, side.Y*reach.Y))
+			covers := func(other label) bool { return box.Overlaps(other.on) && !l.on.In(other.on) } // a sensor's label may lie on its zone
+			if (k > 0 && box.In(r) || k == 0 && box.In(l.on.Inset(-1))) && !slices.ContainsFunc(boxes, box.Overlaps) && !slices.ContainsFunc(labels, covers) {
+				boxes[i], placed = box, placed+1
+				break
+			}
+		}
+	}
+	return boxes, placed
+}
+
+// label writes as many labels as any lettering has room for, and returns their boxes.
+func (p page) label(labels []label, r image.Rectangle) (boxes []image.Rectangle) {
+	best, most := letterings[0], 0
+	for _, s := range letterings {
+		if most == len(labels) {
+			break
+		}
+		if all, placed := s.place(labels, r); placed > most && !(s.unnamed && 10*most >= 9*placed) {
+			best, boxes, most = s, all, placed
+		}
+	}
+	for i, box := range boxes {
+		if box.Empty() {
+			continue
+		}
+		imagedraw.Draw(p.image, box, image.NewUniform(color.NRGBA{255, 255, 255, 190}), image.Point{}, imagedraw.Over)
+		size, centre := float64(best.size), box.Min.Add(box.Max).Div(2)
+		for k, line := range best.lines(labels[i]) {
+			if best.turned {
+				p.write(line, size, float64(centre.X)+0.36*size, float64(centre.Y), 0.5, true)
+			} else {
+				p.write(line, size, float64(centre.X), float64(box.Min.Y)+size*(0.9+1.07*float64(k)), 0.5, false)
+			}
+		}
+	}
+	return boxes
+}
