@@ -166,8 +166,13 @@ func (v *view) details() ([]geometry.Point, error) {
 
 // activeSet is −1 where the lower bound holds the control back, +1 where the upper one does, and 0 where neither does.
 func (v *view) activeSet(points []geometry.Point, fields graph.Fields) []int8 {
-	active := make([]int8, len(points))
-	for i, side := range v.activeNodes(nil, points, fields.Control) {
+	active, control := make([]int8, len(points)), slices.Clone(fields.Control)
+	for i, x := range points {
+		if v.Zones == nil { // the law rounds as the bounds do, and a model may not
+			control[i] = v.Control(x.X1, x.X2, fields.Adjoint[i])
+		}
+	}
+	for i, side := range v.activeNodes(nil, points, control) {
 		if x := points[i]; v.Acts(x.X1, x.X2) != 0 {
 			active[i] = int8(side)
 		}
