@@ -9,7 +9,10 @@ import (
 const introduction = `pinnoc solves optimal control problems with physics-informed neural networks,
 and checks the answer against finite elements. It minimises
 
-  ½ ∫ w (y − y_d)² + γ/2 ‖u‖²   subject to   u_a ≤ u ≤ u_b,
+  ½ ∫ w (y − y_d)² + ½ Σ ((y(xᵢ) − yᵢ)/σᵢ)² + γ/2 ‖u‖² + β ‖u‖₁
+
+subject to u_a ≤ u ≤ u_b and
+
   −∇·(κ∇y) + b·∇y + c(x, y) = χu + f  in Ω,   y = g or a flux κ ∂y/∂n  on ∂Ω.
 
 Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --version]
@@ -27,12 +30,17 @@ Walls are left, right, bottom, top; rim; side1, …; hole1, …; outer, holes, a
 Each takes y=, or flux= (the heat that enters, in y and u), and target=:
   'all: flux=0; left: y=100; bottom where x1<0.5: flux=u; top: target=80'
 
+Zones have one control each, in the domain or on the walls whose flux has u:
+  'west: rect(0,0.4,0,1); east: x1>0.6'
+A sensor file has the columns x1, x2, the readings, and perhaps sigma and names.
+
 Examples:
   pinnoc
   PINN_GAMMA=1e-5 PINN_TOLERANCE=1e-4 pinnoc
   PINN_DOMAIN='rect(0,2,0,1) - disc(1,0.5,0.2)' PINN_TARGET=1 PINN_UPPER=30 pinnoc
   PINN_GAMMA=1e-4..1 PINN_OUT=family pinnoc
   PINN_TASK=evaluate PINN_MODEL=family PINN_AT=points.csv pinnoc
+  PINN_ZONES='west: x1<0; east: x1>0' PINN_MISFIT=1.8 pinnoc
   PINN_PRESET=1d pinnoc
   PINN_TASK=baseline pinnoc examples/plate.env
 

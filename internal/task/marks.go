@@ -1,9 +1,7 @@
 package task
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/problem"
@@ -35,10 +33,10 @@ func (v *view) mark(p *problem.Problem, picture *figure.Solution) error {
 		}
 		f := where.Func()
 		holds := func(x geometry.Point) bool { return f(x.X1, x.X2) != 0 }
-		if !v.WallControl() {
+		if v.WallControl() {
+			zone.Arcs = arcsWhere(v.Arcs(problem.Condition.Controlled), holds)
+		} else {
 			zone.Holds = holds
-		} else if zone.Arcs = arcsWhere(v.Arcs(problem.Condition.Controlled), holds); zone.Arcs != nil {
-			zone.At = slices.MaxFunc(zone.Arcs, func(a, b geometry.Arc) int { return cmp.Compare(a.Length(), b.Length()) }).At(0.5)
 		}
 		sketch.Zones = append(sketch.Zones, zone)
 	}

@@ -94,6 +94,7 @@ var zoneInk = color.RGBA{150, 60, 0, 255}
 type label struct {
 	name, value string
 	on          image.Rectangle
+	inwards     image.Point // the side of a wall on which it should stand
 }
 
 func around(at image.Point, radius int) image.Rectangle {
@@ -107,7 +108,12 @@ func (p page) zones(zones []Zone, d *geometry.Domain, f frame) (labels []label) 
 		largest = max(largest, math.Abs(z.Value))
 	}
 	for _, z := range zones {
-		l := label{z.Name, rounded(z.Value, 4), around(f.pixel(z.At), 3)}
+		l := label{name: z.Name, value: rounded(z.Value, 4), on: around(f.pixel(z.At), 3)}
+		if z.Arcs != nil {
+			arc := slices.MaxFunc(z.Arcs, func(a, b geometry.Arc) int { return cmp.Compare(a.Length(), b.Length()) })
+			n := arc.Normal(0.5).Scale(1.3)
+			l.on, l.inwards = around(f.pixel(arc.At(0.5)), 3), image.Pt(int(math.Round(n.X1)), -int(math.Round(n.X2)))
+		}
 		if z.Holds != nil {
 			ink := inks[1]
 			if z.Value < 0 {
@@ -190,10 +196,10 @@ func (s lettering) place(labels []label, r image.Rectangle) (boxes []image.Recta
 		}
 		middle, reach := image.Rectangle{Max: size}.Add(l.on.Min.Add(l.on.Max).Sub(size).Div(2)), l.on.Size().Add(size).Div(2).Add(image.Pt(2, 2))
 		boxes = append(boxes, image.Rectangle{})
-		for k, side := range [...]image.Point{{0, 0}, {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}} {
+		for _, side := range [...]image.Point{{0, 0}, l.inwards, l.inwards.Mul(3), {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}} {
 			box := middle.Add(image.Pt(side.X*reach.X, side.Y*reach.Y))
 			covers := func(other label) bool { return box.Overlaps(other.on) && !l.on.In(other.on) } // a sensor's label may lie on its zone
-			if (k > 0 && box.In(r) || k == 0 && box.In(l.on.Inset(-1))) && !slices.ContainsFunc(boxes, box.Overlaps) && !slices.ContainsFunc(labels, covers) {
+			if box.In(r) && (side != image.Point{} || box.In(l.on.Inset(-1))) && !slices.ContainsFunc(boxes, box.Overlaps) && !slices.ContainsFunc(labels, covers) {
 				boxes[i], placed = box, placed+1
 				break
 			}

@@ -25,7 +25,7 @@ func (p page) notes(r image.Rectangle, c Chart, column, row func(float64) int) {
 	}
 	for i, at := range points {
 		width := int(textWidth(texts[i], tickSize)) + gap
-		for _, corner := range [...]image.Point{{gap, -gap - height}, {-gap - width, gap}, {0, 2 * gap}, {-2*gap - width, -height / 2}} { // clear of a falling curve
+		for _, corner := range [...]image.Point{{gap, -gap - height}, {-gap - width, gap}, {0, 2 * gap}, {2 * gap, -height / 2}, {-width, -2*gap - height}, {-2*gap - width, -height / 2}} { // clear of a falling curve
 			if box := image.Rect(0, 0, width, height).Add(at).Add(corner); box.In(r) && !slices.ContainsFunc(taken, box.Overlaps) {
 				p.write(texts[i], tickSize, float64(box.Min.X), float64(box.Max.Y-3), 0, false)
 				taken = append(taken, box)

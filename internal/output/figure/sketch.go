@@ -86,6 +86,8 @@ func (s *Sketch) wallLine(group int) draw.LineStyle {
 	style := draw.LineStyle{Color: wallInks[kind][turn%len(wallInks[kind])], Width: 5}
 	if kind == Tracked {
 		style.Width, style.Dashes = 3, []vg.Length{7, 5}
+	} else if kind == Controlled && s.Zones != nil { // on which the zones stand out
+		style.Color = tint(inks[1], 0.35)
 	}
 	return style
 }
@@ -133,7 +135,7 @@ func (s *Sketch) key() (lines []keyLine) {
 		}
 	}
 	if s.Zones != nil {
-		lines = append(lines, keyLine{text: "a zone, with its control u", line: &draw.LineStyle{Color: zoneInk, Width: 2}})
+		lines = append(lines, keyLine{text: "a zone, with its control u (see zones.png)", line: &draw.LineStyle{Color: zoneInk, Width: 3}})
 	}
 	if len(s.Sensors) > manySensors {
 		lines = append(lines, keyLine{text: fmt.Sprintf("the worst of %d sensors, with %s", len(s.Sensors), s.Misfit), dot: true})
@@ -194,11 +196,11 @@ func (p page) sketch(s *Sketch, d *geometry.Domain, top int) {
 	}
 	content := []plot.Plotter{s, dots{s.labelled(), misfits, 6}}
 	if len(s.Sensors) > manySensors {
-		content = slices.Insert(content, 1, plot.Plotter(dots{s.Sensors, misfits, 3}))
+		content = slices.Insert(content, 1, plot.Plotter(dots{s.Sensors, Scale{span: misfits.span, colours: []color.RGBA{tint(black, 0.55)}}, 1.5}))
 	}
 	p.plot(r.Inset(-wallRoom), title, x, y, content...)
 	for _, m := range s.labelled() {
-		labels = append(labels, label{m.Name, rounded(m.Value, 2), around(frame{r, d.Bounds()}.pixel(m.At), 7)})
+		labels = append(labels, label{name: m.Name, value: rounded(m.Value, 2), on: around(frame{r, d.Bounds()}.pixel(m.At), 7)})
 	}
 	taken := p.label(labels, r.Inset(-wallRoom))
 	for _, l := range labels {

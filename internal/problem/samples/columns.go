@@ -71,7 +71,7 @@ func valueColumn(t *table.Table, size float64) (string, error) {
 	case len(meant) == 1:
 		return meant[0], nil
 	case len(meant) > 1:
-		return "", fmt.Errorf("has several columns of values (%.200q); keep only x1, x2 and the one that is meant", strings.Join(meant, ", "))
+		return "", fmt.Errorf("has several columns of values (%.200q); keep only x1, x2 and the one that is meant or, if this is a logger's file, give it as PINN_SENSORS", strings.Join(meant, ", "))
 	case len(others) > 0:
 		return others[len(others)-1], nil // reading it tells what is wrong with its cells
 	}

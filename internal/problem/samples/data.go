@@ -49,6 +49,13 @@ func Load(path string) (*Data, error) {
 	return sorted, nil
 }
 
+// Few reports whether the samples are so few, and so far from a full grid, that they are likely to be sensors' readings.
+func (d *Data) Few() bool {
+	const few = 200
+	n := len(d.Values)
+	return n <= few && (n < 4 || len(newAxis(d.X1))*len(newAxis(d.X2)) > n)
+}
+
 func isValue(v float64) bool { return !math.IsNaN(v) }
 
 // sample is a row of a file. Rows with the same key are the same point, up to rounding.
@@ -81,7 +88,7 @@ func canonical(d Data, lines []int) (*Data, error) {
 	for k, s := range order {
 		if i, j := min(kept.row, s.row), max(kept.row, s.row); k > 0 && s.key == kept.key {
 			if math.Abs(d.Values[i]-d.Values[j]) > 1e-9*largest {
-				return nil, fmt.Errorf("lines %d and %d give the point (%g, %g) the different values %g and %g; delete or correct one",
+				return nil, fmt.Errorf("lines %d and %d give the point (%g, %g) the different values %g and %g; delete or correct one or, if they are repeated readings, give the file as PINN_SENSORS",
 					lines[i], lines[j], d.X1[i], d.X2[i], d.Values[i], d.Values[j])
 			}
 			continue

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -117,6 +118,21 @@ func bareUnit(text string) string { return strings.ToLower(strings.Trim(text, "[
 // coordinateNames stand for x1 and x2 where those are absent, the earlier before the later.
 var coordinateNames = [][2]string{{"x", "y"}, {"points:0", "points:1"}}
 
+// coordinate matches pos_x, x position and x_mm.
+var coordinate = regexp.MustCompile(`^(?:pos(?:ition)?[ _.-]?)?(x[12]?|y)(?:[ _.-]?(?:pos|position|coord|coordinate))?(?:(?:[_/ ]| / | in )([kcmµμu]?m))?$`)
+
+// shortenCoordinates leaves a header alone that has a plain x or x1, as x_pos may then be a parameter.
+func (h header) shortenCoordinates() {
+	if slices.Contains(h.names, "x") || slices.Contains(h.names, "x1") {
+		return
+	}
+	for i, name := range h.names {
+		if parts := coordinate.FindStringSubmatch(name); parts != nil {
+			h.names[i], h.units[i] = parts[1], cmp.Or(h.units[i], parts[2])
+		}
+	}
+}
+
 func readHeader(text string, line int, separator rune) header {
 	text = strings.TrimLeft(text, "#%") // NumPy and COMSOL write the header as a comment
 	if separator == ' ' {               // a unit stays with its name
@@ -128,6 +144,7 @@ func readHeader(text string, line int, separator rune) header {
 	for _, cell := range h.cells {
 		h.names, h.units = append(h.names, normalise(cell)), append(h.units, bareUnit(unit.FindString(cell)))
 	}
+	h.shortenCoordinates()
 	for _, pair := range coordinateNames {
 		x, y := slices.Index(h.names, pair[0]), slices.Index(h.names, pair[1])
 		if x >= 0 && y >= 0 && !slices.Contains(h.names, "x1") && !slices.Contains(h.names, "x2") {
