@@ -45,9 +45,9 @@ func TestExamplesConverge(t *testing.T) {
 		t.Fatal("there are no examples")
 	}
 	for _, file := range files {
-		u := newUser(t)
-		u.write("p.env", user{t, "."}.read(file))
-		u.runFile(0, "PINN_TASK=baseline PINN_TOLERANCE=1e-2", "p.env", "converged")
+		if !strings.Contains(page(t, "docs/gallery.md"), "go run . "+filepath.ToSlash(file)) { // which has a test of its own
+			newReader(t).runFile(0, "PINN_TASK=baseline PINN_TOLERANCE=1e-2", file, "converged")
+		}
 	}
 }
 

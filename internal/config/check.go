@@ -80,6 +80,8 @@ func (s Settings) checkCombinations() error {
 	case s.Task == Solve && s.Problem.Sensors != "" && (s.variesParams() || s.variesGamma() && !chosen("PINN_MISFIT")):
 		return errors.New("PINN_SENSORS: one model cannot fit sensors over a range of PINN_GAMMA or PINN_PARAMS yet; " +
 			"set PINN_TASK=baseline, which can, or give single values, or let PINN_MISFIT choose γ")
+	case strings.Contains(s.Problem.Sparsity, ".."):
+		return errors.New("PINN_SPARSITY takes no range; for a family, set PINN_SPARSITY=beta and give the range as PINN_PARAMS='beta=1e-4..1e-3'")
 	case m.BoundaryPoints == 0:
 		return errors.New("PINN_BOUNDARY_POINTS=0 leaves the full system without its boundary conditions; give some points, or set PINN_SYSTEM=reduced")
 	case m.GammaSamples == 1:

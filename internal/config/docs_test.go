@@ -80,6 +80,8 @@ func TestPageStatesTheLimits(t *testing.T) {
 		fmt.Sprintf("| %d vertices |", formula.MaxVertices),
 		fmt.Sprintf("| %d clauses, which cut the walls into at most %d parts", problem.MaxClauses, problem.MaxStretches),
 		fmt.Sprintf("| %d materials, between %d lines and circles", problem.MaxMaterials, problem.MaxCurves),
+		fmt.Sprintf("| %d zones", problem.MaxZones),
+		fmt.Sprintf("| %d places, %d rows", problem.MaxSensors, problem.MaxReadings),
 		fmt.Sprintf("a problem file | %d MiB", MaxFileBytes>>20),
 		fmt.Sprintf("| %d vertices, %d holes, %d characters", geometry.MaxVertices, geometry.MaxHoles, geometry.MaxLength),
 		fmt.Sprintf("| %d MiB, %d lines, %d columns, %d cells", table.MaxBytes>>20, table.MaxRows, table.MaxColumns, table.MaxCells),

@@ -41,7 +41,7 @@ func (s *Settings) loadFiles(saved problem.Statement) (err error) {
 			return err
 		}
 	}
-	if given("PINN_TARGET") && p.TargetSamples != nil && p.TargetSamples.Few() {
+	if p.TargetSamples != nil && p.TargetSamples != saved.TargetSamples && p.TargetSamples.Few() {
 		s.Notes = append(s.Notes, fmt.Sprintf("PINN_TARGET has only %d scattered samples, and their interpolant is tracked everywhere; "+
 			"if they are readings, give the file as PINN_SENSORS instead, which fits them only where they were taken", len(p.TargetSamples.Values)))
 	}

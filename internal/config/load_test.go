@@ -95,7 +95,11 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"SEED=18446744073709551615":   func(s *Settings) { s.Method.Seed = 1<<64 - 1 },
 		"TARGET=2*1.e3|LOWER=None":    func(s *Settings) { s.Problem.Target = "2*1.e3" },
 		"BOUNDARY_POINTS=0|MESH=auto": func(*Settings) {},
-		"GAMMA_SAMPLES=1":             func(*Settings) {},
+		"MISFIT=None|SENSORS=none":    func(*Settings) {},
+		"MISFIT=2*noise|DEFINE=noise=0.25; f=a*x1|PARAMS=a=1": func(s *Settings) {
+			s.Misfit, s.Problem.Define, s.Problem.Params = 0.5, "noise=0.25; f=a*x1", "a=1"
+		},
+		"GAMMA_SAMPLES=1": func(*Settings) {},
 		"WALLS=top: flux=u, Target=k|DEFINE=k=2|DIFFUSION=k": func(s *Settings) {
 			s.Problem.Walls, s.Problem.Define, s.Problem.Diffusion, s.Problem.Target = "top: flux=u, Target=k", "k=2", "k", ""
 		},
@@ -167,4 +171,68 @@ func TestFilesAreLoaded(t *testing.T) {
 	if s, err = load(t, "MODEL=model.json|TARGET=1"); err != nil || s.Problem.TargetSamples != nil {
 		t.Errorf("a formula kept the saved samples: %v", err)
 	}
+}
+
+func TestSensorsAreLoaded(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.csv")
+	if err := os.WriteFile(path, []byte("x,y,T\n0.9,0.1,2\n0.1,0.2,1\n0.3,0.5,\n0.2,0.9,3\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s, err := load(t, "DOMAIN=rect(0,1,0,1)|SENSORS="+path)
+	if err != nil || s.Problem.Target != "" || !slices.Equal(s.Problem.SensorTable.Lines, []int{2, 3, 5}) || len(s.Notes) != 1 {
+		t.Fatalf("got %+v, %v", s, err)
+	}
+	checkRoundTrip(t, s)
+	for side, want := range map[string]string{"1000": "seem to be in m, and the domain in mm", "0.001": "line 2: the sensor at (0.9, 0.1) lies outside"} {
+		if _, err := load(t, "DEFINE=a="+side+"|DOMAIN=rect(0,a,0,a)|SENSORS="+path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("in a square of %s: got %v", side, err)
+		}
+	}
+	if target, err := load(t, "TARGET="+path); err != nil || len(target.Notes) != 1 || !strings.Contains(target.Notes[0], "PINN_SENSORS") {
+		t.Errorf("as a target: got %q, %v", target.Notes, err)
+	}
+	setEnvironment(t, map[string]string{"PINN_MODEL": "model.json", "PINN_SENSORS": "gone.csv"})
+	s.Problem.Sensors = "gone.csv"
+	if again, err := Load(File{}, func(string) (problem.Statement, train.System, error) { return s.Problem, "", nil }); err != nil || again.Problem != s.Problem {
+		t.Errorf("a model's table does not stand in for its file: %v", err)
+	}
+}
+
+func TestTheEnvironmentChoosesBetweenGammaAndMisfit(t *testing.T) {
+	for _, c := range []struct {
+		file, name, value, gamma string
+		misfit                   float64
+	}{
+		{"PINN_GAMMA=2", "PINN_MISFIT", "3", "1e-3", 3},
+		{"PINN_GAMMA=2", "PINN_MISFIT", "none", "2", 0},
+		{"PINN_MISFIT=3", "PINN_GAMMA", "2", "2", 0},
+	} {
+		if s, err := loadFile(t, c.file, map[string]string{c.name: c.value}); err != nil || s.Problem.Gamma != c.gamma || s.Misfit != c.misfit {
+			t.Errorf("%+v: got γ = %s and the misfit %g, %v", c, s.Problem.Gamma, s.Misfit, err)
+		}
+	}
+}
+
+func FuzzZones(f *testing.F) {
+	f.Add("west: x1<0; east: x1>0.5 ? 1 : 0", "")
+	f.Add("a b: disc(0,0,0.2) # round\nc: rect(0.5,1,0,1)", "")
+	f.Add("a: x1<0; b: x1>=0", "top: flux=u")
+	f.Add("a: x1<0; A: x1<1;; :", "top: flux=u")
+	f.Fuzz(func(t *testing.T, zones, walls string) {
+		s := problem.Paper()
+		s.Zones, s.Walls = zones, walls
+		p, err := problem.New(s)
+		if err != nil {
+			return
+		}
+		for _, z := range p.Zones {
+			where := z.Where
+			if p.WallControl() {
+				where = p.OnWalls(where)
+			}
+			if (problem.Field{Formula: where}).Func()(z.Inside.X1, z.Inside.X2) == 0 {
+				t.Errorf("the zone %q does not hold its own point %v", z.Name, z.Inside)
+			}
+		}
+	})
 }

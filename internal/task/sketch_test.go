@@ -36,6 +36,10 @@ func TestSketchSaysWhatHoldsInTheEnd(t *testing.T) {
 			t.Fatalf("the control's curve has %v at %v", x, w.places[i])
 		}
 	}
+	_, in = instanceOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "1", Target: "1", Walls: "all: flux=-2e-8*(y^4-293.15^4)"})
+	if _, _, text := kindOf(in.Conditions[in.Stretches[0].Condition]); text != "flux = -2e-08*(y^4 - 293.15^4)" {
+		t.Errorf("a radiating wall has %q", text)
+	}
 	if p, in = instanceOf(t, problem.Paper()); sketchOf(p, in, nil) != nil {
 		t.Error("the paper's problem has a sketch")
 	}

@@ -39,7 +39,7 @@ func words(list string) *regexp.Regexp {
 var (
 	deviationWords = words(`sigma σ std stdev stddev stderr sd deviation uncertainty unc noise accuracy error err ±`)
 	statusWords    = words(`status state flags? quality alarm valid ok fault code`)
-	loggerWords    = words(`battery batt? vbatt? rssi cjc? junction ambient gain`)
+	loggerWords    = words(`battery batt? vbatt? rssi cjc? cold.junction ambient gain`)
 	measuredWords  = words(`readings? values? measured measurements? temperature temperatur temp`)
 	timeWords      = words(`time timestamp datetime date elapsed epoch unix utc seconds`)
 	timeUnits      = []string{"s", "sec", "ms", "min", "h"}
@@ -64,11 +64,11 @@ func kindOf(t *table.Table, i int) kind {
 		return status
 	case deviationWords.MatchString(name):
 		return deviation
-	case loggerWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]):
+	case loggerWords.MatchString(name):
 		return ignored
-	case measuredWords.MatchString(name) && !(countWords.MatchString(name) && whole), name == "t" && strings.HasPrefix(t.Headings[i], "T"):
+	case measuredWords.MatchString(name) && !(countWords.MatchString(name) && whole), name == "t" && strings.HasPrefix(t.Headings[i], "T") && t.Units[i] != "s":
 		return measured
-	case timeWords.MatchString(name), whole && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
+	case timeWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]), whole && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
 		return ignored
 	case whole && labelRank(name) < len(labelWords):
 		return label
@@ -103,8 +103,11 @@ func findColumns(t *table.Table) (c columns, err error) {
 		return c, fmt.Errorf("has several columns that may be the readings: %s; name the right one reading or, if they are repeated scans, give each reading a row", headings(t, candidates...))
 	}
 	c = columns{reading: candidates[0], sigma: none, name: nameColumn(t, of[label]), status: of[status]}
-	if t.Names[c.reading] != "reading" && len(all) > 1 {
-		c.unused = slices.DeleteFunc(all, func(i int) bool { return i == c.reading })
+	for i, name := range t.Names {
+		rival := slices.Contains(all, i) || slices.Contains(of[unknown], c.reading) && name != "x1" && name != "x2" && !slices.Contains(of[deviation], i)
+		if rival && i != c.reading && t.Names[c.reading] != "reading" && slices.ContainsFunc(t.Columns[i], isNumber) {
+			c.unused = append(c.unused, i)
+		}
 	}
 	filled := slices.DeleteFunc(of[deviation], func(i int) bool { return strings.Join(t.Cells[i], "") == "" })
 	switch sigmas := preferring(t, filled, "sigma"); {

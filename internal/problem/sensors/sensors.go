@@ -48,11 +48,15 @@ func Load(path string) (*File, error) {
 	if c.unused != nil {
 		f.Notes = append(f.Notes, fmt.Sprintf("the readings are the column %s, and not %s", headings(t, c.reading), headings(t, c.unused...)))
 	}
-	good, failed := sortOut(t, c)
+	rows := dataRows(t)
+	if rows < len(t.Lines) {
+		f.Notes = append(f.Notes, fmt.Sprintf("left out the statistics from line %d on", t.Lines[rows]))
+	}
+	good, failed := sortOut(t, c, rows)
 	if len(good) == 0 {
 		return nil, fmt.Errorf("%s: the column %s has no valid reading; fill it in, or name another column reading", path, headings(t, c.reading))
 	} else if len(failed) > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("left out %d of %d rows, whose readings are blank or failed, the first on line %d", len(failed), len(t.Lines), t.Lines[failed[0]]))
+		f.Notes = append(f.Notes, fmt.Sprintf("left out %d of %d rows, whose readings are blank or failed, the first on line %d", len(failed), rows, t.Lines[failed[0]]))
 	}
 	f.X1, f.X2, f.Readings, f.Lines = pick(x1, good), pick(x2, good), pick(readings, good), pick(t.Lines, good)
 	if c.name != none {
@@ -82,18 +86,35 @@ func pick[T float64 | int | string](column []T, rows []int) []T {
 	return picked
 }
 
-var failure = regexp.MustCompile(`(?i)^(fail|fault|bad|open|err|invalid|over|under|broken|burn|short|disconn|timeout|not ok|nok)`)
+var (
+	statistic = regexp.MustCompile(`(?i)^((grand )?total|sum|mean|average|avg|median|min(imum)?|max(imum)?|std?\.? ?dev|count):?$`)
+	failure   = regexp.MustCompile(`(?i)^(fail|fault|bad|open|err|invalid|over|under|broken|burn|short|disconn|timeout|not ok|nok)`)
+	denial    = regexp.MustCompile(`(?i)^(0|false|no)$`)
+)
+
+// dataRows counts the rows above a spreadsheet's closing statistics. A row of averages would pass for a sensor.
+func dataRows(t *table.Table) int {
+	rows := len(t.Lines)
+	for slices.ContainsFunc(t.Cells, func(column []string) bool {
+		return statistic.MatchString(column[rows-1]) && !statistic.MatchString(column[0])
+	}) {
+		rows--
+	}
+	return rows
+}
 
 // sortOut parts the rows that have a reading from those whose reading or status tells of a failure.
-func sortOut(t *table.Table, c columns) (good, failed []int) {
-	readings, largest := t.Columns[c.reading], 0.0
+func sortOut(t *table.Table, c columns, rows int) (good, failed []int) {
+	readings, largest := t.Columns[c.reading][:rows], 0.0
 	for _, v := range readings {
 		if math.Abs(v) > largest && !isErrorCode(v) {
 			largest = math.Abs(v)
 		}
 	}
 	for row, v := range readings {
-		flagged := slices.ContainsFunc(c.status, func(i int) bool { return failure.MatchString(t.Cells[i][row]) })
+		flagged := slices.ContainsFunc(c.status, func(i int) bool {
+			return failure.MatchString(t.Cells[i][row]) || (t.Names[i] == "valid" || t.Names[i] == "ok") && denial.MatchString(t.Cells[i][row])
+		})
 		if flagged || math.IsNaN(v) || isErrorCode(v) && largest > 0 && math.Abs(v) > 2*largest {
 			failed = append(failed, row)
 		} else {
@@ -111,8 +132,15 @@ func isErrorCode(v float64) bool {
 // MeantFor returns an error, with both extents, if the places seem to have other coordinates than the domain.
 func (f *File) MeantFor(domain geometry.Box) error {
 	extent := units.ExtentOf(f.X1, f.X2, f.units)
-	if mistake, found := extent.MistakeInProbes(domain); found {
-		return fmt.Errorf("%s: %s; give both in the same coordinates", mistake.Cause, extent.Beside(domain))
+	mistake, found := extent.MistakeInProbes(domain)
+	if !found {
+		return nil
 	}
-	return nil
+	for row, line := range f.Lines { // one slip may be all that is wrong
+		if x1, x2 := f.X1[row], f.X2[row]; x1 < domain.Min.X1 || x1 > domain.Max.X1 || x2 < domain.Min.X2 || x2 > domain.Max.X2 {
+			mistake.Cause = fmt.Sprintf("line %d: the sensor at (%g, %g) lies outside the domain, and %s", line, x1, x2, mistake.Cause)
+			break
+		}
+	}
+	return fmt.Errorf("%s: %s; give both in the same coordinates", mistake.Cause, extent.Beside(domain))
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // findings are the first cells of a column that are no number, or that read like 1.234 or 1,234.
@@ -46,7 +47,7 @@ func (t *Table) readBody(h header, body string) error {
 				cell = row.cells[i]
 			}
 			if t.Cells != nil {
-				if t.Cells[i] = append(t.Cells[i], cell); !strings.ContainsAny(cell, "0123456789") {
+				if t.Cells[i] = append(t.Cells[i], cell); !strings.ContainsFunc(cell, unicode.IsDigit) || cell[0] == '#' { // as in #DIV/0!
 					cell = ""
 				}
 			}
