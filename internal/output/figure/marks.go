@@ -185,7 +185,8 @@ func (s lettering) lines(l label) []string {
 }
 
 // place finds each label a box within r, clear of all others. It is empty for those that have no room.
-func (s lettering) place(labels []label, r image.Rectangle) (boxes []image.Rectangle, placed int) {
+// A label counts in the score, and a little more if it stands in its zone or right at its wall.
+func (s lettering) place(labels []label, r image.Rectangle) (boxes []image.Rectangle, score int) {
 	for i, l := range labels {
 		var size image.Point
 		for _, line := range s.lines(l) {
@@ -196,27 +197,30 @@ func (s lettering) place(labels []label, r image.Rectangle) (boxes []image.Recta
 		}
 		middle, reach := image.Rectangle{Max: size}.Add(l.on.Min.Add(l.on.Max).Sub(size).Div(2)), l.on.Size().Add(size).Div(2).Add(image.Pt(2, 2))
 		boxes = append(boxes, image.Rectangle{})
-		for _, side := range [...]image.Point{{0, 0}, l.inwards, l.inwards.Mul(3), {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}} {
+		for _, side := range [...]image.Point{{0, 0}, l.inwards, l.inwards.Mul(3), l.inwards.Mul(4), {0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}} {
 			box := middle.Add(image.Pt(side.X*reach.X, side.Y*reach.Y))
 			covers := func(other label) bool { return box.Overlaps(other.on) && !l.on.In(other.on) } // a sensor's label may lie on its zone
 			if box.In(r) && (side != image.Point{} || box.In(l.on.Inset(-1))) && !slices.ContainsFunc(boxes, box.Overlaps) && !slices.ContainsFunc(labels, covers) {
-				boxes[i], placed = box, placed+1
+				if boxes[i], score = box, score+100; side == l.inwards {
+					score += 3
+				}
 				break
 			}
 		}
 	}
-	return boxes, placed
+	return boxes, score
 }
 
 // label writes as many labels as any lettering has room for, and returns their boxes.
 func (p page) label(labels []label, r image.Rectangle) (boxes []image.Rectangle) {
 	best, most := letterings[0], 0
-	for _, s := range letterings {
-		if most == len(labels) {
-			break
+	for rank, s := range letterings {
+		all, score := s.place(labels, r)
+		if s.unnamed {
+			score -= score / 10
 		}
-		if all, placed := s.place(labels, r); placed > most && !(s.unnamed && 10*most >= 9*placed) {
-			best, boxes, most = s, all, placed
+		if score -= rank; score > most {
+			best, boxes, most = s, all, score
 		}
 	}
 	for i, box := range boxes {
