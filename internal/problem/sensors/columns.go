@@ -66,7 +66,7 @@ func kindOf(t *table.Table, i int) kind {
 		return deviation
 	case loggerWords.MatchString(name):
 		return ignored
-	case measuredWords.MatchString(name) && !(countWords.MatchString(name) && whole), name == "t" && strings.HasPrefix(t.Headings[i], "T") && t.Units[i] != "s":
+	case measuredWords.MatchString(name) && (!whole || !countWords.MatchString(name)), name == "t" && strings.HasPrefix(t.Headings[i], "T") && t.Units[i] != "s":
 		return measured
 	case timeWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]), whole && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
 		return ignored
