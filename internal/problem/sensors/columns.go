@@ -37,10 +37,11 @@ func words(list string) *regexp.Regexp {
 }
 
 var (
-	deviationWords = words(`sigma σ std stdev stddev stderr sd deviation uncertainty unc noise accuracy error err ±`)
+	deviationWords = words(`sigma σ std stdev stddev stderr sd deviation uncertainty unc noise accuracy error err ± variance`)
 	statusWords    = words(`status state flags? quality alarm valid ok fault code`)
 	loggerWords    = words(`battery batt? vbatt? rssi cjc? cold.junction ambient gain`)
 	measuredWords  = words(`readings? values? measured measurements? temperature temperatur temp`)
+	capitalT       = regexp.MustCompile(`^T($|[_ [(/])`) // a small one is time
 	timeWords      = words(`time timestamp datetime date elapsed epoch unix utc seconds`)
 	timeUnits      = []string{"s", "sec", "ms", "min", "h"}
 	countWords     = words(`scan sweep sample record index row no nr number n count run repeat cycle step unnamed serial slot port`)
@@ -66,7 +67,7 @@ func kindOf(t *table.Table, i int) kind {
 		return deviation
 	case loggerWords.MatchString(name):
 		return ignored
-	case measuredWords.MatchString(name) && (!whole || !countWords.MatchString(name)), name == "t" && strings.HasPrefix(t.Headings[i], "T") && t.Units[i] != "s":
+	case measuredWords.MatchString(name) && (!whole || !countWords.MatchString(name)), capitalT.MatchString(t.Headings[i]) && t.Units[i] != "s":
 		return measured
 	case timeWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]), whole && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
 		return ignored
@@ -113,6 +114,8 @@ func findColumns(t *table.Table) (c columns, err error) {
 	switch sigmas := preferring(t, filled, "sigma"); {
 	case len(sigmas) > 1:
 		return c, fmt.Errorf("has several columns that may be the standard deviations: %s; name the right one sigma", headings(t, sigmas...))
+	case len(sigmas) == 1 && strings.Contains(t.Names[sigmas[0]], "variance"):
+		return c, fmt.Errorf("has the column %s; give its square root as sigma, or delete it", headings(t, sigmas...))
 	case len(sigmas) == 1:
 		if c.sigma = sigmas[0]; !sameStep(t.Units[c.sigma], t.Units[c.reading]) {
 			return c, fmt.Errorf("gives %s in %.20q, and nothing is converted; give the standard deviations in the unit of the readings", headings(t, c.sigma), t.Units[c.sigma])
