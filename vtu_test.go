@@ -105,8 +105,8 @@ func TestMeshFileIsAsAccurateAsTheValues(t *testing.T) {
 		"thin strip":          square + "PINN_TASK=baseline PINN_TARGET=1 PINN_UPPER=1+99*((x1+x2/3-0.1)^2<1e-5) PINN_MESH=4 PINN_ORDER=3",
 		"region and seam":     square + "PINN_TASK=baseline PINN_TARGET=1 PINN_CONTROL=rect(0,0.7,-0.5,0.2)+(x2>0.6) PINN_DIFFUSION=disc(-0.2,0,0.4)?50:1",
 		"region off the mesh": square + "PINN_TASK=baseline PINN_TARGET=1 PINN_CONTROL=x1+x2^3/3<0.1 PINN_UPPER=9 PINN_MESH=4 PINN_ORDER=3",
-		"zones":               square + "PINN_TASK=baseline PINN_TARGET=1+x1 PINN_ZONES=a:disc(0.4,0.3,0.3);b:rect(-0.7,0,-0.5,0.2);c:rect(-0.7,0,0.2,0.6) PINN_UPPER=15",
-		"sparse":              square + "PINN_TASK=baseline PINN_TARGET=9*(x1+x2^2/3) PINN_GAMMA=1e-5 PINN_SPARSITY=0.1 PINN_LOWER=-3 PINN_UPPER=3 PINN_MESH=4 PINN_ORDER=3",
+		"zones":               square + "PINN_TASK=baseline PINN_TARGET=1+x1 PINN_ZONES=a:polygon(0.1,0.1,0.8,0.2,0.3,0.7);b:rect(-0.7,0,-0.5,0.2);c:rect(-0.7,0,0.2,0.6) PINN_UPPER=15",
+		"sparse":              square + "PINN_TASK=baseline PINN_TARGET=9*(x1+x2^2/3) PINN_GAMMA=0.01 PINN_SPARSITY=0.2 PINN_UPPER=20 PINN_MESH=4 PINN_ORDER=3",
 		"model with jumps":    square + "PINN_TARGET=1 PINN_GAMMA=0.1 PINN_LOWER=0 PINN_UPPER=1.5*(x1^2+x2^2<0.4)",
 	} {
 		t.Run(name, func(t *testing.T) {

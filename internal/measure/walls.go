@@ -30,7 +30,8 @@ func wallsOf(in *problem.Instance, s *baseline.Solution) (walls []wall) {
 		if stretch := in.Stretches[k]; costs(in.Conditions[stretch.Condition]) {
 			w, zoning := wall{stretch, b, make([]float64, len(b.Points))}, Zoning(in)
 			for i, x := range b.Points {
-				if in.Conditions[stretch.Condition].Controlled() && zoning(x) != 0 {
+				sliver := in.Zones != nil && b.Weights[i] < in.Domain.Allowance() // rounding decides its zone
+				if in.Conditions[stretch.Condition].Controlled() && zoning(x) != 0 && !sliver {
 					w.acting[i] = b.Weights[i]
 				}
 			}
