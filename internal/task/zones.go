@@ -13,6 +13,7 @@ import (
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 )
 
 // A zoneTable is the zones' values in some cases.
@@ -80,11 +81,21 @@ func (t zoneTable) write(folder *store.Folder, p *problem.Problem) error {
 func drawZones(folder *store.Folder, p *problem.Problem, results, baseline []store.Result) error {
 	t := reportedZones(p, results)
 	plot := figure.Zones{Values: t.values, Baseline: reportedZones(p, baseline).values, Inputs: inputsOf(p, results)}
-	for _, z := range p.At(t.cases[0]).Zones {
+	for i, z := range p.At(t.cases[0]).Zones {
 		lower, upper := measure.ZoneBounds(z)
+		if varies(p, p.Zones[i].Lower) { // it is no level line then
+			lower = math.NaN()
+		}
+		if varies(p, p.Zones[i].Upper) {
+			upper = math.NaN()
+		}
 		plot.Names, plot.Lower, plot.Upper = append(plot.Names, z.Name), append(plot.Lower, lower), append(plot.Upper, upper)
 	}
 	return store.WriteFile(folder.Path(store.ZonesPlot), plot.Draw)
+}
+
+func varies(p *problem.Problem, e *formula.Expr) bool {
+	return e != nil && slices.ContainsFunc(p.Varying(), func(input problem.Param) bool { return e.Uses(input.Name) })
 }
 
 // zones writes their table, to the digits that are the optimum's. The first may be a model's.
