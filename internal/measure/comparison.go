@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
@@ -21,10 +22,12 @@ type Comparison struct {
 	Readings          Readings
 	// Energy is the error in the norm (‖y‖² + γ‖u‖²)^½, relative to the solution's own size, with no floor.
 	Energy float64
+	// Zones is the largest error of a zone's value, relative to the largest value. The L² norm hardly sees a small zone.
+	Zones float64
 }
 
 // Worst is the error that the tolerance applies to.
-func (c Comparison) Worst() float64 { return c.Errors.worst() }
+func (c Comparison) Worst() float64 { return max(c.Errors.worst(), c.Zones) }
 
 func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
@@ -84,8 +87,12 @@ func (r *Reference) compare(evaluate evaluator) (Comparison, error) {
 		return Comparison{}, err
 	}
 	between, onVertices := errors.norms(), r.distance(r.vertices, f, 0)
-	return Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size), Vertices: onVertices.over(r.vertexScale()),
-		Cost: cost.cost(), Readings: r.modelReadings(cost, f), Energy: errors.energy(r.Case.Gamma) / r.energy}, nil
+	c := Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size), Vertices: onVertices.over(r.vertexScale()),
+		Cost: cost.cost(), Readings: r.modelReadings(cost, f), Energy: errors.energy(r.Case.Gamma) / r.energy}
+	for name, z := range c.Readings.Zones {
+		c.Zones = max(c.Zones, math.Abs(z.Value-r.Readings.Zones[name].Value)/r.size.Control.Max)
+	}
+	return c, nil
 }
 
 func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {

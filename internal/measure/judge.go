@@ -75,18 +75,18 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	if err != nil {
 		return train.Verdict{}, err
 	}
-	errors, measured := make([]Errors, len(j.references)), make([]bool, len(j.references))
+	errors, worst, measured := make([]Errors, len(j.references)), make([]float64, len(j.references)), make([]bool, len(j.references))
 	measure := func(i int) error {
 		c, err := j.references[i].Compare(j.pool, m)
-		errors[i], measured[i] = c.Errors, true
+		errors[i], worst[i], measured[i] = c.Errors, c.Worst(), true
 		return err
 	}
-	passes := func(i int) bool { return j.tolerance > 0 && errors[i].worst() <= j.references[i].goal(j.tolerance) }
+	passes := func(i int) bool { return j.tolerance > 0 && worst[i] <= j.references[i].goal(j.tolerance) }
 	from, switching := 0, -1
 	for i, r := range j.references {
 		errors[i] = r.distance(j.screens[i], fields, from).over(r.size)
-		from += len(j.screens[i].Points)
-		if r.switches && (switching < 0 || errors[i].worst() > errors[switching].worst()) {
+		worst[i], from = errors[i].worst(), from+len(j.screens[i].Points)
+		if r.switches && (switching < 0 || worst[i] > worst[switching]) {
 			switching = i
 		}
 	}

@@ -51,6 +51,13 @@ func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 		scale.Estimate = 2 * max(spurious, misfit/scale.size.State.L2)
 		scale.size.Control, scale.size.Adjoint = Norms{}, Norms{}
 	}
+	if spurious := scale.size.Control.L2 / control; in.Zones != nil && s.Witness != nil && scale.Estimate > unresolved && spurious < negligible {
+		// The adjoint's means vanish, as by symmetry, although it does not. The control may be all that moved the state.
+		if scale.size.Control = (Norms{}); scale.size.State.L2 < negligible*data && scale.Zero == nil {
+			scale.vanishes("state", &scale.size.State, data)
+		}
+		scale.Estimate = 2 * max(spurious, distance(BaselineAt(s.Witness, s.Vertices).State, s.State, s.Weights).L2/scale.size.State.L2)
+	}
 	if scale.size.Control.L2 <= 1e3*rounding*control {
 		scale.vanishes("control", &scale.size.Control, control)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"pinnoc/baseline"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
@@ -65,5 +66,28 @@ func TestSparseControlThatNearlyOrWhollyVanishes(t *testing.T) {
 	r = sparse("1.01")
 	if !slices.Contains(r.Zero, "control") || r.Readings.Support.Share != 0 || !r.Confirms(lower(r, 1.01), 1e-2) || r.Confirms(lower(r, 0.9), 1e-2) {
 		t.Errorf("%v vanish, and a needless control has the error %v ± %v", r.Zero, lower(r, 0.9).Worst(), r.Estimate)
+	}
+}
+
+func TestSmallZoneMustMeetTheToleranceToo(t *testing.T) {
+	r := referenceOf(t, func(s *problem.Statement) { s.Zones = "large: x1<0.5; small: rect(0.6,0.61,0.5,0.51)" })
+	c := must(r.compare(spoiled(r, func(x geometry.Point, _, u *float64) {
+		if x.X1 > 0.55 {
+			*u *= 1.1
+		}
+	})))
+	if c.Errors.Control.L2 > 5e-3 || r.Confirms(c, 1e-2) {
+		t.Errorf("a zone that is off by 10%% has the L² error %v, and counts as %v", c.Errors.Control.L2, c.Worst())
+	}
+}
+
+func TestZoneThatVanishesBySymmetryCanBeCertified(t *testing.T) {
+	for source, zero := range map[string][]string{"0": {"state", "control"}, "x1": {"control"}} {
+		p := newProblem(t, func(s *problem.Statement) { s.Zones, s.Target, s.Source = "middle: rect(-0.5,0.5,0,0.5)", "x1", source })
+		in := p.At(p.Middle())
+		r := NewReference(p, in, p.Middle(), must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 8, Order: 4, Tolerance: 1e-3})))
+		if !slices.Equal(r.Zero, zero) || !r.CanCertify(1e-2) {
+			t.Errorf("f = %s: %v vanish, and the estimate is %v", source, r.Zero, r.Estimate)
+		}
 	}
 }

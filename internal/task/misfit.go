@@ -77,8 +77,12 @@ func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) e
 		return refuse("PINN_MISFIT=%g needs no control: with the least that is allowed, the rms misfit is already %.4g, %s; ask for less, such as PINN_MISFIT=%.3g",
 			asked, miss.Nearest, misfitUnit(p), 0.99*miss.Nearest)
 	}
-	return refuse("PINN_MISFIT=%g cannot be reached: the least rms misfit that was found is %.4g, %s, at γ = %.1g; ask for more, such as PINN_MISFIT=%.3g, or give the control more room",
-		asked, miss.Nearest, misfitUnit(p), miss.Gamma, 1.01*miss.Nearest)
+	room := "give the control more room"
+	if p.Sparse() {
+		room = "lower PINN_SPARSITY"
+	}
+	return refuse("PINN_MISFIT=%g cannot be reached: the least rms misfit that was found is %.4g, %s, at γ = %.1g; ask for more, such as PINN_MISFIT=%.3g, or %s",
+		asked, miss.Nearest, misfitUnit(p), miss.Gamma, 1.01*miss.Nearest, room)
 }
 
 // withAnyGamma checks the problem with a γ that suits its units: each has some sixty decades that do.
