@@ -39,7 +39,7 @@ func (p *Problem) read() (*Problem, error) {
 	for _, d := range Data() {
 		switch read := (stage{d.Setting, func() error { return p.readDatum(d) }}); {
 		case d.Role == AtPoints:
-			stages = append(stages, stage{d.Setting, p.readSensors})
+			stages, ofState = append(stages, stage{d.Setting, p.readSensors}), append(ofState, stage{d.Setting, p.findSensorStretches})
 		case d.read == nil:
 			stages, ofState = append(stages, stage{d.Setting, p.readWallValues}), append(ofState, stage{d.Setting, p.readFluxes}, stage{"PINN_DIFFUSION", p.findMaterials})
 		case d.Symbol == "c", d.Symbol == "Z": // the fluxes say whether zones lie on walls

@@ -3,6 +3,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"pinnoc/internal/problem/geometry"
 )
@@ -103,12 +104,26 @@ func (p *Problem) gatherSensors(t *SensorTable) error {
 		s.Reading += step * (w / s.Weight)
 		s.Scatter += w * step * (reading - s.Reading) / 2
 	}
-	for _, s := range p.Sensors {
-		if !p.Pinned(s) {
-			return nil
+	return nil
+}
+
+// findSensorStretches waits for the seams, which cut stretches.
+func (p *Problem) findSensorStretches() error {
+	for k, s := range p.Sensors {
+		if s.Stretch < 0 {
+			continue
+		}
+		p.Sensors[k].Stretch = p.StretchAt(s.At)
+		for i, stretch := range p.Stretches { // the end of a fixed stretch belongs to it
+			if p.Conditions[stretch.Condition].Fixed() && p.Arc(stretch).Distance(s.At) < p.Domain.Resolution() {
+				p.Sensors[k].Stretch = i
+			}
 		}
 	}
-	return errors.New("all the sensors lie on walls where the state is fixed, so no control can move it there; give those walls a flux")
+	if p.Sensors != nil && !slices.ContainsFunc(p.Sensors, func(s Sensor) bool { return !p.Pinned(s) }) {
+		return errors.New("all the sensors lie on walls where the state is fixed, so no control can move it there; give those walls a flux")
+	}
+	return nil
 }
 
 // Pinned reports whether a sensor lies on a fixed wall, where no control changes its misfit.
@@ -134,13 +149,7 @@ func (p *Problem) placeSensor(x geometry.Point) (Sensor, error) {
 			x = c.At
 		}
 	}
-	s := Sensor{At: x, Stretch: p.StretchAt(x)}
-	for i, stretch := range p.Stretches { // the end of a fixed stretch belongs to it
-		if p.Conditions[stretch.Condition].Fixed() && p.Arc(stretch).Distance(x) < p.Domain.Resolution() {
-			s.Stretch = i
-		}
-	}
-	return s, nil
+	return Sensor{At: x}, nil
 }
 
 // sensorsUnderstood is the table's numbers and names.

@@ -51,7 +51,14 @@ func (p *Problem) findSpots() []Spot {
 	r := plane(p.Domain)
 	var all []feature
 	for _, f := range p.integrands() {
-		all = append(all, r.features(f.Field)...)
+		if f.Field != p.Zoning {
+			all = append(all, r.features(f.Field)...)
+		}
+	}
+	for _, z := range p.Zones { // which need no search
+		if radius := z.Box.Size().Norm() / 2; radius < outlook*p.Domain.Bounds().Side()/2 && !p.WallControl() {
+			all = append(all, feature{Spot{z.Inside, radius}, 1, false})
+		}
 	}
 	for k, c := range p.Conditions {
 		wall := r.boundary()
