@@ -76,11 +76,11 @@ func (a *adaptation) best() result {
 // sluggishness is by how much the higher order's error may exceed its distance from the lower. A term r^α spreads
 // an error that falls only as order^−4α.
 func (a *adaptation) sluggishness() float64 {
-	factor := 1.0
+	power := a.sensorsPower(a.high)
 	for _, c := range a.singular {
-		factor = max(factor, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), 4*a.exponentOn(a.high.Mesh, c))-1))
+		power = min(power, 4*a.exponentOn(a.high.Mesh, c))
 	}
-	return factor
+	return max(1, 1/(math.Pow(float64(a.order+orderGap+1)/float64(a.order+1), power)-1))
 }
 
 // reach refines until the two orders are within tolerance, the effort is spent, or a finer mesh cannot be solved or cannot help.
@@ -128,7 +128,7 @@ func (a *adaptation) start(tolerance float64) error {
 
 // solveBoth does a round. If that fails, the previous one's fields remain.
 func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
-	if a.linear() {
+	if a.linear() && a.poles == nil {
 		guess = nil
 	}
 	low, err := a.solve(m, a.order, guess)

@@ -43,6 +43,9 @@ type solver struct {
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
 	breaks    []point // of g
 	singular  []singularity
+	poles     []pole
+	heights   []pair  // for each sensor, the bend and height of its own pole
+	cornered  []focus // sensors near two walls or seams
 
 	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d
@@ -109,6 +112,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	}
 	s.allData, s.termData = s.newData(append(terms, problem.AsTarget, problem.AsSource)...), s.newData(terms...)
 	s.singular = s.singularities()
+	s.findPoles()
 	s.roughness = s.measureRoughness()
 	return s
 }

@@ -91,8 +91,8 @@ func rewrite(formulas []*formula.Expr, replace func(*formula.Expr) *formula.Expr
 }
 
 // differential is the linear part of e's change over a step.
-func differential(e *formula.Expr) *formula.Expr {
-	sum, steps := zero, stepNames.all()
+func differential(e *formula.Expr, step jet[string]) *formula.Expr {
+	sum, steps := zero, step.all()
 	for i, name := range fieldNames.all() {
 		sum = plus(sum, times(e.Derivative(name), formula.Variable(steps[i])))
 	}

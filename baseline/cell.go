@@ -21,6 +21,12 @@ type cell struct {
 	values, terms []pair // at the points
 	variables     [][]float64
 	results       formula.Results
+
+	poles       func(t int) []*pole // that rules heed; nil for none
+	logs        []terms             // at logPoints of logTriangle
+	logPoints   []point
+	logTriangle int
+	logSlopes   bool
 }
 
 func (s *solver) newCells(f *field) []*cell {
@@ -37,6 +43,9 @@ func (s *solver) newCell(f *field) *cell {
 	}
 	c := &cell{Cell: f.NewCell(), field: f}
 	c.levels, c.rough = s.switchingLevels(c, f), s.roughness.on(c)
+	if f.logs != nil {
+		c.poles = func(t int) []*pole { return f.logs.near[t] }
+	}
 	return c
 }
 
@@ -57,7 +66,7 @@ func (c *cell) at(function *formula.Program, f *field, r point) float64 {
 // sample places a rule, and sets c.values to the field at its points.
 func (c *cell) sample(rule *quadrature.Rule) {
 	c.Use(rule)
-	c.values = c.Evaluate(c.values, element.Value, c.field.x)
+	c.values = c.own(c.values, element.Value, false)
 }
 
 // rule follows the partition's patches and their cuts, and the further levels.
@@ -65,7 +74,7 @@ func (c *cell) rule(p *partition, further []quadrature.Level, rough *quadrature.
 	c.patches, c.cuts = c.patches[:0], c.cuts[:0]
 	if p.patches == nil || p.patches[c.Triangle] == nil {
 		c.patches = append(c.patches, quadrature.Patch{Polygon: quadrature.Whole, Width: 1, Levels: further})
-		return c.Rule(c.patches, rough)
+		return c.Rule(c.patches, rough, c.apexes()...)
 	}
 	for i := range p.patches[c.Triangle] {
 		patch, first := &p.patches[c.Triangle][i], len(c.cuts)
@@ -79,7 +88,20 @@ func (c *cell) rule(p *partition, further []quadrature.Level, rough *quadrature.
 		c.cuts = append(c.cuts, further...)
 		c.patches = append(c.patches, quadrature.Patch{Polygon: patch.Polygon, Width: max(patch.smooth, patch.Frame(patch.along).Width()), Levels: c.cuts[first:]})
 	}
-	return c.Rule(c.patches, rough)
+	return c.Rule(c.patches, rough, c.apexes()...)
+}
+
+// apexes are the poles in or just beside the triangle, in reference coordinates.
+func (c *cell) apexes() (found []point) {
+	if c.poles == nil {
+		return nil
+	}
+	for _, p := range c.poles(c.Triangle) {
+		if r := c.Shape.Reference(p.at); quadrature.Near(r) && !p.image {
+			found = append(found, r)
+		}
+	}
+	return found
 }
 
 // dataRule resolves all the data, and follows the further levels.

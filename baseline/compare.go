@@ -103,9 +103,9 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 	}
 	var atCorners [3]pair
 	for k := range atCorners {
-		atCorners[k] = f.x[c.Nodes[k]].Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
+		atCorners[k] = f.value(c.Triangle, f.Node(k)).Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
 	}
-	c.values = c.Evaluate(c.values, element.Value, f.x)
+	c.values = c.own(c.values, element.Value, false)
 	for q, v := range c.values {
 		p, weight, w := c.Points[q], c.Weights[q], other.within(f.Mesh, c.Triangle, c.Reference[q])
 		d, control, y := v.Plus(-1, w), e.control(f, p, v), inside*(v.Y-f.x[0].Y)

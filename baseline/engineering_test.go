@@ -39,9 +39,10 @@ var engineering = map[string]struct {
 	"radiating": {86.6504, statement{
 		Domain: "disc(0,0,0.1)", Diffusion: "20", Walls: "rim: flux=-4e-8*(y^4 - 300^4)", Control: "disc(0,0,0.06)", Target: "900", Gamma: "1e-8",
 	}},
-	"plate":   {0.0657921, cooledPlate},
-	"heaters": {0.0250816, heaters},
-	"sparse":  {0.0168871, stadler},
+	"plate":         {0.0657921, cooledPlate},
+	"heaters":       {0.0250816, heaters},
+	"thermocouples": {9.17653, thermocouples},
+	"sparse":        {0.0168871, stadler},
 }
 
 func TestEngineeringProblems(t *testing.T) {

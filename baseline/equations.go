@@ -15,7 +15,7 @@ type equations struct {
 	load     linearForm // with the state equation's not yet scaled, so that it serves every γ
 	constant [3]element.Tensor
 	variable bilinearForm
-	product  linearForm // of that matrix and a step
+	product  linearForm // of that matrix and the field
 
 	// The others are linearised anew in each step.
 	linear        bool // whether there are none
@@ -120,7 +120,7 @@ func (in integral) deriveControl(e *equations) {
 		return
 	}
 	free, pull := in.scaled(l.FreeControl()), in.scaled(l.Constraint.Derivative(problem.Control)).Times(-1/in.weight)
-	e.projection = in.newPointwise(free, stepped(free), control, stepped(control), differential(control), differential(pull))
+	e.projection = in.newPointwise(free, stepped(free), control, stepped(control), differential(control, stepNames), differential(pull, stepNames))
 	for _, level := range kinks(in.law, l.FreeControl(), in.Sparsity/in.Gamma) {
 		e.switching = append(e.switching, compile(in.scaled(level)))
 	}
@@ -142,7 +142,7 @@ func (in integral) deriveLinear(e *equations, density *formula.Expr) {
 		}
 	}
 	e.variable = in.newBilinearForm(variable)
-	e.product = in.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return differential(f[k][unknown]) }))
+	e.product = in.newLinearForm(jetOf(func(k element.Derivative, unknown int) *formula.Expr { return differential(f[k][unknown], fieldNames) }))
 }
 
 func (in integral) deriveNonlinear(e *equations, reaction, bounds *formula.Expr) {
@@ -216,7 +216,7 @@ func hessian(f residual) (all []coefficient) {
 func remainder(f residual) residual {
 	return jetOf(func(k element.Derivative, unknown int) *formula.Expr {
 		if e := f[k][unknown]; nonzero(e) {
-			return minus(plus(e, differential(e)), stepped(e))
+			return minus(plus(e, differential(e, stepNames)), stepped(e))
 		}
 		return zero
 	})

@@ -14,12 +14,14 @@ type field struct {
 	sides
 	probes       map[int][]probe
 	x            []pair
-	zones, sizes []float64  // their values, and their areas or lengths
-	all, terms   *partition // for all the data, and for those that the Jacobian has
-	largest      pair       // magnitudes, once it is solved
-	unseen       float64    // the error of J that the lower order shares
-	iterations   int        // of GMRES, that it took
-	unsettled    float64    // the relative size of the last step, if Newton's method stalled
+	zones, sizes []float64   // their values, and their areas or lengths
+	logs         *logarithms // nil if it is all polynomials
+	strengths    []pair      // that its readings call for
+	all, terms   *partition  // for all the data, and for those that the Jacobian has
+	largest      pair        // magnitudes, once it is solved
+	unseen       float64     // the error of J that the lower order shares
+	iterations   int         // of GMRES, that it took
+	unsettled    float64     // the relative size of the last step, if Newton's method stalled
 }
 
 // newField interpolates guess, which may be nil, on m.
@@ -37,7 +39,7 @@ func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
 	f.Space = element.NewSpace(m, order, fixed)
 	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
-		f.zones = guess.zones
+		f.zones, f.strengths, guess = guess.zones, guess.strengths, guess.plain()
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}
 	return f
@@ -53,7 +55,25 @@ func (f *field) at(p point) pair {
 }
 
 // value evaluates f at reference point r of its triangle t.
-func (f *field) value(t int, r point) pair { return f.Value(f.x, t, r) }
+func (f *field) value(t int, r point) pair {
+	v := f.Value(f.x, t, r)
+	if !f.logs.has(t) {
+		return v
+	}
+	var basis [element.MaxNodes]float64
+	f.Values(basis[:], r)
+	for i, nodal := range f.logs.nodal[t] {
+		v = v.Plus(-basis[i], nodal)
+	}
+	return v.Plus(1, f.logs.at(t, f.Mesh.At(t, r), false, false).value)
+}
+
+// plain is f without its logarithms.
+func (f *field) plain() *field {
+	g := *f
+	g.logs = nil
+	return &g
+}
 
 // within evaluates f at reference point r of triangle t of any mesh.
 func (f *field) within(m *mesh.Mesh, t int, r point) pair {

@@ -183,7 +183,7 @@ func (v *survey) refine(s *solver, misfit float64) (r result, p Tradeoff, err er
 		switch {
 		case s.ctx.Err() != nil:
 			return r, p, s.ctx.Err()
-		case root.within(s.tolerance) || step == mostSteps && root.bracketed(): // a finer mesh may make the misfit jump
+		case root.within(s.tolerance/10) || step == mostSteps && root.bracketed(): // a finer mesh may make the misfit jump
 			return r, p, nil
 		case step == mostSteps || math.Abs(math.Log10(gamma/v.acting)) > decades+2:
 			return r, p, &MisfitError{misfit, p.RMSMisfit, p.Gamma}

@@ -67,6 +67,9 @@ func (sys *system) assemble(l *sparse.Local, c *cell) {
 	sys.eachIntegral(c, func(e *equations) { e.variable.addTo(l, c) })
 	sys.load(l.Right, c)
 	l.AddProduct(c.Nodes, sys.x)
+	if sys.logs.has(c.Triangle) {
+		advance(l.Right, 1, sys.logLoads[c.Triangle])
+	}
 	sys.addSensors(l.Right, c)
 	sys.addSensorSlopes(l, c)
 	if !sys.linear() || sys.zoned() {
@@ -100,15 +103,22 @@ func (sys *system) residual() []pair {
 		sys.load(part, c)
 		sys.addSensors(part, c)
 		add := func(e *equations) {
-			e.product.addTo(part, c, sys.x)
+			sys.addProduct(part, c, e)
 			e.nonlinear.addTo(part, c, nil)
 		}
 		if !sys.cells.varies() {
-			c.Use(c.Gauss())
+			c.Use(c.termRule())
 			add(sys.cells)
 		}
 		sys.eachIntegral(c, add)
 	})
+}
+
+// addProduct adds the linear terms of the residual, by the rule in use.
+func (s *solver) addProduct(dst []pair, c *cell, e *equations) {
+	if e.product.addTo(dst, c, nil); e == s.cells {
+		s.mendConduction(dst, c)
+	}
 }
 
 func (sys *system) load(dst []pair, c *cell) {

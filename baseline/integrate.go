@@ -31,12 +31,14 @@ type Adjoint func([]geometry.Point) ([]float64, error)
 // Mesh returns the elements' own triangles.
 func (s *Solution) Mesh() *mesh.Mesh { return s.field.Mesh }
 
-// Integrate hands visit, in batches that it may keep, a rule that avoids the vertices, and resolves the data's jumps and the
+// Integrate hands visit, in batches that it may keep, a rule that avoids the vertices, and resolves the data's jumps, the sensors' logarithms and the
 // edge of the active set. If other is not nil it is also cut along the edge of that solution's active set: two
 // controls that switch between their bounds differ only on the strip between the two edges, however thin that is.
 func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	f := s.solver.enriched(s.field)
 	c := s.solver.newCell(f)
+	c.poles = func(int) []*pole { return s.solver.polesNear(s.solver.poles, &c.Shape) } // which the other solution has, even if this one has not
+	c.Quarterings = 1
 	levels := c.levels
 	if other != nil && levels != nil {
 		g, err := s.solver.interpolate(f, other)
@@ -67,7 +69,7 @@ func (s *Solution) IntegrateWalls(visit func(stretch int, b Batch) error) error 
 	for _, t := range slices.Sorted(maps.Keys(f.flux)) {
 		c.Move(t)
 		solver.eachSide(c, func(w side, e *equations) {
-			c.values = c.Evaluate(c.values, element.Value, f.x)
+			c.values = c.own(c.values, element.Value, false)
 			solver.collect(&batches[w.stretch], c, e)
 		})
 	}
@@ -108,6 +110,9 @@ func (s *Solution) Quadrature() (points []geometry.Point, weights []float64) {
 // enriched returns the same field in a space whose Gauss rules have enough points, and integrate
 // the square of a quadratic, which is what the error of linear elements is.
 func (s *solver) enriched(f *field) *field {
+	if f.logs != nil {
+		return f
+	}
 	m, order := f.Mesh, f.Order
 	if len(m.Triangles) <= mostEnriched {
 		order = max(order, 2)

@@ -19,6 +19,7 @@ const (
 // jacobian is an assembled system, ready to solve.
 type jacobian struct {
 	*system
+	scale          float64 // the root for which it was assembled
 	right          []pair
 	preconditioner sparse.Preconditioner
 }
@@ -29,7 +30,7 @@ func (sys *system) jacobian() (*jacobian, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &jacobian{system: sys, right: right}
+	j := &jacobian{system: sys, scale: sys.root, right: right}
 	coarsest := coarsestNonlinear
 	if sys.linear() {
 		coarsest = coarsestLinear

@@ -8,7 +8,8 @@ import (
 // gains predicts by what factor one bisection divides each triangle's squared error:
 // the order decides that where the solution is smooth, and its regularity elsewhere.
 func (a *adaptation) gains() []float64 {
-	const rough = 6 // a jump in the second derivatives, which a jump in the data brings
+	const rough = 6  // a jump in the second derivatives, which a jump in the data brings
+	const sensed = 4 // between that of a logarithm, and of what is left when that is taken off
 	points := slices.Clone(a.breaks)
 	for _, in := range a.Interfaces {
 		points = append(points, a.Domain.Crossings(func(p point) float64 { return in.Level(p.X1, p.X2) })...)
@@ -27,6 +28,9 @@ func (a *adaptation) gains() []float64 {
 		touches := func(p point) bool { d := p.Sub(centre); return d.Dot(d) < diameter*diameter/2 }
 		if kinked || slices.ContainsFunc(points, touches) {
 			gains[t] = min(smooth, rough)
+		}
+		if a.high.probes[t] != nil {
+			gains[t] = sensed
 		}
 		for _, c := range a.singular {
 			if touches(c.at) {

@@ -81,7 +81,7 @@ func (s *solver) foci(tolerance float64) (found []focus) {
 	for _, p := range s.breaks {
 		found = append(found, focus{p, min(s.Domain.Inradius(), 3*s.layerWidth(p)) * min(0.1, 10*tolerance)})
 	}
-	return slices.Concat(found, s.boundaryFoci(), s.spotFoci())
+	return slices.Concat(found, s.boundaryFoci(), s.spotFoci(), s.cornered)
 }
 
 func (s *solver) spotFoci() (found []focus) {
@@ -161,6 +161,7 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 	}
 	foci := s.foci(tolerance)
 	m = m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci)
+	m = s.spreadSensors(m)
 	if order := s.options.Order; order > 0 && s.options.Cells == 0 {
 		return s.withCores(m, order), nil
 	}

@@ -16,7 +16,7 @@ func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = sys.settle(1e-3 * s.tolerance)
+	err = sys.settleEnriched(1e-3 * s.tolerance)
 	sys.flushNoise(s.offset)
 	return sys.field, err
 }
@@ -37,6 +37,11 @@ func (sys *system) solveField(accuracy float64) error {
 }
 
 func (sys *system) solveLinear() error {
+	if j := sys.last; j != nil && j.scale == sys.root { // only the data have changed
+		step, err := j.exactly(sys.residual())
+		advance(sys.x, -1, step)
+		return err
+	}
 	j, err := sys.jacobian()
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 type objective struct {
 	tracking, effort, control, mass, state float64
 	tracked                                float64 // ∫w, the tracked walls' length and the sensors' rows
+	enriched                               bool    // whether the field has logarithms, which make the error of J one of first order
 	unseen                                 float64 // the error of J that other orders share
 }
 
@@ -32,6 +33,7 @@ func (s *solver) objective(f *field) (sum objective) {
 			}
 			return columns[3]
 		}
+		c.Quarterings = 3
 		c.Use(s.dataRule(c, c.levels))
 		for q, y := range add(s.cells) {
 			o.mass, o.state = o.mass+c.Weights[q]*y, o.state+c.Weights[q]*y*y
@@ -44,6 +46,7 @@ func (s *solver) objective(f *field) (sum objective) {
 	for i, y := range s.readings(f) {
 		sum.tracking, sum.tracked = sum.tracking+s.sensed(0, i, y)+s.Sensors[i].Scatter, sum.tracked+float64(len(s.Sensors[i].Rows))
 	}
+	sum.enriched = f.logs != nil
 	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen
 	return sum
 }
@@ -54,6 +57,9 @@ func (s *solver) objective(f *field) (sum objective) {
 func (o objective) errorBound(other objective, estimate float64) float64 {
 	if o.vanishes() {
 		estimate = negligible // the state's error is the misfit, and the control's relative error means nothing
+	}
+	if o.enriched {
+		o.unseen += estimate * o.effort / 4
 	}
 	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+2*o.effort) + o.unseen + other.unseen + roundoff*o.value()
 }

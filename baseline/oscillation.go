@@ -24,6 +24,7 @@ func (u *unseen) merge(other unseen) {
 // the response to the data less their projection, taken as waves on the scale of the patches, and
 // to g less its projection.
 func (s *solver) oscillation(f *field) []unseen {
+	misjudged, f := s.misjudged(f), f.plain()
 	local, dipoles := make([]unseen, len(f.Mesh.Triangles)), make([]pair, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
 		if rule := s.dataRule(c, nil); rule != c.Gauss() {
@@ -40,6 +41,9 @@ func (s *solver) oscillation(f *field) []unseen {
 	}
 	for t, square := range s.boundaryErrors(f) {
 		local[t].squares.merge(squares{square, square, square})
+	}
+	for t, left := range misjudged {
+		local[t].squares.merge(left)
 	}
 	for t, steep := range s.steepness(f) {
 		local[t].merge(steep)

@@ -48,6 +48,7 @@ type pointwise struct {
 	batch   *formula.Batch
 	used    []bool         // for each variable
 	samples []problem.Func // the last variables
+	sloped  bool           // whether they have the field's slopes
 	zoning  *zoning
 }
 
@@ -61,6 +62,7 @@ func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
 	for _, name := range names {
 		p.used = append(p.used, slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(name) }))
 	}
+	p.sloped = slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return uses(e, fieldNames.all()[2:]...) })
 	p.batch = formula.NewBatch(formulas, names...)
 	return p
 }
@@ -75,11 +77,15 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 	for q, at := range c.Points {
 		x1[q], x2[q] = at.X1, at.X2
 	}
-	for _, x := range [][]pair{c.field.x, step} {
+	for _, stepping := range []bool{false, true} {
 		for k := range element.Derivatives {
 			if p.used[next] || p.used[next+1] {
 				y, adjoint := column(next), column(next+1)
-				c.terms = c.Evaluate(c.terms, k, x)
+				if stepping {
+					c.terms = c.Evaluate(c.terms, k, step)
+				} else {
+					c.terms = c.own(c.terms, k, p.sloped)
+				}
 				for q, v := range c.terms {
 					y[q], adjoint[q] = v.Y, v.Q
 				}

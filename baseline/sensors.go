@@ -1,12 +1,15 @@
 package baseline
 
 import (
+	"math"
+	"slices"
 	"sync"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/sparse"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // A probe is a sensor's place in a triangle.
@@ -82,4 +85,25 @@ func (s *solver) readings(f *field) (states []float64) {
 		}
 	}
 	return states
+}
+
+// sensorsPower is that of the order by which the error at the sensors falls at worst, where their poles' terms leave some of it.
+func (s *solver) sensorsPower(f *field) float64 {
+	const onControlledWall, atEdgeOfControl = 1, 1.25
+	power, confined := math.Inf(1), s.kinked() || !s.zoned() && slices.ContainsFunc(s.Integrands(), func(d problem.Integrand) bool { return d.Role == problem.AsRegion })
+	controlled := s.Arcs(problem.Condition.Controlled)
+	for t, probes := range f.probes {
+		shape, x := f.Mesh.Shape(t), s.Sensors[probes[0].sensor].At
+		if _, distance := geometry.NearestArc(controlled, x); distance < shape.Diameter() && !s.zoned() {
+			power = min(power, onControlledWall)
+		} else if confined || f.logs == nil {
+			power = min(power, atEdgeOfControl)
+		}
+		for _, c := range s.singular { // where the state's value has the root of the error that it spreads
+			if c.at.Sub(x).Norm() < shape.Diameter() {
+				power = min(power, 2*s.exponentOn(f.Mesh, c))
+			}
+		}
+	}
+	return power
 }

@@ -55,11 +55,14 @@ func (s *solver) eachSide(c *cell, visit func(side, *equations)) {
 	}
 }
 
-// cut returns the side with a rule that follows the edges of the active set, and is cut at some further fractions.
+// cut returns the side with a rule that follows the edges of the active set and the poles, and is cut at some further fractions.
 func (s *solver) cut(c *cell, w side, ends ...float64) side {
 	const least = 1e-6 // a part that is a smaller share of the side is not worth its rounding
 	for _, level := range s.on(w.stretch).switching {
 		ends = quadrature.AppendRoots(ends, func(t float64) float64 { return c.at(level, c.field, w.At(t)) }, 0, 1, 4*c.field.Order)
+	}
+	if c.poles != nil {
+		ends = append(ends, c.towardsPoles(w.Side, c.poles(c.Triangle))...)
 	}
 	slices.Sort(ends)
 	if ends = slices.DeleteFunc(ends, func(t float64) bool { return t > 1-least }); len(ends) == 0 {

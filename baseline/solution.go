@@ -97,7 +97,9 @@ func (f *field) atVertices(m *mesh.Mesh) []pair {
 	values := make([]pair, len(m.Vertices))
 	for t, corners := range f.Mesh.Triangles {
 		for k, v := range corners {
-			values[v] = f.x[f.Nodes(t)[k]]
+			if values[v] = f.x[f.Nodes(t)[k]]; f.logs.has(t) {
+				values[v] = f.value(t, f.Node(k))
+			}
 		}
 	}
 	for v := len(f.Mesh.Vertices); v < len(values); v++ {

@@ -18,6 +18,7 @@ type system struct {
 	assembler *sparse.Assembler
 	analysis  *sparse.Analysis
 	loads     []pair             // the load, for each node of each triangle
+	logLoads  [][]pair           // the same of the logarithms, by triangle
 	rules     []*quadrature.Rule // for the varying coefficients on each triangle; nil for Gauss's
 	cautious  bool               // whether the Jacobian leaves out the reaction's negative curvature
 	last      *jacobian
@@ -92,6 +93,9 @@ func (sys *system) eachIntegral(c *cell, visit func(*equations)) {
 
 // linearise assembles the Jacobian, and returns minus the residual.
 func (sys *system) linearise() ([]pair, error) {
+	if sys.logs != nil && sys.logLoads == nil {
+		sys.loadLogarithms()
+	}
 	cells := sys.newCells(sys.field)
 	locals := make([]*sparse.Local, len(cells))
 	for i := range locals {

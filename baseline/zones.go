@@ -36,7 +36,7 @@ func newZoning(in *problem.Instance) *zoning {
 		return e.Func()(0, 0, 0)
 	}
 	for _, zone := range in.Zones {
-		z.where = append(z.where, zone.Where.Compile("x1", "x2"))
+		z.where = append(z.where, in.OnWalls(zone.Where).Compile("x1", "x2"))
 		z.lower, z.upper = append(z.lower, bound(zone.Lower, -1)), append(z.upper, bound(zone.Upper, 1))
 	}
 	return z
@@ -183,9 +183,7 @@ func (r *reduced) program() *program {
 // solveZones is Newton's method on the zones' values, each step of which keeps the bounds exactly. To the field's equations the values are data.
 func (sys *system) solveZones(accuracy float64) (err error) {
 	const maxSteps = 60
-	if sys.reduced == nil { // else only γ has changed
-		err = sys.solveField(accuracy)
-	}
+	err = sys.solveField(accuracy)
 	for step := 0; step < maxSteps && err == nil; step++ {
 		if sys.reduced == nil || !sys.linear() {
 			if sys.reduced, err = sys.last.reduce(); err != nil {

@@ -49,7 +49,7 @@ func (l *Lagrange) tabulateValues(t *tables, points []point) {
 }
 
 func (l *Lagrange) tabulateGradients(t *tables, points []point) {
-	var gradients [maxNodes]point
+	var gradients [MaxNodes]point
 	t[1], t[2] = t[1][:0], t[2][:0]
 	for _, r := range points {
 		l.gradients(gradients[:], r)
@@ -101,11 +101,16 @@ func (c *Cell) table(k Derivative) []float64 {
 
 // Evaluate returns Dₖ, at the points, of the function with nodal values x. It reuses dst.
 func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []sparse.Pair {
-	var buffer [maxNodes]sparse.Pair
+	var buffer [MaxNodes]sparse.Pair
 	local := buffer[:len(c.Nodes)]
 	for i, node := range c.Nodes {
 		local[i] = x[node]
 	}
+	return c.Combine(dst, k, local)
+}
+
+// Combine is Evaluate for the values at the triangle's own nodes.
+func (c *Cell) Combine(dst []sparse.Pair, k Derivative, local []sparse.Pair) []sparse.Pair {
 	dst, table := resized(dst, len(c.Points)), c.table(k)
 	for q := range dst {
 		var sum sparse.Pair
@@ -120,7 +125,7 @@ func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []spar
 // RemoveProjection takes from f, given at the points of the rule in use, its L² projection onto the basis.
 func (c *Cell) RemoveProjection(f []sparse.Pair) {
 	n := len(c.Nodes)
-	var moments, coefficients [maxNodes]sparse.Pair
+	var moments, coefficients [MaxNodes]sparse.Pair
 	test(moments[:n], f, c.basis[Value], c.rule.Weights)
 	inverse := c.inverseMass()
 	for i := range n {

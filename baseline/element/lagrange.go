@@ -12,7 +12,8 @@ type point = geometry.Point
 const (
 	// MaxOrder is the highest order at which equally spaced nodes are well conditioned.
 	MaxOrder = 8
-	maxNodes = (MaxOrder + 1) * (MaxOrder + 2) / 2
+	// MaxNodes is the most nodes of one triangle.
+	MaxNodes = (MaxOrder + 1) * (MaxOrder + 2) / 2
 )
 
 // Lagrange is the nodal basis of one order on the reference triangle. Its nodes

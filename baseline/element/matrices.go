@@ -9,7 +9,7 @@ import (
 	"pinnoc/internal/compute/kernel"
 )
 
-// lanes is the width that kernel products work in. It is at least maxNodes.
+// lanes is the width that kernel products work in. It is at least MaxNodes.
 const lanes = 64
 
 // A Derivative is one of the operators D₀ = 1, D₁ = ∂₁ and D₂ = ∂₂.

@@ -93,7 +93,7 @@ func (s *Space) EachNode(first int, visit func(node int32, t int, r point)) {
 
 // Value evaluates the function with nodal values x at reference point r of triangle t.
 func (s *Space) Value(x []sparse.Pair, t int, r point) (v sparse.Pair) {
-	var basis [maxNodes]float64
+	var basis [MaxNodes]float64
 	s.Values(basis[:], r)
 	for i, node := range s.Nodes(t) {
 		v = v.Plus(basis[i], x[node])

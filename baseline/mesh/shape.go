@@ -169,6 +169,20 @@ func (s *Shape) Jacobian(r point) (u, v point) {
 // solve returns d's coordinates in the basis u, v.
 func solve(u, v, d point) point { return point{X1: d.Cross(v), X2: u.Cross(d)}.Scale(1 / u.Cross(v)) }
 
+// Reference inverts At, roughly for a point far outside a curved triangle.
+func (s *Shape) Reference(p point) point {
+	if r := s.reference(p); !math.IsNaN(r.X1 + r.X2) {
+		return r
+	}
+	return solve(s.u, s.v, p.Sub(s.origin))
+}
+
+// Clamp returns a point of the reference triangle near r.
+func Clamp(r point) point {
+	r = point{X1: max(r.X1, 0), X2: max(r.X2, 0)}
+	return r.Scale(1 / max(1, r.X1+r.X2))
+}
+
 // reference inverts At. It may be NaN outside a curved triangle.
 func (s *Shape) reference(p point) point {
 	if s.part != nil {

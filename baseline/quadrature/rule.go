@@ -51,13 +51,15 @@ func (p piece) quarters() [4]piece {
 
 // A scheme is the Gauss rules of one degree.
 type scheme struct {
-	triangle       Rule
-	nodes, weights []float64 // on (0, 1), for pieces that are cut
+	triangle              Rule
+	nodes, weights        []float64 // on (0, 1), for pieces that are cut
+	radial, radialWeights []float64 // likewise, for the way to a pole
 }
 
 func newScheme(n int) *scheme {
 	s := &scheme{triangle: conical(n)}
 	s.nodes, s.weights = legendre(n + 1)
+	s.radial, s.radialWeights = legendre(2 * n)
 	return s
 }
 
@@ -68,9 +70,12 @@ var small = newScheme(smallPoints)
 
 // Builder makes rules. It reuses its memory, so each goroutine needs its own.
 type Builder struct {
+	Quarterings int // towards a pole; each divides the error by about 4
+
 	*scheme // in use
 	own     *scheme
 	width   float64 // of the patch in hand
+	apex    *point  // the pole of the piece in hand
 	rule    Rule
 	plain   bool // whether rule is still the Gauss rule of the whole triangle
 }
@@ -85,10 +90,10 @@ func (b *Builder) Gauss() *Rule { return &b.own.triangle }
 func (b *Builder) Line() (nodes, weights []float64) { return b.own.nodes, b.own.weights }
 
 // Rule returns a rule for patches that tile the triangle, and an integrand that is as rough as r, which
-// may be nil. It is Gauss() itself where that will do, and otherwise valid until the next call.
-func (b *Builder) Rule(patches []Patch, r *Roughness) *Rule {
+// may be nil, and has logarithms at the poles. It is Gauss() itself where that will do, and otherwise valid until the next call.
+func (b *Builder) Rule(patches []Patch, r *Roughness, poles ...point) *Rule {
 	b.rule.truncate(0)
-	if b.plain = len(patches) == 1; b.plain && !r.divisible(whole) && !anyNear(patches[0].Levels) {
+	if b.plain = len(patches) == 1; b.plain && len(poles) == 0 && !r.divisible(whole) && !anyNear(patches[0].Levels) {
 		return b.Gauss()
 	}
 	for _, patch := range patches {
@@ -102,7 +107,7 @@ func (b *Builder) Rule(patches []Patch, r *Roughness) *Rule {
 				continue
 			}
 			b.width = patch.Width
-			b.cut(p, patch.Levels, 0)
+			b.closeIn(p, poles, patch.Levels, b.Quarterings)
 			if r.divisible(p) && !b.resolved(p, b.integrate(r, first), patch.Levels, r, first) {
 				b.plain = false
 			}
@@ -116,6 +121,10 @@ func (b *Builder) Rule(patches []Patch, r *Roughness) *Rule {
 
 // fill adds the points of a piece that nothing cuts.
 func (b *Builder) fill(p piece) {
+	if b.apex != nil && p[2] == *b.apex {
+		b.fillTowards(p)
+		return
+	}
 	u, v := p[1].Sub(p[0]), p[2].Sub(p[0])
 	for i, r := range b.triangle.Points {
 		b.rule.add(p[0].Add(u.Scale(r.X1)).Add(v.Scale(r.X2)), u.Cross(v)*b.triangle.Weights[i], b.width)
