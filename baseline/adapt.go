@@ -108,7 +108,8 @@ func (a *adaptation) reach(tolerance float64) error {
 // error, whose relative error stays near 1 on every mesh.
 func (a *adaptation) controlVanishes() bool {
 	const unresolved = 0.1
-	return a.comparison.distance > unresolved && a.objective(a.high).vanishes()
+	norms := a.comparison.norms
+	return a.comparison.distance > unresolved && (a.zoned() && norms.control < 1e-14*norms.adjoint || a.objective(a.high).vanishes())
 }
 
 // start does the first round. An order that is left to choose is the highest that the domain's mesh affords.
@@ -128,8 +129,8 @@ func (a *adaptation) start(tolerance float64) error {
 
 // solveBoth does a round. If that fails, the previous one's fields remain.
 func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
-	if a.linear() && a.poles == nil {
-		guess = nil
+	if a.linear() && guess != nil {
+		guess = guess.hints()
 	}
 	low, err := a.solve(m, a.order, guess)
 	if err != nil {

@@ -80,8 +80,12 @@ const undecided = 2
 // on returns the data with the borders decided that do not cross a triangle.
 func (d *data) on(shape *mesh.Shape) *data {
 	key, decided, centre := bytes.Repeat([]byte{undecided}, len(d.borders)), false, shape.Centre()
+	const manyBorders = 32
+	diameter := shape.Diameter()
 	for i, b := range d.borders {
-		if b.settled(shape, 16*d.domain.Rounding()) {
+		// Of many borders most are far away, and deciding those leaves a short formula.
+		far := len(d.borders) > manyBorders && !slices.ContainsFunc(b.curves, func(w geometry.Wall) bool { return math.Abs(w.SignedDistance(centre)) <= diameter })
+		if far || b.settled(shape, 16*d.domain.Rounding()) {
 			key[i], decided = byte(b.holds.At(centre.X1, centre.X2)), true
 		}
 	}
@@ -98,11 +102,12 @@ func (d *data) on(shape *mesh.Shape) *data {
 
 func (d *data) decided(key []byte) *data {
 	variant := *d
-	variant.examine(rewrite(d.expressions, func(e *formula.Expr) *formula.Expr {
-		if i := slices.IndexFunc(d.borders, func(b border) bool { return b.Expr == e }); i >= 0 && key[i] != undecided {
-			return formula.Number(float64(key[i]))
+	values := map[*formula.Expr]*formula.Expr{}
+	for i, b := range d.borders {
+		if key[i] != undecided {
+			values[b.Expr] = formula.Number(float64(key[i]))
 		}
-		return nil
-	}))
+	}
+	variant.examine(rewrite(d.expressions, func(e *formula.Expr) *formula.Expr { return values[e] }))
 	return &variant
 }

@@ -19,6 +19,7 @@ type cell struct {
 	patches       []quadrature.Patch
 	cuts          []quadrature.Level
 	values, terms []pair // at the points
+	zones         []int  // likewise
 	variables     [][]float64
 	results       formula.Results
 

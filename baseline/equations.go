@@ -43,7 +43,7 @@ func (e *equations) varies() bool { return !e.linear || e.variable.positions != 
 // control is u at p, where the field has that value.
 func (e *equations) control(f *field, p point, v pair) float64 {
 	if e.zoning != nil {
-		return e.zoning.control(f.zones, p)
+		return f.zoneValue(e.zoning.at(p))
 	}
 	return e.law.At(p.X1, p.X2, v.Y, v.Q)
 }

@@ -3,6 +3,8 @@ package baseline
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/sparse"
@@ -14,14 +16,15 @@ type field struct {
 	sides
 	probes       map[int][]probe
 	x            []pair
-	zones, sizes []float64   // their values, and their areas or lengths
-	logs         *logarithms // nil if it is all polynomials
-	strengths    []pair      // that its readings call for
-	all, terms   *partition  // for all the data, and for those that the Jacobian has
-	largest      pair        // magnitudes, once it is solved
-	unseen       float64     // the error of J that the lower order shares
-	iterations   int         // of GMRES, that it took
-	unsettled    float64     // the relative size of the last step, if Newton's method stalled
+	zones, sizes []float64     // their values, and their areas or lengths
+	logs         *logarithms   // nil if it is all polynomials
+	strengths    []pair        // that its readings call for
+	hessian      *mat.SymDense // of the tracking over its weight, by the zones' values; perhaps another field's
+	all, terms   *partition    // for all the data, and for those that the Jacobian has
+	largest      pair          // magnitudes, once it is solved
+	unseen       float64       // the error of J that the lower order shares
+	iterations   int           // of GMRES, that it took
+	unsettled    float64       // the relative size of the last step, if Newton's method stalled
 }
 
 // newField interpolates guess, which may be nil, on m.
@@ -39,7 +42,9 @@ func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
 	f.Space = element.NewSpace(m, order, fixed)
 	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
-		f.zones, f.strengths, guess = guess.zones, guess.strengths, guess.plain()
+		f.zones, f.hessian, f.strengths, guess = guess.zones, guess.hessian, guess.strengths, guess.plain()
+	}
+	if guess != nil && guess.x != nil {
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
 	}
 	return f
@@ -66,6 +71,13 @@ func (f *field) value(t int, r point) pair {
 		v = v.Plus(-basis[i], nodal)
 	}
 	return v.Plus(1, f.logs.at(t, f.Mesh.At(t, r), false, false).value)
+}
+
+// hints is f without its nodal values, which a linear problem has no use for.
+func (f *field) hints() *field {
+	g := *f
+	g.x = nil
+	return &g
 }
 
 // plain is f without its logarithms.

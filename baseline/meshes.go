@@ -124,7 +124,7 @@ func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mes
 // fittedMesh is a coarseMesh that follows the data's jumps too, and then thin layers, unless that takes many triangles.
 // Quadrature finds the jumps anyway, but polynomials converge slowly across them. It reports whether it has such layers.
 func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool, err error) {
-	const mostForBorders, mostForLayers = 1000, 5000
+	const mostForBorders, mostForZone, mostForLayers = 1000, 80, 5000
 	along := s.outline()
 	if m, err = s.coarseMesh(cells, size, along); err != nil {
 		return nil, false, err
@@ -140,7 +140,7 @@ func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool
 		m, along = fitted, slices.Concat(along, arcs)
 		return true
 	}
-	follow(s.Borders(), mostForBorders)
+	follow(s.Borders(), mostForBorders+mostForZone*len(s.Zones))
 	layered = follow(s.layerArcs(along), mostForLayers)
 	return m, layered, nil
 }

@@ -42,8 +42,8 @@ func (sys *system) zonesAtMinimum() (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	r, err := j.reduce()
-	if err != nil {
+	r := j.reduce()
+	if err := r.measure(); err != nil {
 		return false, err
 	}
 	_, _, definite := r.program().factorise(sys.zones)

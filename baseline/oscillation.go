@@ -80,8 +80,14 @@ func (s *solver) oscillationInside(c *cell, rule *quadrature.Rule) (u unseen, di
 	for q, d := range drives {
 		p, v := c.Points[q], c.values[q]
 		k := s.root * s.CoefficientsAt(p).Diffusion / (lengths[q] * lengths[q]) // √γ times the eigenvalue
-		e := respond(s.Observe(p.X1, p.X2)/s.weight, k, s.Acts(p.X1, p.X2), d)
-		control := s.root * (s.cells.control(c.field, p, v.Plus(1, e)) - s.cells.control(c.field, p, v.Plus(-1, e)))
+		var e pair
+		observed, control := s.Observe(p.X1, p.X2)/s.weight, 0.0
+		if s.zoned() { // whose control follows no wave
+			e = respond(observed, k, 0, d)
+		} else {
+			e = respond(observed, k, s.Acts(p.X1, p.X2), d)
+			control = s.root * (s.cells.control(c.field, p, v.Plus(1, e)) - s.cells.control(c.field, p, v.Plus(-1, e)))
+		}
 		u.add(c.Weights[q], e.Y, control/2, e.Q)
 		u.objective += c.Weights[q] * d.Dot(e)
 	}

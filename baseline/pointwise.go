@@ -94,8 +94,9 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 		}
 	}
 	if p.used[next] {
-		for q, u := 0, column(next); q < n; q++ {
-			u[q] = p.zoning.control(c.field.zones, c.Points[q])
+		u := column(next)
+		for q, zone := range c.zonesAt(p.zoning) {
+			u[q] = c.field.zoneValue(zone)
 		}
 	}
 	next++

@@ -1,78 +1,18 @@
 package baseline
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"pinnoc/internal/problem"
-	"pinnoc/internal/problem/formula"
 )
 
 // Zone is the control on one of the instance's zones.
 type Zone struct {
 	Value, Size, Integral float64 // Size is an area, or on walls a length
 	AtLower, AtUpper      bool
-}
-
-// zoning finds the zone at a point, and knows the zones' bounds.
-type zoning struct {
-	zones        []problem.Zone
-	where        []*formula.Program
-	lower, upper []float64
-	margin       float64 // of their boxes
-}
-
-func newZoning(in *problem.Instance) *zoning {
-	z := &zoning{zones: in.Zones, margin: in.WallReach()}
-	bound := func(e *formula.Expr, sign int) float64 {
-		if e == nil {
-			return math.Inf(sign)
-		}
-		return e.Func()(0, 0, 0)
-	}
-	for _, zone := range in.Zones {
-		z.where = append(z.where, in.OnWalls(zone.Where).Compile("x1", "x2"))
-		z.lower, z.upper = append(z.lower, bound(zone.Lower, -1)), append(z.upper, bound(zone.Upper, 1))
-	}
-	return z
-}
-
-// at is −1 outside them all.
-func (z *zoning) at(p point) int {
-	for i := range z.zones {
-		box := &z.zones[i].Box
-		if max(box.Min.X1-p.X1, p.X1-box.Max.X1, box.Min.X2-p.X2, p.X2-box.Max.X2) <= z.margin && z.where[i].At(p.X1, p.X2) != 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// control is the value of the zone at p.
-func (z *zoning) control(values []float64, p point) float64 {
-	if i := z.at(p); i >= 0 {
-		return values[i]
-	}
-	return 0
-}
-
-func (s *solver) zoned() bool { return len(s.Zones) > 0 }
-
-// firstZones are the values to start from. Where no wall is fixed they balance the heat at the offset, since without them there may be no state.
-func (s *solver) firstZones() (values []float64) {
-	for i := range s.Zones {
-		u := 0.0
-		if gain := s.Lumped().Gain(s.offset); !s.HasFixed() && gain != 0 {
-			u = s.Lumped().Loss(s.offset) / gain
-		}
-		values = append(values, min(max(u, s.zoning.lower[i]), s.zoning.upper[i]))
-	}
-	return values
 }
 
 // A share is a triangle's part of the derivative of the residual by a zone's value.
@@ -90,10 +30,7 @@ func (s *solver) shares(f *field) []share {
 			if e.zoning == nil {
 				return
 			}
-			weights, zones := slices.Clone(c.Weights), make([]int, len(c.Points))
-			for q, p := range c.Points {
-				zones[q] = e.zoning.at(p)
-			}
+			weights, zones := slices.Clone(c.Weights), slices.Clone(c.zonesAt(e.zoning))
 			for _, zone := range slices.Compact(slices.Sorted(slices.Values(zones))) {
 				if zone < 0 {
 					continue
@@ -117,30 +54,34 @@ func (s *solver) shares(f *field) []share {
 // reduced is the problem in the zones' values alone, about a field that solves the state and adjoint equations.
 type reduced struct {
 	*jacobian
-	shares  []share
-	hessian *mat.SymDense // of the tracking, over its weight
+	shares []share
 }
 
-// reduce takes one solve for each zone.
-func (j *jacobian) reduce() (*reduced, error) {
-	n := len(j.Zones)
-	r := &reduced{j, j.shares(j.field), mat.NewSymDense(n, nil)}
-	j.sizes = make([]float64, n)
+func (j *jacobian) reduce() *reduced {
+	r := &reduced{j, j.shares(j.field)}
+	j.sizes = make([]float64, len(j.Zones))
 	for _, part := range r.shares {
 		j.sizes[part.zone] += part.size
 	}
+	return r
+}
+
+// measure gives the field its Hessian, by one solve for each zone.
+func (r *reduced) measure() error {
+	n := len(r.Zones)
+	r.hessian = mat.NewSymDense(n, nil)
 	for i := range n {
 		unit := make([]float64, n)
 		unit[i] = 1
 		d, err := r.response(unit)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for k, v := range r.project(d, pair{Y: 1, Q: 1})[:i+1] {
 			r.hessian.SetSym(k, i, v)
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // response is the field's linear change for one of the zones' values.
@@ -180,26 +121,41 @@ func (r *reduced) program() *program {
 	return p
 }
 
-// solveZones is Newton's method on the zones' values, each step of which keeps the bounds exactly. To the field's equations the values are data.
-func (sys *system) solveZones(accuracy float64) (err error) {
-	const maxSteps = 60
-	err = sys.solveField(accuracy)
-	for step := 0; step < maxSteps && err == nil; step++ {
+// solveZones is Newton's method on the zones' values, each step of which keeps the bounds exactly. To the field's equations the
+// values are data. A Hessian, even from another mesh, serves for as long as the steps shrink quickly.
+func (sys *system) solveZones(accuracy float64) error {
+	const maxSteps, contraction, noise = 60, 0.1, 1e-6
+	err, before, fresh := sys.solveField(accuracy), math.Inf(1), false
+	for range maxSteps {
+		if err != nil {
+			return err
+		}
 		if sys.reduced == nil || !sys.linear() {
-			if sys.reduced, err = sys.last.reduce(); err != nil {
+			sys.reduced = sys.last.reduce()
+		}
+		var values []float64
+		if sys.hessian != nil {
+			values = sys.reduced.program().minimise()
+		}
+		if values == nil || apart(values, sys.zones) > max(accuracy, contraction*before) {
+			if fresh && (sys.linear() || before < max(noise, 10*sys.unsettled)) { // rounding, or a kink in y, lets it get no closer
+				sys.unsettled = max(sys.unsettled, apart(values, sys.zones))
+				return nil
+			}
+			if err := sys.reduced.measure(); err != nil {
 				return err
 			}
+			values, fresh = sys.reduced.program().minimise(), true
 		}
-		values := sys.reduced.program().minimise()
-		distance := apart(values, sys.zones)
-		if err = sys.moveZones(values, accuracy); distance <= accuracy || sys.linear() && (step > 0 || !sys.stiff) {
-			return err
-		} else if step > 3 && distance <= 10*sys.unsettled { // the field is known no better
-			sys.unsettled = max(sys.unsettled, distance)
+		// Values that vanish by symmetry are all rounding.
+		rounding := 1e-13 * norm(sys.x) / math.Sqrt(float64(sys.Total)) * math.Sqrt(sys.Domain.Area()/floats.Sum(sys.sizes)) / sys.controlUnit()
+		lost := floats.Distance(values, sys.zones, math.Inf(1)) < rounding
+		before = apart(values, sys.zones)
+		if err = sys.moveZones(values, accuracy); before <= accuracy || lost {
 			return err
 		}
 	}
-	return cmp.Or(err, ErrNotSolved)
+	return ErrNotSolved
 }
 
 // moveZones goes towards some values, as far as that lowers the objective.

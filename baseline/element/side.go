@@ -49,6 +49,9 @@ func (c *Cell) UseSide(s Side, nodes, weights []float64) {
 	}
 }
 
+// OnSide reports whether the rule in use lies along a side.
+func (c *Cell) OnSide() bool { return c.rule.OnSide }
+
 // On lists the triangle's nodes that lie on a side.
 func (l *Lagrange) On(s Side) (nodes []int) {
 	for i, node := range l.nodes {
