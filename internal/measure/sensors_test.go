@@ -32,8 +32,8 @@ func TestLogarithmAtASensorIsJudged(t *testing.T) {
 	if e := exact.Errors; exact.Worst() > r.Estimate || !r.CanCertify(1e-2) || max(e.Control.Max, e.Adjoint.Max) > 1e-2 {
 		t.Errorf("the exact solution has the errors %+v, and the estimate is %v", e, r.Estimate)
 	}
-	for _, a := range []float64{3e-3, 0.03} {
-		if got := must(r.compare(cutOff(a))).Errors.Control.L2; math.Abs(got-a) > r.Estimate {
+	for _, a := range []float64{1e-3, 0.03} {
+		if got := must(r.compare(cutOff(a))).Errors.Control.L2; math.Abs(got/a-1) > 0.1 {
 			t.Errorf("an error of %v is measured as %v", a, got)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 // cover returns the cells of solution.vtu.
 func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells, error) {
 	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields, Size: v.size}
-	if v.model == nil {
+	if v.model == nil && v.Sensors == nil { // whose logarithms are no polynomials
 		s.Order, s.Polynomial = v.solution.Order, !tessellation.Jumps(v.Instance)
 	}
 	if tessellation.Jumps(v.Instance) { // or else all three fields are as smooth as the elements
