@@ -59,7 +59,7 @@ func TestZonesAreLookedUpByTheParameters(t *testing.T) {
 					u.near("east", u.column(dir+"/zones.csv", "east")[row], mu/1.25, within)
 				}
 			}
-			u.write("cases.csv", "hour,mu\n1,1.9\n2,1.1\n3,1.9\n")
+			u.write("cases.csv", "mu\n1.9\n1.1\n1.9\n")
 			if task == "baseline" {
 				u.run(0, family+"PINN_TASK=baseline PINN_AT=cases.csv")
 				check("out", 1.9, 1.1, 1.9)

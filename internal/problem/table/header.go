@@ -39,7 +39,9 @@ func findHeader(text string) (best header, body string, err error) {
 			}
 		}
 	}
-	switch {
+	switch only := readHeader(wholeQuotes(text), 1, '\t'); {
+	case best.rank() == 0 && len(only.names) == 1 && oneName.MatchString(only.names[0]): // a single column, which no comma splits
+		return only, afterLines(text, only.next-1), nil
 	case best.rank() == 0:
 		err = errors.New("found no header; the file must be CSV text with a line of column names, such as x1,x2,value, above its numbers")
 	case len(best.names) > MaxColumns:
@@ -47,6 +49,8 @@ func findHeader(text string) (best header, body string, err error) {
 	}
 	return best, body, err
 }
+
+var oneName = regexp.MustCompile(`^\pL[\pL\d_]*$`)
 
 func afterLines(text string, n int) string {
 	for range n {

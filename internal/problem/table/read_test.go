@@ -167,3 +167,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestSingleColumn(t *testing.T) {
+	for _, text := range []string{"mu\n1.500\n2\n", "\"Mu [K]\"\r\n1,5\r\n2\r\n"} {
+		table, err := readString(t, text)
+		if got, err := numbers(table, err, "mu"); err != nil || !reflect.DeepEqual(got, [][]float64{{1.5, 2}}) {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+}
