@@ -109,7 +109,7 @@ func (a *adaptation) reach(tolerance float64) error {
 func (a *adaptation) controlVanishes() bool {
 	const unresolved = 0.1
 	norms := a.comparison.norms
-	return a.comparison.distance > unresolved && (a.zoned() && norms.control < 1e-14*norms.adjoint || a.objective(a.high).vanishes())
+	return a.comparison.distance > unresolved && (a.zoned() && norms.control < 1e-14*norms.adjoint || a.integrateObjective(a.high, 0).vanishes())
 }
 
 // start does the first round. An order that is left to choose is the highest that the domain's mesh affords.
@@ -136,6 +136,12 @@ func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
 	if err != nil {
 		return err
 	}
+	return a.solveHigh(low)
+}
+
+// solveHigh does the rest of a round.
+func (a *adaptation) solveHigh(low *field) error {
+	m := low.Mesh
 	high, err := a.solve(m, a.order+orderGap, low)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"testing"
+	"time"
 )
 
 func benchmark(b *testing.B, name string, s statement, o Options) {
@@ -39,5 +40,46 @@ func BenchmarkAdaptedMesh(b *testing.B) {
 func BenchmarkEngineering(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(engineering)) {
 		benchmark(b, name, engineering[name].statement, Options{})
+	}
+}
+
+func BenchmarkMany(b *testing.B) {
+	for _, n := range []int{6, 64} {
+		benchmark(b, fmt.Sprint(n, "-zones"), tiled(n), Options{Tolerance: 1e-4})
+	}
+	for _, n := range []int{20, 200, 2000} {
+		benchmark(b, fmt.Sprint(n, "-sensors"), scattered(n, "1e-4"), Options{Tolerance: 1e-4})
+	}
+}
+
+// BenchmarkFit reports its time in solves at the γ that it finds.
+func BenchmarkFit(b *testing.B) {
+	positive := scattered(20, "")
+	positive.Lower = "0"
+	for _, c := range []struct {
+		name string
+		statement
+		misfit float64
+	}{
+		{"64-zones", tiled(64), 0.1}, {"thermocouples", thermocouples, 0.3}, {"200-sensors", scattered(200, ""), 0.08}, {"heaters", heaters, 3},
+		{"positive", positive, 0.1}, {"paper", statement{}, 1}, {"sparse", stadler, 0.17}, {"plate", cooledPlate, 3}, {"radiating", engineering["radiating"].statement, 50},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var fitting, solving time.Duration
+			for b.Loop() {
+				in, start := instance(b, c.statement), time.Now()
+				f, err := Fit(b.Context(), in, c.misfit, Options{Tolerance: 1e-4})
+				if err != nil {
+					b.Fatal(err)
+				}
+				fitting, c.Gamma = fitting+time.Since(start), fmt.Sprint(f.Gamma)
+				in, start = instance(b, c.statement), time.Now()
+				if _, err := Solve(b.Context(), in, Options{Tolerance: 1e-4}); err != nil {
+					b.Fatal(err)
+				}
+				solving += time.Since(start)
+			}
+			b.ReportMetric(float64(fitting)/float64(solving), "solves")
+		})
 	}
 }

@@ -50,6 +50,14 @@ func (s *solver) newCell(f *field) *cell {
 	return c
 }
 
+// heedPoles has c's rules resolve the logarithms that another solution has, even if c's field has none.
+func (s *solver) heedPoles(c *cell) {
+	if c.poles == nil && s.poles != nil {
+		c.poles = func(int) []*pole { return s.polesNear(s.poles, &c.Shape) }
+		c.Quarterings = 1
+	}
+}
+
 // switchingLevels vanish on c's triangle at the kinks of f's control.
 func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) {
 	for _, level := range s.cells.switching {

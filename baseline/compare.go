@@ -63,6 +63,7 @@ func (s *solver) compare(f, other *field) comparison {
 	local, kinked := make([]squares, len(f.Mesh.Triangles)), make([]bool, len(f.Mesh.Triangles))
 	var sum tally
 	for _, part := range overTriangles(s, f, func(c *cell, total *tally) {
+		s.heedPoles(c)
 		rule := c.termRule()
 		kinked[c.Triangle] = rule != c.Gauss()
 		c.Use(rule)

@@ -268,3 +268,28 @@ func TestEstimateCoversAFluxThatNoRuleFollows(t *testing.T) {
 		t.Errorf("errors %.1e and %.1e, estimate %.1e", state, control, estimate)
 	}
 }
+
+// The values are those of FEniCSx with quartic elements, on meshes graded at the sensors and corners.
+func TestZonesSensorsAndSparsityAgreeWithFEniCSx(t *testing.T) {
+	flow := statement{Domain: strip, Diffusion: "x1>1 ? 10 : 1", Velocity: "3, x1", Reaction: "2*y", Walls: "top, bottom, right: flux=-2*y"}
+	zones := flow
+	zones.Zones, zones.Lower, zones.Upper = "a: rect(0.2,0.6,0.2,0.7); b: disc(1.1,0.5,0.3); c: rect(1.6,2,0,0.4)", "-5", "30"
+	zones.Target, zones.Walls = "x1*x2", flow.Walls+"; top: target=1"
+	for name, c := range map[string]struct {
+		statement
+		objective, state float64 // at (0.7, 0.4)
+		zones            []float64
+	}{
+		"sensors": {sensing(flow, [][3]float64{{0.5, 0.3, 1}, {1.2, 0.6, 0.2}, {1.7, 0, 0.7}, {1, 0.8, 0.5}, {2, 1, 0.4}}...), 0.1000271, 0.811840, nil},
+		"zones":   {zones, 0.584195, 0.701378, []float64{14.82076, 19.86851, 14.66683}},
+		"a sparse wall": {
+			statement{Domain: strip, Walls: "bottom: flux=u; top, right: flux=-2*y", Target: "sin(3*x1)", Gamma: "1e-2", Sparsity: "0.03", Upper: "2.5"}, 0.395425, 0.196357, nil,
+		},
+	} {
+		s := solve(t, c.statement, Options{Tolerance: 1e-4})
+		y, _, _ := s.At(point{X1: 0.7, X2: 0.4})
+		if math.Abs(s.Objective/c.objective-1) > 1e-5 || math.Abs(y-c.state) > 1e-5 || apart(s.field.zones, c.zones) > 1e-5 {
+			t.Errorf("%s: J = %.8g, y = %.7g and the zones are %v", name, s.Objective, y, s.Zones)
+		}
+	}
+}

@@ -3,10 +3,8 @@ package baseline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"pinnoc/internal/problem"
 )
@@ -50,7 +48,7 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	}
 	s := newSolver(ctx, in.WithGamma(near.Gamma), o)
 	defer s.pool.Close()
-	r, found, err := v.refine(s, misfit)
+	r, err := v.refine(s, misfit)
 	if err != nil {
 		return nil, err
 	}
@@ -58,212 +56,70 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	if err != nil {
 		return nil, err
 	}
-	return &Fitted{solution, s.Gamma, v.curveThrough(found)}, nil
-}
-
-// A survey solves for one γ after another on a coarse mesh.
-type survey struct {
-	*solver
-	sys    *system
-	width  float64 // of the layers that its mesh was made for
-	acting float64 // the γ at which the control begins to act
-	points []surveyed
-}
-
-type surveyed struct {
-	Tradeoff
-	field *field
-}
-
-const surveyAccuracy = 1e-2
-
-func newSurvey(ctx context.Context, in *problem.Instance, o Options) *survey {
-	v := &survey{solver: newSolver(ctx, in, Options{Tolerance: surveyAccuracy, Workers: o.Workers})}
-	v.acting = 1 / (in.Equivalent.Gamma() * math.Pow(v.slowestDecay(), 2))
-	return v
-}
-
-// at solves for a γ, from the nearest one that it has.
-func (v *survey) at(gamma float64) (p surveyed, err error) {
-	const order = 3
-	v.setGamma(gamma)
-	guess := v.nearest(gamma).field
-	if width := min(v.layerWidth(v.Domain.Incentre()), v.Domain.Inradius()/8); v.sys == nil || width < v.width/3 {
-		m, err := v.startingMesh(surveyAccuracy)
-		if err != nil {
-			return p, err
-		}
-		if v.sys, err = v.newSystem(v.newField(m, order, guess)); err != nil {
-			return p, err
-		}
-		v.width = width
-	} else if !v.linear() {
-		v.sys.x, v.sys.zones, v.sys.reduced = v.newField(v.sys.Mesh, order, guess).x, guess.zones, nil
-		v.sys.cutAlongActiveSet()
-	}
-	if err := v.sys.settle(surveyAccuracy / 100); err != nil {
-		return p, err
-	}
-	f := *v.sys.field
-	f.x = slices.Clone(f.x)
-	p = surveyed{v.tradeoff(&f), &f}
-	v.points = append(v.points, p)
-	return p, v.ctx.Err()
-}
-
-func (s *solver) tradeoff(f *field) Tradeoff {
-	o := s.objective(f)
-	return Tradeoff{s.Gamma, o.rms(), math.Sqrt(o.control)}
-}
-
-func (v *survey) nearest(gamma float64) (p surveyed) {
-	for _, q := range v.points {
-		if p.field == nil || math.Abs(math.Log(q.Gamma/gamma)) < math.Abs(math.Log(p.Gamma/gamma)) {
-			p = q
-		}
-	}
-	return p
-}
-
-// find returns the point that has the misfit, or else the one at the end of the curve.
-func (v *survey) find(misfit float64) (surveyed, error) {
-	const flat, close = 1e-3, 1e-3
-	p, err := v.at(v.acting)
-	if err != nil {
-		return p, err
-	}
-	root, gain := newSecant(misfit, p.Tradeoff), 0.0
-	for range 4 * decades {
-		gamma := root.next()
-		if math.Abs(math.Log10(gamma/v.acting)) > decades+0.5 || root.within(close) {
-			break
-		}
-		next, err := v.at(gamma)
-		if errors.Is(err, ErrNotSolved) {
-			break
-		} else if err != nil {
-			return p, err
-		}
-		root.add(next.Tradeoff)
-		before := gain
-		// Newton's method has a hard time at a tiny γ, so a curve that has levelled off is not followed there.
-		if p, gain = next, p.RMSMisfit-next.RMSMisfit; !v.linear() && !root.bracketed() && gamma < v.acting/100 && gain <= before && gain < min(flat*p.RMSMisfit, (p.RMSMisfit-misfit)/decades) {
-			break
-		}
-	}
-	return p, nil
+	return &Fitted{solution, s.Gamma, v.curveThrough(Tradeoff{s.Gamma, solution.RMSMisfit, solution.ControlNorm})}, nil
 }
 
 // refine corrects γ by solutions that meet the tolerance, each on the last one's mesh.
-func (v *survey) refine(s *solver, misfit float64) (r result, p Tradeoff, err error) {
+func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 	const mostSteps = 12
 	start := v.nearest(s.Gamma)
-	a := &adaptation{solver: s, order: s.options.Order, guess: start.field}
-	if math.Abs(start.RMSMisfit/misfit-1) > 1e-2 { // the end of the curve, where a full solve may take long
-		f, err := s.solve(start.field.Mesh, MaxOrder-1, start.field)
-		if p = start.Tradeoff; err == nil {
-			p = s.tradeoff(f)
-		}
-		if (p.RMSMisfit > misfit) == (start.RMSMisfit > misfit) || s.ctx.Err() != nil {
-			return r, p, cmp.Or[error](s.ctx.Err(), &MisfitError{misfit, p.RMSMisfit, p.Gamma})
-		}
+	if err := s.confirm(start, misfit); err != nil {
+		return r, err
 	}
-	var root *secant
+	a, root := &adaptation{solver: s, order: s.options.Order, guess: start.field}, &secant{misfit: misfit, slope: v.slope(s.Gamma)}
 	for step := 0; ; step++ {
 		if r, err = s.solveFrom(a); err != nil {
-			return r, p, err
+			return r, err
 		}
-		if p = s.tradeoff(r.field); root == nil {
-			root = newSecant(misfit, p)
-			root.slope = v.slope(p.Gamma)
-		} else {
-			root.add(p)
-		}
-		gamma := root.next()
+		p := s.tradeoff(r.field)
+		root.add(p)
 		switch {
 		case s.ctx.Err() != nil:
-			return r, p, s.ctx.Err()
+			return r, s.ctx.Err()
 		case root.within(s.tolerance/10) || step == mostSteps && root.bracketed(): // a finer mesh may make the misfit jump
-			return r, p, nil
-		case step == mostSteps || math.Abs(math.Log10(gamma/v.acting)) > decades+2:
-			return r, p, &MisfitError{misfit, p.RMSMisfit, p.Gamma}
-		}
-		s.setGamma(gamma)
-		if a.guess, a.work = r.field, 0; a.high != nil {
-			if err := a.solveBoth(a.high.Mesh, a.high); err != nil {
-				return r, p, err
+			return r, nil
+		case step == mostSteps || math.Abs(math.Log10(p.Gamma/v.acting)) > decades+1:
+			return r, &MisfitError{misfit, p.RMSMisfit, p.Gamma}
+		case a.high == nil:
+			s.setGamma(root.next())
+			a.guess = r.field
+		default:
+			if err := a.follow(*root); err != nil {
+				return r, err
 			}
 		}
 	}
 }
 
-// slope is that of log misfit by log γ, between the two points nearest to γ.
-func (v *survey) slope(gamma float64) float64 {
-	p := v.nearest(gamma)
-	others := survey{points: slices.DeleteFunc(slices.Clone(v.points), func(q surveyed) bool { return q.Gamma == p.Gamma })}
-	q := others.nearest(gamma)
-	return math.Log(p.RMSMisfit/q.RMSMisfit) / math.Log(p.Gamma/q.Gamma)
+// confirm refuses a misfit beyond the end of the survey's curve by one solve of a higher order, since a full one may take long there.
+func (s *solver) confirm(end surveyed, misfit float64) error {
+	const close = 1e-2
+	p := end.Tradeoff
+	if math.Abs(p.RMSMisfit/misfit-1) <= close {
+		return nil
+	}
+	if f, err := s.solve(end.field.Mesh, MaxOrder-1, end.field); err == nil {
+		p = s.tradeoff(f)
+	}
+	if (p.RMSMisfit > misfit) != (end.RMSMisfit > misfit) {
+		return s.ctx.Err()
+	}
+	return cmp.Or[error](s.ctx.Err(), &MisfitError{misfit, p.RMSMisfit, p.Gamma})
 }
 
-// curveThrough returns the points a decade apart round the chosen one.
-func (v *survey) curveThrough(chosen Tradeoff) []Tradeoff {
-	const reach = 3
-	curve, middle := []Tradeoff{chosen}, math.Log10(chosen.Gamma/v.acting)
-	for _, direction := range []float64{1, -1} {
-		for k := range reach {
-			gamma := v.acting * math.Pow(10, math.Round(middle)+direction*float64(k+1))
-			p := v.nearest(gamma)
-			if math.Abs(p.Gamma/gamma-1) > 1e-6 {
-				var err error
-				if p, err = v.at(gamma); err != nil { // the curve only informs, and may end early
-					break
-				}
-			}
-			curve = append(curve, p.Tradeoff)
+// follow takes some steps towards the root with the lower order alone, whose misfit changes just as the result's does, and then does a round there.
+func (a *adaptation) follow(root secant) (err error) {
+	const mostSteps = 3
+	low, factor := a.low, root.last.RMSMisfit/a.tradeoff(a.low).RMSMisfit
+	for k := 0; k < mostSteps && !root.within(a.tolerance/30); k++ {
+		a.setGamma(root.next())
+		if low, err = a.solve(low.Mesh, a.order, low); err != nil {
+			return err
 		}
+		p := a.tradeoff(low)
+		p.RMSMisfit *= factor
+		root.add(p)
 	}
-	slices.SortFunc(curve, func(a, b Tradeoff) int { return cmp.Compare(a.Gamma, b.Gamma) })
-	return curve
-}
-
-// secant finds the γ of a misfit, on logarithmic scales. Its steps stay within a decade, and within the bracket once there is one.
-type secant struct {
-	misfit    float64
-	last      Tradeoff
-	slope     float64
-	low, high float64 // the γ nearest to the root whose misfit is too small, and too large; 0 for none
-}
-
-func newSecant(misfit float64, first Tradeoff) *secant {
-	s := &secant{misfit: misfit, last: first}
-	s.add(first)
-	return s
-}
-
-func (s *secant) add(p Tradeoff) {
-	if p.RMSMisfit < s.misfit {
-		s.low = p.Gamma
-	} else {
-		s.high = p.Gamma
-	}
-	s.last, s.slope = p, math.Log(p.RMSMisfit/s.last.RMSMisfit)/math.Log(p.Gamma/s.last.Gamma)
-}
-
-func (s *secant) bracketed() bool { return s.low > 0 && s.high > 0 }
-
-func (s *secant) within(tolerance float64) bool {
-	return math.Abs(s.last.RMSMisfit-s.misfit) <= tolerance*s.misfit
-}
-
-func (s *secant) next() float64 {
-	step := math.Log(s.misfit / s.last.RMSMisfit)
-	if s.slope > 0 && math.Abs(step) < s.slope*math.Ln10 {
-		step /= s.slope
-	} else {
-		step = math.Copysign(math.Ln10, step)
-	}
-	if gamma := s.last.Gamma * math.Exp(step); !s.bracketed() || s.low < gamma && gamma < s.high {
-		return gamma
-	}
-	return math.Sqrt(s.low) * math.Sqrt(s.high)
+	a.work = 0
+	return a.solveHigh(low)
 }

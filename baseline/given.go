@@ -36,13 +36,17 @@ func (s *solver) onGivenMesh(guess *field) (r result, err error) {
 // one's own error, which it lowers until it is a small part of the sum or of the tolerance.
 func (a *adaptation) assess(f *field) (result, error) {
 	const share = 0.25
+	own := f
+	if a.poles != nil { // the error lies in so few triangles that those of their rules do not average out
+		own = a.enriched(f)
+	}
 	for goal := max(1e-3, share*a.tolerance); ; {
 		if err := a.reach(goal); err != nil {
 			return result{}, err
 		}
 		best := a.best()
 		// Either mesh may be too coarse to integrate the other's field.
-		distance := max(a.compare(best.field, f).distance, a.compare(f, best.field).distance)
+		distance := max(a.compare(best.field, f).distance, a.compare(own, best.field).distance)
 		enough := share * max(distance, a.tolerance)
 		if best.estimate <= enough || best.estimate > goal {
 			return result{f, distance + best.estimate, best.field}, a.ctx.Err()

@@ -105,6 +105,8 @@ func (s *Solution) truth(p point) (y, u float64) {
 }
 
 const (
+	unitDisc = "disc(0,0,1)"
+
 	lShape = "polygon(-1,-1, 1,-1, 1,0, 0,0, 0,1, -1,1)"
 	sines  = "(sin(pi*x1)*sin(pi*x2))"
 )

@@ -37,7 +37,7 @@ func (s *Solution) Mesh() *mesh.Mesh { return s.field.Mesh }
 func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	f := s.solver.enriched(s.field)
 	c := s.solver.newCell(f)
-	c.poles = func(int) []*pole { return s.solver.polesNear(s.solver.poles, &c.Shape) } // which the other solution has, even if this one has not
+	s.solver.heedPoles(c)
 	c.Quarterings = 1
 	levels := c.levels
 	if other != nil && levels != nil {

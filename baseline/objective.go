@@ -23,7 +23,10 @@ const negligible = 1e-10
 // vanishes reports whether the state meets the target at no cost, as far as that can tell.
 func (o objective) vanishes() bool { return 2*o.value() < negligible*negligible*o.state }
 
-func (s *solver) objective(f *field) (sum objective) {
+func (s *solver) objective(f *field) objective { return s.integrateObjective(f, 3) }
+
+// integrateObjective quarters the triangles so often towards the sensors, which the control's norm needs and the tracking does not.
+func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
 		add := func(e *equations) (states []float64) {
 			columns := c.evaluate(e.cost, nil)
@@ -33,7 +36,7 @@ func (s *solver) objective(f *field) (sum objective) {
 			}
 			return columns[3]
 		}
-		c.Quarterings = 3
+		c.Quarterings = quarterings
 		c.Use(s.dataRule(c, c.levels))
 		for q, y := range add(s.cells) {
 			o.mass, o.state = o.mass+c.Weights[q]*y, o.state+c.Weights[q]*y*y

@@ -1,6 +1,13 @@
 package baseline
 
 import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
 	"pinnoc/internal/problem"
 )
 
@@ -23,3 +30,103 @@ var thermocouples = sensing(plateWith(func(s *statement) { s.Gamma = "1e-4" }), 
 	{0.2337, 0.0244, 26.59}, {0.2271, 0.064, 28.18}, {0.2259, 0.1071, 25.31}, {0.2268, 0.1375, 23.60}, {0.2308, 0.1868, 22.69},
 	{0.2757, 0.017, 24.19}, {0.2683, 0.0544, 25.77}, {0.278, 0.1079, 24.09}, {0.2828, 0.1405, 23.36}, {0.2735, 0.1758, 22.59},
 }...)
+
+// scattered has n noisy readings at random places.
+func scattered(n int, gamma string) statement {
+	rng := rand.New(rand.NewPCG(1, uint64(n)))
+	var rows [][3]float64
+	for range n {
+		x1, x2 := rng.Float64(), rng.Float64()
+		rows = append(rows, [3]float64{x1, x2, 3*math.Sin(math.Pi*x1)*math.Sin(math.Pi*x2)*(1+x1) + 0.1*rng.NormFloat64()})
+	}
+	return sensing(statement{Domain: unitSquare, Gamma: gamma}, rows...)
+}
+
+// The adjoint is c times Green's function, whose square has the integral 1/8π. The readings are 1 ± 0.5 and 2.5 ± 1.
+func TestOneSensorAtTheCentreOfADisc(t *testing.T) {
+	const gamma, reading, weight, scatter = 0.01, 1.3, 5, 0.9
+	s := sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(gamma)}, [3]float64{0, 0, 1}, [3]float64{0, 0, 2.5})
+	s.SensorTable.Sigma = []float64{0.5, 1}
+	c := reading / (1.0/weight + 1/(8*math.Pi*gamma))
+	for _, o := range []Options{{Tolerance: 1e-3}, {Tolerance: 1e-5}, {Cells: 12, Order: 1, Tolerance: 1e-3}} {
+		r := solve(t, s, o)
+		state, control := errorsAgainst(r, func(p point) (y, u float64) {
+			r := p.Norm()
+			return c / gamma * (r*r*math.Log(r) + 1 - r*r) / (8 * math.Pi), -c / gamma * math.Log(r) / (2 * math.Pi)
+		})
+		if max(state, control) > r.Estimate || o.Cells == 0 && r.Estimate > o.Tolerance || math.Abs(r.Objective-c*reading/2-scatter) > r.ObjectiveEstimate {
+			t.Errorf("%+v: the errors are %.2e and %.2e, the estimate is %.2e and J = %v", o, state, control, r.Estimate, r.Objective)
+		}
+		if math.Abs(r.Sensors[0]-(reading-c/weight)) > r.Estimate || math.Abs(r.RMSMisfit-math.Sqrt(c*c/weight/2+scatter)) > r.Estimate {
+			t.Errorf("%+v: the sensor has %v, with the misfit %v", o, r.Sensors, r.RMSMisfit)
+		}
+	}
+}
+
+// With bounds and sparsity the adjoint is still c times Green's function, and c solves one equation.
+func TestOneSensorWithAKinkedLaw(t *testing.T) {
+	const gamma, beta, upper = 0.01, 0.03, 12.0
+	green := func(r float64) float64 { return -math.Log(r) / (2 * math.Pi) }
+	control := func(c, r float64) float64 { return min(max(c*green(r)-beta, 0)/gamma, upper) }
+	low, c := 0.0, 1.0
+	for range 40 {
+		middle := (low + c) / 2
+		if quad.Fixed(func(r float64) float64 { return control(middle, r) * green(r) * 2 * math.Pi * r }, 0, 1, 5000, nil, 0) > 1-middle {
+			c = middle
+		} else {
+			low = middle
+		}
+	}
+	r := solve(t, sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(gamma), Sparsity: fmt.Sprint(beta), Upper: fmt.Sprint(upper)}, [3]float64{0, 0, 1}), Options{Tolerance: 1e-4})
+	_, miss := errorsAgainst(r, func(p point) (y, u float64) { return 1, control(c, p.Norm()) })
+	if miss > r.Estimate || r.Estimate > 1e-4 || math.Abs(r.Sensors[0]-(1-c)) > 1e-5 {
+		t.Errorf("the error is %.1e, the estimate %.1e, and the sensor has %v for %v", miss, r.Estimate, r.Sensors, 1-c)
+	}
+}
+
+// Inside a fixed rim the control is a sum of Green's functions, which images give, times the sensors' misfits.
+func TestSensorsNearAWallAndEachOther(t *testing.T) {
+	rows := [][3]float64{{0.995, 0.03, 1}, {0.2, 0.3, 1}, {0.2001, 0.3, 1.2}, {-0.5, -0.1, 0}, {0, -1, 3}}
+	r := solve(t, sensing(statement{Domain: unitDisc, Gamma: "1e-5"}, rows...), Options{Tolerance: 1e-4})
+	_, miss := errorsAgainst(r, func(p point) (y, u float64) {
+		for i, row := range rows {
+			x := point{X1: row[0], X2: row[1]}
+			u += (row[2] - r.Sensors[i]) / 1e-5 * math.Log(p.Scale(x.Norm()).Sub(x.Scale(1/x.Norm())).Norm()/p.Sub(x).Norm()) / (2 * math.Pi)
+		}
+		return 1, u
+	})
+	if miss > r.Estimate || r.Estimate > 1e-4 || r.Sensors[4] != 0 {
+		t.Errorf("the error is %.1e, the estimate %.1e, and the sensors have %v", miss, r.Estimate, r.Sensors)
+	}
+}
+
+func TestEstimatesHoldAtAwkwardSensors(t *testing.T) {
+	type row = [3]float64
+	for name, s := range map[string]statement{
+		"on a controlled wall": sensing(statement{Domain: unitSquare, Gamma: "1e-2", Walls: "bottom: flux=u-y"}, row{0.31, 0.42, 1}, row{0.6, 0, 1}),
+		"at a region's edge":   sensing(statement{Domain: unitSquare, Gamma: "1e-4", Control: "x1<0.31"}, row{0.31, 0.42, 1}, row{0.73, 0.55, -0.5}),
+		"in an inner corner":   sensing(statement{Domain: lShape, Walls: "all: flux=-3*y"}, row{0, 0, 1}, row{0.3, -0.01, 0}),
+		"round an insert":      sensing(statement{Domain: unitSquare, Gamma: "1e-4", Diffusion: "disc(0.5,0.5,0.25) ? 100 : 1"}, row{0.75, 0.5, 1}, row{0.5, 0.24, 2}, row{0.26, 0.5, 0}),
+		"with a reaction":      sensing(statement{Domain: unitSquare, Gamma: "1e-4", Reaction: "20*y^3", Target: "x1"}, row{0.31, 0.42, 1}),
+	} {
+		r := solve(t, s, Options{Tolerance: 1e-2})
+		fine := solve(t, s, Options{Tolerance: r.Estimate / 8})
+		if state, control := errorsAgainst(fine, r.truth); max(state, control) > r.Estimate || fine.Estimate > r.Estimate/5 || math.Abs(r.Objective-fine.Objective) > r.ObjectiveEstimate {
+			t.Errorf("%s: the errors are %.1e and %.1e, and the estimate is %.1e", name, state, control, r.Estimate)
+		}
+	}
+}
+
+func TestSensorsTakeFewUnknowns(t *testing.T) {
+	if r := solve(t, scattered(100, "1e-4"), Options{Tolerance: 1e-4}); r.Estimate > 1e-4 || r.Unknowns > 150*100 {
+		t.Errorf("%d unknowns give the estimate %.1e", r.Unknowns, r.Estimate)
+	}
+}
+
+func TestQuickLog(t *testing.T) {
+	for x := 1e-30; x < 1e30; x *= 1.0137 {
+		if math.Abs(quickLog(x)-math.Log(x)) > 1e-15*(1+math.Abs(math.Log(x))) {
+			t.Fatalf("log %v = %v, not %v", x, math.Log(x), quickLog(x))
+		}
+	}
+}

@@ -2,6 +2,8 @@ package baseline
 
 import (
 	"cmp"
+	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -10,7 +12,8 @@ import (
 // Below this order interpolation errors fall too slowly with the distance from a pole to be cut off.
 const leastEnrichedOrder = 4
 
-// strengthsOf returns those that f's readings call for. The control's slope is taken over the logarithm's range on the finest scale of the mesh.
+// strengthsOf returns those that f's readings call for. The state has its bend only as far as the control follows the logarithm
+// on the scales of both the nodes and the triangle.
 func (s *solver) strengthsOf(f *field) []pair {
 	strengths := make([]pair, len(s.Sensors))
 	for t, probes := range f.probes {
@@ -22,7 +25,9 @@ func (s *solver) strengthsOf(f *field) []pair {
 			if height == 0 {
 				continue
 			}
-			strengths[p.sensor] = pair{Y: (s.cells.control(f, x, v.Plus(1, rise)) - s.cells.control(f, x, v.Plus(-1, rise))) / (2 * height), Q: strength}
+			control := func(times float64) float64 { return s.cells.control(f, x, v.Plus(times, rise)) }
+			slope := min(math.Abs(control(1)-control(-1)), math.Abs(control(-1)-control(-3))) / (2 * height)
+			strengths[p.sensor] = pair{Y: math.Copysign(slope, strength), Q: strength}
 		}
 	}
 	return strengths
@@ -66,19 +71,31 @@ func (s *solver) doubt(f *field) float64 {
 	return left.relative(norms)
 }
 
-// settleEnriched solves the system, with logarithms whose strengths it takes from each solution for the next.
+// settleEnriched solves the system with logarithms, or without them if their strengths do not settle. Then the mesh is too coarse for a control
+// that gathers in tiny islands, and comparing two orders shows where.
 func (sys *system) settleEnriched(accuracy float64) error {
-	const mostPasses, patience, share, rough = 12, 3, 0.1, 1e-3
-	if sys.Order < leastEnrichedOrder || sys.poles == nil {
-		sys.strengths = nil
-		return sys.settle(accuracy)
-	}
-	if sys.strengths == nil {
-		if err := sys.settle(max(accuracy, rough)); err != nil {
+	const rough = 1e-3
+	if sys.Order >= leastEnrichedOrder && sys.poles != nil {
+		if sys.strengths == nil {
+			if err := sys.settle(max(accuracy, rough)); err != nil {
+				return err
+			}
+			sys.strengths = sys.strengthsOf(sys.field)
+		}
+		x, zones := slices.Clone(sys.x), sys.zones
+		if err := sys.settleStrengths(accuracy); !errors.Is(err, ErrNotSolved) {
 			return err
 		}
-		sys.strengths = sys.strengthsOf(sys.field)
+		sys.x, sys.zones, sys.logs = x, zones, nil
+		sys.cutAlongActiveSet()
 	}
+	sys.strengths = nil
+	return sys.settle(accuracy)
+}
+
+// settleStrengths takes them from each solution for the next.
+func (sys *system) settleStrengths(accuracy float64) error {
+	const mostPasses, patience, share, hopeless, useless = 12, 3, 0.1, 0.2, 0.01
 	var tried, found [][]pair
 	var doubts []float64
 	for pass, next := 0, sys.strengths; ; pass++ {
@@ -89,8 +106,12 @@ func (sys *system) settleEnriched(accuracy float64) error {
 			return err
 		}
 		sys.strengths = sys.strengthsOf(sys.field)
-		tried, found, doubts = append(tried, next), append(found, sys.strengths), append(doubts, sys.doubt(sys.field))
-		if doubts[pass] <= share*sys.tolerance || pass >= patience && doubts[pass] > doubts[pass-patience]/4 || pass == mostPasses {
+		doubt := sys.doubt(sys.field)
+		tried, found, doubts = append(tried, next), append(found, sys.strengths), append(doubts, doubt)
+		switch stalled := pass >= patience && doubt > doubts[pass-patience]/4 || pass == mostPasses; {
+		case !sys.linear() && doubt > hopeless || stalled && doubt > useless:
+			return ErrNotSolved
+		case doubt <= share*sys.tolerance || stalled:
 			return nil
 		}
 		next = anderson(tried, found)

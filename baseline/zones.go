@@ -172,7 +172,7 @@ func (sys *system) moveZones(values []float64, accuracy float64) error {
 		sys.zones = values
 		return sys.reduced.polish()
 	}
-	before := sys.objective(sys.field).value()
+	before := sys.integrateObjective(sys.field, 0).value()
 	for k := range halvings {
 		t := math.Exp2(-float64(k))
 		if sys.zones = values; k > 0 {
@@ -181,7 +181,7 @@ func (sys *system) moveZones(values []float64, accuracy float64) error {
 		copy(sys.x, x)
 		advance(sys.x, t, d)
 		err = sys.solveField(accuracy)
-		if err == nil && (apart(sys.zones, from) < trusted || sys.objective(sys.field).value() <= before) || err != nil && !errors.Is(err, ErrNotSolved) {
+		if err == nil && (apart(sys.zones, from) < trusted || sys.integrateObjective(sys.field, 0).value() <= before) || err != nil && !errors.Is(err, ErrNotSolved) {
 			break
 		}
 	}
