@@ -36,9 +36,9 @@ func (s *solver) onGivenMesh(guess *field) (r result, err error) {
 // one's own error, which it lowers until it is a small part of the sum or of the tolerance.
 func (a *adaptation) assess(f *field) (result, error) {
 	const share = 0.25
-	own := f
+	own, slack := f, 1.0
 	if a.poles != nil { // the error lies in so few triangles that those of their rules do not average out
-		own = a.enriched(f)
+		own, slack = a.enriched(f), 1.05
 	}
 	for goal := max(1e-3, share*a.tolerance); ; {
 		if err := a.reach(goal); err != nil {
@@ -46,7 +46,7 @@ func (a *adaptation) assess(f *field) (result, error) {
 		}
 		best := a.best()
 		// Either mesh may be too coarse to integrate the other's field.
-		distance := max(a.compare(best.field, f).distance, a.compare(own, best.field).distance)
+		distance := slack * max(a.compare(best.field, f).distance, a.compare(own, best.field).distance)
 		enough := share * max(distance, a.tolerance)
 		if best.estimate <= enough || best.estimate > goal {
 			return result{f, distance + best.estimate, best.field}, a.ctx.Err()
