@@ -1,10 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"pinnoc/internal/compute/green"
 	"pinnoc/internal/model/harmonic"
 )
 
@@ -15,7 +18,18 @@ const (
 )
 
 // Solution is a model's state y, control u and adjoint p as nodes.
-type Solution struct{ State, Control, Adjoint *Expr }
+type Solution struct {
+	State, Control, Adjoint *Expr
+	Auxiliary               map[string]*Expr // further fields, which only training reads
+}
+
+// With returns the solution with one more auxiliary field.
+func (s Solution) With(name string, e *Expr) Solution {
+	others := s.Auxiliary
+	s.Auxiliary = map[string]*Expr{name: e}
+	maps.Copy(s.Auxiliary, others)
+	return s
+}
 
 // An Ansatz is a Solution as plain data: the network's inputs, the boundary
 // functions and all else but θ. A saved model therefore keeps its values, however new ones are derived.
@@ -23,6 +37,8 @@ type Ansatz struct {
 	Nodes     []Node                `json:"nodes"`
 	Harmonics []*harmonic.Functions `json:"harmonics,omitempty"`
 	Fields    [3]int                `json:"fields"` // the nodes of state, control and adjoint
+	Sources   *green.Sources        `json:"sources,omitempty"`
+	Auxiliary map[string]int        `json:"auxiliary,omitempty"`
 }
 
 // A Node is an op applied to earlier nodes.
@@ -37,8 +53,11 @@ type Node struct {
 func (s Solution) Ansatz() (Ansatz, error) {
 	var a Ansatz
 	fields := []*Expr{s.State, s.Control, s.Adjoint}
-	position := map[*Expr]int{}
-	for i, e := range ancestors(fields, nil) {
+	roots, position := slices.Clone(fields), map[*Expr]int{}
+	for _, name := range slices.Sorted(maps.Keys(s.Auxiliary)) {
+		roots = append(roots, s.Auxiliary[name])
+	}
+	for i, e := range ancestors(roots, nil) {
 		with := e.attributes()
 		if with.channel != valueChannel || e.op() == opSamples {
 			return Ansatz{}, errors.New("a saved model can hold neither the derivative of a jet nor sampled data")
@@ -50,10 +69,17 @@ func (s Solution) Ansatz() (Ansatz, error) {
 		if e.op() == opHarmonic {
 			n.Index, a.Harmonics = len(a.Harmonics), append(a.Harmonics, with.data.functions)
 		}
+		a.Sources = cmp.Or(a.Sources, with.data.sources)
 		position[e], a.Nodes = i, append(a.Nodes, n)
 	}
 	for i, e := range fields {
 		a.Fields[i] = position[e]
+	}
+	if s.Auxiliary != nil {
+		a.Auxiliary = map[string]int{}
+	}
+	for name, e := range s.Auxiliary {
+		a.Auxiliary[name] = position[e]
 	}
 	return a, s.State.graph.err
 }
@@ -63,31 +89,32 @@ func (a Ansatz) Declare(g *Graph) Solution {
 	exprs := make([]*Expr, len(a.Nodes))
 	for i, n := range a.Nodes {
 		o, _ := opNamed(n.Op)
-		switch args := each(n.Args, func(arg int) *Expr { return exprs[arg] }); o {
-		case opNetwork:
-			exprs[i] = g.network(args, n.Index)
-		case opHarmonic:
-			exprs[i] = g.node(o, attributes{data: source{functions: a.Harmonics[n.Index]}}, args...)
-		default:
-			exprs[i] = g.node(o, attributes{value: n.Value, index: n.Index}, args...)
+		if args := each(n.Args, func(arg int) *Expr { return exprs[arg] }); o.learns() {
+			exprs[i] = g.learner(o, a.attributes(o, n), args)
+		} else {
+			exprs[i] = g.node(o, a.attributes(o, n), args...)
 		}
 	}
-	return Solution{exprs[a.Fields[0]], exprs[a.Fields[1]], exprs[a.Fields[2]]}
+	s := Solution{State: exprs[a.Fields[0]], Control: exprs[a.Fields[1]], Adjoint: exprs[a.Fields[2]]}
+	for name, i := range a.Auxiliary {
+		s = s.With(name, exprs[i])
+	}
+	return s
+}
+
+func (a Ansatz) attributes(o op, n Node) attributes {
+	switch o {
+	case opHarmonic:
+		return attributes{data: source{functions: a.Harmonics[n.Index]}}
+	case opSources:
+		return attributes{index: n.Index, data: source{sources: a.Sources}}
+	}
+	return attributes{value: n.Value, index: n.Index}
 }
 
 func opNamed(name string) (op, bool) {
 	i := slices.IndexFunc(ops[:opSamples], func(s opSpec) bool { return s.name == name })
 	return op(i), i >= 0
-}
-
-// Ends are the numbers of the network's inputs and outputs.
-func (a Ansatz) Ends() (inputs, outputs int) {
-	for _, n := range a.Nodes {
-		if n.Op == ops[opNetwork].name {
-			return len(n.Args), n.Index
-		}
-	}
-	return 0, 0
 }
 
 // validate checks an ansatz that was read from a file, for a problem with this many parameters.
@@ -102,10 +129,15 @@ func (a Ansatz) validate(params int) error {
 	}
 	outputs := make([]int, len(a.Nodes)) // of each jet; 0 for a plain node
 	learned := make([]bool, len(a.Nodes))
-	networks := 0
+	var count [opCount]int
+	if a.Sources != nil {
+		if err := a.Sources.Validate(); err != nil {
+			return err
+		}
+	}
 	for i, n := range a.Nodes {
 		o, ok := opNamed(n.Op)
-		ok = ok && n.Index >= 0 && (o == opNetwork || len(n.Args) == ops[o].arity)
+		ok = ok && n.Index >= 0 && (ops[o].arity < 0 || len(n.Args) == ops[o].arity)
 		for _, arg := range n.Args {
 			ok = ok && 0 <= arg && arg < i && (outputs[arg] > 0) == (o == opChannel)
 			learned[i] = ok && (learned[i] || learned[arg])
@@ -120,21 +152,22 @@ func (a Ansatz) validate(params int) error {
 			if ok = n.Index < len(a.Harmonics) && !learned[i]; ok {
 				outputs[i] = a.Harmonics[n.Index].Count()
 			}
-		case o == opNetwork:
-			networks++
-			ok = !learned[i] && min(len(n.Args), n.Index) > 0 && max(len(n.Args), n.Index) <= maxNetworkEnds
+		case o.learns():
+			count[o]++
+			ok = count[o] == 1 && !learned[i] && min(len(n.Args), n.Index) > 0 && max(len(n.Args), n.Index) <= maxNetworkEnds &&
+				0 <= n.Value && n.Value <= maxNetworkEnds && (o != opSources || a.Sources != nil && n.Index == a.Sources.Outputs())
 			outputs[i], learned[i] = n.Index, true
 		}
 		if !ok {
 			return fmt.Errorf("its node %d (%q) is malformed", i, n.Op)
 		}
 	}
-	for _, field := range a.Fields {
+	for _, field := range slices.AppendSeq(a.Fields[:], maps.Values(a.Auxiliary)) {
 		if field < 0 || field >= len(a.Nodes) || outputs[field] > 0 {
 			return errors.New("a field is no node of it")
 		}
 	}
-	if networks != 1 {
+	if count[opNetwork] != 1 {
 		return errors.New("it must have exactly one network")
 	}
 	return nil

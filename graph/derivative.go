@@ -65,7 +65,7 @@ func deriveContinuous(d derivative) *Expr {
 // point, so its SymDiff, given an argument's derivative, is that argument's share of the result.
 func derive(d derivative) *Expr {
 	f, g := d.of, d.of.graph
-	if _, constant := f.Constant(); constant || d.by.learned && !f.learned {
+	if _, constant := f.Constant(); constant || f.freeOf(d.by) {
 		return g.Constant(0)
 	}
 	if known, ok := g.derivatives[d]; ok {
@@ -120,6 +120,8 @@ func nextChannel(d derivative) *Expr {
 	switch {
 	case d.by != g.X1() && d.by != g.X2():
 		return g.Fail(errors.New("a jet has derivatives by the coordinates only"))
+	case jet.op() == opCaseNetwork:
+		return g.Constant(0)
 	case f.channel == valueChannel:
 		return jet.output(f.index, x1Channel+axis)
 	case f.channel != x1Channel+axis:

@@ -57,7 +57,7 @@ func TestKinkInAnInputOfTheNetworkIsAnError(t *testing.T) {
 func TestSavedModelCannotLoseADerivative(t *testing.T) {
 	g := New()
 	y := curved(g)
-	if _, err := (Solution{y, Grad(y, g.X1()), y}).Ansatz(); err == nil {
+	if _, err := (Solution{State: y, Control: Grad(y, g.X1()), Adjoint: y}).Ansatz(); err == nil {
 		t.Error("it was saved")
 	}
 }
@@ -96,7 +96,7 @@ func TestDerivativesByX1StopAtTheFirstJump(t *testing.T) {
 func TestSmoothVouchesForPiecesInASavedModelToo(t *testing.T) {
 	d, at := New(), randomPoints(9, rand.New(rand.NewPCG(6, 6)))
 	pieces, plain := parse(d, "x1>x2 ? x1^2+x2^2-2*x1*x2 : 0")
-	saved := must(Solution{pieces.Smooth(), pieces, pieces}.Ansatz())
+	saved := must(Solution{State: pieces.Smooth(), Control: pieces, Adjoint: pieces}.Ansatz())
 	if _, err := Compile(Laplacian(saved.Declare(New()).Adjoint)); err == nil {
 		t.Fatal("these pieces need no word")
 	}
@@ -130,7 +130,7 @@ func TestDivergenceObeysTheProductRule(t *testing.T) {
 			t.Error(err)
 			continue
 		}
-		values := p.Evaluate(serial, at, []int{3}, randomTheta(p.Shape([]int{3}), rng))
+		values := p.Evaluate(serial, at, []int{3}, randomTheta(p.Shape([]int{3}).Shape, rng))
 		requireClose(t, "∇·(κ∇y)", values[0], values[1], 1e-12)
 	}
 }

@@ -9,7 +9,7 @@ var fusing = true
 func SetFusion(on bool) { fusing = on }
 
 // fuse is the pass that makes one node of all the pointwise nodes under a stack,
-// and sweeps of vector kernels of the network and the way back through it.
+// and sweeps of vector kernels of the learners and the way back through them.
 func fuse(roots []*Expr) []*Expr {
 	fused := map[*Expr]*Expr{}
 	var visit func(*Expr) *Expr
@@ -18,8 +18,8 @@ func fuse(roots []*Expr) []*Expr {
 			return known
 		}
 		switch g := e.graph; e.op() {
-		case opNetwork:
-			fused[e] = g.node(opSweep, attributes{}, e.args()...)
+		case opNetwork, opCaseNetwork, opSources:
+			fused[e] = g.node(opSweep, attributes{index: int(e.op()), first: e.attributes().first}, e.args()...)
 		case opBackward:
 			fused[e] = g.node(opSweepBack, e.attributes(), each(e.args(), visit)...)
 		default:
@@ -53,8 +53,8 @@ const (
 	constantBank
 	givenBank // the points' columns, or what was computed from them alone
 	seedBank
-	jetBank
-	bankCount
+	jetBank   // the first of one for each learner
+	bankCount = jetBank + bank(len(learners))
 )
 
 type step struct {
@@ -66,7 +66,7 @@ type step struct {
 	slopes bool // of a harmonic jet: whether its gradients are read
 }
 
-// newChain orders the nodes behind the results, and gives each a slot. It returns the one network that they read, or none.
+// newChain orders the nodes behind the results, and gives each a slot. It returns the learners that they read.
 func newChain(results []*Expr) (c *chain, networks []*Expr) {
 	c = &chain{}
 	slots := map[*Expr]slot{}
@@ -79,8 +79,11 @@ func newChain(results []*Expr) (c *chain, networks []*Expr) {
 		case o == opSeed:
 			slots[e] = slot{seedBank, with.index}
 		case o == opChannel && e.learned:
-			networks = e.args()
-			slots[e] = slot{jetBank, with.index*networks[0].attributes().channel + with.channel}
+			net := e.args()[0]
+			if !slices.Contains(networks, net) {
+				networks = append(networks, net)
+			}
+			slots[e] = slot{jetBank + bank(slices.Index(networks, net)), with.index*net.attributes().channel + with.channel}
 		default:
 			return false
 		}

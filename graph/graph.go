@@ -31,7 +31,7 @@ type Graph struct {
 	handles     []*Expr           // by the node's ID
 	constants   map[float64]*Expr // spares Gorgonia's slow search for the zeros and ones of derivatives
 	derivatives map[derivative]*Expr
-	hasNetwork  bool
+	learners    [len(learners)]*Expr
 	err         error
 }
 
@@ -40,11 +40,13 @@ type Expr struct {
 	graph   *Graph
 	node    node
 	learned bool // depends on θ
+	second  bool // depends on a pure second derivative of a jet
 }
 
 // attributes tell apart nodes of one op with the same arguments.
 type attributes struct {
-	value   float64 // of a constant
+	value   float64 // of a constant; a case network's count of hidden layers
+	first   int     // a hoisted learner's first column in the block
 	index   int     // of an input, a seed or a jet's output; a network's count of outputs; a backward node's task
 	channel int     // of a jet's output; a hoisted network's count of channels
 	data    source
@@ -75,12 +77,13 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 	if operator == nil {
 		operator = ownOp{op: o, attributes: a, arity: len(args)}
 	}
-	children, learned := make(gorgonia.Nodes, len(args)), o == opNetwork || o == opSeed
+	children, learned := make(gorgonia.Nodes, len(args)), o.learns() || o == opSeed
+	second := o == opChannel && a.channel >= x1x1Channel
 	for i, arg := range args {
 		if arg.graph != g {
 			return g.Fail(errors.New("an expression mixes the nodes of two graphs"))
 		}
-		children[i], learned = arg.node, learned || arg.learned
+		children[i], learned, second = arg.node, learned || arg.learned, second || arg.second
 	}
 	building.Lock()
 	defer building.Unlock()
@@ -89,7 +92,7 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 		g.handles = append(g.handles, nil)
 	}
 	if g.handles[n.ID()] == nil {
-		g.handles[n.ID()] = &Expr{g, n, learned}
+		g.handles[n.ID()] = &Expr{g, n, learned, second}
 	}
 	return g.handles[n.ID()]
 }
@@ -101,6 +104,9 @@ func (g *Graph) Fail(err error) *Expr {
 	}
 	return g.Constant(0)
 }
+
+// freeOf reports whether e certainly does not depend on x, which spares a pass most of a large graph.
+func (e *Expr) freeOf(x *Expr) bool { return x.learned && !e.learned || x.second && !e.second }
 
 // Graph is the graph that e belongs to.
 func (e *Expr) Graph() *Graph { return e.graph }

@@ -7,13 +7,20 @@ import (
 )
 
 // hoist is the pass that splits off what does not depend on θ. That is the columns of a stack, which begin with
-// the jets of the network's inputs. The roots move to a graph of their own, whose inputs are those columns.
-func hoist(roots, inputJets []*Expr, channels int) (hoisted *Expr, rest []*Expr) {
-	g, columns := New(), inputJets
+// the jets of the learners' inputs. The roots move to a graph of their own, whose inputs are those columns.
+func hoist(roots, nets []*Expr, channels int) (hoisted *Expr, rest []*Expr) {
+	var columns []*Expr
+	g, first := New(), map[*Expr]int{}
+	for _, net := range nets {
+		first[net] = len(columns)
+		for _, input := range net.args() {
+			columns = append(columns, jetOf(input, channels)...)
+		}
+	}
 	rest = g.rewrite(roots, func(e *Expr) *Expr {
 		switch o := e.op(); {
-		case o == opNetwork:
-			return g.node(o, attributes{index: e.outputCount(), channel: channels}, g.node(opBlock, attributes{}))
+		case o.learns():
+			return g.node(o, attributes{index: e.outputCount(), channel: channels, first: first[e]}, g.node(opBlock, attributes{}))
 		case e.learned, o == opConstant, o == opStack:
 			return nil
 		case !slices.Contains(columns, e):

@@ -7,7 +7,7 @@ import "slices"
 // cannot show counts as a jump. Poles and the cut of atan2 are no steps: the caller keeps them out of the domain.
 func mayJump(f, x *Expr) bool {
 	varies := map[*Expr]bool{}
-	for _, e := range ancestors([]*Expr{f}, func(e *Expr) bool { return x.learned && !e.learned }) {
+	for _, e := range ancestors([]*Expr{f}, func(e *Expr) bool { return e.freeOf(x) }) {
 		if e == x || e.op() != opPiece && slices.ContainsFunc(e.args(), func(arg *Expr) bool { return varies[arg] }) {
 			varies[e] = true
 		}

@@ -49,42 +49,49 @@ func tanhLayer() (t activation) {
 	return t
 }
 
-// forward is the network, on the jets with which the block begins. Its own jet is laid out channel by channel.
-func (l *loader[T]) forward(block node) node {
-	shape, tanh, ones, offset := l.machine.shape, l.machine.program.tanh, l.constant(1, tensor.Shape{1, Block}), 0
+// forward is a network, on the jets from a column of the block on. Its own jet is laid out channel by channel.
+func (l *loader[T]) forward(o op, first int, block node) node {
+	shape, tanh, ones := l.machine.shape.network(o), l.machine.program.tanh, l.constant(1, tensor.Shape{1, Block})
+	offset, _ := l.machine.shape.span(o)
 	parameters := func(rows, columns int) node {
 		offset += rows * columns
 		return l.part(l.theta, tensor.Shape{rows, columns}, offset-rows*columns, columns)
 	}
-	a := l.unstack(block, 0, shape.Inputs)
+	a := l.unstack(block, first, shape.Inputs)
 	for i, units := range append(slices.Clone(shape.Hidden), shape.Outputs) {
 		w, b := parameters(units, a[0].Shape()[0]), parameters(units, 1)
-		l.layers = append(l.layers, layer{factor{w, a}, factor{b, jet{ones}}, map[*Expr]node{}})
+		l.layers[o] = append(l.layers[o], layer{factor{w, a}, factor{b, jet{ones}}, map[*Expr]node{}})
 		a = each(a, func(channel node) node { return l.product(w, channel) })
 		a[valueChannel] = l.apply(opAdd, a[valueChannel], l.product(b, ones))
 		if i < len(shape.Hidden) {
-			a = l.through(tanh.a, tanh.z, a, l.layers[i].activation)
+			a = l.through(tanh.a, tanh.z, a, l.layers[o][i].activation)
 		}
 	}
 	return l.stack(a...)
 }
 
-// backward takes the cotangents in columns back to θ. For a gradient, they follow the
+// backward takes the cotangents in its last argument back to θ. For a gradient, they follow the
 // residuals, which are its value, and it adds to out. For rows and their norms, it writes out.
-func (l *loader[T]) backward(t task, columns node) node {
-	results, outputs := l.machine.program.results, l.machine.shape.Outputs
+func (l *loader[T]) backward(t task, args []node) node {
+	shape, results, columns := l.machine.shape, l.machine.program.results, args[len(args)-1]
+	visit, rounds, first := map[task]func(factor, jet) node{gradientTask: l.gradient, rowsTask: l.rows, normsTask: l.norms}[t], results, 0
+	if t == gradientTask {
+		rounds, first = 1, results
+	}
 	var parts []node
-	switch t {
-	case gradientTask:
-		parts = l.pullBack(l.unstack(columns, results, outputs), l.gradient)
-	case rowsTask:
-		for k := range results {
-			parts = append(parts, l.pullBack(l.unstack(columns, k*outputs*network.Channels, outputs), l.rows)...)
+	for range rounds {
+		var shares []node
+		for _, o := range learners {
+			if layers, outputs := l.layers[o], shape.network(o).Outputs; layers != nil {
+				shares, first = append(shares, l.pullBack(layers, l.unstack(columns, first, outputs), visit)...), first+outputs*network.Channels
+			} else if o == opSources && shape.Sources != nil {
+				shares, first = append(shares, l.sourcesBack(t, args[len(args)-2], columns, first)), first+shape.Sources.Outputs()*network.Channels
+			}
 		}
-	case normsTask:
-		for k := range results {
-			parts = append(parts, l.sum(l.pullBack(l.unstack(columns, k*outputs*network.Channels, outputs), l.norms)))
+		if t == normsTask {
+			shares = []node{l.sum(shares)}
 		}
+		parts = append(parts, shares...)
 	}
 	return l.own(opBackward, tensor.Shape{results * Block}, func(dst []T, args [][]T) {
 		columns, derivatives, out := args[0], args[1], args[2]
@@ -100,16 +107,16 @@ func (l *loader[T]) backward(t task, columns node) node {
 }
 
 // pullBack returns what visit makes of each factor, in the order of θ, and the cotangent z̄ of its layer.
-func (l *loader[T]) pullBack(zBar jet, visit func(f factor, zBar jet) node) (parts []node) {
+func (l *loader[T]) pullBack(layers []layer, zBar jet, visit func(f factor, zBar jet) node) (parts []node) {
 	tanh := l.machine.program.tanh
-	for i, layer := range slices.Backward(l.layers) {
+	for i, layer := range slices.Backward(layers) {
 		parts = append([]node{visit(layer.weights, zBar), visit(layer.biases, zBar)}, parts...)
 		if i > 0 {
 			aBar := make(jet, len(zBar))
 			for c, a := range layer.weights.inputs {
 				_, aBar[c] = l.productCotangents(layer.weights.parameters, a, zBar[c])
 			}
-			zBar = l.through(tanh.zBar, tanh.aBar, aBar, maps.Clone(l.layers[i-1].activation))
+			zBar = l.through(tanh.zBar, tanh.aBar, aBar, maps.Clone(layers[i-1].activation))
 		}
 	}
 	return parts

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"pinnoc/internal/compute/network"
+	"pinnoc/internal/compute/green"
 	"pinnoc/internal/compute/parallel"
 )
 
@@ -10,18 +10,19 @@ import (
 // what it returns, one column for each result, is valid until its next run.
 type Machine[T float] struct {
 	program *Program
-	shape   network.Shape
+	shape   Shape
 	tapes   [taskCount]*tape[T] // each is loaded on first use
-	sweep   *network.Sweep[T]   // shared by the fused tapes
+	sweeps  map[op]sweep[T]     // of the learners, shared by the tapes
+	memory  *green.Memory[T]
 
 	points, seeds, rowNorms []T
 }
 
 // NewMachines returns a machine for each of the pool's workers.
 func NewMachines[T float](pool *parallel.Pool, p *Program, hidden []int) []*Machine[T] {
-	machines := make([]*Machine[T], pool.Workers())
+	machines, memory := make([]*Machine[T], pool.Workers()), new(green.Memory[T])
 	for i := range machines {
-		machines[i] = &Machine[T]{program: p, shape: p.Shape(hidden),
+		machines[i] = &Machine[T]{program: p, shape: p.Shape(hidden), sweeps: map[op]sweep[T]{}, memory: memory,
 			points: make([]T, p.columns*Block), seeds: make([]T, 2*p.results*Block), rowNorms: make([]T, p.results*Block)}
 	}
 	return machines

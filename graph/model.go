@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"pinnoc/internal/compute/network"
 	"pinnoc/internal/compute/parallel"
 )
 
@@ -22,10 +21,14 @@ type Model struct {
 // Fields are a model's values at some points.
 type Fields struct{ State, Control, Adjoint []float64 }
 
-// Shape is the shape of the model's network.
-func (m Model) Shape() network.Shape {
-	inputs, outputs := m.Ansatz.Ends()
-	return network.Shape{Inputs: inputs, Hidden: m.Hidden, Outputs: outputs}
+// Shape is that of the model's θ.
+func (m Model) Shape() (s Shape) {
+	for _, n := range m.Ansatz.Nodes {
+		if o, _ := opNamed(n.Op); o.learns() {
+			s.add(o, len(n.Args), m.Ansatz.attributes(o, n))
+		}
+	}
+	return s.WithHidden(m.Hidden)
 }
 
 // Validate checks a model that was read from a file, for a problem with this many parameters.

@@ -130,7 +130,7 @@ func TestDerivativesMatchFiniteDifferences(t *testing.T) {
 			rng, g := rand.New(rand.NewPCG(2, 2)), New()
 			y := curved(g)
 			values, residual := must(Compile(y)), must(CompileResiduals(Laplacian(y)))
-			theta, at := randomTheta(values.Shape(hidden), rng), randomPoints(7, rng)
+			theta, at := randomTheta(values.Shape(hidden).Shape, rng), randomPoints(7, rng)
 			requireClose(t, "Laplacian", residual.Evaluate(serial, at, hidden, theta)[0], differenceLaplacian(func(x1, x2 float64) float64 {
 				return values.Evaluate(serial, Points{X1: []float64{x1}, X2: []float64{x2}}, hidden, theta)[0][0]
 			}, at), 1e-6)

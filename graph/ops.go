@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"gorgonia.org/gorgonia"
 )
@@ -35,6 +36,8 @@ const (
 	opSelect
 	opSmooth
 	opPiece
+	opCaseNetwork
+	opSources
 
 	// No saved model holds the ops from here on.
 	opSamples
@@ -43,12 +46,15 @@ const (
 	opBackward // takes cotangents of the network's jet back to θ
 	opBlock    // all the columns that a machine is given
 	opChain    // fused pointwise nodes
-	opSweep    // the fused network
+	opSweep    // a fused learner
 	opSweepBack
 	opPart  // of a vector, as a column or a matrix
 	opOuter // each point's outer product of two matrices' columns
 	opCount
 )
+
+// learns reports whether the op has parameters.
+func (o op) learns() bool { return slices.Contains(learners[:], o) }
 
 // stockOp makes a node with one of Gorgonia's own ops; a unary one ignores b.
 type stockOp func(a, b node) (node, error)
@@ -91,18 +97,20 @@ var ops = [opCount]opSpec{
 		}
 		return b
 	}},
-	opSmooth:    unary("smooth", nil, func(a float64) float64 { return a }),
-	opPiece:     unary("piece", nil, func(a float64) float64 { return a }),
-	opSamples:   {name: "samples", arity: 2},
-	opSeed:      {name: "seed"},
-	opStack:     {name: "stack"},
-	opBackward:  {name: "backward"},
-	opBlock:     {name: "block"},
-	opChain:     {name: "chain"},
-	opSweep:     {name: "sweep"},
-	opSweepBack: {name: "sweep back"},
-	opPart:      {name: "part"},
-	opOuter:     {name: "outer"},
+	opSmooth:      unary("smooth", nil, func(a float64) float64 { return a }),
+	opPiece:       unary("piece", nil, func(a float64) float64 { return a }),
+	opCaseNetwork: {name: "case-network", arity: -1},
+	opSources:     {name: "sources", arity: 2},
+	opSamples:     {name: "samples", arity: 2},
+	opSeed:        {name: "seed"},
+	opStack:       {name: "stack"},
+	opBackward:    {name: "backward"},
+	opBlock:       {name: "block"},
+	opChain:       {name: "chain"},
+	opSweep:       {name: "sweep"},
+	opSweepBack:   {name: "sweep back"},
+	opPart:        {name: "part"},
+	opOuter:       {name: "outer"},
 }
 
 func unary(name string, stock func(node) (node, error), f func(float64) float64) opSpec {

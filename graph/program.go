@@ -27,7 +27,7 @@ type Program struct {
 	results  int
 	columns  int // of the points that it reads
 	hoists   int
-	shape    network.Shape
+	shape    Shape
 	channels int
 }
 
@@ -45,25 +45,19 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 		return nil, g.err
 	}
 	results = contract(all.args())
-	p, net := describe(results, residuals)
+	p, nets := describe(results, residuals)
 	roots := []*Expr{g.stack(results)}
 	if residuals {
-		if net == nil {
+		if !slices.ContainsFunc(results, func(e *Expr) bool { return e.learned }) {
 			return nil, errors.New("the residuals do not depend on a network")
 		}
-		gradient, rows, norms := differentiate(results, net)
+		gradient, rows, norms := differentiate(results, nets)
 		roots = append(roots, gradient, rows, norms)
 	}
-	var inputJets []*Expr
-	if net != nil {
-		for _, input := range net.args() {
-			inputJets = append(inputJets, jetOf(input, p.channels)...)
-		}
-	}
+	hoisted, roots := hoist(roots, nets, p.channels)
 	if g.err != nil {
 		return nil, g.err
 	}
-	hoisted, roots := hoist(roots, inputJets, p.channels)
 	p.roots, p.hoists = slices.Insert(roots, int(hoistTask), hoisted), len(hoisted.args())
 	for _, e := range ancestors([]*Expr{hoisted}, nil) {
 		if e.op() == opInput {
@@ -78,24 +72,26 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 	return p, nil
 }
 
-// describe finds the results' network, if they have one, and how many of its channels they need.
-func describe(results []*Expr, residuals bool) (p *Program, net *Expr) {
+// describe finds the learners that the results need, and how many of their channels. Residuals have a derivative by all of θ.
+func describe(results []*Expr, residuals bool) (p *Program, nets []*Expr) {
 	p = &Program{results: len(results), channels: 1}
-	for _, e := range ancestors(results, func(e *Expr) bool { return !e.learned }) {
-		if e.op() == opNetwork {
-			net, p.shape = e, network.Shape{Inputs: len(e.args()), Outputs: e.outputCount()}
+	read := ancestors(results, func(e *Expr) bool { return !e.learned })
+	if residuals || slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }) {
+		p.channels = network.Channels
+	}
+	for _, net := range results[0].graph.learners {
+		if net == nil {
+			continue
 		}
-		if residuals || e.learned && e.attributes().channel != valueChannel {
-			p.channels = network.Channels
+		if p.shape.add(net.op(), len(net.args()), net.attributes()); residuals || slices.Contains(read, net) {
+			nets = append(nets, net)
 		}
 	}
-	return p, net
+	return p, nets
 }
 
-// Shape is the shape of the program's network with these hidden widths.
-func (p *Program) Shape(hidden []int) network.Shape {
-	return network.Shape{Inputs: p.shape.Inputs, Hidden: hidden, Outputs: p.shape.Outputs}
-}
+// Shape is that of the program's θ with these hidden widths.
+func (p *Program) Shape(hidden []int) Shape { return p.shape.WithHidden(hidden) }
 
 // Hoists is the number of values that are kept for each point.
 func (p *Program) Hoists() int { return p.hoists }

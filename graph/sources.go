@@ -2,7 +2,9 @@ package graph
 
 import (
 	"errors"
+	"slices"
 
+	"pinnoc/internal/compute/green"
 	"pinnoc/internal/model/harmonic"
 	"pinnoc/internal/problem/samples"
 )
@@ -20,6 +22,7 @@ const (
 type source struct {
 	functions *harmonic.Functions
 	samples   *samples.Field
+	sources   *green.Sources
 }
 
 func (g *Graph) input(index int) *Expr { return g.node(opInput, attributes{index: index}) }
@@ -55,15 +58,34 @@ func (g *Graph) Weight() *Expr { return g.input(inputWeight) }
 // values, gradients and Laplacians, and returns its outputs. The hidden widths
 // and θ are given when it runs.
 func (g *Graph) Network(inputs []*Expr, outputs int) []*Expr {
-	return g.network(inputs, outputs).outputs()
+	return g.learner(opNetwork, attributes{index: outputs}, inputs).outputs()
 }
 
-func (g *Graph) network(inputs []*Expr, outputs int) *Expr {
-	if g.hasNetwork {
+// CaseNetwork declares a second, shallower network, for what is the same at all places: its inputs must not depend on the
+// coordinates. Without any, its outputs are plain parameters.
+func (g *Graph) CaseNetwork(inputs []*Expr, outputs int) []*Expr {
+	const depth = 2
+	if len(inputs) == 0 {
+		return g.learner(opCaseNetwork, attributes{index: outputs}, []*Expr{g.Constant(0)}).outputs()
+	}
+	return g.learner(opCaseNetwork, attributes{index: outputs, value: depth}, inputs).outputs()
+}
+
+// Sources declares point sources whose strengths are parameters.
+func (g *Graph) Sources(s *green.Sources) []*Expr {
+	return g.learner(opSources, attributes{index: s.Outputs(), data: source{sources: s}}, g.Axes()).outputs()
+}
+
+func (g *Graph) learner(o op, with attributes, inputs []*Expr) *Expr {
+	known := &g.learners[slices.Index(learners[:], o)]
+	if *known != nil {
 		g.Fail(errors.New("a graph has one θ, so a second network would share the first one's values: give that one more outputs"))
 	}
-	g.hasNetwork = true
-	return g.node(opNetwork, attributes{index: outputs}, inputs...)
+	if o == opCaseNetwork && slices.ContainsFunc(ancestors(inputs, nil), func(e *Expr) bool { return slices.Contains(g.Axes(), e) }) {
+		g.Fail(errors.New("the inputs of a case network depend on the coordinates"))
+	}
+	*known = g.node(o, with, inputs...)
+	return *known
 }
 
 // Harmonic declares harmonic functions of the coordinates.

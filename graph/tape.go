@@ -23,7 +23,7 @@ func newTape[T float](m *Machine[T], root *Expr) *tape[T] {
 	defer building.Unlock()
 	t := &tape[T]{nodes: newExprGraph()}
 	t.theta, t.given, t.seeds, t.out = t.input(columnShape), t.input(columnShape), t.input(columnShape), t.input(columnShape)
-	t.root = (&loader[T]{tape: t, machine: m}).load(root, columnShape, map[*Expr]node{})
+	t.root = (&loader[T]{tape: t, machine: m, layers: map[op][]layer{}}).load(root, columnShape, map[*Expr]node{})
 	machine := gorgonia.NewTapeMachine(t.nodes.SubgraphRoots(t.root, t.given), gorgonia.WithEngine(tapeEngine[T]{}))
 	runtime.SetFinalizer(machine, nil) // with one, a machine that its own ops point to is never collected
 	t.execute = onThisGoroutine(machine.Run, private(machine.Prog(), "instructions"))

@@ -16,10 +16,10 @@ const modes = 10
 // ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area,
 // where e is the error of a model with the balanced residuals r₁ and r₂ at the
 // points of a quadrature rule. It needs exact boundary values, and reports whether the theorem applies:
-// to a linear and coercive state operator with fixed walls and one material, and to w = 1.
+// to a linear and coercive state operator with fixed walls and one material, to w = 1, and to a control without zones.
 func ErrorBound(in *problem.Instance, at graph.Points, r1, r2 []float64) (bound float64, applies bool) {
 	gain, kappa, applies := in.Coercivity()
-	if !applies || !in.Unweighted() || in.Seams != nil { // a model that jumps at seams has no residual in L²
+	if !applies || !in.Unweighted() || in.Zones != nil || in.Sensors != nil || in.Seams != nil { // a model that jumps at seams has no residual in L²
 		return 0, false
 	}
 	if in.Projected() {

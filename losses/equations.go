@@ -32,6 +32,40 @@ func gradientEquation(d model.Data, s graph.Solution, l problem.Lagrangian, law 
 	return d.At(s, curvature).Mul(s.Control.Sub(d.At(s, law)))
 }
 
+// zoneGradient is ∂L/∂u with the multiplier of the bounds and of β|u|. Its mean over each zone vanishes.
+func zoneGradient(d model.Data, s graph.Solution) *graph.Expr {
+	gradient := func(l problem.Lagrangian) *formula.Expr { return l.Variation(problem.Control).Value }
+	return d.At(s, d.Problem.Everywhere(gradient(d.Lagrangian), func(k int) *formula.Expr { return gradient(d.Problem.WallLagrangian(k)) })).Add(s.Auxiliary[model.Multiplier])
+}
+
+// complementarity vanishes just where a zone's multiplier m lies in the subdifferential of β|u| and the bounds. That is
+// max(u − u_b, min(u − u_a, max(−m − β, min(u, β − m)))) = 0, with Fischer and Burmeister's function for min: it has the
+// same sign and a smooth square, whereas Gauss–Newton steps stall at a kink. Curvature converts between the units of u and m.
+func complementarity(d model.Data, s graph.Solution) *graph.Expr {
+	p := d.Problem
+	lesser := func(a, b *graph.Expr) *graph.Expr { return a.Add(b).Sub(a.Square().Add(b.Square()).Plus(1e-36).Sqrt()) }
+	greater := func(a, b *graph.Expr) *graph.Expr { return lesser(a.Neg(), b.Neg()).Neg() }
+	above := func(bound func(problem.Zone) *formula.Expr) *graph.Expr {
+		return s.Control.Sub(d.ByZone(func(i int) *graph.Expr { return d.Formula(bound(p.Zones[i])) }))
+	}
+	r := s.Auxiliary[model.Multiplier].Neg().Div(d.ZoneCurvature())
+	if beta := d.Formula(p.Sparsity.Formula).Div(d.ZoneCurvature()); p.Sparse() {
+		r = greater(r.Sub(beta), lesser(s.Control, r.Add(beta)))
+	}
+	if p.Lower.Formula != nil {
+		r = lesser(above(func(z problem.Zone) *formula.Expr { return z.Lower }), r)
+	}
+	if p.Upper.Formula != nil {
+		r = greater(above(func(z problem.Zone) *formula.Expr { return z.Upper }), r)
+	}
+	return r.Mul(d.ZoneCurvature())
+}
+
+// sensorEquation is the adjoint equation's point source at a sensor: c + (y − yᵢ)/σᵢ², where p = c G + a smoother part.
+func sensorEquation(d model.Data, s graph.Solution) *graph.Expr {
+	return s.Auxiliary[model.Strength].Add(d.At(s, problem.SensorTracking().Derivative(problem.State)))
+}
+
 // stateFlux is ∂L/∂p on a wall, κ ∂y/∂n − flux.
 func stateFlux(d model.Data, s graph.Solution, wall problem.Lagrangian) *graph.Expr {
 	return naturalCondition(d, s, wall, problem.Adjoint)
@@ -86,6 +120,7 @@ func RelaxedFlux(d model.Data, s graph.Solution, condition int, share *graph.Exp
 	s.Control = d.Constant(0)
 	gain := d.At(s, d.Problem.Conditions[condition].Flux.Formula.Derivative(problem.Control))
 	implied := stateFlux(d, s, wall).Mul(d.Gamma()).Div(gain.Square().Plus(1e-200)) // as an adjoint
-	s.Control = d.At(graph.Solution{State: s.State, Adjoint: implied.Add(share.Mul(s.Adjoint.Sub(implied)))}, d.Problem.WallLaw(condition))
+	law := d.Problem.RelaxedWallLaw(condition, formula.Variable(problem.Control))   // which stands for the share
+	s.Control = d.At(graph.Solution{State: s.State, Control: share, Adjoint: implied.Add(share.Mul(s.Adjoint.Sub(implied)))}, law)
 	return d.Gamma().Sqrt().Mul(stateFlux(d, s, wall))
 }

@@ -21,21 +21,22 @@ type System struct {
 	Interior              []Term
 	Walls                 [][]Term
 	FluxJumps, ValueJumps []Term
+	Sensors               []Term
+	// Moments are the weights with which the first terms are tested too: see Tests. With none, that of the first is 1.
+	Moments []float64
+	Zones   []Term // whose residuals are means over each zone
 }
 
 // Full is the paper's five terms (2.1), with those of the reduced system on other walls and on seams.
 func Full(d model.Data, s graph.Solution) System {
 	p, all := d.Problem, Reduced(d, s)
-	if !p.WallControl() {
+	if !p.WallControl() && p.Zones == nil {
 		all.Interior = slices.Insert(all.Interior, 1, Term{Name: "gradient", Residual: gradientEquation(d, s, d.Lagrangian, p.ControlLaw())})
 	}
 	for k, c := range p.Conditions {
 		if c.Fixed() {
-			all.Walls[k] = []Term{
-				{Name: "state boundary" + on(p, c), Residual: s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
-				{Name: "adjoint boundary" + on(p, c), Residual: s.Adjoint},
-			}
-		} else if c.Controlled() {
+			all.Walls[k] = wallValues(d, s, c)
+		} else if c.Controlled() && p.Zones == nil {
 			all.Walls[k] = append(all.Walls[k], Term{Name: "gradient" + on(p, c), Residual: gradientEquation(d, s, p.WallLagrangian(k), p.WallLaw(k))})
 		}
 	}
@@ -45,6 +46,9 @@ func Full(d model.Data, s graph.Solution) System {
 // Reduced is the terms that remain when the model meets the fixed walls' values and the gradient equation. The paper's problem has two.
 func Reduced(d model.Data, s graph.Solution) System {
 	p := d.Problem
+	if p.Zones != nil {
+		s.Control = s.Auxiliary[model.Relaxed]
+	}
 	all := System{Walls: make([][]Term, len(p.Conditions)), Interior: []Term{
 		{Name: "state", Residual: stateEquation(d, s)},
 		{Name: "adjoint", Residual: adjointEquation(d, s)},
@@ -55,7 +59,18 @@ func Reduced(d model.Data, s graph.Solution) System {
 				{Name: "state flux" + on(p, c), Residual: stateFlux(d, s, wall)},
 				{Name: "adjoint flux" + on(p, c), Residual: adjointFlux(d, s, wall)},
 			}
+		} else if !d.MeetsValues() {
+			all.Walls[k] = wallValues(d, s, c)
 		}
+	}
+	if p.Zones != nil {
+		all.Zones = []Term{{Name: "gradient in zones", Residual: zoneGradient(d, s)}}
+	}
+	if p.Zones != nil && p.Kinked() {
+		all.Zones = append(all.Zones, Term{Name: "limits of zones", Residual: complementarity(d, s)})
+	}
+	if p.Sensors != nil {
+		all.Sensors = []Term{{Name: "sensors", Residual: sensorEquation(d, s)}}
 	}
 	if p.Seams != nil {
 		all.FluxJumps = []Term{
@@ -68,6 +83,14 @@ func Reduced(d model.Data, s graph.Solution) System {
 		}
 	}
 	return all
+}
+
+func wallValues(d model.Data, s graph.Solution, c problem.Condition) []Term {
+	p := d.Problem
+	return []Term{
+		{Name: "state boundary" + on(p, c), Residual: s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
+		{Name: "adjoint boundary" + on(p, c), Residual: s.Adjoint},
+	}
 }
 
 func on(p *problem.Problem, c problem.Condition) string {

@@ -27,7 +27,7 @@ func TestResidualsOnAWall(t *testing.T) {
 	d, declare := dataOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "0.5", Diffusion: "2", Velocity: "3, 0", Target: "0", Upper: "7",
 		Walls: "right: flux=5*u - y^3, target=4"})
 	// At (1, 0.5): y = 1.5, ∂y/∂n = 2, p = 0.5, ∂p/∂n = 0.5, and u = 5p/γ = 5.
-	s := d.Controlled(declare("x1^2 + x2"), declare("x1*x2"))
+	s := d.Controlled(graph.Solution{State: declare("x1^2 + x2"), Adjoint: declare("x1*x2")}, nil)
 	k := d.Problem.Stretches[d.Problem.StretchAt(geometry.Point{X1: 1, X2: 0.5})].Condition
 	got := valuesOn(t, d, geometry.Point{X1: 1, X2: 0.5}, geometry.Point{X1: 1}, 0, 0, Full(d, s).Walls[k])
 	want := []float64{2*2 - (5*5 - 1.5*1.5*1.5), 2*0.5 + 3*0.5 + 3*1.5*1.5*0.5 + (1.5 - 4), 0}
@@ -50,7 +50,7 @@ func TestTheRelaxedFluxHasTheSameZeros(t *testing.T) {
 		{"4*x1", "0.25", 0}, {"6*x1", "9", 0}, // u = 2, and u at its bound
 		{"4*x1", "0.5", 0.5 * (4 - 2*(0.1*4+0.9*2))}, {"8*x1", "9", 0.5 * (8 - 6)},
 	} {
-		relaxed := Term{Residual: RelaxedFlux(d, d.Controlled(declare(c.y), declare(c.p)), k, d.Constant(0.1))}
+		relaxed := Term{Residual: RelaxedFlux(d, d.Controlled(graph.Solution{State: declare(c.y), Adjoint: declare(c.p)}, nil), k, d.Constant(0.1))}
 		if got := valuesOn(t, d, x, geometry.Point{X1: 1}, 0, 0, []Term{relaxed}); !near(got[0], c.want) {
 			t.Errorf("%+v: %v", c, got)
 		}
@@ -63,7 +63,7 @@ func TestResidualsOfMaterialsAndRegions(t *testing.T) {
 	pieces := func(left, right string) *graph.Expr {
 		return d.In(good, declare(left)).Add(d.In(1-good, declare(right)))
 	}
-	system := Reduced(d, d.Controlled(pieces("x1^2", "3*x1+x2"), pieces("x1", "x1^3")))
+	system := Reduced(d, d.Controlled(graph.Solution{State: pieces("x1^2", "3*x1+x2"), Adjoint: pieces("x1", "x1^3")}, nil))
 	for x, want := range map[geometry.Point][]float64{
 		{X1: 0.5, X2: 0.25}: {-10*2 - 1, 0},
 		{X1: 1.5, X2: 0.75}: {-1, -2.75*6*1.5 + 3*(5.25-1)},

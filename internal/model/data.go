@@ -29,6 +29,9 @@ func (d Data) Gamma() *graph.Expr {
 	return d.Graph.Gamma()
 }
 
+// Stiffening is the factor by which zones raise γ in the rules of thumb.
+func (d Data) Stiffening() *graph.Expr { return d.Formula(d.Problem.Equivalent.Stiffening()) }
+
 // Param is the k-th parameter.
 func (d Data) Param(k int) *graph.Expr {
 	if r := d.Problem.Params[k]; r.Fixed() {
@@ -41,8 +44,11 @@ func (d Data) Param(k int) *graph.Expr {
 func (d Data) Formula(f *formula.Expr) *graph.Expr { return d.At(graph.Solution{}, f) }
 
 // Controlled adds the γ⁻¹p layer, which solves the gradient equation where the control acts: u = clip(p/γ, u_a, u_b).
-func (d Data) Controlled(y, p *graph.Expr) graph.Solution {
-	s := graph.Solution{State: y, Adjoint: p}
+// Zones have controls of their own instead.
+func (d Data) Controlled(s graph.Solution, zones []ZoneControl) graph.Solution {
+	if zones != nil {
+		return d.zoned(s, zones)
+	}
 	s.Control = d.At(s, d.Problem.Everywhere(d.Problem.ControlLaw(), d.Problem.WallLaw))
 	return s
 }
@@ -73,6 +79,10 @@ func (d Data) named(s graph.Solution, name string) *graph.Expr {
 		return d.Formula(datum.Formula)
 	case name == "gamma":
 		return d.Gamma()
+	case name == problem.Reading: // see AtSensor
+		return d.Graph.Param(len(d.Problem.Params))
+	case name == problem.Weight:
+		return d.Graph.Param(len(d.Problem.Params) + 1)
 	}
 	if k := slices.IndexFunc(d.Problem.Params, func(p problem.Param) bool { return p.Name == name }); k >= 0 {
 		return d.Param(k)

@@ -25,10 +25,13 @@ func (d Data) Paraboloid() *graph.Expr {
 	return x1.Square().Add(x2.Square()).Times(-0.7 * d.Problem.Eigenvalue() / laplacian)
 }
 
+// MeetsValues reports whether some walls are fixed, and the model's form imposes that. With sensors the loss does, as their sources reach the walls.
+func (d Data) MeetsValues() bool { return d.Problem.HasFixed() && d.Problem.Sensors == nil }
+
 // Distance is the paper's distance function D = (x₁²−1)(x₂²−1) on a rectangle, and the torsion function on other domains
-// or where some walls have a flux. If all have, it is 1.
+// or where some walls have a flux. It is 1 if the model meets no wall's value by its form.
 func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
-	if !d.Problem.HasFixed() {
+	if !d.MeetsValues() {
 		return d.Constant(1)
 	}
 	if _, ok := d.Problem.Domain.Rectangle(); ok && !d.Problem.HasFlux() {

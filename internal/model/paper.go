@@ -31,7 +31,10 @@ func (d Data) PlainInputs() []*graph.Expr {
 func (d Data) Full() graph.Solution {
 	out := d.Network(d.PlainInputs(), 3*len(d.Problem.Materials))
 	field := func(k int) *graph.Expr { return d.ByMaterial(func(m int) *graph.Expr { return out[3*m+k] }) }
-	s, u := graph.Solution{State: field(0), Control: field(1), Adjoint: field(2)}, formula.Variable(problem.Control)
+	s, u := d.WithSources(graph.Solution{State: field(0), Control: field(1), Adjoint: field(2)}, d.Gamma(), nil), formula.Variable(problem.Control)
+	if zones := d.ZoneControls(d.Constant(1)); zones != nil {
+		return d.zoned(s, zones)
+	}
 	s.Control = d.At(s, d.Problem.Everywhere(formula.Call(formula.Cond, d.Problem.Acts(), u, formula.Number(0)), func(int) *formula.Expr { return u }))
 	return s
 }
@@ -43,5 +46,6 @@ func (d Data) Reduced(pool *parallel.Pool) graph.Solution {
 	field := func(k int) *graph.Expr {
 		return distance.Mul(d.ByMaterial(func(m int) *graph.Expr { return out[2*m+k] }))
 	}
-	return d.Controlled(d.Extension(pool).Add(field(0)), field(1))
+	s := graph.Solution{State: d.Extension(pool).Add(field(0)), Adjoint: field(1)}
+	return d.Controlled(d.WithSources(s, d.Gamma(), nil), d.ZoneControls(d.Constant(1)))
 }

@@ -58,6 +58,10 @@ func (p *Problem) traceBoundary() *boundary {
 				b.switches = append(b.switches, at.Corner)
 			}
 		}
+		for _, t := range p.zoneEnds(s) {
+			b.panels[i] = overlay(b.panels[i], []Panel{{Span: geometry.Span{Wall: s.Wall, From: t}}})
+			b.switches = append(b.switches, p.Domain.Walls()[s.Wall].CornerAt(t))
+		}
 	}
 	return b
 }

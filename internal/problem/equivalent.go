@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
 )
 
 // An Equivalent compares a problem with one that has w = 1 and its control in all cells, for which the rules of thumb
@@ -13,14 +14,23 @@ import (
 type Equivalent struct {
 	Weight float64 // a typical w
 	Spread float64 // the source that a control of 1 amounts to
-	extent float64 // the area over which it is spread, over the area or length on which the control acts
+	// Floor is added to its γ: zones keep the control from following finer waves, just as such a γ would.
+	Floor float64
+	// Curvature is what the misfit adds to that γ for the finest pattern of zones.
+	Curvature float64
+	extent    float64 // the area over which it is spread, over the area or length on which the control acts
 }
 
 // Gamma is the factor that takes γ to the equivalent problem's.
 func (e Equivalent) Gamma() float64 { return 1 / (e.Weight * e.Spread * e.Spread * e.extent) }
 
+// Stiffening is the factor by which the Floor raises the equivalent γ.
+func (e Equivalent) Stiffening() *formula.Expr {
+	return formula.Template("1 + floor/gamma", map[string]*formula.Expr{"floor": formula.Number(e.Floor / e.Gamma()), "gamma": formula.Variable("gamma")})
+}
+
 func (p *Problem) findEquivalent() error {
-	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{1, 1, 1}
+	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, extent: 1}
 	patch := inradius * inradius / 4
 	if w, ok := in.bound.Observe.Formula.Constant(); ok {
 		e.Weight = w
@@ -49,8 +59,27 @@ func (p *Problem) findEquivalent() error {
 		e.extent = max(1, patch/in.Lumped().Support)
 		e.Spread = 1 / e.extent
 	}
+	if p.Zones != nil {
+		slowest := max(p.Eigenvalue(), in.Cooling())
+		low, high := in.Typical().Gain(slowest), in.Typical().Gain(slowest+in.zoneEigenvalue())
+		e.Floor, e.Curvature = 1/(low*high), 1/(high*high)
+	}
 	p.Equivalent = e
 	return nil
+}
+
+// zoneEigenvalue is that of −Δ on the finest wave that the zones can follow.
+func (in *Instance) zoneEigenvalue() float64 {
+	var corners []geometry.Point
+	for _, z := range in.Zones {
+		corners = append(corners, z.Box.Min, z.Box.Max)
+	}
+	n, size := float64(len(in.Zones)), geometry.BoxAround(corners...).Size()
+	spacing := max(math.Sqrt(size.X1*size.X2/n), max(size.X1, size.X2)/n)
+	if in.WallControl() {
+		spacing = in.Lumped().Support / n
+	}
+	return (n - 1) / n * math.Pow(math.Pi/spacing, 2)
 }
 
 // Biot is how much better a stretch with a flux passes heat than its material does over the inradius.

@@ -32,6 +32,7 @@ type Instance struct {
 	typical      func() Coefficients
 	lumped       func() *Lumped
 	baseState    func() float64
+	borders      func() []geometry.Arc
 }
 
 // Interface is a curve, the zero set of Level, along which data jump or have a kink.
@@ -52,7 +53,7 @@ func (p *Problem) At(c Case) *Instance {
 		boundary: sync.OnceValue(bound.traceBoundary),
 		spots:    sync.OnceValue(bound.findSpots),
 	}
-	in.lumped = sync.OnceValue(in.lump)
+	in.lumped, in.borders = sync.OnceValue(in.lump), sync.OnceValue(in.findBorders)
 	in.Boundary, in.baseState = in.boundaryAt, func() float64 { return in.boundary().mean }
 	if !p.HasFixed() {
 		in.baseState = sync.OnceValue(func() float64 { return in.Lumped().State() })

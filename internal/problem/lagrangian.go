@@ -141,7 +141,7 @@ func (l Lagrangian) FreeControl() *formula.Expr {
 // ControlLaw is the control in the cells: a formula in the adjoint, the coordinates, γ and the parameters. It is 0 where the control does not act.
 // With zones it is the law of a control that could vary in them: see ZoneLaw.
 func (p *Problem) ControlLaw() *formula.Expr {
-	return formula.Call(formula.Cond, p.Acts(), p.projected(p.Lagrangian().FreeControl()), formula.Number(0))
+	return formula.Call(formula.Cond, p.Acts(), p.projected(p.Lagrangian().FreeControl(), formula.Number(1)), formula.Number(0))
 }
 
 // Acts is 1 where the control acts in the cells.
@@ -154,10 +154,15 @@ func (p *Problem) Acts() *formula.Expr {
 
 // WallLaw is the control on the stretches of one condition. It depends on the state too if the flux's factor of u does.
 func (p *Problem) WallLaw(condition int) *formula.Expr {
+	return p.RelaxedWallLaw(condition, formula.Number(1))
+}
+
+// RelaxedWallLaw is WallLaw with a share of β.
+func (p *Problem) RelaxedWallLaw(condition int, share *formula.Expr) *formula.Expr {
 	if !p.Conditions[condition].Controlled() {
 		return formula.Number(0)
 	}
-	u := p.projected(p.WallLagrangian(condition).FreeControl())
+	u := p.projected(p.WallLagrangian(condition).FreeControl(), share)
 	if gain := p.OnWalls(p.Conditions[condition].Flux.Formula.Derivative(Control)); p.Bounded() && spatial(gain) && !gain.Uses(State) {
 		u = formula.Call(formula.Cond, gain, u, formula.Number(0)) // a bound does not hold where the control does not act
 	}
@@ -187,9 +192,9 @@ func (p *Problem) ZoneLaw(zone int) *formula.Expr {
 	return p.Proximal(p.Lagrangian().FreeControl(), p.unknowns()["gamma"], p.Zones[zone].Lower, p.Zones[zone].Upper)
 }
 
-// projected takes the free control to the admissible one.
-func (p *Problem) projected(u *formula.Expr) *formula.Expr {
-	return p.Proximal(u, p.unknowns()["gamma"], p.OnWalls(p.Lower.Formula), p.OnWalls(p.Upper.Formula))
+// projected takes the free control to the admissible one, with a share of β.
+func (p *Problem) projected(u, share *formula.Expr) *formula.Expr {
+	return p.Proximal(u, formula.Call(formula.Div, p.unknowns()["gamma"], share), p.OnWalls(p.Lower.Formula), p.OnWalls(p.Upper.Formula))
 }
 
 // Proximal returns the u between the bounds that minimises curvature (u − v)²/2 + β|u|. Either bound may be nil.

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"slices"
 
 	"pinnoc/internal/problem/formula"
@@ -36,6 +37,7 @@ type Condition struct {
 	Name                string // of its walls, as typed
 	Value, Flux, Target Field
 	Zoning              Field // if zones divide the controlled walls: the number of the zone, from 1, or 0 where the factor of u is
+	gain                Field // that factor without the zones
 }
 
 // Fixed reports whether the state's value is given.
@@ -56,10 +58,7 @@ func (c Condition) data() (all []*formula.Expr) {
 		all = append(all, c.Target.Formula)
 	}
 	if flux := c.Flux.Formula; flux != nil {
-		all = append(all, flux.Bind(map[string]float64{Control: 0}), flux.Derivative(Control))
-	}
-	if c.Zoning.Formula != nil {
-		all = append(all, c.Zoning.Formula)
+		all = append(all, flux.Bind(map[string]float64{Control: 0}), cmp.Or(c.gain.Formula, flux.Derivative(Control)))
 	}
 	return all
 }
@@ -81,6 +80,9 @@ func (l *Layout) HasFixed() bool { return slices.ContainsFunc(l.Conditions, Cond
 
 // HasFlux reports whether some wall has a flux.
 func (l *Layout) HasFlux() bool { return slices.ContainsFunc(l.Conditions, Condition.Free) }
+
+// HasCurveTerms reports whether the default solver's loss has terms on walls or seams.
+func (l *Layout) HasCurveTerms() bool { return l.HasFlux() || l.Seams != nil || l.Sensors != nil }
 
 // WallControl reports whether the control acts on walls, and so nowhere else.
 func (l *Layout) WallControl() bool { return slices.ContainsFunc(l.Conditions, Condition.Controlled) }
@@ -156,7 +158,7 @@ func (l Layout) bind(values map[string]float64) Layout {
 func (l *Layout) wallFields() (all []*Field) {
 	for i := range l.Conditions {
 		c := &l.Conditions[i]
-		all = append(all, &c.Value, &c.Flux, &c.Target, &c.Zoning)
+		all = append(all, &c.Value, &c.Flux, &c.Target, &c.Zoning, &c.gain)
 	}
 	return slices.DeleteFunc(all, func(f *Field) bool { return f.Formula == nil })
 }

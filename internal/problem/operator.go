@@ -128,7 +128,7 @@ func (p *Problem) average(e *formula.Expr) *formula.Expr {
 func (m MeanOperator) apply(rule string, lambda *formula.Expr) *formula.Expr {
 	meanings := map[string]*formula.Expr{"κ": m.diffusion, "b": m.speed, "c_y": m.reaction, "λ": lambda, "gamma": formula.Variable("gamma")}
 	if m.problem != nil {
-		meanings["ρ"], meanings["gamma"] = formula.Number(m.problem.Domain.Inradius()), meanings["gamma"].Times(m.problem.Equivalent.Gamma())
+		meanings["ρ"], meanings["gamma"] = formula.Number(m.problem.Domain.Inradius()), meanings["gamma"].Times(m.problem.Equivalent.Gamma()).Minus(-m.problem.Equivalent.Floor)
 	}
 	return formula.Template(rule, meanings)
 }

@@ -28,26 +28,37 @@ func (p *Problem) ruleOn(where *formula.Expr) (r Rule) {
 	if !p.WallControl() {
 		return newSlicer(p, where).rule()
 	}
-	const panels = 32 // on a whole stretch
-	for _, s := range p.Stretches {
-		c := p.Conditions[s.Condition]
-		if !c.Controlled() {
-			continue
-		}
-		f := p.newProfile(s.Span, where)
-		ends := []float64{s.From, s.To}
-		for _, gap := range f.gaps {
-			ends = append(ends, gap.At(0.5))
-		}
-		for part := range pieces(ends, (s.To-s.From)/panels) {
-			if f.at(part.linear(0.5)) != 0 && part.width()*f.wall.Length() > p.Domain.Resolution() {
-				for q, node := range gauss.nodes {
-					r.add(f.wall.At(part.linear(node)), gauss.weights[q]*part.width()*f.wall.Length())
-				}
+	const panels = 16
+	for _, s := range p.spansOf(where) {
+		arc := p.Domain.Arc(s)
+		for part := range pieces([]float64{0, 1}, 1.0/panels) {
+			for q, node := range gauss.nodes {
+				r.add(arc.At(part.linear(node)), gauss.weights[q]*part.width()*arc.Length())
 			}
 		}
 	}
 	return r
+}
+
+// spansOf returns the parts of the controlled stretches on which a condition holds.
+func (p *Problem) spansOf(where *formula.Expr) (spans []geometry.Span) {
+	for _, s := range p.Stretches {
+		if !p.Conditions[s.Condition].Controlled() {
+			continue
+		}
+		f, ends := p.newProfile(s.Span, where), []float64{s.From, s.To}
+		for _, gap := range f.gaps {
+			if f.inner(gap) {
+				ends = append(ends, gap.At(0.5))
+			}
+		}
+		for part := range pieces(ends, 1) {
+			if f.at(part.linear(0.5)) != 0 && part.width()*f.wall.Length() > p.Domain.Resolution() {
+				spans = append(spans, geometry.Span{Wall: s.Wall, From: part.Low, To: part.High})
+			}
+		}
+	}
+	return spans
 }
 
 // pieces yields the ranges between the ends, each cut evenly so that none is over the longest.

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -27,7 +28,8 @@ type Zone struct {
 	Box          geometry.Box  // round it
 	Lower, Upper *formula.Expr // the tightest values of the bounds in it, in γ and the parameters; nil for none
 
-	rule func() Rule
+	rule  func() Rule
+	spans []geometry.Span // of the walls, if it lies on them
 }
 
 // Rule is an accurate quadrature on the zone, of some thousand points.
@@ -78,6 +80,7 @@ func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
 	}
 	for k, c := range p.Conditions {
 		if c.Controlled() {
+			p.Conditions[k].gain.Formula = c.Flux.Formula.Derivative(Control)
 			acting := formula.Call(formula.Cond, zoning, c.Flux.Formula.Derivative(Control), formula.Number(0))
 			p.Conditions[k].Flux.Formula, p.Conditions[k].Zoning.Formula = withGain(c.Flux.Formula, acting), zoning
 		}
@@ -110,7 +113,7 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	case p.WallControl() && len(z.Rule().Points) == 0:
 		return nil, errors.New("it is empty: a flux in PINN_WALLS has u, so zones divide those walls, and its condition holds on no part of them")
 	case p.WallControl():
-		z.Inside = z.Rule().Points[len(z.Rule().Points)/2]
+		z.spans, z.Inside = p.spansOf(z.Where), z.Rule().Points[len(z.Rule().Points)/2]
 	case r.clearlyIn(z.Where, centre):
 		z.Inside = centre
 	default:
@@ -136,7 +139,7 @@ func (p *Problem) requireApart() error {
 	for i, a := range p.Zones {
 		for _, b := range p.Zones[:i] {
 			shared := min(min(a.Box.Max.X1, b.Box.Max.X1)-max(a.Box.Min.X1, b.Box.Min.X1), min(a.Box.Max.X2, b.Box.Max.X2)-max(a.Box.Min.X2, b.Box.Min.X2))
-			if shared < p.Domain.Resolution() && !p.WallControl() || shared < 0 {
+			if shared < p.Domain.Resolution() && !p.WallControl() || p.WallControl() && !slices.ContainsFunc(a.spans, b.meets) {
 				continue
 			}
 			if both := p.ruleOn(formula.Call(formula.And, a.Where, b.Where)); len(both.Points) > 0 && both.Size() > 1e-6*min(a.Rule().Size(), b.Rule().Size()) {
@@ -146,6 +149,13 @@ func (p *Problem) requireApart() error {
 		}
 	}
 	return nil
+}
+
+// meets reports whether a zone on walls has more than a point in common with a span.
+func (z Zone) meets(s geometry.Span) bool {
+	return slices.ContainsFunc(z.spans, func(own geometry.Span) bool {
+		return own.Wall == s.Wall && min(own.To, s.To)-max(own.From, s.From) > 1e-9
+	})
 }
 
 // boundZones finds each zone's bounds.
@@ -211,6 +221,27 @@ func (p *Problem) summit(z Zone, f Func) geometry.Point {
 		}
 	}
 	return best
+}
+
+// zoneEnds returns the values of a wall's parameter at which zones end within a stretch.
+func (l *Layout) zoneEnds(s Stretch) (ends []float64) {
+	near := l.domain.Resolution() / l.domain.Walls()[s.Wall].Length()
+	for _, z := range l.Zones {
+		for _, span := range z.spans {
+			for _, t := range [...]float64{span.From, span.To} {
+				if span.Wall == s.Wall && s.From+near < t && t < s.To-near {
+					ends = append(ends, t)
+				}
+			}
+		}
+	}
+	slices.Sort(ends)
+	return slices.CompactFunc(ends, func(a, b float64) bool { return math.Abs(a-b) < near })
+}
+
+// ZoneNumber is that of the zone, in the cells or on a controlled wall, from 1. It is 0 elsewhere.
+func (p *Problem) ZoneNumber() *formula.Expr {
+	return p.Everywhere(p.OnWalls(cmp.Or(p.Zoning.Formula, formula.Number(0))), func(k int) *formula.Expr { return p.OnWalls(p.Conditions[k].Zoning.Formula) })
 }
 
 // zonesUnderstood lists the zones' names and conditions.

@@ -1,11 +1,14 @@
 package train
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // gammaMargin widens the trained range of γ at both ends, where a family is least accurate.
@@ -18,13 +21,24 @@ const mostHardStrata, hardReach = 8, 1.0 / 32
 type caseBox struct {
 	problem   *problem.Problem
 	low, high []float64
-	gamma     float64        // if positive, the γ of every case
-	only      *problem.Case  // if set, the one case, and the box has no extent
-	hard      []problem.Case // near which to draw more densely
+	gamma     float64            // if positive, the γ of every case
+	only      *problem.Case      // if set, the one case, and the box has no extent
+	hard      []problem.Case     // near which to draw more densely
+	densities map[string]density // by the case, as each takes a search of the data
 }
 
 func allCases(p *problem.Problem) caseBox {
-	return caseBox{problem: p, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying())}
+	return caseBox{problem: p, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying()), densities: map[string]density{}}
+}
+
+type density = func(x geometry.Point, radius float64) float64
+
+func (b caseBox) density(c problem.Case) density {
+	key := fmt.Sprint(c)
+	if b.densities[key] == nil {
+		b.densities[key] = recipe.Density(b.problem.At(c))
+	}
+	return b.densities[key]
 }
 
 func (b caseBox) at(gamma float64) caseBox {
@@ -67,7 +81,9 @@ func CanLearn(t problem.Transition) bool {
 }
 
 // single returns the box of the middle case alone.
-func (b caseBox) single() caseBox { return caseBox{problem: b.problem, only: new(b.middle())} }
+func (b caseBox) single() caseBox {
+	return caseBox{problem: b.problem, only: new(b.middle()), densities: b.densities}
+}
 
 // around returns the small box round a case. It undoes what caseAt does.
 func (b caseBox) around(c problem.Case) caseBox {

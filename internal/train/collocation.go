@@ -29,6 +29,7 @@ type group struct {
 	part   int
 	points graph.Points // their weights sum to 1
 	terms  []string
+	run    int // if not 0, each residual is a sum over so many blocks of points
 }
 
 // gammaSamples are n values evenly spaced in log γ, ends included.
@@ -80,11 +81,15 @@ func (s *system) collocate(state *State, stream int) (groups []group) {
 	rng := random(s.plan.Seed, stream, state.Round.Draw)
 	for i, part := range s.parts {
 		draw := part.sample(state.Points, part.guide(s.pool, state.Hidden, state.Round.Start), rng)
+		run := 0
+		if part.measure == problem.Zones {
+			run = tilesOfZone(s.cases.problem, state.Points)
+		}
 		if s.plan.GammaSamples == 0 {
-			groups = append(groups, group{i, draw(s.cases), part.names})
+			groups = append(groups, group{i, draw(s.cases), part.names, run})
 		}
 		for _, gamma := range gammaSamples(s.cases.problem, s.plan.GammaSamples) {
-			g := group{part: i, points: draw(s.cases.at(gamma))}
+			g := group{part: i, points: draw(s.cases.at(gamma)), run: run}
 			for _, name := range part.names {
 				g.terms = append(g.terms, fmt.Sprintf("%s γ=%.4g", name, gamma))
 			}

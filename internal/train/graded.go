@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -26,7 +25,7 @@ func graded(cases caseBox, curves []curve, n int, residuals guide, rng *rand.Ran
 	c := cover{domain: cases.problem.Domain, rng: rng}
 	strata := cases.strata(min(mostStrata, n/128/max(1, len(curves)/8)))
 	for _, box := range append(strata, cases.hardStrata(min(mostHardStrata, len(strata)/2))...) {
-		s := &stratum{box, recipe.Density(box.problem.At(box.middle()))}
+		s := &stratum{box, cases.density(box.middle())}
 		for i := range curves {
 			c.add(cell{stratum: s, curve: &curves[i], centre: geometry.Point{X1: 0.5}, size: geometry.Point{X1: 1}})
 		}
@@ -84,7 +83,7 @@ type cover struct {
 
 type stratum struct {
 	cases     caseBox
-	densityAt func(x geometry.Point, radius float64) float64
+	densityAt density
 }
 
 // A cell is a box that overlaps the domain, with a random point and the area of the overlap.

@@ -93,12 +93,12 @@ func (g growth) growPoints(n int) bool {
 func (g growth) widen() bool {
 	s := g.state
 	narrow := s.model().Shape()
-	wide := narrow
-	wide.Hidden = nil
+	var hidden []int
 	for _, w := range s.Hidden {
-		wide.Hidden = append(wide.Hidden, w*4/3+1)
+		hidden = append(hidden, w*4/3+1)
 	}
-	if !g.plan.growWidth || wide.Size() > mostGrownParameters || !g.plan.growPoints && wide.Size() > s.Points*g.plan.groups() {
+	wide := narrow.WithHidden(hidden)
+	if !g.plan.growWidth || wide.Shape.Size() > mostGrownParameters || wide.Size() > maxNewtonParameters || !g.plan.growPoints && wide.Size() > s.Points*g.plan.groups() {
 		return false
 	}
 	s.Hidden, s.Theta = wide.Hidden, narrow.Widen(s.Theta, wide.Hidden, random(g.plan.Seed, weightStream, s.Round.Draw+1))

@@ -17,15 +17,15 @@ const (
 // Check refuses, before any work, a method that is too large for any form of model.
 func Check(p *problem.Problem, m Method) error {
 	all := planFor(Job{Problem: p, Method: m})
-	return all.fits(network.Shape{Inputs: 2, Hidden: all.Hidden, Outputs: 2}, maxAllPoints)
+	return all.fits(network.Shape{Inputs: 2, Hidden: all.Hidden, Outputs: 2}.Size(), maxAllPoints)
 }
 
-func (p plan) fits(shape network.Shape, mostPoints int) error {
+func (p plan) fits(parameters, mostPoints int) error {
 	if n := p.Points * p.groups(); n > mostPoints {
 		return refuse(TooManyPoints, "cannot train on %d points, as this problem and method take at most %d", n, mostPoints)
 	}
-	if p.NewtonSteps > 0 && shape.Size() > maxNewtonParameters {
-		return refuse(TooManyParameters, "cannot train %d or more parameters, as Gauss–Newton steps take at most %d", shape.Size(), maxNewtonParameters)
+	if p.NewtonSteps > 0 && parameters > maxNewtonParameters {
+		return refuse(TooManyParameters, "cannot train %d or more parameters, as Gauss–Newton steps take at most %d", parameters, maxNewtonParameters)
 	}
 	return nil
 }

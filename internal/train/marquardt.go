@@ -22,7 +22,8 @@ type marquardt struct {
 	ctx    context.Context // cuts a step short, whose result is then of no use
 	lambda []float64
 	normal *dense.Normal
-	tests  []graph.Hoisted[float64] // for each block; nil unless the state residual has moments
+	tests  []graph.Hoisted[float64] // for each block, or nil for those without; nil unless the state residual has moments
+	tested []float64                // the weights of the moments of the first residuals
 	seeds  [][]float64              // for each block
 }
 
@@ -55,12 +56,12 @@ type trial struct {
 // try evaluates θ + δ, and returns J(θ)ᵀ r(θ + δ) as well.
 func (m *marquardt) try(theta, delta []float64) (trial, []float64) {
 	moved := plus(theta, 1, delta)
-	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
+	m.each(func(machine machine[float64], index int, c *chunk[float64]) {
 		m.seeds[index] = append(m.seeds[index][:0], machine.Values(moved, m.blocks[index].hoisted)...)
 		m.addSquares(c, m.seeds[index])
 	})
 	losses, moments := m.sumTerms(make([]float64, len(m.counts))), m.moments(m.seeds)
-	m.each(func(machine *graph.Machine[float64], index int, c *chunk[float64]) {
+	m.each(func(machine machine[float64], index int, c *chunk[float64]) {
 		b, r := m.blocks[index], m.seeds[index]
 		for k, lambda := range m.lambda[b.first:b.last] {
 			floats.Scale(lambda, r[k*graph.Block:][:graph.Block])

@@ -9,16 +9,16 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/kernel"
-	"pinnoc/internal/compute/network"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem"
 )
 
 // An objective is the loss Σ λₖ Lₖ on fixed points, for a network of fixed shape.
 type objective[T kernel.Float] struct {
 	pool     *parallel.Pool
 	kernels  *kernel.Set[T]
-	size     int                   // of θ
-	machines [][]*graph.Machine[T] // for each part and worker
+	size     int            // of θ
+	machines [][]machine[T] // for each part and worker
 	blocks   []block[T]
 	chunks   []chunk[T]
 	counts   []int     // of each term's points
@@ -41,11 +41,19 @@ type chunk[T kernel.Float] struct {
 	sums     []float64
 }
 
-func newObjective[T kernel.Float](s *system, groups []group, shape network.Shape, abandoned *atomic.Bool) *objective[T] {
+func newObjective[T kernel.Float](s *system, groups []group, shape graph.Shape, abandoned *atomic.Bool) *objective[T] {
 	pool, parts := s.pool, s.parts
 	o := &objective[T]{pool: pool, kernels: kernel.For[T](), size: shape.Size(), abandoned: abandoned}
 	for _, p := range parts {
-		o.machines = append(o.machines, graph.NewMachines[T](pool, p.program, shape.Hidden))
+		var machines []machine[T]
+		for _, m := range graph.NewMachines[T](pool, p.program, shape.Hidden) {
+			if p.measure == problem.Zones {
+				machines = append(machines, newSummer(m, p.program.Hoists(), len(p.names), o.size))
+			} else {
+				machines = append(machines, m)
+			}
+		}
+		o.machines = append(o.machines, machines)
 	}
 	total := 0
 	for _, g := range groups {
@@ -54,8 +62,12 @@ func newObjective[T kernel.Float](s *system, groups []group, shape network.Shape
 	length := max(int(math.Ceil(math.Sqrt(float64(total))/4)), 8*total*o.size/maxChunkBytes)
 	for _, g := range groups {
 		start, first := len(o.blocks), len(o.counts)
-		o.counts = append(o.counts, slices.Repeat([]int{g.points.Len()}, len(g.terms))...)
-		for _, hoisted := range graph.Hoist[T](pool, parts[g.part].program, g.points) {
+		blocks, count, length := graph.Hoist[T](pool, parts[g.part].program, g.points), g.points.Len(), length
+		if g.run > 0 {
+			blocks, count, length = joinRuns(blocks, g.run), len(blocks)/g.run, 1
+		}
+		o.counts = append(o.counts, slices.Repeat([]int{count}, len(g.terms))...)
+		for _, hoisted := range blocks {
 			o.blocks = append(o.blocks, block[T]{hoisted, g.part, first, len(o.counts)})
 		}
 		for from := start; from < len(o.blocks); from += length {
@@ -67,7 +79,7 @@ func newObjective[T kernel.Float](s *system, groups []group, shape network.Shape
 }
 
 // each visits every block, with its worker's machine and its chunk, whose sums start at zero.
-func (o *objective[T]) each(visit func(m *graph.Machine[T], index int, c *chunk[T])) {
+func (o *objective[T]) each(visit func(m machine[T], index int, c *chunk[T])) {
 	o.pool.For(len(o.chunks), func(worker, i int) {
 		c := &o.chunks[i]
 		clear(c.gradient)
@@ -106,13 +118,13 @@ func (o *objective[T]) sumGradients(gradient []T) {
 
 // evaluate sets the losses at θ.
 func (o *objective[T]) evaluate(theta []T) []float64 {
-	o.each(func(m *graph.Machine[T], b int, c *chunk[T]) { o.addSquares(c, m.Values(theta, o.blocks[b].hoisted)) })
+	o.each(func(m machine[T], b int, c *chunk[T]) { o.addSquares(c, m.Values(theta, o.blocks[b].hoisted)) })
 	return o.sumTerms(o.losses)
 }
 
 // gradient sets the losses at θ, and writes the gradient of their weighted sum to dst, which is padded.
 func (o *objective[T]) gradient(theta []T, lambda []float64, dst []T) []float64 {
-	o.each(func(m *graph.Machine[T], index int, c *chunk[T]) {
+	o.each(func(m machine[T], index int, c *chunk[T]) {
 		b := &o.blocks[index]
 		o.addSquares(c, m.Gradient(theta, b.hoisted, lambda[b.first:b.last], c.gradient))
 	})
@@ -144,7 +156,7 @@ func (t terms[T]) gradients() [][]float64 {
 	for k := range t.residuals() {
 		alone := make([]float64, k+1)
 		alone[k] = 1
-		t.each(func(m *graph.Machine[T], index int, c *chunk[T]) {
+		t.each(func(m machine[T], index int, c *chunk[T]) {
 			if k < len(c.sums) {
 				m.Gradient(t.theta, t.blocks[index].hoisted, alone, c.gradient)
 			}
@@ -167,7 +179,7 @@ func (t terms[T]) gradients() [][]float64 {
 
 // Traces are those of the neural tangent kernel's blocks, with the residuals' factor 1/√m undone.
 func (t terms[T]) Traces() []float64 {
-	t.each(func(m *graph.Machine[T], index int, c *chunk[T]) {
+	t.each(func(m machine[T], index int, c *chunk[T]) {
 		for i, v := range m.RowNorms(t.theta, t.blocks[index].hoisted) {
 			c.sums[i/graph.Block] += float64(v)
 		}

@@ -67,7 +67,7 @@ func planFor(job Job) plan {
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
 		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
-	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasFlux() || p.Seams != nil) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
+	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
 		// Random outputs have huge residuals in a good conductor, and Adam would flatten the hidden layers to be rid of them.
 		epochs, all.silentStart = 0, true
 	case all.NewtonSteps > 0:
@@ -94,7 +94,7 @@ func planFor(job Job) plan {
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
 	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.NumVarying())
-	if p.Bounded() {
+	if p.Kinked() {
 		width += 2
 	}
 	return int(min(width, 32))

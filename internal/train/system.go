@@ -22,10 +22,11 @@ type part struct {
 
 // A system is the optimality system as training sees it: its parts, and what decides their points.
 type system struct {
-	parts []part
-	plan  plan
-	cases caseBox
-	pool  *parallel.Pool
+	parts  []part
+	plan   plan
+	cases  caseBox
+	pool   *parallel.Pool
+	tested []float64 // the weights of the first residuals' moments
 }
 
 // deriveAnsatz builds the form of a new model.
@@ -58,10 +59,13 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		cells, along = gradedCells(m.recipe()), gradedCurves
 	}
 	var tests []*graph.Expr
-	if m.System == Balanced && (p.Bounded() || p.Uncoupled() || p.HasFlux() || p.Seams != nil) {
-		tests = losses.StateTests(d, m.recipe().Envelope(d))
+	if m.System == Balanced && (p.Kinked() || p.Uncoupled() || p.HasCurveTerms()) {
+		tests = losses.Tests(d, m.recipe().Envelope(d))
 	}
-	s := &system{plan: m, cases: allCases(p), pool: job.Pool}
+	s := &system{plan: m, cases: allCases(p), pool: job.Pool, tested: declared.Moments}
+	if s.tested == nil {
+		s.tested = []float64{1}
+	}
 	s.cases.hard = job.Hard
 	err := s.add(part{measure: problem.Cells, sample: cells}, declared.Interior, tests)
 
@@ -79,7 +83,9 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		addCurves(problem.Walls, walls[k], terms)
 	}
 	addCurves(problem.Seams, seams, declared.FluxJumps)
-	addCurves(problem.Seams, seams, declared.ValueJumps) // last, as it has no tests
+	addCurves(problem.Seams, seams, declared.ValueJumps)
+	err = errors.Join(err, s.add(part{measure: problem.Sensors, sample: sensorPoints(p)}, declared.Sensors, nil))
+	err = errors.Join(err, s.add(part{measure: problem.Zones, sample: zoneRuns(p)}, declared.Zones, nil))
 	return s, err
 }
 
@@ -100,7 +106,13 @@ func (s *system) add(p part, terms []losses.Term, tests []*graph.Expr) (err erro
 			return err
 		}
 	}
-	p.program, err = graph.CompileResiduals(losses.Weighted(terms)...)
+	residuals := losses.Weighted(terms)
+	if p.measure == problem.Zones { // whose points are summed before they are squared
+		for k, t := range terms {
+			residuals[k] = t.Residual.Mul(t.Residual.Graph().Weight())
+		}
+	}
+	p.program, err = graph.CompileResiduals(residuals...)
 	s.parts = append(s.parts, p)
 	return err
 }

@@ -97,7 +97,7 @@ func (t *trainer) begin() (err error) {
 		}
 	}
 	s.Best = s.model()
-	if err := t.plan.fits(s.Best.Shape(), t.system.mostPoints()); err != nil {
+	if err := t.plan.fits(len(s.Theta), t.system.mostPoints()); err != nil {
 		return err
 	}
 	t.nameTerms()
@@ -116,8 +116,8 @@ func (t *trainer) nameTerms() {
 // adopt takes over a saved model's parameters, and widens its network if the method asks for that.
 func (t *trainer) adopt(saved graph.Model) error {
 	s, from := t.state, saved.Shape()
-	if to := s.model().Shape(); from.Inputs != to.Inputs || from.Outputs != to.Outputs {
-		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d",
+	if to := s.model().Shape(); !from.Like(to) {
+		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d, and the same number of zones and sensors",
 			from.Inputs, from.Outputs, to.Inputs, to.Outputs)
 	}
 	if t.Method.Hidden == nil {
@@ -204,9 +204,11 @@ func (t *trainer) marquardt() *marquardt {
 	groups := t.system.collocate(t.state, pointStream)
 	o := objectiveOn[float64](t, groups)
 	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, normal: dense.NewNormal(t.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
+	m.tested = t.system.tested
 	for _, g := range groups {
 		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
-			m.tests = append(m.tests, graph.Hoist[float64](t.Pool, tests, g.points)...)
+			first := slices.IndexFunc(o.blocks, func(b block[float64]) bool { return b.part == g.part })
+			m.tests = slices.Concat(m.tests, make([]graph.Hoisted[float64], first-len(m.tests)), graph.Hoist[float64](t.Pool, tests, g.points))
 		}
 	}
 	return m

@@ -6,21 +6,45 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
-// smoothBounds are those that have free boundary shapes.
-func (rec *Recipe) smoothBounds() []*formula.Expr {
-	return slices.DeleteFunc([]*formula.Expr{rec.problem.Lower.Formula, rec.problem.Upper.Formula}, func(f *formula.Expr) bool {
-		return f == nil || len(f.Interfaces()) > 0
-	})
+// mostShapedSensors is the number beyond which a model has no free boundary shapes, as they would make its graph too large.
+const mostShapedSensors = 256
+
+// kinks are the values of p/γ at which the control law has one, in ascending order, but for those of bounds that are not smooth.
+func (rec *Recipe) kinks() (kinks []*formula.Expr) {
+	p := rec.problem
+	if p.Zones != nil || len(p.Sensors) > mostShapedSensors {
+		return nil
+	}
+	lower, upper := p.Lower.Formula, p.Upper.Formula
+	negative, positive := lower == nil || p.Enclose(lower).Low < 0, upper == nil || p.Enclose(upper).High > 0
+	// The threshold lies between p/γ and any control but 0.
+	add := func(u *formula.Expr, above bool) {
+		threshold := formula.Call(formula.Div, p.Sparsity.Formula, formula.Variable("gamma"))
+		if !above {
+			threshold = threshold.Times(-1)
+		}
+		if u != nil && len(u.Interfaces()) == 0 {
+			kinks = append(kinks, formula.Call(formula.Add, u, threshold))
+		}
+	}
+	add(lower, !negative)
+	if p.Sparse() && negative && positive {
+		add(formula.Number(0), false)
+		add(formula.Number(0), true)
+	}
+	add(upper, positive)
+	return kinks
 }
 
 // freeBoundaryOutputs is the number of outputs that freeBoundaries takes: one for each bound, and on walls one for their slope.
 func (rec *Recipe) freeBoundaryOutputs() int {
-	n := len(rec.smoothBounds())
+	n := len(rec.kinks())
 	if n > 0 && rec.problem.WallControl() {
 		n++
 	}
@@ -32,22 +56,42 @@ func (rec *Recipe) freeBoundaryOutputs() int {
 // active set, and they vanish on the fixed walls with it. size is that of p/γ.
 func (rec onGraph) freeBoundaries(p, size *graph.Expr, outputs []*graph.Expr) (shapes []*graph.Expr) {
 	kink := func(t *graph.Expr) *graph.Expr { return t.Square().Mul(t.Abs()) }
-	if rec.problem.WallControl() && len(outputs) > 0 {
+	switch {
+	case len(outputs) == 0:
+	case rec.problem.WallControl():
 		p, size = p.Times(rec.wallGain()), size.Times(math.Abs(rec.wallGain()))
 		kink = fluxKink(rec.depth().Mul(outputs[len(outputs)-1].Exp()))
+	case rec.problem.Sparse(): // the kinks are many and near each other, so each shape keeps to its own
+		size = size.Times(0.25)
+		kink = func(t *graph.Expr) *graph.Expr {
+			return t.Square().Mul(t.Abs()).Mul(t.Square().Neg().Plus(1)).Times(0.12)
+		}
 	}
 	var bounds []*graph.Expr
-	for _, f := range rec.smoothBounds() {
+	for _, f := range rec.kinks() {
 		bound := rec.Formula(f).Div(size)
 		at := func(u *graph.Expr) *graph.Expr { return kink(u.Sub(bound).Tanh()) }
 		bounds, shapes = append(bounds, bound), append(shapes, at(p.Div(rec.Gamma().Mul(size))).Sub(at(rec.Constant(0))))
 	}
-	if len(shapes) == 2 {
-		// As the control nears bang-bang the two shapes become alike, and it is their difference that the state needs.
-		gain := bounds[1].Sub(bounds[0]).Square().Plus(1e-12).Inverse().Plus(1).Sqrt()
-		shapes[1] = shapes[1].Sub(shapes[0]).Mul(gain)
+	for k := 1; k < len(shapes); k += 2 {
+		// As the control nears bang-bang two shapes become alike, and it is their difference that the state needs.
+		gain := bounds[k].Sub(bounds[k-1]).Square().Plus(1e-12).Inverse().Plus(1).Sqrt()
+		shapes[k] = shapes[k].Sub(shapes[k-1]).Mul(gain)
+	}
+	for k := range shapes {
+		shapes[k] = shapes[k].Mul(rec.offSensors())
 	}
 	return shapes
+}
+
+// offSensors vanishes as r² at each sensor, where |∇p|² grows as 1/r², and would enter a shape's Laplacian.
+func (rec onGraph) offSensors() *graph.Expr {
+	sum := rec.Constant(0)
+	for _, s := range rec.problem.Sensors {
+		reach := model.SensorSpacing(rec.cases[0].Instance) * 0.3
+		sum = sum.Add(rec.SquaredDistance(s.At).Times(1 / (reach * reach)).Plus(1e-12).Inverse())
+	}
+	return sum.Plus(1).Inverse()
 }
 
 // fluxKink is Re z² log z for z = t + i depth, whose flux through the wall has a kink at t = 0.

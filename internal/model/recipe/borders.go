@@ -88,6 +88,11 @@ func (rec onGraph) potential(a geometry.Arc) *graph.Expr {
 func (rec *Recipe) data(x geometry.Point) []problem.Func {
 	in := rec.cases[0]
 	data := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}
+	if rec.outlines != nil {
+		data = []problem.Func{in.Target, in.Observe}
+	} else if zoning := in.Zoning(); zoning != nil {
+		data = append(data, problem.Field{Formula: zoning}.Func())
+	}
 	for _, y := range [...]float64{in.BaseState(), in.Target(x.X1, x.X2)} {
 		data = append(data, func(x1, x2 float64) float64 { return rec.forcing(x1, x2, y) })
 	}

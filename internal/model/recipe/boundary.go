@@ -54,6 +54,9 @@ func (rec onGraph) boundaryFunctions(pool *parallel.Pool, singular []singularity
 // wallProduct is ∏ tanh(dᵢ/w) over the fixed walls. It suits those whose lines touch the domain nowhere else, and that meet
 // at no more than a right angle: at a wider one, solutions vanish more slowly than it does.
 func (rec onGraph) wallProduct() (*graph.Expr, bool) {
+	if !rec.MeetsValues() {
+		return rec.Constant(1), true
+	}
 	if slices.ContainsFunc(rec.corners, obtuse) {
 		return nil, false
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
@@ -26,6 +27,10 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 			corners = append(corners, geometry.Corner{At: j.At, Angle: math.Pi / (append(j.Exponents(), 2)[0] + 0.01)})
 		}
 	}
+	// The sources leave something to learn at a sensor only beside a wall, or where the control law has a kink.
+	rough := in.Projected() && in.Zones == nil && !in.WallControl()
+	peaks := slices.DeleteFunc(slices.Clone(in.Sensors), func(s problem.Sensor) bool { return !rough && d.Distance(s.At) > model.SensorSpacing(in)/8 })
+	spacing := model.SensorSpacing(in)
 	return func(x geometry.Point, radius float64) float64 {
 		gap := math.Abs(d.Distance(x))
 		for _, i := range in.Interfaces {
@@ -50,7 +55,11 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 			r := max(x.Sub(s.Centre).Norm()-radius, 0)
 			density += area / float64(10+len(spots)) / (r*r + s.Radius*s.Radius)
 		}
-		return density
+		nearest := math.Inf(1)
+		for _, s := range peaks {
+			nearest = min(nearest, x.Sub(s.At).Dot(x.Sub(s.At)))
+		}
+		return density + spacing*spacing/(nearest+radius*radius/2+spacing*spacing/4096)
 	}
 }
 

@@ -43,7 +43,8 @@ func (rec *Recipe) levelSet(level *formula.Expr, c problem.Case) levelSet {
 func (rec *Recipe) findInterfaces() (all []contour) {
 	kappa, b := rec.problem.Coefficients()
 	differentiated := formula.Interfaces(kappa, b[0], b[1])
-	for _, i := range formula.Interfaces(rec.problem.InnerFormulas()...) {
+	provided := func(e *formula.Expr) bool { return rec.outlines != nil && e == rec.problem.Zoning.Formula }
+	for _, i := range formula.Interfaces(slices.DeleteFunc(rec.problem.InnerFormulas(), provided)...) {
 		// The equations hold ∇κ and ∇·b, which jump at a kink.
 		i.Jump = i.Jump || slices.ContainsFunc(differentiated, func(k formula.Interface) bool { return k.Level.String() == i.Level.String() })
 		if i.Level.Uses("y") || len(all) == mostInterfaces {

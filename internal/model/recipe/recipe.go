@@ -27,6 +27,7 @@ type Recipe struct {
 	ridges      []ridge
 	borders     []geometry.Arc
 	hasBorders  bool
+	outlines    [][]geometry.Arc // of the zones, if their potentials are known
 	modes       []mode
 	corners     []geometry.Corner // between fixed walls, where the boundary functions are fitted
 	transitions []problem.Transition
@@ -37,6 +38,7 @@ func For(p *problem.Problem) *Recipe {
 	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
 	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: append(fixedSpots(p), p.ShortStretches()...), transitions: transitions}
 	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
+	rec.outlines = rec.findOutlines()
 	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
 	rec.borders, rec.hasBorders = rec.findBorders()
 	for _, r := range rec.ridges { // whose input serves all along it
@@ -143,10 +145,13 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 		y = y.Add(b.Mul(stateScale).Mul(outputs[2*k]))
 		q = q.Add(b.Mul(adjointScale).Mul(outputs[2*k+1]))
 	}
-	p := d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())
+	zones := d.ZoneControls(on.zoneSize())
+	s := graph.Solution{State: y.Add(on.zoneResponse(pool, zones)), Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
+	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
 	outputs = outputs[2*len(boundary):]
-	for k, shape := range on.freeBoundaries(p, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
-		y = y.Add(shape.Mul(outputs[k].Mul(stateScale)))
+	for k, shape := range on.freeBoundaries(s.Adjoint, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
+		s.State = s.State.Add(shape.Mul(outputs[k].Mul(stateScale)))
 	}
-	return d.Controlled(on.base(pool).Add(y), p)
+	s.State = on.base(pool).Add(s.State)
+	return d.Controlled(s, zones)
 }

@@ -113,7 +113,8 @@ func TestFormFollowsTheProblem(t *testing.T) {
 	} {
 		_, solution, _ := untrained(t, c.Statement)
 		ansatz, err := solution.Ansatz()
-		if inputs, outputs := ansatz.Ends(); err != nil || inputs != c.inputs || outputs != c.outputs {
+		shape := graph.Model{Ansatz: ansatz}.Shape()
+		if inputs, outputs := shape.Inputs, shape.Outputs; err != nil || inputs != c.inputs || outputs != c.outputs {
 			t.Errorf("%+v: %d inputs and %d outputs (%v), want %d and %d", c.Statement, inputs, outputs, err, c.inputs, c.outputs)
 		}
 	}

@@ -15,6 +15,8 @@ type scales struct {
 	state, adjoint *graph.Expr
 	shortfall      *graph.Expr // what q gains where bounds keep the state from its target
 	damping        *graph.Expr // 1 + γλ²
+	gain           *graph.Expr // λ
+	source         float64
 }
 
 // scales solves the problem as if the state operator were multiplication by its gain λ on the first
@@ -25,7 +27,7 @@ func (rec onGraph) scales() scales {
 	if rec.problem.HasFlux() {
 		gain = rec.operator.Gain(max(rec.problem.Eigenvalue(), rec.cases[0].Cooling()))
 	}
-	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()), rec.Formula(gain)
+	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()).Plus(rec.problem.Equivalent.Floor), rec.Formula(gain)
 	target, source, denied := rec.sizes(gain)
 	conducted := 0.0
 	for _, c := range rec.cases {
@@ -33,7 +35,7 @@ func (rec onGraph) scales() scales {
 			conducted += 1.5 * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
 		}
 	}
-	if rec.problem.WallControl() && rec.problem.Bounded() { // which can make up for little of that slope
+	if rec.problem.WallControl() && rec.problem.Kinked() { // which can make up for little of that slope
 		denied += 0.3 * conducted * rec.problem.Value(gain, rec.cases[0].Case)
 	}
 	damping := gamma.Mul(lambda.Square()).Plus(1)
@@ -42,6 +44,8 @@ func (rec onGraph) scales() scales {
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
 		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
 		damping:   damping,
+		gain:      lambda,
+		source:    source,
 	}
 }
 
@@ -49,10 +53,11 @@ func (rec onGraph) scales() scales {
 // is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
 func (rec onGraph) outputScales() (state, adjoint *graph.Expr, headroom float64) {
 	s, e, headroom := rec.scales(), rec.problem.Equivalent, 2.0
-	if rec.problem.HasFlux() || rec.problem.Seams != nil {
+	if rec.problem.HasCurveTerms() {
 		headroom = 6
 	}
-	return s.state.Times(headroom), s.adjoint.Add(s.shortfall).Times(headroom).Times(e.Weight * math.Sqrt(e.Gamma())), headroom
+	threshold := rec.Formula(rec.problem.Sparsity.Formula).Div(rec.Gamma().Sqrt()).Times(headroom) // which q must pass for any control
+	return s.state.Times(headroom), s.adjoint.Add(s.shortfall).Times(headroom).Times(e.Weight * math.Sqrt(e.Gamma())).Mul(rec.Stiffening().Sqrt()).Add(threshold), headroom
 }
 
 // sizes are root mean squares: of the target about the mean boundary value, of
@@ -75,7 +80,7 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 		add := func(x1, x2, weight float64) {
 			t, f := p.Target(x1, x2)-offset, forcing(x1, x2, offset)
 			carried := drift(x1, x2) * swing / rec.domain.Inradius() // about (b − ∇κ)·∇G
-			clip := func(u float64) float64 { return p.Control(x1, x2, p.Instance.Gamma*u) }
+			clip := func(u float64) float64 { return p.Control(x1, x2, p.Instance.Gamma*u+math.Copysign(p.Sparsity, u)) }
 			wanted := lambda*t - f
 			if target += weight * swing * swing; !mixed {
 				target += weight * t * t

@@ -6,6 +6,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/losses"
 )
@@ -27,10 +28,13 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
 			share = 0.2 // outside the window it moves y too, through the control
 		}
+		if p.Zones != nil && p.Sensors == nil {
+			share = 4 // only its smooth part moves them
+		}
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
 	}
 	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
-	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
+	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(d.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
 	divide := func(terms []losses.Term, by ...*graph.Expr) {
 		for k := range terms {
 			terms[k].Residual = terms[k].Residual.Mul(units[k].Mul(by[k]).Inverse())
@@ -41,7 +45,7 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
 	divide(system.Interior, contrast, contrast)
-	system.Interior[0].Source = contrast
+	system.Interior[0].Source, system.Moments = contrast, momentWeights(p)
 
 	// A flux acts as a source in a strip along its curve.
 	strip := on.width.Times(0.25)
@@ -50,9 +54,11 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	}
 	for k, c := range p.Conditions {
 		if c.Fixed() {
+			value := spread(p.ArcsOf(k)).Mul(strip).Div(d.Diffusion()).Times(1.0 / valueJumpWeight)
+			divide(system.Walls[k], value, value)
 			continue
 		}
-		if c.Controlled() && p.Bounded() { // p/γ is far beyond the bounds if √γ λ is small
+		if c.Controlled() && p.Kinked() && p.Zones == nil { // p/γ is far beyond the bounds if √γ λ is small
 			share := s.damping.Plus(-1).Sqrt().Times(2).Min(d.Constant(1)).Max(d.Constant(0.1))
 			system.Walls[k][0].Residual = losses.RelaxedFlux(d, solution, k, share)
 		}
@@ -73,5 +79,30 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		divide(system.ValueJumps, value, value)
 		system.FluxJumps[0].Source = strip.Div(unit).Mul(flux).Div(unit)
 	}
+	// A sensor's misfit acts as a source on its share of the domain.
+	total := 0.0
+	for _, sensor := range p.Sensors {
+		total += sensor.Weight / rec.domain.Area()
+	}
+	for k, t := range system.Sensors {
+		system.Sensors[k].Residual = t.Residual.Times(total).Div(d.Formula(formula.Variable(problem.Weight))).Div(units[1])
+	}
+	for k, t := range system.Zones {
+		system.Zones[k].Residual = t.Residual.Div(on.zoneSize().Mul(d.ZoneCurvature()))
+	}
 	return system
+}
+
+// momentWeights say how much the smooth parts of r₁ and r₂ count. A control that follows few features of p, as a zone's or a sparse one
+// does, leaves both undamped.
+func momentWeights(p *problem.Problem) []float64 {
+	switch {
+	case p.Sensors != nil:
+		return []float64{3}
+	case p.Zones != nil:
+		return []float64{3, 30}
+	case p.Sparse():
+		return []float64{3, 10}
+	}
+	return []float64{1}
 }

@@ -152,3 +152,11 @@ func gap(v, w Wall) (float64, Point) {
 	}
 	return least, at
 }
+
+// Mirror reflects a point in the wall's line or circle. A circle's centre has no image.
+func (w Wall) Mirror(p Point) (image Point, ok bool) {
+	if offset := p.Sub(w.Centre); w.Radius > 0 {
+		return w.Centre.Add(offset.Scale(w.Radius * w.Radius / offset.Dot(offset))), offset.Norm() > 1e-9*w.Radius
+	}
+	return p.Sub(w.Normal(0).Scale(2 * p.Sub(w.From).Dot(w.Normal(0)))), true
+}

@@ -1,0 +1,120 @@
+package recipe
+
+import (
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/model"
+	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+// findOutlines returns each zone's border within the domain, with the zone to its left, if all are made of segments and whole circles.
+func (rec *Recipe) findOutlines() (outlines [][]geometry.Arc) {
+	if rec.problem.WallControl() {
+		return nil
+	}
+	for _, z := range rec.problem.Zones {
+		outline, ok := rec.problem.Outline(z)
+		if !ok {
+			return nil
+		}
+		outlines = append(outlines, outline)
+	}
+	return outlines
+}
+
+// zoneSize is the expected size of a zone's control.
+func (rec onGraph) zoneSize() *graph.Expr {
+	s, least := rec.scales(), 0.0
+	for _, c := range rec.cases {
+		l := c.Lumped()
+		least += max(math.Abs(l.Least()), math.Abs(l.Control(c.BaseState()))*indicator(!c.HasFixed())) / float64(len(rec.cases))
+	}
+	share := min(1, rec.cases[0].Lumped().Support/rec.domain.Area())
+	if rec.problem.WallControl() {
+		share = 1
+	}
+	share = math.Sqrt(share)
+	return s.state.Mul(s.gain).Times(1 / (rec.problem.Equivalent.Spread * share)).Plus(least + s.source)
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// zoneResponse is Σ uᵢ Pᵢ/κ, where −ΔPᵢ is 1 in the zone and smooth elsewhere. What is left for the network has no jump in its Laplacian.
+func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) *graph.Expr {
+	var potentials []*graph.Expr
+	var marks []harmonic.Mark
+	for i, outline := range rec.outlines {
+		potentials = append(potentials, rec.newtonian(rec.problem.Zones[i], outline))
+		for _, a := range outline {
+			for _, end := range []geometry.Point{a.At(0), a.At(1)} {
+				if mark := (harmonic.Mark{At: end}); !rec.inside(end) && !slices.Contains(marks, mark) {
+					marks = append(marks, mark)
+				}
+			}
+		}
+	}
+	if potentials != nil && rec.MeetsValues() {
+		potentials = rec.Vanishing(pool, potentials, marks)
+	}
+	return rec.ByMaterial(func(m int) *graph.Expr {
+		sum, material := rec.Constant(0), rec.problem.Materials[m]
+		for i, potential := range potentials {
+			if slices.ContainsFunc(rec.problem.Zones[i].Rule().Points, func(x geometry.Point) bool { return rec.problem.MaterialAt(x) == m }) {
+				kappa := material.Diffusion
+				if !rec.smooth(kappa) {
+					kappa = kappa.Bind(map[string]float64{"x1": material.Inside.X1, "x2": material.Inside.X2})
+				}
+				sum = sum.Add(zones[i].Relaxed.Mul(potential.Div(rec.Formula(kappa))))
+			}
+		}
+		return sum
+	})
+}
+
+// newtonian is the potential of a zone: ∫ −log r/2π over it, which Gauss's theorem takes to its border.
+func (rec onGraph) newtonian(z problem.Zone, outline []geometry.Arc) *graph.Expr {
+	unit, sum := rec.domain.Bounds().Side()/2, rec.Constant(0)
+	for _, a := range outline {
+		if r := a.Curve.Radius; r > 0 {
+			square := rec.SquaredDistance(a.Curve.Centre).Times(1 / (r * r))
+			disc := square.Less(rec.Constant(1)).Select(square.Plus(-1), square.Log()).Plus(2 * math.Log(r/unit)).Smooth()
+			sum = sum.Add(disc.Times(-math.Copysign(r*r/4, a.Normal(0).Dot(a.Curve.Centre.Sub(a.At(0))))))
+			continue
+		}
+		along := a.Normal(0).Left().Scale(-1)
+		from := func(x, direction geometry.Point) *graph.Expr {
+			return rec.X1().Plus(-x.X1).Times(direction.X1 / unit).Add(rec.X2().Plus(-x.X2).Times(direction.X2 / unit))
+		}
+		across, length := from(a.At(0), a.Normal(0)), 0.0
+		edge := rec.Constant(0)
+		for _, end := range [...]float64{0, 1} {
+			outwards := along.Scale(2*end - 1)
+			x := rec.prolonged(a.At(end), outwards)
+			edge, length = edge.Add(linePotential(across, from(x, outwards.Scale(-1)))), length+x.Dot(outwards)/unit
+		}
+		sum = sum.Add(edge.Sub(across.Times(1.5 * length)).Times(-unit * unit / (4 * math.Pi)))
+	}
+	return sum
+}
+
+// prolonged moves a border's end on a wall far out of the domain, if there is room: the state has no corner term of that end's.
+func (rec *Recipe) prolonged(end, outwards geometry.Point) geometry.Point {
+	const steps = 64
+	step := outwards.Scale(rec.domain.Bounds().Side() / steps)
+	for k := 1.0; k <= steps; k++ {
+		if rec.inside(end) || rec.domain.Distance(end.Add(step.Scale(k))) > -step.Norm()*min(k, 4)/4 {
+			return end
+		}
+	}
+	return end.Add(step.Scale(steps / 2))
+}
