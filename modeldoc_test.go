@@ -24,6 +24,7 @@ type plainModel struct {
 			Index int
 		}
 		Harmonics []plainHarmonics
+		Sources   plainSources
 		Fields    [3]int
 	}
 	Hidden []int
@@ -71,6 +72,13 @@ var (
 // at returns state, control and adjoint. Every node's value is kept as a vector.
 func (m plainModel) at(inputs []float64) (fields [3]float64) {
 	var values [][]float64
+	networkSize := 0
+	for _, n := range m.Ansatz.Nodes {
+		if n.Op == "network" {
+			_, rest := plainNetwork(m.Theta, m.Hidden, make([]float64, len(n.Args)), n.Index)
+			networkSize = len(m.Theta) - len(rest)
+		}
+	}
 	for _, n := range m.Ansatz.Nodes {
 		var args, value []float64
 		for _, arg := range n.Args {
@@ -86,7 +94,11 @@ func (m plainModel) at(inputs []float64) (fields [3]float64) {
 		case "select":
 			value = args[1+int(oneIf(args[0] == 0)):]
 		case "network":
-			value = m.network(args, n.Index)
+			value, _ = plainNetwork(m.Theta, m.Hidden, args, n.Index)
+		case "case-network":
+			value, _ = plainNetwork(m.Theta[networkSize:], m.Hidden[:min(int(n.Value), len(m.Hidden))], args, n.Index)
+		case "sources":
+			value = m.Ansatz.Sources.at(m.Theta[len(m.Theta)-len(m.Ansatz.Sources.List):], args[0], args[1])
 		case "harmonic":
 			value = m.Ansatz.Harmonics[n.Index].at(args[0], args[1])
 		case "output":
@@ -106,21 +118,63 @@ func (m plainModel) at(inputs []float64) (fields [3]float64) {
 	return fields
 }
 
-func (m plainModel) network(v []float64, outputs int) []float64 {
-	theta := m.Theta
-	for layer, width := range append(slices.Clone(m.Hidden), outputs) {
+func plainNetwork(theta []float64, hidden []int, v []float64, outputs int) (values, rest []float64) {
+	for layer, width := range append(slices.Clone(hidden), outputs) {
 		next := slices.Clone(theta[width*len(v):][:width])
 		for i := range next {
 			for j := range v {
 				next[i] += theta[i*len(v)+j] * v[j]
 			}
-			if layer < len(m.Hidden) {
+			if layer < len(hidden) {
 				next[i] = math.Tanh(next[i])
 			}
 		}
 		v, theta = next, theta[width*(len(v)+1):]
 	}
-	return v
+	return v, theta
+}
+
+type plainSources struct {
+	Scale float64
+	Pairs int
+	List  []struct {
+		Terms []struct {
+			At, Drift                   plainPair
+			Pair                        int
+			Swapped                     bool
+			Response, Pole, Decay, Core float64
+		}
+	}
+}
+
+func besselK(order, x float64) (sum float64) {
+	for t := 0.05; t < 25; t += 0.1 {
+		sum += 0.1 * math.Exp(-x*math.Cosh(t)) * math.Cosh(order*t)
+	}
+	return sum
+}
+
+func (all plainSources) at(theta []float64, a, b float64) []float64 {
+	values := make([]float64, 2*all.Pairs+1)
+	for k, source := range all.List {
+		for _, t := range source.Terms {
+			d1, d2 := (a-t.At[0])/all.Scale, (b-t.At[1])/all.Scale
+			s, m, c := d1*d1+d2*d2+1e-14, t.Decay, t.Core*t.Core
+			f0, f1 := -(1+m*m*s/4+m*m*m*m*s*s/64)*math.Log(s), (s/4+m*m*s*s/32)*math.Log(s)
+			switch l := math.Log(s / c); {
+			case c > 0 && s < c:
+				f1 = s*(l-2)/4 + c/2
+			case c > 0:
+				f1 = -c * l / 4
+			case m >= 2:
+				f0, f1 = 2*besselK(0, m*math.Sqrt(s)), math.Sqrt(s)*besselK(1, m*math.Sqrt(s))/m
+			}
+			swap := int(oneIf(t.Swapped))
+			values[2*t.Pair+swap] += theta[k] * t.Response * f1
+			values[2*t.Pair+1-swap] += theta[k] * t.Pole * math.Exp(t.Drift[0]*d1+t.Drift[1]*d2) * f0
+		}
+	}
+	return values
 }
 
 func (h plainHarmonics) at(a, b float64) (values []float64) {
@@ -192,8 +246,12 @@ func checkAsDocumented(t *testing.T, folder string) {
 			gap[k], size[k] = max(gap[k], math.Abs(got[k]-column(name))), max(size[k], math.Abs(column(name)))
 		}
 	}
+	allowed := 1e-10
+	if file.Content.Network.Ansatz.Sources.List != nil { // pinnoc's Bessel functions have ten decimals, and the sources cancel
+		allowed = 1e-8
+	}
 	for k := range gap {
-		if !(gap[k] <= 1e-10*size[k]) {
+		if !(gap[k] <= allowed*size[k]) {
 			t.Errorf("%s: field %d is off by %.1e of %.1e", folder, k, gap[k], size[k])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/weights"
 )
@@ -52,6 +53,13 @@ func TestUnfusedRunAgreesToRounding(t *testing.T) {
 			s.Method.System, s.Method.BoundaryPoints, s.Problem.Diffusion, s.Problem.Walls = Full, 40, "x1>0.2 ? 3 : 1", "top: flux=u-y"
 		},
 		"balanced": func(*settings) {},
+		"balanced, with bounded zones over γ": func(s *settings) {
+			s.Problem.Zones, s.Problem.Upper, s.Problem.Gamma = "a: x1>0.2; b: disc(-0.5,0,0.3)", "10", "1e-2..1"
+		},
+		"reduced, with sensors and NTK weights": func(s *settings) {
+			s.Method.System, s.Method.BoundaryPoints, s.Method.Weights = Reduced, 40, weights.Defaults(weights.NTK)
+			s.Problem.Sensors, s.Problem.SensorTable = "two.csv", &problem.SensorTable{X1: []float64{0.1, -0.6}, X2: []float64{0.3, 0.8}, Readings: []float64{1, 2}}
+		},
 		"balanced, with a bound and a reaction on a disc": func(s *settings) {
 			p := &s.Problem
 			p.Domain, p.Target, p.Boundary, p.Upper, p.Reaction = "disc(0,0,1)", "2+sin(x1)", "x1*x2", "10", "y^3"

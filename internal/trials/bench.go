@@ -19,7 +19,7 @@ type match struct {
 // bench prints a row for each match whose name has the word in it.
 func (l lab) bench(word string) error {
 	fmt.Println("| work | pinnoc | peer | its figure | peer / pinnoc |\n|---|---|---|---|---|")
-	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.scalingMatches(), l.breakEven()) {
+	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.breakEven()) {
 		if strings.Contains(m.work, word) {
 			ours, theirs := m.ours(), m.theirs()
 			fmt.Printf("| %s | %.3g %s | %s | %.3g %s | %.2f |\n", m.work, ours, m.unit, m.peer, theirs, m.unit, theirs/ours)

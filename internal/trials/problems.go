@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,9 +44,26 @@ func knownProblems() []known {
 	}
 }
 
+var (
+	bolted = settings{"domain": "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)",
+		"diffusion": "0.835", "reaction": "20*(y-20)", "walls": "outer: flux=-0.05*(y-20); holes: flux=-2.5*(y-20)"}
+	heated = bolted.with(settings{"observe": "rect(0.05,0.25,0.04,0.16)", "target": "80", "lower": "0"})
+)
+
+// designProblems have zones, sensors or sparsity, and the default tolerance. Their J is that of FEniCSx.
+func designProblems() []known {
+	return []known{
+		{"four heaters on the plate", heated.with(settings{"upper": "4000", "gamma": "1e-7", "tolerance": "1e-3",
+			"zones": "west: rect(0.04,0.1,0.03,0.17); middle: rect(0.12,0.18,0.03,0.17); southeast: rect(0.2,0.26,0.03,0.09); northeast: rect(0.2,0.26,0.11,0.17)"}), 0.0250816},
+		{"35 thermocouples on the plate", bolted.with(settings{"sensors": "internal/trials/thermocouples.csv", "gamma": "1e-4", "tolerance": "1e-3"}), 9.17653},
+		{"Stadler's sparse control", settings{"domain": "rect(0,1,0,1)", "target": "exp(2*x1)*sin(2*pi*x1)*sin(2*pi*x2)/6",
+			"sparsity": "1e-3", "lower": "-30", "upper": "30", "gamma": "1e-5", "tolerance": "1e-3"}, 0.0168871},
+	}
+}
+
 // engineeringProblems have walls with a flux, materials or regions. Their J is that of FEniCSx with elements of order 4.
 func engineeringProblems() []known {
-	const strip, bolted = "rect(0,2,0,1)", "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)"
+	const strip = "rect(0,2,0,1)"
 	const cooled, regions = "bottom: flux=0; top, right: flux=-2*y", 0.0277563
 	return []known{
 		{"round insert", settings{"diffusion": "disc(0.2,0,0.4) ? 100 : 1", "target": "1+x2"}, 0.864873},
@@ -56,8 +74,7 @@ func engineeringProblems() []known {
 		{"Graetz flow", settings{"domain": "rect(0,2.5,0,1)", "diffusion": "1/15", "velocity": "x2*(1-x2), 0", "boundary": "x1>1 ? 2 : 1", "walls": "right: flux=0",
 			"observe": "rect(0.2,0.8,0.3,0.7) + rect(1.2,2.5,0.3,0.7)", "target": "x1>1 ? 1.8 : 0.6", "gamma": "0.01"}, 0.00178416},
 		{"radiating rod", settings{"domain": "disc(0,0,0.1)", "diffusion": "20", "walls": "rim: flux=-4e-8*(y^4-300^4)", "control": "disc(0,0,0.06)", "target": "900", "gamma": "1e-8"}, 86.6504},
-		{"bolted plate in air", settings{"domain": bolted, "diffusion": "0.835", "reaction": "20*(y-20)", "walls": "outer: flux=-0.05*(y-20); holes: flux=-2.5*(y-20)",
-			"observe": "rect(0.05,0.25,0.04,0.16)", "target": "80", "lower": "0", "upper": "3000", "gamma": "1e-6"}, 0.0657921},
+		{"bolted plate in air", heated.with(settings{"upper": "3000", "gamma": "1e-6"}), 0.0657921},
 		{"regions, and three kinds of wall", settings{"domain": strip, "walls": cooled, "control": "x1<1.2", "observe": "rect(0.8,1.8,0.25,0.75)", "target": "1"}, regions},
 		{"… moved and rotated", settings{"define": "s=0.8*(x1-10)+0.6*(x2-20); t=0.8*(x2-20)-0.6*(x1-10)", "domain": "polygon(10,20, 11.6,21.2, 11,22, 9.4,20.8)",
 			"walls": "side1: flux=0; side2, side3: flux=-2*y", "control": "s<1.2", "observe": "0.8<s<1.8 && 0.25<t<0.75", "target": "1"}, regions},
@@ -68,13 +85,13 @@ func engineeringProblems() []known {
 	}
 }
 
-// problems solves each known problem to 1e-4 on three seeds.
+// problems solves each known problem on three seeds, to 1e-4 unless it has a tolerance.
 func (l lab) problems() (failures error) {
 	const seeds = 3
-	all := append(knownProblems(), engineeringProblems()...)
+	all := slices.Concat(knownProblems(), engineeringProblems(), designProblems())
 	results, errs := make([]result, seeds*len(all)), make([]error, seeds*len(all))
 	each(len(results), func(i int) {
-		results[i], errs[i] = l.run(all[i/seeds].settings.with(onOneCore).with(settings{"tolerance": "1e-4", "seed": strconv.Itoa(i%seeds + 1)}))
+		results[i], errs[i] = l.run(onOneCore.with(settings{"tolerance": "1e-4", "seed": strconv.Itoa(i%seeds + 1)}).with(all[i/seeds].settings))
 	})
 	if err := errors.Join(errs...); err != nil {
 		return err
