@@ -59,6 +59,9 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	return &Fitted{solution, s.Gamma, v.curveThrough(Tradeoff{s.Gamma, solution.RMSMisfit, solution.ControlNorm})}, nil
 }
 
+// nearEnough is the share of the misfit within which a curve is taken to reach it.
+const nearEnough = 1e-2
+
 // refine corrects γ by solutions that meet the tolerance, each on the last one's mesh.
 func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 	const mostSteps = 12
@@ -78,7 +81,7 @@ func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 			return r, s.ctx.Err()
 		case root.within(s.tolerance/10) || step == mostSteps && root.bracketed(): // a finer mesh may make the misfit jump
 			return r, nil
-		case step == mostSteps || math.Abs(math.Log10(p.Gamma/v.acting)) > decades+1:
+		case step == mostSteps || a.high != nil && step >= 2 && !root.bracketed() && !root.within(nearEnough) || math.Abs(math.Log10(p.Gamma/v.acting)) > decades+1:
 			return r, &MisfitError{misfit, p.RMSMisfit, p.Gamma}
 		case a.high == nil:
 			s.setGamma(root.next())
@@ -93,15 +96,14 @@ func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 
 // confirm refuses a misfit beyond the end of the survey's curve by one solve of a higher order, since a full one may take long there.
 func (s *solver) confirm(end surveyed, misfit float64) error {
-	const close = 1e-2
 	p := end.Tradeoff
-	if math.Abs(p.RMSMisfit/misfit-1) <= close {
+	if math.Abs(p.RMSMisfit/misfit-1) <= nearEnough {
 		return nil
 	}
 	if f, err := s.solve(end.field.Mesh, MaxOrder-1, end.field); err == nil {
 		p = s.tradeoff(f)
 	}
-	if (p.RMSMisfit > misfit) != (end.RMSMisfit > misfit) {
+	if math.Abs(p.RMSMisfit-misfit) < math.Abs(p.RMSMisfit-end.RMSMisfit) || (p.RMSMisfit > misfit) != (end.RMSMisfit > misfit) { // a finer mesh may get there
 		return s.ctx.Err()
 	}
 	return cmp.Or[error](s.ctx.Err(), &MisfitError{misfit, p.RMSMisfit, p.Gamma})

@@ -132,7 +132,7 @@ func (s *solver) polesNear(poles []pole, shape *mesh.Shape) (near []*pole) {
 // spreadSensors bisects triangles that hold several sensors, and those so large that what polynomials miss would sway a sensor's strength. That
 // is held by the nearest other sensor, or below some distance by the control's cost.
 func (s *solver) spreadSensors(m *mesh.Mesh) *mesh.Mesh {
-	const most, gaps, finest = 9000, 1.5, 1.0 / 200
+	const most, gaps, finest = 11_000, 1.5, 1.0 / 200
 	sizes := make([]float64, len(s.Sensors))
 	for i, sensor := range s.Sensors {
 		gap := math.Inf(1)
@@ -143,7 +143,7 @@ func (s *solver) spreadSensors(m *mesh.Mesh) *mesh.Mesh {
 		}
 		sizes[i] = gaps * max(math.Sqrt(gap), s.CoefficientsAt(sensor.At).Diffusion*math.Sqrt(s.Gamma/sensor.Weight))
 	}
-	for len(m.Triangles) < most && len(sizes) > 0 {
+	for len(sizes) > 0 {
 		times := make([]int, len(m.Triangles))
 		for t, probes := range s.findProbes(m) {
 			shape := m.Shape(t)
@@ -153,7 +153,7 @@ func (s *solver) spreadSensors(m *mesh.Mesh) *mesh.Mesh {
 			}
 		}
 		finer := m.Refine(times)
-		if len(finer.Triangles) == len(m.Triangles) {
+		if len(finer.Triangles) == len(m.Triangles) || len(finer.Triangles) > most {
 			break
 		}
 		m = finer

@@ -76,7 +76,7 @@ func (v *survey) nearest(gamma float64) (p surveyed) {
 
 // find returns the point that has the misfit, or else the one at the end of the curve.
 func (v *survey) find(misfit float64) (surveyed, error) {
-	const flat, close = 5e-3, 1e-3
+	const flat, accuracy = 5e-3, 1e-3
 	p, err := v.at(v.acting)
 	if err != nil {
 		return p, err
@@ -85,7 +85,7 @@ func (v *survey) find(misfit float64) (surveyed, error) {
 	root.add(p.Tradeoff)
 	for range 4 * decades {
 		gamma := root.next()
-		if math.Abs(math.Log10(gamma/v.acting)) > decades+0.5 || root.within(close) {
+		if math.Abs(math.Log10(gamma/v.acting)) > decades+0.5 || root.within(accuracy) {
 			break
 		}
 		next, err := v.at(gamma)
@@ -94,7 +94,7 @@ func (v *survey) find(misfit float64) (surveyed, error) {
 		} else if err != nil {
 			return p, err
 		}
-		if gamma < v.acting/1e4 && !root.bracketed() && next.RMSMisfit > (1+close)*p.RMSMisfit { // the mesh no longer follows the control
+		if gamma < v.acting/1e4 && !root.bracketed() && next.RMSMisfit > (1+accuracy)*p.RMSMisfit { // the mesh no longer follows the control
 			break
 		}
 		root.add(next.Tradeoff)
