@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image"
+	"math"
 	"slices"
 )
 
@@ -25,12 +26,18 @@ func (p page) notes(r image.Rectangle, c Chart, column, row func(float64) int) {
 	}
 	for i, at := range points {
 		width := int(textWidth(texts[i], tickSize)) + gap
-		for _, corner := range [...]image.Point{{gap, -gap - height}, {-gap - width, gap}, {0, 2 * gap}, {2 * gap, -height / 2}, {-width, -2*gap - height}, {-2*gap - width, -height / 2}} { // clear of a falling curve
-			if box := image.Rect(0, 0, width, height).Add(at).Add(corner); box.In(r) && !slices.ContainsFunc(taken, box.Overlaps) {
+		for _, corner := range [...]image.Point{{gap, -gap - height}, {-gap - width, gap}, {2 * gap, -height / 2}, {0, 2 * gap}, {-width, -2*gap - height}, {-2*gap - width, -height / 2}} { // clear of a falling curve
+			box := image.Rect(0, 0, width, height).Add(at).Add(corner)
+			nearer := func(other image.Point) bool { return 1.2*distance(other, box) < distance(at, box) } // it would seem that one's
+			if box.In(r) && !slices.ContainsFunc(taken, box.Overlaps) && !slices.ContainsFunc(points, nearer) {
 				p.write(texts[i], tickSize, float64(box.Min.X), float64(box.Max.Y-3), 0, false)
 				taken = append(taken, box)
 				break
 			}
 		}
 	}
+}
+
+func distance(at image.Point, box image.Rectangle) float64 {
+	return math.Hypot(float64(max(box.Min.X-at.X, at.X-box.Max.X, 0)), float64(max(box.Min.Y-at.Y, at.Y-box.Max.Y, 0)))
 }

@@ -30,7 +30,8 @@ func (z Zones) Draw(w io.Writer) error {
 		Curve{Series: Series{Name: "baseline"}, Style: Hollow, Ink: 1}
 	values, key := spanOf(Field{Values: z.Values[0]}, Field{Values: []float64{0}}), []Curve{bars}
 	if z.Baseline != nil {
-		key[0].Name, key = "model", append(key, dots)
+		key = append(key, dots)
+		key[0].Name = "model"
 		values.add(z.Baseline[0]...)
 	}
 	near := nearby(values, slices.Concat(z.Lower, z.Upper))
