@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pinnoc/baseline"
+	"pinnoc/graph"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
@@ -19,6 +20,11 @@ func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells
 	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields, Size: v.size}
 	if v.model == nil && v.Sensors == nil { // whose logarithms are no polynomials
 		s.Order, s.Polynomial = v.solution.Order, !tessellation.Jumps(v.Instance)
+	}
+	if v.Sensors != nil && !measure.Switches(v.Instance) { // the peaks decide the cells, and the baseline has the same ones at far less cost
+		s.Fields = func(points []geometry.Point) (graph.Fields, error) {
+			return measure.BaselineAt(v.solution, points), nil
+		}
 	}
 	if tessellation.Jumps(v.Instance) { // or else all three fields are as smooth as the elements
 		s.Witnesses, s.Weights = v.rule()

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -98,14 +97,10 @@ func varies(p *problem.Problem, e *formula.Expr) bool {
 	return e != nil && slices.ContainsFunc(p.Varying(), func(input problem.Param) bool { return e.Uses(input.Name) })
 }
 
-// zones writes their table, to the digits that are the optimum's. The first may be a model's.
+// zones writes their table, with ranges that hold the optimum's values. The first may be a model's.
 func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.Zone) {
 	if p.Zones == nil {
 		return
-	}
-	var largest measure.Zone
-	for _, z := range fem {
-		largest.Value, largest.Integral = max(largest.Value, math.Abs(z.Value)), max(largest.Integral, math.Abs(z.Integral))
 	}
 	rows := []string{"zone\tu\tpower ∫u"}
 	if scalesControl(p) {
@@ -113,9 +108,13 @@ func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.
 	}
 	for _, z := range p.Zones {
 		a, b, doubt := own[z.Name], fem[z.Name], doubts[z.Name]
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", z.Name,
-			measure.Right(a.Value, math.Abs(a.Value-b.Value)+doubt.Value, cmp.Or(largest.Value, 1)),
-			measure.Right(a.Integral, math.Abs(a.Integral-b.Integral)+doubt.Integral, cmp.Or(largest.Integral, 1)), limitNotes[a.Limit]))
+		cell := func(value, baseline, doubt float64) string {
+			if doubts == nil || a.Value == b.Value && (a.Limit != "" || a.Value == 0) {
+				return fmt.Sprintf("%.6g", value)
+			}
+			return measure.Uncertain(value, math.Abs(value-baseline)+max(doubt, 1e-6*math.Abs(value)))
+		}
+		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), limitNotes[a.Limit]}, "\t"))
 	}
 	s.aligned("Zones", rows)
 }
