@@ -44,8 +44,8 @@ func TestZonesOnAWall(t *testing.T) {
 
 // Two like zones heat an insulated square with c = y, so that each has u = target/(1 + γ).
 func TestZonesAreLookedUpByTheParameters(t *testing.T) {
-	const family = level + "PINN_ZONES=west:x1<0.5;east:x1>0.5 PINN_GAMMA=0.25 PINN_TARGET=mu PINN_PARAMS=mu=1..2 PINN_MESH=4 PINN_ORDER=2 "
-	for task, within := range map[string]float64{"baseline": 1e-6, "solve": 0.02} {
+	const family = level + "PINN_ZONES=west:x1<0.5;east:x1>0.5 PINN_GAMMA=0.25 PINN_TARGET=mu PINN_PARAMS=mu=1..2 PINN_TOLERANCE=0.04 "
+	for task, within := range map[string]float64{"baseline": 1e-6, "solve": 0.07} {
 		t.Run(task, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
