@@ -43,7 +43,7 @@ func TestWorkersChangeNoBit(t *testing.T) {
 	for _, c := range []struct {
 		statement
 		Options
-	}{{statement{}, Options{Cells: 50, Order: 2}}, {plate(0, 1, 0, 1), Options{Tolerance: 1e-3}}} {
+	}{{statement{}, Options{Cells: 50, Order: 2}}, {plate(0, 1, 0, 1), Options{Tolerance: 1e-3}}, {scattered(5, "1e-4"), Options{Tolerance: 1e-2}}, {tiled(2), Options{Tolerance: 1e-2}}} {
 		c.Workers = 1
 		one := solve(t, c.statement, c.Options)
 		c.Workers = 3

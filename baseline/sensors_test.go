@@ -130,12 +130,3 @@ func TestQuickLog(t *testing.T) {
 		}
 	}
 }
-
-func TestWorkersChangeNoBitOfSensorsAndZones(t *testing.T) {
-	s := scattered(5, "1e-4")
-	for _, s.Zones = range []string{"", "a: x1<0.3; b: disc(0.6,0.5,0.2)"} {
-		if one, three := solve(t, s, Options{Tolerance: 1e-2, Workers: 1}), solve(t, s, Options{Tolerance: 1e-2, Workers: 3}); one.Objective != three.Objective || one.Estimate != three.Estimate {
-			t.Errorf("%q: J = %v and %v", s.Zones, one.Objective, three.Objective)
-		}
-	}
-}
