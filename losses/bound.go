@@ -13,23 +13,25 @@ import (
 // modes is the number of sines along each axis that the bound tells apart.
 const modes = 10
 
-// ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area,
-// where e is the error of a model with the balanced residuals r₁ and r₂ at the
-// points of a quadrature rule. It needs exact boundary values, and reports whether the theorem applies:
-// to a linear and coercive state operator with fixed walls and one material, to w = 1, and to a control without zones.
-func ErrorBound(in *problem.Instance, at graph.Points, r1, r2 []float64) (bound float64, applies bool) {
-	gain, kappa, applies := in.Coercivity()
-	if !applies || !in.Unweighted() || in.Zones != nil || in.Sensors != nil || in.Seams != nil { // a model that jumps at seams has no residual in L²
-		return 0, false
-	}
+// HasBound reports whether ErrorBound's theorem applies: to a linear and coercive state operator with fixed walls
+// and one material, to w = 1, and without zones or sensors.
+func HasBound(in *problem.Instance) bool {
+	_, _, coercive := in.Coercivity()
+	return coercive && in.Unweighted() && in.Zones == nil && !in.HasCurveTerms() // a model that jumps at seams has no residual in L²
+}
+
+// ErrorBound bounds E² = ‖e_y‖² + γ‖e_u‖² from above, over the domain's area, where e is the error of a model
+// with exact boundary values, and with the balanced residuals r₁ and r₂ at the points of a quadrature rule.
+func ErrorBound(in *problem.Instance, at graph.Points, r1, r2 []float64) float64 {
+	gain, kappa, _ := in.Coercivity()
 	if in.Projected() {
-		return meanSquare(at, r1)/(in.Gamma*gain*gain) + meanSquare(at, r2), true
+		return meanSquare(at, r1)/(in.Gamma*gain*gain) + meanSquare(at, r2)
 	}
 	strong := (meanSquare(at, r1) + meanSquare(at, r2)) / (1 + in.Gamma*gain*gain)
 	// E² ≤ λ/(1 + γκ²λ²) ‖r‖²₋₁, where λ ≥ λ₁ is the error's Rayleigh quotient.
 	cost := in.Gamma * kappa * kappa
 	worst := max(in.Domain.EigenvalueBound(), 1/math.Sqrt(cost))
-	return min(strong, worst/(1+cost*worst*worst)*(weakSquare(in.Domain, at, r1)+weakSquare(in.Domain, at, r2))), true
+	return min(strong, worst/(1+cost*worst*worst)*(weakSquare(in.Domain, at, r1)+weakSquare(in.Domain, at, r2)))
 }
 
 func meanSquare(at graph.Points, r []float64) float64 {

@@ -27,7 +27,7 @@ func TestBoundOnEigenfunctions(t *testing.T) {
 		}
 		gain := c.kappa*math.Pi*math.Pi*(c.m*c.m/4+c.n*c.n) + c.reaction
 		truth := 0.25 / (1 + c.gamma*gain*gain)
-		bound, _ := ErrorBound(d.Problem.At(problem.Case{Gamma: c.gamma}), at, r, make([]float64, n*n))
+		bound := ErrorBound(d.Problem.At(problem.Case{Gamma: c.gamma}), at, r, make([]float64, n*n))
 		if ratio := bound / truth; ratio < 1-1e-9 || ratio > c.slack+1e-9 {
 			t.Errorf("%+v: the bound is %v times E²", c, ratio)
 		}

@@ -18,7 +18,11 @@ type Equivalent struct {
 	Floor float64
 	// Curvature is what the misfit adds to that γ for the finest pattern of zones.
 	Curvature float64
-	extent    float64 // the area over which it is spread, over the area or length on which the control acts
+	// Felt is the share of a zone's effect that reaches what is tracked.
+	Felt float64
+	// Fading is that share for a source at x, but no less than Felt.
+	Fading *formula.Expr
+	extent float64 // the area over which it is spread, over the area or length on which the control acts
 }
 
 // Gamma is the factor that takes γ to the equivalent problem's.
@@ -30,7 +34,7 @@ func (e Equivalent) Stiffening() *formula.Expr {
 }
 
 func (p *Problem) findEquivalent() error {
-	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, extent: 1}
+	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, Felt: 1, Fading: formula.Number(1), extent: 1}
 	patch := inradius * inradius / 4
 	if w, ok := in.bound.Observe.Formula.Constant(); ok {
 		e.Weight = w
@@ -61,7 +65,9 @@ func (p *Problem) findEquivalent() error {
 	}
 	if p.Zones != nil {
 		slowest := max(p.Eigenvalue(), in.Cooling())
-		low, high := in.Typical().Gain(slowest), in.Typical().Gain(slowest+in.zoneEigenvalue())
+		finest := slowest + in.zoneEigenvalue()
+		low, high := in.Typical().Gain(slowest), in.Typical().Gain(finest)
+		e.Fading, e.Felt = in.fading(math.Pow(slowest*finest, 0.25))
 		e.Floor, e.Curvature = 1/(low*high), 1/(high*high)
 	}
 	p.Equivalent = e
@@ -80,6 +86,39 @@ func (in *Instance) zoneEigenvalue() float64 {
 		spacing = in.Lumped().Support / n
 	}
 	return (n - 1) / n * math.Pow(math.Pi/spacing, 2)
+}
+
+// fading returns exp(−rate · the distance to what is tracked), as far as the farthest zone, and its value there.
+func (in *Instance) fading(rate float64) (*formula.Expr, float64) {
+	const most, faintest = 24, 1e-4
+	tracked := cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.Observe.Formula)
+	for _, s := range in.Sensors {
+		tracked = append(tracked, node{Point: s.At})
+	}
+	for _, a := range in.Arcs(Condition.Tracked) {
+		tracked = append(tracked, arcRule(a)...)
+	}
+	gap := func(x geometry.Point, from rule) float64 {
+		least := math.Inf(1)
+		for _, n := range from {
+			least = min(least, n.Sub(x).Norm())
+		}
+		return least
+	}
+	felt := 1.0
+	for _, z := range in.Zones {
+		felt = max(min(felt, math.Exp(-rate*gap(z.Inside, tracked))), faintest)
+	}
+	if felt > 0.5 {
+		return formula.Number(1), 1
+	}
+	fading, few := formula.Number(felt), rule{}
+	for range min(most, len(tracked)) { // each as far from the others as can be
+		next := slices.MaxFunc(tracked, func(a, b node) int { return cmp.Compare(gap(a.Point, few), gap(b.Point, few)) })
+		a, b := offsets(next.Point)
+		few, fading = append(few, next), formula.Template("max(f, exp(-k*sqrt(a^2 + b^2)))", map[string]*formula.Expr{"f": fading, "k": formula.Number(rate), "a": a, "b": b})
+	}
+	return fading, felt
 }
 
 // Biot is how much better a stretch with a flux passes heat than its material does over the inradius.

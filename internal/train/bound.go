@@ -16,12 +16,12 @@ import (
 // Bound is an upper bound, from the model's residuals, on its error in the norm
 // (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
 // The quadrature rule must resolve the data. There is no such theorem, and ok is false,
-// where losses.ErrorBound declines or with inexact boundary values; nor if the error may be as large as the model.
+// where losses.HasBound declines or with inexact boundary values; nor if the error may be as large as the model.
 func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
-	if system == Full {
+	d, in := model.For(p), p.At(c)
+	if system == Full || !losses.HasBound(in) {
 		return 0, false, nil
 	}
-	d, in := model.For(p), p.At(c)
 	s := m.Ansatz.Declare(d.Graph)
 	terms := losses.Balanced(d, s).Interior
 	size := s.State.Plus(-in.BaseState()).Square().Add(d.Gamma().Mul(s.Control.Square()))
@@ -32,10 +32,7 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model
 	at := graph.PointsAt(points, c)
 	at.Weight = floats.ScaleTo(make([]float64, len(weights)), 1/floats.Sum(weights), weights)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
-	largest, applies := losses.ErrorBound(in, at, values[0], values[1])
-	if !applies {
-		return 0, false, nil
-	}
+	largest := losses.ErrorBound(in, at, values[0], values[1])
 	// The solution is no smaller than the model less its error.
 	bound = 1 / (math.Sqrt(floats.Dot(values[2], at.Weight)/largest) - 1)
 

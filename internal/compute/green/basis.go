@@ -117,10 +117,8 @@ func (b *basis[T]) at(x *[2][block]T) []T {
 func (b *basis[T]) add(jet []T, o *offsets, size float64, a [2]float64, radialAt func(s, logS float64) radial) {
 	unit := 1 / b.Scale
 	for i := range block {
-		f, along, factor := radialAt(o.square[i], o.log[i]), a[0]*o.d1[i]+a[1]*o.d2[i], size
-		if along != 0 {
-			factor *= math.Exp(min(along, 100)) // beyond which f is 0
-		}
+		f, along := radialAt(o.square[i], o.log[i]), a[0]*o.d1[i]+a[1]*o.d2[i]
+		factor := size * carried(along)
 		if jet[i] += T(factor * f.value); b.channels > 1 {
 			jet[block+i] += T(factor * unit * (f.slope*o.d1[i] + a[0]*f.value))
 			jet[2*block+i] += T(factor * unit * (f.slope*o.d2[i] + a[1]*f.value))

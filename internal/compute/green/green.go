@@ -5,6 +5,7 @@ package green
 import (
 	"errors"
 	"math"
+	"sync"
 )
 
 // tip keeps the logarithm finite at a pole. It is the square of a distance, in units of Scale.
@@ -15,6 +16,9 @@ type Sources struct {
 	Scale float64  `json:"scale"` // the unit of length
 	Pairs int      `json:"pairs"`
 	List  []Source `json:"list"`
+
+	mutex  sync.Mutex
+	latest *tree
 }
 
 // A Source is one φ. Its last output is Strength at the very place of its first term, and 0 elsewhere.

@@ -2,6 +2,7 @@ package green
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -72,5 +73,33 @@ func TestKeptJetsGiveTheSameValues(t *testing.T) {
 	}
 	if first[0][2*block] != 6 || first[1][2*block] != 0 || math.Abs(first[1][block]+2*math.Log(2)) > 1e-12 {
 		t.Errorf("strengths %g and %g, value %g", first[0][2*block], first[1][2*block], first[1][block])
+	}
+}
+
+func TestTreeGivesTheSumOfAllTerms(t *testing.T) {
+	rng, s := rand.New(rand.NewPCG(1, 1)), &Sources{Scale: 2, Pairs: 2}
+	place := func() float64 { return 5 + 2*math.Pow(rng.Float64(), 3) }
+	var theta []float64
+	for k := range fewTerms + 50 {
+		term := Term{At: [2]float64{place(), place()}, Pair: k % 2, Swapped: k%3 == 0, Response: 1, Pole: 1, Decay: float64(k % 5), Drift: [2]float64{float64(k%5) / 2}}
+		if k%7 == 0 {
+			term.Pole, term.Core = 0, 0.05
+		}
+		s.List, theta = append(s.List, Source{Terms: []Term{term}}), append(theta, rng.NormFloat64())
+	}
+	values, jets := NewSweep(s, 1, new(Memory[float64])), NewSweep(s, kernel.Channels, new(Memory[float64]))
+	for range 2 {
+		theta[0]++
+		plain, spread := make([]float64, 2*block), make([]float64, 2*kernel.Channels*block)
+		for i := range plain {
+			plain[i] = place()
+			spread[i/block*kernel.Channels*block+i%block] = plain[i]
+		}
+		got, want := values.Forward(theta, plain), jets.Forward(theta, spread)
+		for i, v := range got {
+			if w := want[i/block*kernel.Channels*block+i%block]; !(math.Abs(v-w) < 1e-8) {
+				t.Fatalf("value %d is %.12g, want %.12g", i, v, w)
+			}
+		}
 	}
 }

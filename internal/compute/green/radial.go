@@ -101,3 +101,11 @@ func (table besselTable) at(logX float64) (k0, xk1 float64) {
 	}
 	return at(0), at(1)
 }
+
+// carried is the factor exp(Drift·d), which is cut off where F₀ is 0.
+func carried(along float64) float64 {
+	if along == 0 {
+		return 1
+	}
+	return math.Exp(min(along, 100))
+}

@@ -10,52 +10,81 @@ type Sweep[T kernel.Float] struct {
 	jets     []T         // and the basis at them
 	outputs  []T
 	row, sum []T
+	theta    []float64
+	poles    map[[2]T]int // the sources that have a strength, by place
 }
 
 // NewSweep returns a sweep of values, or of jets.
 func NewSweep[T kernel.Float](s *Sources, channels int, memory *Memory[T]) *Sweep[T] {
 	columns := kernel.Aligned[T]
-	return &Sweep[T]{basis: newBasis(s, channels, memory), kernels: kernel.For[T](),
+	sweep := &Sweep[T]{basis: newBasis(s, channels, memory), kernels: kernel.For[T](), poles: map[[2]T]int{},
 		outputs: columns(s.Outputs() * channels * block), row: columns(block), sum: columns(block)}
-}
-
-// atPole visits the points that lie at a source's own place, if it has a strength.
-func (s *Sweep[T]) atPole(source *Source, visit func(point int)) {
-	if source.Strength == 0 {
-		return
-	}
-	x1, x2 := T(source.Terms[0].At[0]), T(source.Terms[0].At[1])
-	for i, x := range &s.x[0] {
-		if x == x1 && s.x[1][i] == x2 {
-			visit(i)
+	for k, source := range s.List {
+		if at := source.Terms[0].At; source.Strength != 0 {
+			sweep.poles[[2]T{T(at[0]), T(at[1])}] = k
 		}
 	}
+	return sweep
+}
+
+// poleAt returns the source whose strength a point of the block has.
+func (s *Sweep[T]) poleAt(point int) (source int, ok bool) {
+	source, ok = s.poles[[2]T{s.x[0][point], s.x[1][point]}]
+	return source, ok
 }
 
 // Forward returns the jets of the outputs, which are valid until the next call.
 func (s *Sweep[T]) Forward(theta, inputs []T) []T {
 	s.x = [2][block]T{[block]T(inputs), [block]T(s.jet(inputs, 1))}
-	s.jets = s.at(&s.x)
 	clear(s.outputs)
-	for i, f := range s.functions {
-		s.kernels.AddProduct(1, s.channels*block, 1, theta[f.source:], 0, 1, s.jet(s.jets, i), 0, s.jet(s.outputs, f.output), 0)
+	if s.channels == 1 && len(s.places) > fewTerms {
+		s.byTree(theta)
+	} else {
+		s.jets = s.at(&s.x)
+		for i, f := range s.functions {
+			s.kernels.AddProduct(1, s.channels*block, 1, theta[f.source:], 0, 1, s.jet(s.jets, i), 0, s.jet(s.outputs, f.output), 0)
+		}
 	}
-	for k := range s.List {
-		s.atPole(&s.List[k], func(i int) { s.jet(s.outputs, 2*s.Pairs)[i] += theta[k] * T(s.List[k].Strength) })
+	for i := range block {
+		if k, ok := s.poleAt(i); ok {
+			s.jet(s.outputs, 2*s.Pairs)[i] = theta[k] * T(s.List[k].Strength)
+		}
 	}
 	return s.outputs
 }
 
+// byTree sets the pairs' values.
+func (s *Sweep[T]) byTree(theta []T) {
+	s.theta = s.theta[:0]
+	for _, v := range theta {
+		s.theta = append(s.theta, float64(v))
+	}
+	tree, values := s.treeFor(s.theta), make([]float64, 2*s.Pairs)
+	for i := range block {
+		tree.at(float64(s.x[0][i]), float64(s.x[1][i]), values)
+		for output, v := range values {
+			s.outputs[output*block+i] = T(v)
+		}
+	}
+}
+
 // pullBack visits each source with the points' own gradients by its parameter.
 func (s *Sweep[T]) pullBack(cotangent []T, visit func(k int, row []T)) {
-	next := 0
+	next, atPole := 0, map[int][]int{}
+	for i := range block {
+		if k, ok := s.poleAt(i); ok {
+			atPole[k] = append(atPole[k], i)
+		}
+	}
 	for k := range s.List {
 		clear(s.sum)
 		for ; next < len(s.functions) && s.functions[next].source == k; next++ {
 			s.kernels.LaneDots(1, s.channels, s.jet(cotangent, s.functions[next].output), s.jet(s.jets, next), block, 0, s.row)
 			s.kernels.Add(s.sum, s.sum, s.row)
 		}
-		s.atPole(&s.List[k], func(i int) { s.sum[i] += s.jet(cotangent, 2*s.Pairs)[i] * T(s.List[k].Strength) })
+		for _, i := range atPole[k] {
+			s.sum[i] += s.jet(cotangent, 2*s.Pairs)[i] * T(s.List[k].Strength)
+		}
 		visit(k, s.sum)
 	}
 }

@@ -39,8 +39,13 @@ func (rec onGraph) scales() scales {
 		denied += 0.3 * conducted * rec.problem.Value(gain, rec.cases[0].Case)
 	}
 	damping := gamma.Mul(lambda.Square()).Plus(1)
+	excess := rec.Constant(1) // zones far from what is tracked must overshoot, as far as γ lets them
+	if e := rec.problem.Equivalent; e.Felt < 1 {
+		curvature := e.Curvature * e.Felt * e.Felt / e.Gamma()
+		excess = excess.Max(rec.Gamma().Plus(curvature).Inverse().Times(curvature / e.Felt))
+	}
 	return scales{
-		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Plus(conducted),
+		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Mul(excess).Plus(conducted),
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
 		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
 		damping:   damping,

@@ -35,6 +35,8 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	}
 	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
 	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(d.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
+	fading := d.Formula(p.Equivalent.Fading).Sqrt() // far from what is tracked, y is larger and p smaller
+	units = [2]*graph.Expr{units[0].Div(fading), units[1].Mul(fading)}
 	divide := func(terms []losses.Term, by ...*graph.Expr) {
 		for k := range terms {
 			terms[k].Residual = terms[k].Residual.Mul(units[k].Mul(by[k]).Inverse())
