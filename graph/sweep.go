@@ -58,9 +58,10 @@ func (l *loader[T]) sweepBack(t task, args []node) node {
 	return l.own(opSweepBack, tensor.Shape{results * Block}, func(dst []T, args [][]T) {
 		theta, columns, out := args[0], args[1], args[2]
 		rounds := results
-		if t == gradientTask {
+		switch t {
+		case gradientTask:
 			rounds, columns = 1, columns[copy(dst, columns):]
-		} else if t == normsTask {
+		case normsTask:
 			clear(out)
 		}
 		for k := range rounds {
@@ -87,9 +88,10 @@ func (l *loader[T]) sweepBack(t task, args []node) node {
 func (l *loader[T]) sourcesBack(t task, jet, columns node, first int) node {
 	s := l.machine.sweepOf(opSources)
 	shape, back := tensor.Shape{s.to - s.from}, s.Backward
-	if t == rowsTask {
+	switch t {
+	case rowsTask:
 		shape, back = tensor.Shape{s.to - s.from, Block}, s.Rows
-	} else if t == normsTask {
+	case normsTask:
 		shape, back = tensor.Shape{1, Block}, s.RowNorms
 	}
 	return l.own(opSweepBack, shape, func(dst []T, args [][]T) {

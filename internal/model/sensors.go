@@ -53,14 +53,14 @@ func (g greens) source(s problem.Sensor) (source green.Source) {
 // clipped splits a source for a control law with kinks. The control then follows the logarithm only on some rings round
 // the sensor, so the state's responses within a few radii have strengths of their own.
 func (g greens) clipped(whole green.Source) []green.Source {
-	const mostStrengths = 1500
+	const mostRings, ringsOfEach = 1000, 3
 	all := []green.Source{{Strength: whole.Strength}, {}}
 	for _, t := range whole.Terms {
 		adjoint, state := t, t
 		adjoint.Response, state.Pole = 0, 0
 		all[0].Terms, all[1].Terms = append(all[0].Terms, adjoint), append(all[1].Terms, state)
 	}
-	for k := range min(mostStrengths/len(g.Sensors), 3) {
+	for k := range min(mostRings/len(g.Sensors), ringsOfEach) {
 		ring := green.Source{}
 		for _, t := range all[1].Terms {
 			if t.At == whole.Terms[0].At {
@@ -93,20 +93,21 @@ func (g greens) images(own []pole) (images []pole) {
 			add(image)
 		}
 	}
-	for _, p := range own {
-		for _, seam := range g.Seams {
+	faces := func(arc geometry.Arc) bool {
+		return arc.Distance(x) < min(reach, 1.01*math.Abs(arc.Curve.SignedDistance(x)))
+	}
+	for _, seam := range g.Seams {
+		if p := own[0]; len(own) == 1 && (p.material == seam.Left || p.material == seam.Right) && faces(seam.Arc) {
 			other := seam.Left + seam.Right - p.material
-			if distance := seam.Distance(x); len(own) == 1 && (p.material == seam.Left || p.material == seam.Right) && distance < min(reach, 1.01*math.Abs(seam.Curve.SignedDistance(x))) {
-				here, there := g.diffusion(p.material, seam.Nearest(x)), g.diffusion(other, seam.Nearest(x))
-				reflect(p, seam.Arc, (here-there)/(here+there))
-				add(pole{x, other, 2 * here / (here + there)})
-			}
+			here, there := g.diffusion(p.material, seam.Nearest(x)), g.diffusion(other, seam.Nearest(x))
+			reflect(p, seam.Arc, (here-there)/(here+there))
+			add(pole{x, other, 2 * here / (here + there)})
 		}
 	}
 	for round := range 2 {
 		for _, p := range slices.Concat(own, images) {
 			for _, s := range g.Stretches {
-				if arc := g.Arc(s); s.Material == p.material && (round == 0 || arc.Curve.Radius == 0) && arc.Distance(x) < reach && arc.Distance(x) < 1.01*math.Abs(arc.Curve.SignedDistance(x)) {
+				if arc := g.Arc(s); s.Material == p.material && (round == 0 || arc.Curve.Radius == 0) && faces(arc) {
 					reflect(p, arc, g.reflectance(s, arc.Distance(x)))
 				}
 			}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/green"
@@ -74,80 +73,6 @@ func (g greens) term(p pole, x geometry.Point) (t green.Term, ok bool) {
 		t.Response = p.share * g.scale * g.scale / kappa
 	}
 	return t, kappa > 0 && t.Decay < math.MaxFloat32
-}
-
-// beyondWalls are sources of the adjoint and of the state in a row behind each wall and seam, as in the method of fundamental solutions.
-func (g greens) beyondWalls(stateShare float64) (sources []green.Source) {
-	const mostPoles = 128
-	least := (g.Domain.Perimeter() + 2*geometry.Length(g.SeamArcs())) / mostPoles
-	spacing := max(min(math.Sqrt(g.Domain.Area()/float64(len(g.Sensors)+4*len(g.Zones))), g.Domain.Inradius()/2)*1.5, least)
-	var taken []pole
-	add := func(p pole, x geometry.Point) {
-		depth := p.at.Sub(x).Norm()
-		crowds := func(q pole) bool { return q.material == p.material && q.at.Sub(p.at).Norm() < depth/4 }
-		t, ok := g.term(p, x)
-		if !ok || g.clearance(p) < depth/2 || slices.ContainsFunc(taken, crowds) || len(taken) == 3*mostPoles {
-			return
-		}
-		if g.Projected() { // the state follows such a pole only where the control does
-			t.Response = 0
-		}
-		carried := g.CoefficientsAt(x).Velocity.Scale(g.scale / g.diffusion(p.material, x))
-		state := green.Term{At: t.At, Pair: t.Pair, Swapped: true, Pole: stateShare, Drift: [2]float64{t.Drift[0] + carried.X1, t.Drift[1] + carried.X2}}
-		state.Decay = max(t.Decay, math.Hypot(state.Drift[0], state.Drift[1]))
-		taken, sources = append(taken, p), append(sources, green.Source{Terms: []green.Term{t}}, green.Source{Terms: []green.Term{state}})
-	}
-	row := func(a geometry.Arc, side float64, material int) {
-		r, encloses := a.Curve.Radius, side*a.Normal(0).Dot(a.At(0).Sub(a.Curve.Centre)) > 0
-		if encloses = encloses && r > 0; encloses {
-			add(pole{a.Curve.Centre, material, 1}, a.At(0))
-		}
-		for t := 0.0; t < 1; {
-			x := a.At(t)
-			depth := min(spacing, max(g.featureSize(x, a.Curve), least))
-			step := depth / 1.5
-			if encloses {
-				depth, step = min(depth, 0.6*r), min(step, 0.9*r)
-			}
-			add(pole{x.Sub(a.Normal(t).Scale(side * depth)), material, 1}, x)
-			t += step / a.Length()
-		}
-	}
-	for _, s := range g.Stretches {
-		row(g.Arc(s), 1, s.Material)
-	}
-	for _, s := range g.Seams {
-		row(s.Arc, 1, s.Left)
-		row(s.Arc, -1, s.Right)
-	}
-	// A wall that passes heat or has the control mirrors a sensor in a whole ray of images.
-	for _, sensor := range g.Sensors {
-		for _, s := range g.Stretches {
-			c, arc := g.Conditions[s.Condition], g.Arc(s)
-			if c.Fixed() || !c.Flux.Formula.Uses(problem.State) && !c.Controlled() {
-				continue
-			}
-			x := arc.Nearest(sensor.At)
-			for depth := max(arc.Distance(sensor.At), least/32); depth < least*2; depth *= 2.5 {
-				add(pole{x.Sub(arc.Curve.Normal(arc.Curve.Parameter(x)).Scale(depth)), s.Material, 1}, x)
-			}
-		}
-	}
-	return sources
-}
-
-// featureSize is the length over which the fields vary along a wall: the distance to the nearest hole, or twice that to a sensor, which has its image.
-func (g greens) featureSize(x geometry.Point, own geometry.Wall) float64 {
-	size := math.Inf(1)
-	for _, w := range g.Domain.Walls() {
-		if w.Hole && w != own {
-			size = min(size, w.Distance(x)+w.Radius)
-		}
-	}
-	for _, s := range g.Sensors {
-		size = min(size, 2*s.At.Sub(x).Norm())
-	}
-	return size
 }
 
 // clearance is the distance from a pole to its material, which is 0 within that.

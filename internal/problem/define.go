@@ -6,9 +6,13 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// readDefinitions lets a definition use every variable. Whether it has a value is checked where the definition is used.
+// Definitions reads PINN_DEFINE. A definition may use every variable: whether that has a value is checked where the definition is used.
+func (s Statement) Definitions() (formula.Definitions, error) {
+	return formula.Define(s.Define, append(inputNames(s), "x1", "x2", State, "u")...)
+}
+
 func (p *Problem) readDefinitions() (err error) {
-	p.defined, err = formula.Define(p.Statement.Define, append(inputNames(p.Statement), "x1", "x2", State, "u")...)
+	p.defined, err = p.Statement.Definitions()
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"pinnoc/internal/problem/formula"
-	"pinnoc/internal/problem/geometry"
 )
 
 // An Equivalent compares a problem with one that has w = 1 and its control in all cells, for which the rules of thumb
@@ -14,14 +13,7 @@ import (
 type Equivalent struct {
 	Weight float64 // a typical w
 	Spread float64 // the source that a control of 1 amounts to
-	// Floor is added to its γ: zones keep the control from following finer waves, just as such a γ would.
-	Floor float64
-	// Curvature is what the misfit adds to that γ for the finest pattern of zones.
-	Curvature float64
-	// Felt is the share of a zone's effect that reaches what is tracked.
-	Felt float64
-	// Fading is that share for a source at x, but no less than Felt.
-	Fading *formula.Expr
+	ZoneScales
 	extent float64 // the area over which it is spread, over the area or length on which the control acts
 }
 
@@ -34,7 +26,7 @@ func (e Equivalent) Stiffening() *formula.Expr {
 }
 
 func (p *Problem) findEquivalent() error {
-	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, Felt: 1, Fading: formula.Number(1), extent: 1}
+	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, ZoneScales: ZoneScales{Felt: 1, Fading: formula.Number(1)}, extent: 1}
 	patch := inradius * inradius / 4
 	if w, ok := in.bound.Observe.Formula.Constant(); ok {
 		e.Weight = w
@@ -64,61 +56,10 @@ func (p *Problem) findEquivalent() error {
 		e.Spread = 1 / e.extent
 	}
 	if p.Zones != nil {
-		slowest := max(p.Eigenvalue(), in.Cooling())
-		finest := slowest + in.zoneEigenvalue()
-		low, high := in.Typical().Gain(slowest), in.Typical().Gain(finest)
-		e.Fading, e.Felt = in.fading(math.Pow(slowest*finest, 0.25))
-		e.Floor, e.Curvature = 1/(low*high), 1/(high*high)
+		e.ZoneScales = in.zoneScales()
 	}
 	p.Equivalent = e
 	return nil
-}
-
-// zoneEigenvalue is that of −Δ on the finest wave that the zones can follow.
-func (in *Instance) zoneEigenvalue() float64 {
-	var corners []geometry.Point
-	for _, z := range in.Zones {
-		corners = append(corners, z.Box.Min, z.Box.Max)
-	}
-	n, size := float64(len(in.Zones)), geometry.BoxAround(corners...).Size()
-	spacing := max(math.Sqrt(size.X1*size.X2/n), max(size.X1, size.X2)/n)
-	if in.WallControl() {
-		spacing = in.Lumped().Support / n
-	}
-	return (n - 1) / n * math.Pow(math.Pi/spacing, 2)
-}
-
-// fading returns exp(−rate · the distance to what is tracked), as far as the farthest zone, and its value there.
-func (in *Instance) fading(rate float64) (*formula.Expr, float64) {
-	const most, faintest = 24, 1e-4
-	tracked := cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.Observe.Formula)
-	for _, s := range in.Sensors {
-		tracked = append(tracked, node{Point: s.At})
-	}
-	for _, a := range in.Arcs(Condition.Tracked) {
-		tracked = append(tracked, arcRule(a)...)
-	}
-	gap := func(x geometry.Point, from rule) float64 {
-		least := math.Inf(1)
-		for _, n := range from {
-			least = min(least, n.Sub(x).Norm())
-		}
-		return least
-	}
-	felt := 1.0
-	for _, z := range in.Zones {
-		felt = max(min(felt, math.Exp(-rate*gap(z.Inside, tracked))), faintest)
-	}
-	if felt > 0.5 {
-		return formula.Number(1), 1
-	}
-	fading, few := formula.Number(felt), rule{}
-	for range min(most, len(tracked)) { // each as far from the others as can be
-		next := slices.MaxFunc(tracked, func(a, b node) int { return cmp.Compare(gap(a.Point, few), gap(b.Point, few)) })
-		a, b := offsets(next.Point)
-		few, fading = append(few, next), formula.Template("max(f, exp(-k*sqrt(a^2 + b^2)))", map[string]*formula.Expr{"f": fading, "k": formula.Number(rate), "a": a, "b": b})
-	}
-	return fading, felt
 }
 
 // Biot is how much better a stretch with a flux passes heat than its material does over the inradius.

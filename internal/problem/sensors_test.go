@@ -34,7 +34,8 @@ func TestRepeatedReadingsKeepTheirCost(t *testing.T) {
 	for _, y := range []float64{-1, 0.3, 5} {
 		want, s := 0.0, p.Sensors[0]
 		for row, reading := range table.Readings {
-			want += math.Pow((y-reading)/table.Sigma[row], 2) / 2
+			misfit := (y - reading) / table.Sigma[row]
+			want += misfit * misfit / 2
 		}
 		if got := SensorTracking().Compile(State, Reading, Weight).At(y, s.Reading, s.Weight) + s.Scatter; math.Abs(got-want) > 1e-12 {
 			t.Errorf("at y = %g the cost is %g, want %g", y, got, want)

@@ -144,7 +144,7 @@ func (p *Problem) requireApart() error {
 			}
 			if both := p.ruleOn(formula.Call(formula.And, a.Where, b.Where)); len(both.Points) > 0 && both.Size() > 1e-6*min(a.Rule().Size(), b.Rule().Size()) {
 				x := both.Points[len(both.Points)/2]
-				return fmt.Errorf("the zones %.40q and %.40q overlap, as at (%.4g, %.4g); move one, or take it out of the other with && !", b.Name, a.Name, x.X1, x.X2)
+				return fmt.Errorf("the zones %.40q and %.40q overlap, as at (%.4g, %.4g); move one, or take it out of the other, as in a && !b", b.Name, a.Name, x.X1, x.X2)
 			}
 		}
 	}

@@ -23,20 +23,7 @@ const (
 func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.System {
 	on, p, system := rec.on(d), rec.problem, losses.Balanced(d, solution)
 	s := on.scales()
-	if p.Uncoupled() { // r₂ then moves q in some places and y in others
-		share := 0.5
-		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
-			share = 0.2 // outside the window it moves y too, through the control
-		}
-		if p.Zones != nil && p.Sensors == nil {
-			share = 4 // only its smooth part moves them
-		}
-		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
-	}
-	factor := s.damping.Sqrt().Mul(on.width.Times(1 / rec.middleWidth))
-	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(d.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
-	fading := d.Formula(p.Equivalent.Fading).Sqrt() // far from what is tracked, y is larger and p smaller
-	units = [2]*graph.Expr{units[0].Div(fading), units[1].Mul(fading)}
+	units := on.residualUnits(s)
 	divide := func(terms []losses.Term, by ...*graph.Expr) {
 		for k := range terms {
 			terms[k].Residual = terms[k].Residual.Mul(units[k].Mul(by[k]).Inverse())
@@ -93,6 +80,25 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		system.Zones[k].Residual = t.Residual.Div(on.zoneSize().Mul(d.ZoneCurvature()))
 	}
 	return system
+}
+
+// residualUnits are the sizes of r₁ and r₂ in the cells.
+func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
+	p := rec.problem
+	if p.Uncoupled() { // r₂ then moves q in some places and y in others
+		share := 0.5
+		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
+			share = 0.2 // outside the window it moves y too, through the control
+		}
+		if p.Zones != nil && p.Sensors == nil {
+			share = 4 // only its smooth part moves them
+		}
+		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
+	}
+	factor := s.damping.Sqrt().Mul(rec.width.Times(1 / rec.middleWidth))
+	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(rec.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
+	fading := rec.Formula(p.Equivalent.Fading).Sqrt() // far from what is tracked, y is larger and p smaller
+	return [2]*graph.Expr{units[0].Div(fading), units[1].Mul(fading)}
 }
 
 // momentWeights say how much the smooth parts of r₁ and r₂ count. A control that follows few features of p, as a zone's or a sparse one

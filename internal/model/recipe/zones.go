@@ -8,7 +8,6 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/model/harmonic"
-	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -29,32 +28,27 @@ func (rec *Recipe) findOutlines() (outlines [][]geometry.Arc) {
 
 // zoneSize is the expected size of a zone's control.
 func (rec onGraph) zoneSize() *graph.Expr {
-	s, least := rec.scales(), 0.0
+	s, p, level := rec.scales(), rec.problem, 0.0
 	for _, c := range rec.cases {
-		l := c.Lumped()
-		least += max(math.Abs(l.Least()), math.Abs(l.Control(c.BaseState()))*indicator(!c.HasFixed())) / float64(len(rec.cases))
+		u := c.Lumped().Least()
+		if !p.HasFixed() { // then the lumped problem knows what holds the state's level
+			u = c.Lumped().Control(c.BaseState())
+		}
+		level += math.Abs(u) / float64(len(rec.cases))
 	}
-	share := min(1, rec.cases[0].Lumped().Support/rec.domain.Area())
-	if rec.problem.WallControl() {
-		share = 1
+	spread := p.Equivalent.Spread
+	if !p.WallControl() {
+		spread *= math.Sqrt(min(1, rec.cases[0].Lumped().Support/rec.domain.Area()))
 	}
-	share = math.Sqrt(share)
-	return s.state.Mul(s.gain).Times(1 / (rec.problem.Equivalent.Spread * share)).Plus(least + s.source)
-}
-
-func indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
+	return s.state.Mul(s.gain).Times(1 / spread).Plus(level + s.source)
 }
 
 // zoneResponse is Σ uᵢ Pᵢ/κ, where −ΔPᵢ is 1 in the zone and smooth elsewhere. What is left for the network has no jump in its Laplacian.
 func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) *graph.Expr {
 	var potentials []*graph.Expr
 	var marks []harmonic.Mark
-	for i, outline := range rec.outlines {
-		potentials = append(potentials, rec.newtonian(rec.problem.Zones[i], outline))
+	for _, outline := range rec.outlines {
+		potentials = append(potentials, rec.newtonian(outline))
 		for _, a := range outline {
 			for _, end := range []geometry.Point{a.At(0), a.At(1)} {
 				if mark := (harmonic.Mark{At: end}); !rec.inside(end) && !slices.Contains(marks, mark) {
@@ -70,19 +64,20 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 		sum, material := rec.Constant(0), rec.problem.Materials[m]
 		for i, potential := range potentials {
 			if slices.ContainsFunc(rec.problem.Zones[i].Rule().Points, func(x geometry.Point) bool { return rec.problem.MaterialAt(x) == m }) {
-				kappa := material.Diffusion
-				if !rec.smooth(kappa) {
-					kappa = kappa.Bind(map[string]float64{"x1": material.Inside.X1, "x2": material.Inside.X2})
-				}
-				sum = sum.Add(zones[i].Relaxed.Mul(potential.Div(rec.Formula(kappa))))
+				sum = sum.Add(zones[i].Relaxed.Mul(potential))
 			}
 		}
-		return sum
+		if _, none := sum.Constant(); none {
+			return sum
+		} else if !rec.smooth(material.Diffusion) {
+			material.Diffusion = material.Diffusion.Bind(map[string]float64{"x1": material.Inside.X1, "x2": material.Inside.X2})
+		}
+		return sum.Div(rec.Formula(material.Diffusion))
 	})
 }
 
 // newtonian is the potential of a zone: ∫ −log r/2π over it, which Gauss's theorem takes to its border.
-func (rec onGraph) newtonian(z problem.Zone, outline []geometry.Arc) *graph.Expr {
+func (rec onGraph) newtonian(outline []geometry.Arc) *graph.Expr {
 	unit, sum := rec.domain.Bounds().Side()/2, rec.Constant(0)
 	for _, a := range outline {
 		if r := a.Curve.Radius; r > 0 {
