@@ -25,6 +25,7 @@ type MisfitError struct {
 	Asked   float64
 	Nearest float64 // that can be had: above Asked if no control gets so close, and below it if none is needed
 	Gamma   float64 // at which it was had
+	Falling bool    // whether a smaller γ would still gain a little, at a cost that the search does not pay
 }
 
 func (e *MisfitError) Error() string {
@@ -66,8 +67,15 @@ const nearEnough = 1e-2
 func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 	const mostSteps = 12
 	start := v.nearest(s.Gamma)
-	if err := s.confirm(start, misfit); err != nil {
-		return r, err
+	switch {
+	case !v.adapts:
+		if err := s.confirm(start, misfit); err != nil {
+			return r, err
+		}
+	case start.RMSMisfit > (1+findAccuracy)*misfit:
+		return r, &MisfitError{misfit, start.RMSMisfit, start.Gamma, v.falling}
+	default: // the survey has stopped at its first point beyond the root
+		s.setGamma((&secant{misfit: misfit, last: start.Tradeoff, slope: v.slope(s.Gamma)}).next())
 	}
 	a, root := &adaptation{solver: s, order: s.options.Order, guess: start.field}, &secant{misfit: misfit, slope: v.slope(s.Gamma)}
 	for step := 0; ; step++ {
@@ -82,7 +90,7 @@ func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 		case root.within(s.tolerance/10) || step == mostSteps && root.bracketed(): // a finer mesh may make the misfit jump
 			return r, nil
 		case step == mostSteps || a.high != nil && step >= 2 && !root.bracketed() && !root.within(nearEnough) || math.Abs(math.Log10(p.Gamma/v.acting)) > decades+1:
-			return r, &MisfitError{misfit, p.RMSMisfit, p.Gamma}
+			return r, &MisfitError{Asked: misfit, Nearest: p.RMSMisfit, Gamma: p.Gamma}
 		case a.high == nil:
 			s.setGamma(root.next())
 			a.guess = r.field
@@ -106,7 +114,7 @@ func (s *solver) confirm(end surveyed, misfit float64) error {
 	if math.Abs(p.RMSMisfit-misfit) < math.Abs(p.RMSMisfit-end.RMSMisfit) || (p.RMSMisfit > misfit) != (end.RMSMisfit > misfit) { // a finer mesh may get there
 		return s.ctx.Err()
 	}
-	return cmp.Or[error](s.ctx.Err(), &MisfitError{misfit, p.RMSMisfit, p.Gamma})
+	return cmp.Or[error](s.ctx.Err(), &MisfitError{Asked: misfit, Nearest: p.RMSMisfit, Gamma: p.Gamma})
 }
 
 // follow takes some steps towards the root with the lower order alone, whose misfit changes just as the result's does, and then does a round there.

@@ -70,6 +70,23 @@ func TestFitNamesTheNearestMisfit(t *testing.T) {
 	}
 }
 
+// Only a spike can warm the first sensor without the second, which is too warm already.
+func TestFitFollowsSpikesAtTheSensors(t *testing.T) {
+	s, o := sensing(statement{Domain: unitSquare, Walls: "all: flux=-y", Lower: "0"}, [3]float64{0, 0, 1}, [3]float64{1, 1, -1}), Options{Tolerance: 1e-2}
+	_, err := Fit(t.Context(), instance(t, s), 0.1, o)
+	e, ok := errors.AsType[*MisfitError](err)
+	if !ok {
+		t.Fatal(err)
+	}
+	s.Gamma = fmt.Sprint(e.Gamma)
+	if r := solve(t, s, o); !e.Falling || math.Abs(r.RMSMisfit/e.Nearest-1) > 2e-3 {
+		t.Errorf("%+v, but that γ gives %v", *e, r.RMSMisfit)
+	}
+	if f, err := Fit(t.Context(), instance(t, s), 1.002*e.Nearest, o); err != nil || math.Abs(f.RMSMisfit/e.Nearest-1.002) > 1e-3 {
+		t.Errorf("just above %v: %v", e.Nearest, err)
+	}
+}
+
 // In millimetres γ is 1e6 times as large, whatever the unit and the zero of the state.
 func TestFitDoesNotDependOnUnits(t *testing.T) {
 	fit := func(length, unit, zero float64, zones string) *Fitted {
