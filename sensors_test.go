@@ -37,26 +37,27 @@ func plateAt(x1, x2 float64) float64 {
 
 func TestSourcesAreRecoveredFromNoisyReadings(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(1) {
-		u, rng := newUser(t), rand.New(rand.NewPCG(seed, 0))
-		readings, grid := "x1,x2,temperature\n", "x1,x2\n"
-		for k := range 35 {
-			x1, x2 := (float64(k/5)+0.2+0.6*rng.Float64())*0.3/7, (float64(k%5)+0.2+0.6*rng.Float64())*0.2/5
-			readings += fmt.Sprintf("%v,%v,%.2f\n", x1, x2, plateAt(x1, x2)+0.3*rng.NormFloat64())
-		}
-		for k := range 61 * 41 {
-			grid += fmt.Sprintf("%g,%g\n", float64(k/41)/200, float64(k%41)/200)
-		}
-		u.write("readings.csv", readings)
-		u.write("grid.csv", grid)
-		u.run(0, plate+"PINN_TASK=baseline PINN_TOLERANCE=3e-2 PINN_SENSORS=readings.csv PINN_LOWER=0 PINN_MISFIT=0.3 PINN_AT=grid.csv", "was chosen")
-		c, brightest := u.baselineReport("out").Cases[0], floats.MaxIdx(u.column("out/values.csv", "control"))
-		away := math.Hypot(u.column("grid.csv", "x1")[brightest]-sources[0].x1, u.column("grid.csv", "x2")[brightest]-sources[0].x2)
-		t.Logf("seed %d: γ = %g gives %.4f K, %.1f W, and the brightest point %.0f mm from the strongest source", seed, c.Gamma, c.RMSMisfit, c.ControlIntegral, 1000*away)
-		u.near("rms_misfit", c.RMSMisfit, 0.3, 1e-3)
-		u.near("the power", c.ControlIntegral, 60, 6)
-		u.near("the brightest point's distance, within the sensors' spacing,", away, 0, 0.04)
+	u, rng := newUser(t), rand.New(rand.NewPCG(0, 0))
+	readings, grid := "x1,x2,temperature\n", "x1,x2\n"
+	for k := range 35 {
+		x1, x2 := (float64(k/5)+0.2+0.6*rng.Float64())*0.3/7, (float64(k%5)+0.2+0.6*rng.Float64())*0.2/5
+		readings += fmt.Sprintf("%v,%v,%.2f\n", x1, x2, plateAt(x1, x2)+0.3*rng.NormFloat64())
 	}
+	for k := range 61 * 41 {
+		grid += fmt.Sprintf("%g,%g\n", float64(k/41)/200, float64(k%41)/200)
+	}
+	u.write("readings.csv", readings)
+	u.write("grid.csv", grid)
+	output := u.run(0, plate+"PINN_TASK=baseline PINN_TOLERANCE=3e-2 PINN_SENSORS=readings.csv PINN_LOWER=0 PINN_MISFIT=0.3 PINN_AT=grid.csv", "was chosen")
+	c, brightest := u.baselineReport("out").Cases[0], floats.MaxIdx(u.column("out/values.csv", "control"))
+	away := math.Hypot(u.column("grid.csv", "x1")[brightest]-sources[0].x1, u.column("grid.csv", "x2")[brightest]-sources[0].x2)
+	t.Logf("γ = %g gives %.4f K, %.1f W, and the brightest point %.0f mm from the strongest source", c.Gamma, c.RMSMisfit, c.ControlIntegral, 1000*away)
+	u.near("rms_misfit", c.RMSMisfit, 0.3, 1e-3)
+	if strings.Contains(output, "by its own error") != (c.RMSMisfit > 0.3) {
+		t.Errorf("the rms misfit is %v, and the summary says:\n%s", c.RMSMisfit, output)
+	}
+	u.near("the power", c.ControlIntegral, 60, 6)
+	u.near("the brightest point's distance, within the sensors' spacing,", away, 0, 0.04)
 }
 
 // One zone heats all of an insulated square with c = y, so that y = u = Σ(reading/σ²)/(Σ1/σ² + γ).

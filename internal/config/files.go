@@ -76,7 +76,7 @@ func (s *Settings) loadSensors(path string) (*problem.SensorTable, error) {
 	for _, note := range file.Notes {
 		s.Notes = append(s.Notes, path+": "+note)
 	}
-	defined, _ := s.definitions()
+	defined, _ := s.Problem.Definitions()
 	if domain, err := geometry.ParseWith(defined, s.Problem.Domain); err == nil { // else problem.New says what is wrong
 		if err := file.MeantFor(domain.Bounds()); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)

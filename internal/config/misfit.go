@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"regexp"
 
 	"pinnoc/internal/problem"
-	"pinnoc/internal/problem/formula"
 )
 
 // readMisfit comes after the other variables. The task evaluate lets PINN_MISFIT stay set, and has the model's γ.
@@ -23,7 +21,7 @@ func (s *Settings) readMisfit() error {
 	case s.variesParams():
 		return errors.New("PINN_MISFIT and PINN_PARAMS: each case of a family would need a γ of its own; choose γ with single values of the parameters, and give it to the family as PINN_GAMMA")
 	}
-	defined, err := s.definitions()
+	defined, err := s.Problem.Definitions()
 	if err != nil {
 		return fmt.Errorf("PINN_DEFINE: %w", err)
 	}
@@ -35,15 +33,4 @@ func (s *Settings) readMisfit() error {
 	}
 	s.Problem.Gamma = problem.Paper().Gamma // and not the range of a saved model
 	return nil
-}
-
-var paramName = regexp.MustCompile(`([\pL\d_]+)\s*=`)
-
-// definitions reads PINN_DEFINE, for its constants.
-func (s *Settings) definitions() (formula.Definitions, error) {
-	names := []string{"gamma", "x1", "x2", problem.State, "u"}
-	for _, match := range paramName.FindAllStringSubmatch(formula.Plain(s.Problem.Params), -1) {
-		names = append(names, match[1])
-	}
-	return formula.Define(s.Problem.Define, names...)
 }

@@ -69,12 +69,12 @@ func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / cmp.Or(s.a
 // integrals are those of the three fields.
 type integrals struct {
 	state, control, adjoint integral
-	poles                   poles
+	poles                   Poles
 }
 
 // add takes these values at point i of the sample.
 func (s *integrals) add(at *sample, i int, state, control, adjoint float64) {
-	pole := s.poles.hold(at.Points[i])
+	pole := s.poles.Hold(at.Points[i])
 	s.state.add(at.Weights[i], state, false)
 	s.control.add(at.acting[i], control, pole && !s.poles.spareControl)
 	s.adjoint.add(at.Weights[i], adjoint, pole)

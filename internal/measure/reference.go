@@ -33,7 +33,7 @@ type Reference struct {
 	walls    []wall
 	vertices sample
 	peaks    []geometry.Point // of the state and of the misfit
-	poles    poles
+	poles    Poles
 	// tracked is ∫w, the length of the tracked walls and the number of the sensors' rows. In weight, a row counts 1/σ².
 	tracked, weight float64
 	energy          float64 // the solution's size in the norm of Comparison.Energy

@@ -50,33 +50,3 @@ func sensorSums(in *problem.Instance) (rows, weight float64) {
 	}
 	return rows, weight
 }
-
-// poles are the surroundings of the sensors. The adjoint grows like a logarithm there, and with it the control,
-// so that their largest error would only tell how near a point comes to a sensor. The zero value has none.
-type poles struct {
-	origin geometry.Point
-	width  float64
-	cells  map[[2]int]bool // of a grid
-
-	spareControl bool // which is constant on zones
-}
-
-func polesOf(in *problem.Instance) poles {
-	const perSpacing = 20 // cells, over the sensors' mean distance
-	if in.Sensors == nil {
-		return poles{}
-	}
-	p := poles{in.Domain.Bounds().Min, math.Sqrt(in.Domain.Area()/float64(len(in.Sensors))) / perSpacing, map[[2]int]bool{}, in.Zones != nil}
-	for _, s := range in.Sensors {
-		for k, at := 0, p.cellOf(s.At); k < 9; k++ {
-			p.cells[[2]int{at[0] + k/3 - 1, at[1] + k%3 - 1}] = true
-		}
-	}
-	return p
-}
-
-func (p poles) cellOf(x geometry.Point) [2]int {
-	return [2]int{int((x.X1 - p.origin.X1) / p.width), int((x.X2 - p.origin.X2) / p.width)}
-}
-
-func (p poles) hold(x geometry.Point) bool { return p.cells != nil && p.cells[p.cellOf(x)] }

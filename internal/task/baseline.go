@@ -65,7 +65,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 	}
 	bar.Close()
 	out := baselineSummary(b.problem, report)
-	choice.summarise(out, b.problem)
+	choice.summarise(out, b.problem, baselineResults(report.Cases))
 	b.fem.noteMesh(out)
 	if b.query != nil && len(report.Cases) > 0 && !abandoned && failure == nil {
 		b.query.summarise(out, b.folder)
@@ -145,13 +145,17 @@ func (b *baselineRun) finished() []store.BaselineCase {
 	return cases
 }
 
+func baselineResults(cases []store.BaselineCase) (results []store.Result) {
+	for _, c := range cases {
+		results = append(results, c.Result)
+	}
+	return results
+}
+
 // writeFiles writes all but the report, as far as the cases are solved.
 func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
-	var results []store.Result
-	for _, c := range b.finished() {
-		results = append(results, c.Result)
-	}
+	results := baselineResults(b.finished())
 	if b.shown != nil {
 		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown.Size()), func() error { return b.fem.tryCheaper(ctx, b.shown) })
 		if b.problem.Sensors != nil {

@@ -3,6 +3,7 @@ package task
 import (
 	"math"
 
+	"pinnoc/internal/measure"
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -10,13 +11,7 @@ import (
 
 // mark puts the zones' controls and the sensors' misfits into the picture.
 func (v *view) mark(p *problem.Problem, picture *figure.Solution) error {
-	var points []geometry.Point
-	for _, z := range v.Zones {
-		points = append(points, z.Inside)
-	}
-	for _, s := range v.Sensors {
-		points = append(points, s.At)
-	}
+	points := append(measure.ZonePoints(v.Zones), measure.SensorPoints(v.Sensors)...)
 	if points == nil {
 		return nil
 	}

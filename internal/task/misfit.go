@@ -30,6 +30,7 @@ const (
 // A choice is how PINN_MISFIT has set γ. The zero choice is none.
 type choice struct {
 	tradeoff
+	found   float64 // the rms misfit at the chosen γ
 	seconds float64
 }
 
@@ -63,7 +64,7 @@ func fit(ctx context.Context, s config.Settings) (choice, error) {
 	} else if err != nil {
 		return choice{}, fmt.Errorf("PINN_MISFIT: %w", advised(err))
 	}
-	c := choice{tradeoff: tradeoff{chosen: found.Gamma, asked: s.Misfit}}
+	c := choice{tradeoff: tradeoff{chosen: found.Gamma, asked: s.Misfit}, found: found.RMSMisfit}
 	for _, at := range found.Curve {
 		c.baseline = append(c.baseline, store.Result{Gamma: at.Gamma, Readings: measure.Readings{RMSMisfit: at.RMSMisfit},
 			Cost: measure.Cost{Misfit: at.RMSMisfit * found.Misfit / found.RMSMisfit, ControlNorm: at.ControlNorm}})
@@ -80,6 +81,10 @@ func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) e
 	room := "give the control more room"
 	if p.Sparse() {
 		room = "lower PINN_SPARSITY"
+	}
+	if miss.Falling {
+		return refuse("PINN_MISFIT=%g was not reached: the search ends at γ = %.1g with an rms misfit of %.4g, %s, and a smaller γ gains only a little, by spikes of control at the sensors; ask for more, such as PINN_MISFIT=%.3g, or %s",
+			asked, miss.Gamma, miss.Nearest, misfitUnit(p), 1.01*miss.Nearest, room)
 	}
 	return refuse("PINN_MISFIT=%g cannot be reached: the least rms misfit that was found is %.4g, %s, at γ = %.1g; ask for more, such as PINN_MISFIT=%.3g, or %s",
 		asked, miss.Nearest, misfitUnit(p), miss.Gamma, 1.01*miss.Nearest, room)
@@ -121,8 +126,13 @@ func (c choice) write(folder *store.Folder, p *problem.Problem) error {
 	return c.tradeoff.write(folder, p)
 }
 
-func (c choice) summarise(out *summary, p *problem.Problem) {
-	if c.asked > 0 {
-		out.line("Chosen", "PINN_GAMMA=%s was chosen for an rms misfit of %g; %s shows the others", p.Gamma, c.asked, store.TradeoffPlot)
+// summarise takes the run's own results, whose misfit is less accurate than the search's at a loose tolerance.
+func (c choice) summarise(out *summary, p *problem.Problem, results []store.Result) {
+	if c.asked == 0 {
+		return
+	}
+	out.line("Chosen", "PINN_GAMMA=%s was chosen for an rms misfit of %g; %s shows the others", p.Gamma, c.asked, store.TradeoffPlot)
+	if len(results) > 0 && results[0].RMSMisfit > c.asked && c.found <= c.asked {
+		out.line("Note", "this run's rms misfit is %.1g above that, by its own error: the search found %.5g, and a lower PINN_TOLERANCE gets closer to it", results[0].RMSMisfit-c.asked, c.found)
 	}
 }

@@ -46,7 +46,8 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 		}
 	}
 	bar.Close()
-	choice.summarise(end.summary, r.problem)
+	results, _ := lastReport(r.folder.Dir).Results()
+	choice.summarise(end.summary, r.problem, results)
 	end.summary.line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, end.summary)
 	return end.status, cmp.Or(end.failure, unwritten, err)

@@ -69,7 +69,11 @@ func (t *tessellator) inspect(patches []*patch) error {
 	for i, p := range patches {
 		b := p.basis
 		for _, trial := range trials[i] {
-			for k, values := range fields {
+			watched := fields[:]
+			if t.poles.Hold(trial.place) {
+				watched = fields[:1]
+			}
+			for k, values := range watched {
 				e := math.Abs(b.interpolate(values[first+3*trial.piece:], trial.r) - values[place])
 				if math.IsNaN(e) { // a chord has left the domain, or the model is not finite
 					continue

@@ -27,6 +27,8 @@ const (
 	chunk = 1024
 	// highestOrder is for tight tolerances.
 	highestOrder = 6
+	// poleReach, as a share of the root of the area, is how near a sensor only the state is watched: no cell follows a logarithm.
+	poleReach = 0.015
 )
 
 // Solution is what is to be shown.
@@ -68,6 +70,7 @@ type tessellator struct {
 	tolerance float64
 	jumps     bool    // whether the control may
 	acting    float64 // the area over which its size is a mean
+	poles     measure.Poles
 }
 
 // Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
@@ -89,7 +92,8 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	}
 	even := float64(order) * 2 * math.Sqrt(s.Domain.Area()/leastNodes)
 	t := &tessellator{Solution: s, bases: []*basis{nil}, tolerance: tolerance, jumps: Jumps(s.Instance),
-		mesh: s.Mesh.RefineTo(func(point, float64) float64 { return even }, 8*leastNodes)}
+		poles: measure.PolesWithin(s.Instance, poleReach*math.Sqrt(s.Domain.Area())),
+		mesh:  s.Mesh.RefineTo(func(point, float64) float64 { return even }, 8*leastNodes)}
 	for i, x := range s.Witnesses {
 		t.acting += s.Weights[i] * s.Acts(x.X1, x.X2)
 	}
