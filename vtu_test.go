@@ -107,6 +107,7 @@ func TestMeshFileIsAsAccurateAsTheValues(t *testing.T) {
 		"region off the mesh": square + "PINN_TASK=baseline PINN_TARGET=1 PINN_CONTROL=x1+x2^3/3<0.1 PINN_UPPER=9 PINN_MESH=4 PINN_ORDER=3",
 		"zones":               square + "PINN_TASK=baseline PINN_TARGET=1+x1 PINN_ZONES=a:polygon(0.1,0.1,0.8,0.2,0.3,0.7);b:rect(-0.7,0,-0.5,0.2);c:rect(-0.7,0,0.2,0.6) PINN_UPPER=15",
 		"sparse":              square + "PINN_TASK=baseline PINN_TARGET=9*(x1+x2^2/3) PINN_GAMMA=0.01 PINN_SPARSITY=0.2 PINN_UPPER=20 PINN_MESH=4 PINN_ORDER=3",
+		"sensors":             square + "PINN_TASK=baseline PINN_SENSORS=sensors.csv",
 		"model with jumps":    square + "PINN_TARGET=1 PINN_GAMMA=0.1 PINN_LOWER=0 PINN_UPPER=1.5*(x1^2+x2^2<0.4)",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,6 +126,7 @@ func TestMeshFileIsAsAccurateAsTheValues(t *testing.T) {
 				fmt.Fprintf(&at, "%v,%v\n", x1, x2)
 			}
 			u.write("at.csv", at.String())
+			u.write("sensors.csv", "x1,x2,temperature\n0.5,0.4,1\n-0.6,0.1,2\n")
 			u.run(0, fmt.Sprintf("%s PINN_AT=at.csv PINN_TOLERANCE=%g", settings, tolerance))
 			g, x1, x2 := u.viewed("out/solution.vtu"), u.column("out/values.csv", "x1"), u.column("out/values.csv", "x2")
 			if g.active != "state" {
