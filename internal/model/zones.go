@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"pinnoc/graph"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
@@ -21,22 +23,58 @@ func (d Data) ZoneCurvature() *graph.Expr {
 	return d.Gamma().Plus(d.Problem.Equivalent.Curvature / d.Problem.Equivalent.Gamma())
 }
 
-// ZoneControls are outputs of the case network, times the size that is expected of a control.
+// MostCoupledZones is the number up to which a family's model knows how each zone's limit moves the others.
+const MostCoupledZones = 8
+
+// ZoneControls are made of the case network's outputs, times the size that is expected of a control.
 func (d Data) ZoneControls(size *graph.Expr) (zones []ZoneControl) {
-	n, each := len(d.Problem.Zones), 1
-	if n == 0 {
-		return nil
-	} else if d.Problem.Kinked() {
-		each = 2
-	}
-	outputs := d.CaseNetwork(d.PlainInputs()[problem.Dimensions:], each*n)
-	for i := range n {
-		zones = append(zones, ZoneControl{outputs[i].Mul(size), d.Constant(0)})
-		if each == 2 {
-			zones[i].Multiplier = outputs[n+i].Mul(size.Mul(d.ZoneCurvature()))
+	p, n := d.Problem, len(d.Problem.Zones)
+	outputs := func(count int) []*graph.Expr { return d.CaseNetwork(d.PlainInputs()[problem.Dimensions:], count) }
+	switch {
+	case n == 0:
+	case !p.Kinked():
+		for _, v := range outputs(n) {
+			zones = append(zones, ZoneControl{v.Mul(size), d.Constant(0)})
 		}
+	case !p.Family():
+		for pair := range slices.Chunk(outputs(2*n), 2) {
+			zones = append(zones, ZoneControl{pair[0].Mul(size), pair[1].Mul(size.Mul(d.ZoneCurvature()))})
+		}
+	case n > MostCoupledZones:
+		for i, v := range outputs(n) {
+			zones = append(zones, d.projected(i, v.Mul(size), d.ZoneCurvature()))
+		}
+	default:
+		return d.coupled(outputs(n+n*n), size)
 	}
 	return zones
+}
+
+// coupled takes two sweeps of projected Gauss–Seidel on a quadratic programme, whose free solution and inverse Hessian are
+// the outputs. Those are smooth over a family, and the sweeps put the kinks where any zone reaches a limit.
+func (d Data) coupled(outputs []*graph.Expr, size *graph.Expr) []ZoneControl {
+	n := len(d.Problem.Zones)
+	zones, excess := make([]ZoneControl, n), slices.Repeat([]*graph.Expr{d.Constant(0)}, n)
+	for sweep := range 2 * n {
+		i := sweep % n
+		v, row := outputs[i].Mul(size), outputs[n+n*i:]
+		for j, e := range excess {
+			if j != i {
+				v = v.Sub(row[j].Mul(e))
+			}
+		}
+		zones[i] = d.projected(i, v, d.ZoneCurvature().Mul(row[i].Exp()))
+		excess[i] = v.Sub(zones[i].Relaxed)
+	}
+	return zones
+}
+
+// projected is the admissible control that a zone's law makes of v, with its multiplier.
+func (d Data) projected(zone int, v, curvature *graph.Expr) ZoneControl {
+	z := d.Problem.Zones[zone]
+	law := d.Problem.Proximal(formula.Variable(problem.Control), formula.Variable(problem.Adjoint), z.Lower, z.Upper) // the names are mere places
+	u := d.At(graph.Solution{Control: v, Adjoint: curvature}, law)
+	return ZoneControl{u, curvature.Mul(v.Sub(u))}
 }
 
 // ByZone is a function that has a value for each zone, and is 0 elsewhere.
@@ -51,9 +89,7 @@ func (d Data) ByZone(value func(zone int) *graph.Expr) *graph.Expr {
 // zoned gives a solution the zones' controls. They are projected, so they are admissible and reach their limits exactly.
 func (d Data) zoned(s graph.Solution, zones []ZoneControl) graph.Solution {
 	s.Control = d.ByZone(func(i int) *graph.Expr {
-		z, curvature := d.Problem.Zones[i], d.ZoneCurvature()
-		law := d.Problem.Proximal(formula.Variable(problem.Control), formula.Variable(problem.Adjoint), z.Lower, z.Upper)
-		return d.At(graph.Solution{Control: zones[i].Relaxed.Add(zones[i].Multiplier.Div(curvature)), Adjoint: curvature}, law)
+		return d.projected(i, zones[i].Relaxed.Add(zones[i].Multiplier.Div(d.ZoneCurvature())), d.ZoneCurvature()).Relaxed
 	})
 	return s.With(Relaxed, d.ByZone(func(i int) *graph.Expr { return zones[i].Relaxed })).With(Multiplier, d.ByZone(func(i int) *graph.Expr { return zones[i].Multiplier }))
 }

@@ -138,6 +138,8 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
+	zones := d.ZoneControls(on.zoneSize())
+	boundary = append(boundary, on.superposed(boundary[0], zones)...)
 	outputs := d.Network(inputs, 2*len(boundary)+rec.freeBoundaryOutputs())
 
 	y, q := d.Constant(0), d.Constant(0)
@@ -145,7 +147,6 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 		y = y.Add(b.Mul(stateScale).Mul(outputs[2*k]))
 		q = q.Add(b.Mul(adjointScale).Mul(outputs[2*k+1]))
 	}
-	zones := d.ZoneControls(on.zoneSize())
 	s := graph.Solution{State: y.Add(on.zoneResponse(pool, zones)), Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
 	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
 	outputs = outputs[2*len(boundary):]

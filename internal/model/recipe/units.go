@@ -90,8 +90,8 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
 			share = 0.2 // outside the window it moves y too, through the control
 		}
-		if p.Zones != nil && p.Sensors == nil {
-			share = 4 // only its smooth part moves them
+		if p.Zones != nil && p.Sensors == nil && !p.Family() {
+			share = 4 // only its smooth part moves them, which the moments see to
 		}
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
 	}
@@ -107,6 +107,8 @@ func momentWeights(p *problem.Problem) []float64 {
 	switch {
 	case p.Sensors != nil:
 		return []float64{3}
+	case p.Zones != nil && p.Family(): // where they see no single case
+		return []float64{1, 1}
 	case p.Zones != nil:
 		return []float64{3, 30}
 	case p.Sparse():

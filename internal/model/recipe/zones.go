@@ -43,6 +43,18 @@ func (rec onGraph) zoneSize() *graph.Expr {
 	return s.state.Mul(s.gain).Times(1 / spread).Plus(level + s.source)
 }
 
+// superposed are further Bₖ, each a zone's control times the first. They give y and p the kinks that those have over a family.
+func (rec onGraph) superposed(first *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
+	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !p.Family() || !p.Kinked() {
+		return nil
+	}
+	first = first.Div(rec.zoneSize())
+	for _, z := range zones {
+		functions = append(functions, first.Mul(z.Relaxed))
+	}
+	return functions
+}
+
 // zoneResponse is Σ uᵢ Pᵢ/κ, where −ΔPᵢ is 1 in the zone and smooth elsewhere. What is left for the network has no jump in its Laplacian.
 func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) *graph.Expr {
 	var potentials []*graph.Expr
