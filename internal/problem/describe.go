@@ -78,7 +78,7 @@ func (d Datum) describe(p *Problem) string {
 	typed := brief(cmp.Or(*d.text(&p.Statement), d.Default))
 	switch t := p.Statement.SensorTable; {
 	case d.Role == AtPoints && t != nil:
-		return fmt.Sprintf("%s (%d readings at %d places, values %s)", typed, len(t.Readings), len(p.Sensors), rangeOf(t.Readings).text("%.4g"))
+		return fmt.Sprintf("%s (places: %d, readings: %d, values %s)", typed, len(p.Sensors), len(t.Readings), rangeOf(t.Readings).text("%.4g"))
 	case d.samples != nil && d.fields(p)[0].Samples != nil:
 		values := d.fields(p)[0].Samples.Data().Values
 		return fmt.Sprintf("%s (%d samples, values %s)", typed, len(values), rangeOf(values).text("%.4g"))

@@ -36,7 +36,7 @@ type Zone struct {
 func (z Zone) Rule() Rule { return z.rule() }
 
 // opensZone matches a name and its colon. The colon of a choice, c ? a : b, has a question mark before it.
-var opensZone = regexp.MustCompile(`^\s*([\pL\d][\pL\d _.-]*?)\s*:`)
+var opensZone = regexp.MustCompile(`^\s*([^\s:?][^:?\n]*?)\s*:`)
 
 // splitZones cuts at semicolons, and at a line that begins another zone.
 func splitZones(text string) []string {

@@ -55,7 +55,7 @@ func tiles(n int) string {
 
 func TestZonesThatTouchAreAccepted(t *testing.T) {
 	for walls, all := range map[string][]string{
-		"":               {tiles(8), "a: x1<=x2; b: x1>=x2", "Core 1: disc(0.5,0.5,0.2); ring: disc(0.5,0.5,0.4) && !disc(0.5,0.5,0.2)", "a: x1<0.5 ? x2<0.2\n : x2<0.4\nb: x2>0.4;"},
+		"":               {tiles(8), "a, \"x\" (=1): x1<=x2; <b>: x1>=x2", "Core 1: disc(0.5,0.5,0.2); ring: disc(0.5,0.5,0.4) && !disc(0.5,0.5,0.2)", "a: x1<0.5 ? x2<0.2\n : x2<0.4\nb: x2>0.4;"},
 		"bottom: flux=u": {"a: x1<=0.5; b: x1>=0.5"},
 	} {
 		for _, zones := range all {
