@@ -26,7 +26,7 @@ func newBasis(order int) *basis {
 	}
 	b.lattice = vtkLattice(0, order)
 	for i, at := range b.lattice {
-		b.own, b.nodes, vtk[at] = append(b.own, own[at]), append(b.nodes, nodeAt(b.Node(own[at]))), i
+		b.own, b.nodes, vtk[at] = append(b.own, own[at]), append(b.nodes, node{at: b.Node(own[at])}), i
 	}
 	for i, at := range b.lattice {
 		if at[0]+at[1] < order {
@@ -53,9 +53,10 @@ func vtkLattice(from, order int) [][2]int {
 }
 
 // named returns the nodes on a triangle with these vertices. Each one's name depends on the vertices that it lies between.
-func (b *basis) named(vertices [3]int32) []node {
+func (b *basis) named(vertices [3]int32, hair float64) []node {
 	nodes := slices.Clone(b.nodes)
 	for i, at := range b.lattice {
+		nodes[i].inside = between(nodes[i].at, centroid, hair)
 		for k, share := range [3]int{b.Order - at[0] - at[1], at[0], at[1]} {
 			if share > 0 {
 				nodes[i].name += maphash.Comparable(seed, [2]float64{float64(vertices[k]), float64(share) / float64(b.Order)})

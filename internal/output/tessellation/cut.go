@@ -88,7 +88,8 @@ func (l level) near(c piece, v [3]float64) bool {
 
 // crossing returns the root between two nodes of opposite sign, as a node of a's side and as one of b's.
 func (l level) crossing(a, b node) (near, far node) {
-	const halvings, snap = 36, 10 * hair
+	const halvings = 36
+	hair, snap := l.hair, 10*l.hair
 	from, to, sign := 0.0, 1.0, l.positive(a)
 	for range halvings {
 		if half := (from + to) / 2; l.positive(a.towards(b, half)) == sign {

@@ -7,8 +7,11 @@ import (
 	"pinnoc/baseline/mesh"
 )
 
-// hair is how far inside its cell a node's data are read, in reference coordinates.
-const hair = 1e-9
+// hairFor is how far inside its cell a node's data are read, in reference coordinates. It must outlast the rounding of the place.
+func (t *tessellator) hairFor(shape *mesh.Shape) float64 {
+	const least, most, roundings = 1e-9, 1e-4, 16
+	return min(max(least, roundings*t.Domain.Rounding()*shape.Diameter()/(2*shape.Area())), most)
+}
 
 var centroid = point{X1: 1.0 / 3, X2: 1.0 / 3}
 
@@ -17,8 +20,6 @@ type node struct {
 	at, inside point
 	name       uint64
 }
-
-func nodeAt(r point) node { return node{at: r, inside: between(r, centroid, hair)} }
 
 func between(a, b point, share float64) point { return a.Add(b.Sub(a).Scale(share)) }
 
@@ -52,6 +53,7 @@ func (p *patch) size() float64 { return float64(len(p.pieces)*p.basis.Order*p.ba
 type level struct {
 	at     func(point) float64
 	number int
+	hair   float64
 	// ofData is set for an interface, which may enclose a strip. Otherwise the level is positive where this bound, or for 0 neither, is active.
 	ofData bool
 	bound  int8
@@ -72,10 +74,11 @@ func (t *tessellator) divide(patches []*patch) error {
 		if b := t.adjointBasis(p); kinked(t.Instance) {
 			levels, adjoint = append(levels, t.switches(&p.shape, b, adjoint)...), adjoint[len(b.nodes):]
 		}
-		nodes := p.basis.named(p.vertices)
+		hair := t.hairFor(&p.shape)
+		nodes := p.basis.named(p.vertices, hair)
 		p.pieces = []piece{{nodes: nodes[:3]}}
 		for k, l := range levels {
-			l.number = k
+			l.number, l.hair = k, hair
 			p.cut(l)
 		}
 		if len(p.pieces) == 1 {

@@ -2,6 +2,7 @@ package tessellation
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -72,5 +73,29 @@ func TestCellsAreMadeEvenIfTimeIsUp(t *testing.T) {
 	cancel()
 	if cells, err := Cover(ctx, clippedWave(t), 1e-9); err != nil || len(cells.Nodes) == 0 || !math.IsNaN(cells.Error) {
 		t.Errorf("%d nodes, an error of %v, %v", len(cells.Nodes), cells.Error, err)
+	}
+}
+
+func TestCellsDoNotDependOnTheOrigin(t *testing.T) {
+	var counts []int
+	for _, x := range []float64{0, 1000} {
+		statement := problem.Paper()
+		statement.Domain, statement.Target, statement.Gamma = fmt.Sprintf("rect(%v,%v,0,0.001)", x, x+0.001), "1", "1e-15"
+		statement.Control = fmt.Sprintf("x1 > %v", x+0.0005)
+		p, err := problem.New(statement)
+		if err != nil {
+			t.Fatal(err)
+		}
+		in, one := p.At(p.Middle()), measure.Norms{L2: 1, Max: 1}
+		cells, err := Cover(t.Context(), Solution{Instance: in, Mesh: mesh.Rectangle(in.Domain.Bounds(), 8), Order: 6, Size: measure.Errors{State: one, Control: one, Adjoint: one},
+			Fields: func(points []point) (f graph.Fields, _ error) {
+				for _, x := range points {
+					f.State, f.Control, f.Adjoint = append(f.State, 0), append(f.Control, in.Acts(x.X1, x.X2)), append(f.Adjoint, 0)
+				}
+				return f, nil
+			}}, 1e-3)
+		if counts = append(counts, len(cells.Nodes)); err != nil || cells.Error > 1e-9 || len(cells.Nodes) > 2*counts[0] {
+			t.Errorf("at %v: %v nodes and an error of %v (%v)", x, counts, cells.Error, err)
+		}
 	}
 }
