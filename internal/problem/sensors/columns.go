@@ -57,6 +57,7 @@ func kindOf(t *table.Table, i int) kind {
 	name, values := t.Names[i], t.Columns[i]
 	numeric := slices.ContainsFunc(values, isNumber)
 	whole := !slices.ContainsFunc(values, func(v float64) bool { return isNumber(v) && v != math.Trunc(v) })
+	counts := whole && !(numeric && inSeries(t, i))
 	switch {
 	case name == "x1" || name == "x2":
 		return ignored
@@ -67,16 +68,24 @@ func kindOf(t *table.Table, i int) kind {
 		return deviation
 	case loggerWords.MatchString(name):
 		return ignored
-	case measuredWords.MatchString(name) && (!whole || !countWords.MatchString(name)), capitalT.MatchString(t.Headings[i]) && t.Units[i] != "s":
+	case measuredWords.MatchString(name) && (!counts || !countWords.MatchString(name)), capitalT.MatchString(t.Headings[i]) && t.Units[i] != "s":
 		return measured
-	case timeWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]), whole && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
+	case timeWords.MatchString(name), slices.Contains(timeUnits, t.Units[i]), counts && numeric && (countWords.MatchString(name) || name == "" || name == "#"):
 		return ignored
-	case whole && labelRank(name) < len(labelWords):
+	case counts && labelRank(name) < len(labelWords):
 		return label
 	case numeric || withUnit.MatchString(t.Cells[i][0]):
 		return unknown
 	}
 	return label
+}
+
+// inSeries reports whether a column is one of several such as scan1 and scan2, which hold readings even if those are whole.
+func inSeries(t *table.Table, i int) bool {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	own := t.Names[i]
+	return stem(own) != own && !strings.HasPrefix(own, "unnamed") &&
+		slices.ContainsFunc(t.Names, func(other string) bool { return other != own && other != stem(other) && stem(other) == stem(own) })
 }
 
 func labelRank(name string) int {

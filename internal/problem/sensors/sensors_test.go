@@ -54,6 +54,8 @@ var refused = map[string]string{
 	"x,y,temperature,humidity\n0,0,20.5,40\n1,1,31,47": `"temperature", "humidity"; name the right one reading`,
 	"x,y,T (min),T (max)\n0,0,20,21\n1,1,30,35":        "several columns",
 	"x,y,scan 1,scan 2\n0,0,20.1,20.2\n1,1,30.5,35.1":  "give each reading a row",
+	"x,y,scan1,scan2\n0,0,1,1.5\n1,1,2,2.5":            `"scan1", "scan2"`,
+	"x,y,ch 1,ch 2\n0,0,20,21\n1,1,30,31":              `"ch 1", "ch 2"`,
 	"x,y,c,power\n0,0,20 ppm,4.5\n1,1,31 ppm,2.5":      `"c", "power"`,
 	"x,y,T,lap\n0,0,,1\n1,1,,2":                        `"T" has no valid reading`,
 	"x,y,time\n0,0,1.5":                                "no column of readings",
