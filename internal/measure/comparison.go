@@ -103,7 +103,7 @@ func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {
 
 // vertexScale is the fields' size on the vertices, unless they vanish there.
 func (r *Reference) vertexScale() Errors {
-	own := r.vertexSizes()
+	own := r.vertexSizes().asScale()
 	either := func(name string, onVertices, everywhere Norms) Norms {
 		if onVertices.L2 == 0 || slices.Contains(r.Zero, name) {
 			return everywhere

@@ -32,6 +32,14 @@ func Relative(values, truth, weights []float64, offset float64) Norms {
 
 func (n Norms) over(scale Norms) Norms { return Norms{n.L2 / scale.L2, n.Max / scale.Max} }
 
+// asScale gives each field a maximum of at least its mean, which one that lies wholly at the poles has not.
+func (e Errors) asScale() Errors {
+	for _, field := range e.fields() {
+		field.Max = max(field.Max, field.L2)
+	}
+	return e
+}
+
 func size(values, weights []float64, offset float64) Norms {
 	return norms(weights, func(i int) float64 { return values[i] - offset })
 }

@@ -9,6 +9,7 @@ import (
 
 const (
 	rounding = 1e-15 // a few units in the last place
+	unsolved = 2e-10 // the share of a state within which the baseline takes it as constant
 	// A control that the baseline cannot resolve, and that is this much smaller than what the data could
 	// cause, is the discretisation error of one that vanishes.
 	unresolved, negligible = 0.1, 1e-6
@@ -30,10 +31,12 @@ type Scale struct {
 // newScale takes the sizes of the baseline's fields, or for those that vanish the size of the data. The control acts on this area or length.
 func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 	in, s, offset := r.instance, r.solution, r.solution.Offset
-	scale := Scale{Estimate: s.Estimate, size: sizes}
+	scale := Scale{Estimate: s.Estimate, size: sizes.asScale()}
 
 	// However small a field is, its error is relative, as long as it can be told from zero.
-	noise, misfit := 1e3*rounding*math.Abs(offset), s.Misfit/math.Sqrt(cmp.Or(r.weight, 1))
+	// The baseline solves for y less the base state, and loses digits to both.
+	noise := max(1e3*rounding*max(math.Abs(offset), math.Abs(in.BaseState())), unsolved*math.Abs(offset-in.BaseState()))
+	misfit := s.Misfit / math.Sqrt(cmp.Or(r.weight, 1))
 	data := max(scale.size.State.L2, misfit)
 	if data <= noise {
 		data = max(1, 1e6*noise) // constant data set no scale

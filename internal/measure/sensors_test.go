@@ -65,3 +65,18 @@ func TestVanishingFieldsAreScaledInTheUnitOfTheState(t *testing.T) {
 		t.Errorf("the control's errors are relative to %v", sizes)
 	}
 }
+
+// The control lies within 0.09 of the sensor, where no maximum is taken.
+func TestControlWhollyAtASensorHasFiniteErrors(t *testing.T) {
+	r := referenceOf(t, func(s *problem.Statement) {
+		s.Domain, s.Target, s.Gamma, s.Sparsity, s.Sensors = "disc(0,0,1)", "", "0.01", "0.4", "readings.csv"
+		s.SensorTable = &problem.SensorTable{X1: []float64{0}, X2: []float64{0}, Readings: []float64{1}}
+	})
+	c := must(r.compare(func(points []geometry.Point) (graph.Fields, error) {
+		zeros := make([]float64, len(points))
+		return graph.Fields{State: zeros, Control: zeros, Adjoint: zeros}, nil
+	}))
+	if math.Abs(c.Errors.Control.L2-1) > 1e-9 || c.Errors.Control.Max != 0 || c.Vertices.Control.Max != 0 {
+		t.Errorf("no control has the errors %+v and %+v", c.Errors, c.Vertices)
+	}
+}

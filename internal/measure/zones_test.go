@@ -91,3 +91,16 @@ func TestZoneThatVanishesBySymmetryCanBeCertified(t *testing.T) {
 		}
 	}
 }
+
+// Between insulated walls, y = u = (3 − β)/1.5 within [0, 1.5].
+func TestUniformStateIsJudgedByTheData(t *testing.T) {
+	for beta, y := range map[string]float64{"0": 1.5, "2.1": 0.6, "2.997": 0.002, "3.5": 0} {
+		r := referenceOf(t, func(s *problem.Statement) {
+			s.Domain, s.Walls, s.Reaction, s.Zones = "rect(0,1,0,1)", "all: flux=0", "y", "a: x1<0.3; b: x1>=0.3"
+			s.Target, s.Gamma, s.Sparsity, s.Upper = "3", "0.5", beta, "1.5"
+		})
+		if math.Abs(r.size.State.L2-(3-y)) > 1e-6 || !r.CanCertify(1e-3) {
+			t.Errorf("β = %s: the state's errors are relative to %v, and the estimate is %v", beta, r.size.State.L2, r.Estimate)
+		}
+	}
+}
