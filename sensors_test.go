@@ -141,6 +141,9 @@ func TestMisfitThatNoGammaGivesIsRefusedWithOneThatWorks(t *testing.T) {
 		output := u.run(2, level+"PINN_TASK=baseline "+settings, phrases...)
 		u.run(0, level+"PINN_TASK=baseline "+settings+" "+regexp.MustCompile(`such as (PINN_MISFIT=[\d.]+)`).FindStringSubmatch(output)[1])
 	}
+	for _, misfit := range []string{"0.5", "1.5"} {
+		newUser(t).run(2, level+"PINN_SPARSITY=100 PINN_MISFIT="+misfit, "misfit is 1,", "no γ", "lower PINN_SPARSITY")
+	}
 	newUser(t).run(2, level+"PINN_MISFIT=0.2 PINN_DEFINE=price=gamma/9 PINN_SPARSITY=price", "has gamma in it")
 }
 

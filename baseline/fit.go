@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -26,11 +27,15 @@ type MisfitError struct {
 	Nearest float64 // that can be had: above Asked if no control gets so close, and below it if none is needed
 	Gamma   float64 // at which it was had
 	Falling bool    // whether a smaller γ would still gain a little, at a cost that the search does not pay
+	Flat    bool    // whether every γ gives the same misfit, to within FlatShare
 }
 
 func (e *MisfitError) Error() string {
 	return fmt.Sprintf("no γ gives a misfit of %.4g; the nearest is %.4g", e.Asked, e.Nearest)
 }
+
+// FlatShare is the change in the misfit that is too little to choose γ by.
+const FlatShare = 0.02
 
 // The search for γ reaches this many decades either way from where the control begins to act.
 const decades = 16
@@ -50,6 +55,9 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	s := newSolver(ctx, in.WithGamma(near.Gamma), o)
 	defer s.pool.Close()
 	r, err := v.refine(s, misfit)
+	if miss, ok := errors.AsType[*MisfitError](err); ok {
+		miss.Flat = v.flat(miss.Nearest < misfit)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +81,7 @@ func (v *survey) refine(s *solver, misfit float64) (r result, err error) {
 			return r, err
 		}
 	case start.RMSMisfit > (1+findAccuracy)*misfit:
-		return r, &MisfitError{misfit, start.RMSMisfit, start.Gamma, v.falling}
+		return r, &MisfitError{Asked: misfit, Nearest: start.RMSMisfit, Gamma: start.Gamma, Falling: v.falling}
 	default: // the survey has stopped at its first point beyond the root
 		s.setGamma((&secant{misfit: misfit, last: start.Tradeoff, slope: v.slope(s.Gamma)}).next())
 	}

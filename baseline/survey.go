@@ -148,6 +148,21 @@ func (v *survey) find(misfit float64) (surveyed, error) {
 	return p, nil
 }
 
+// flat reports whether no γ changes the misfit. The search has gone one way, to rising γ or not, so it may have to try the other.
+func (v *survey) flat(rising bool) bool {
+	first := v.points[0].RMSMisfit
+	moved := func(p surveyed) bool { return math.Abs(p.RMSMisfit-first) > FlatShare*first }
+	if slices.ContainsFunc(v.points, moved) {
+		return false
+	}
+	other := (1 + 2*FlatShare) * first
+	if v.adapts = false; rising {
+		other = (1 - 2*FlatShare) * first
+	}
+	_, err := v.find(other)
+	return err == nil && !slices.ContainsFunc(v.points, moved)
+}
+
 // slope is that between the two points nearest to γ.
 func (v *survey) slope(gamma float64) float64 {
 	p := v.nearest(gamma)

@@ -74,13 +74,17 @@ func fit(ctx context.Context, s config.Settings) (choice, error) {
 
 // outOfReach suggests a misfit a little inside the range, since no γ gives its very ends.
 func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) error {
-	if miss.Nearest < miss.Asked {
-		return refuse("PINN_MISFIT=%g needs no control: with the least that is allowed, the rms misfit is already %.4g, %s; ask for less, such as PINN_MISFIT=%.3g",
-			asked, miss.Nearest, misfitUnit(p), 0.99*miss.Nearest)
-	}
 	room := "give the control more room"
 	if p.Sparse() {
 		room = "lower PINN_SPARSITY"
+	}
+	if miss.Flat {
+		return refuse("PINN_MISFIT=%g cannot choose γ: the rms misfit is %.4g, %s, and no γ that was tried changes it by %g%%; %s, or set PINN_GAMMA instead",
+			asked, miss.Nearest, misfitUnit(p), 100*baseline.FlatShare, room)
+	}
+	if miss.Nearest < miss.Asked {
+		return refuse("PINN_MISFIT=%g needs no control: with the least that is allowed, the rms misfit is already %.4g, %s; ask for less, such as PINN_MISFIT=%.3g",
+			asked, miss.Nearest, misfitUnit(p), 0.99*miss.Nearest)
 	}
 	if miss.Falling {
 		return refuse("PINN_MISFIT=%g was not reached: the search ends at γ = %.1g with an rms misfit of %.4g, %s, and a smaller γ gains only a little, by spikes of control at the sensors; ask for more, such as PINN_MISFIT=%.3g, or %s",
