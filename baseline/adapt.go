@@ -152,6 +152,7 @@ func (a *adaptation) solveHigh(low *field) error {
 	}
 	a.low, a.high, a.comparison = low, high, comparison
 	a.addUnseen(oscillation)
+	a.addSpecks()
 	a.weighCorners(m, a.comparison.origins)
 	a.rounds, a.work = a.rounds+1, a.work+a.high.Free*a.passes()
 	return nil

@@ -45,7 +45,7 @@ type solver struct {
 	singular  []singularity
 	poles     []pole
 	heights   []pair  // for each sensor, the bend and height of its own pole
-	cornered  []focus // sensors near two walls or seams
+	cornered  []focus // sensors near two walls or seams, or very near one
 
 	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d

@@ -23,7 +23,15 @@ const negligible = 1e-10
 // vanishes reports whether the state meets the target at no cost, as far as that can tell.
 func (o objective) vanishes() bool { return 2*o.value() < negligible*negligible*o.state }
 
-func (s *solver) objective(f *field) objective { return s.integrateObjective(f, 3) }
+// objective integrates the logarithms well within the fields' estimated error, which may be NaN.
+func (s *solver) objective(f *field, estimate float64) objective {
+	const least, most = 3, 10
+	quarterings := least
+	for covered := 1e-4; estimate < covered && quarterings < most; covered /= 4 {
+		quarterings++
+	}
+	return s.integrateObjective(f, quarterings)
+}
 
 // integrateObjective quarters the triangles so often towards the sensors, which the control's norm needs and the tracking does not.
 func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {

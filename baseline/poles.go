@@ -64,7 +64,12 @@ func (s *solver) findPoles() {
 			s.cornered = append(s.cornered, focus{x, 1.5 * mirrors[k+1].Distance(x)})
 		}
 		if k := slices.IndexFunc(junctions, func(j problem.Junction) bool { return j.At.Sub(x).Norm() <= touching }); k < 0 {
-			poles = append(poles, s.mirrored(i, mirrors[0])...)
+			own := s.mirrored(i, mirrors[0])
+			// An image that all but cancels the logarithm leaves a dipole, whose 1/r the rules follow only on triangles near its size.
+			if gap := mirrors[0].Distance(x); len(own) > 1 && gap > max(touching, (1+own[1].height/own[0].height)*s.Domain.Inradius()/10) {
+				s.cornered = append(s.cornered, focus{x, 3 * gap})
+			}
+			poles = append(poles, own...)
 		} else if !slices.ContainsFunc(s.singular, func(c singularity) bool { return c.at == junctions[k].At && c.strong() }) {
 			angle, conductance := junctions[k].Angle(), 0.0
 			for _, sector := range junctions[k].Sectors {

@@ -130,3 +130,45 @@ func TestQuickLog(t *testing.T) {
 		}
 	}
 }
+
+// The control is (c G − β)/γ within r = exp(−2πβ/c) of the sensor, and its integrals have closed forms.
+func TestSpecksOfControlAreResolved(t *testing.T) {
+	for _, k := range []struct{ gamma, beta float64 }{{1e-2, 0.5}, {1e-4, 1}} {
+		low, c, radius := 0.0, 1.0, 0.0
+		for range 60 {
+			middle := (low + c) / 2
+			radius = math.Exp(-2 * math.Pi * k.beta / middle)
+			if middle/k.gamma*radius*radius*(1-math.Log(radius))/(8*math.Pi) > 1-middle {
+				c = middle
+			} else {
+				low = middle
+			}
+		}
+		want := c / k.gamma * radius / math.Sqrt(8*math.Pi)
+		r := solve(t, sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(k.gamma), Sparsity: fmt.Sprint(k.beta)}, [3]float64{0, 0, 1}), Options{Tolerance: 1e-2})
+		if math.Abs(r.ControlNorm/want-1) > r.Estimate || r.Estimate > 1e-2 {
+			t.Errorf("%+v: ‖u‖ = %v for %v, and the estimate is %.1e", k, r.ControlNorm, want, r.Estimate)
+		}
+	}
+}
+
+// Nearly no control acts, so p = 2 G(x, 0.1) − 0.7 G(x, 0), which is negative within r = 0.1^(2/0.7).
+func TestSpecksLeaveABound(t *testing.T) {
+	r := solve(t, sensing(statement{Domain: unitDisc, Gamma: "1", Upper: "0"}, [3]float64{0, 0, -0.7}, [3]float64{0.1, 0, 2}), Options{Tolerance: 1e-2})
+	if want := 0.7 * math.Pow(0.1, 2/0.7) / math.Sqrt(8*math.Pi); math.Abs(r.ControlNorm/want-1) > 1e-2 || r.Estimate > 1e-2 {
+		t.Errorf("‖u‖ = %v for %v, and the estimate is %.1e", r.ControlNorm, want, r.Estimate)
+	}
+}
+
+// Green's function of the disc, for a source at the radius a, has ∫G² = −(1 − a²)² log(1 − a²)/8πa².
+func TestASensorAHairFromAFixedWall(t *testing.T) {
+	for _, k := range []struct{ a, gamma float64 }{{0.9999, 1e-8}, {0.999, 1e-6}, {0.99999, 1e-6}} {
+		b := 1 - k.a*k.a
+		square := -b * b * math.Log(b) / (8 * math.Pi * k.a * k.a)
+		want := math.Sqrt(square) / (k.gamma + square)
+		r := solve(t, sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(k.gamma)}, [3]float64{k.a, 0, 1}), Options{Tolerance: 1e-2})
+		if math.Abs(r.ControlNorm/want-1) > r.Estimate || r.Estimate > 1e-2 {
+			t.Errorf("%+v: ‖u‖ = %v for %v, and the estimate is %.1e", k, r.ControlNorm, want, r.Estimate)
+		}
+	}
+}

@@ -66,7 +66,7 @@ func (s *solver) report(r result) *Solution {
 	for v, value := range r.atVertices(m) {
 		out.State[v], out.Control[v], out.Adjoint[v] = s.pointValues(r.field, m.Vertices[v], value)
 	}
-	o := s.objective(r.field)
+	o := s.objective(r.field, r.estimate)
 	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(2*o.tracking), math.Sqrt(o.control)
 	out.RMSMisfit, out.Zones, out.Sensors = o.rms(), s.reportZones(r.field), s.readings(r.field)
 	floats.AddConst(s.offset, out.Sensors)
@@ -75,7 +75,7 @@ func (s *solver) report(r result) *Solution {
 	}
 	if r.witness != nil {
 		out.Witness = &Solution{Heat: s.heat(r.witness), Zones: s.reportZones(r.witness), solver: &after, field: r.witness}
-		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness), r.estimate)
+		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness, r.estimate), r.estimate)
 	}
 	return out
 }
