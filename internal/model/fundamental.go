@@ -88,7 +88,7 @@ func (f *fence) add(p pole, x geometry.Point) {
 	f.poles, f.sources = append(f.poles, p), append(f.sources, green.Source{Terms: []green.Term{adjoint}}, green.Source{Terms: []green.Term{state}})
 }
 
-// featureSize is the length over which the fields vary along a wall: the distance to the nearest hole, or twice that to a sensor, which has its image.
+// featureSize is the length over which the fields vary along a wall: about the distance to the nearest hole, sensor or zone.
 func (f *fence) featureSize(x geometry.Point, own geometry.Wall) float64 {
 	size := math.Inf(1)
 	for _, w := range f.Domain.Walls() {
@@ -98,6 +98,10 @@ func (f *fence) featureSize(x geometry.Point, own geometry.Wall) float64 {
 	}
 	for _, s := range f.Sensors {
 		size = min(size, 2*s.At.Sub(x).Norm())
+	}
+	for _, z := range f.Zones {
+		beyond := geometry.Point{X1: max(z.Box.Min.X1-x.X1, x.X1-z.Box.Max.X1, 0), X2: max(z.Box.Min.X2-x.X2, x.X2-z.Box.Max.X2, 0)}
+		size = min(size, max(1.5*beyond.Norm(), f.spacing/2))
 	}
 	return size
 }

@@ -11,10 +11,12 @@ import (
 
 // WithSources adds to the adjoint a multiple of each sensor's Green's function, and to the state its response. What is left
 // for the network is smooth at the sensors. The multiples are parameters, in units of the size of p. Given that of y too, sources
-// beyond the walls join them, which cancel there what sensors and zones send out.
+// beyond the walls join them, which spare the network the detail along them.
 func (d Data) WithSources(s graph.Solution, adjointSize, stateSize *graph.Expr) graph.Solution {
 	p := d.Problem
-	if p.Sensors == nil && (p.Zones == nil || p.HasFixed() || p.Family() || stateSize == nil) {
+	// Sources do not vanish on fixed walls, and their strengths are those of one case.
+	fenced := (p.Zones != nil || p.WallControl() && p.Kinked()) && !p.HasFixed() && !p.Family() && stateSize != nil
+	if p.Sensors == nil && !fenced {
 		return s
 	}
 	in := p.At(p.Middle())
