@@ -165,7 +165,7 @@ func (s *slicer) chords(x2 float64) (inside []Range) {
 	}
 	isolate(formula.Interval{Low: s.box.Min.X1, High: s.box.Max.X1})
 	for chord := range pieces(ends, s.box.Size().X1/panels) {
-		if x1 := chord.linear(0.5); chord.width() > 1e-9*s.box.Side() && s.where.At(x1, x2) != 0 && s.domain.Contains(geometry.Point{X1: x1, X2: x2}) {
+		if x1 := chord.linear(0.5); chord.width() > 1e-8*s.box.Side() && s.where.At(x1, x2) != 0 && s.domain.Contains(geometry.Point{X1: x1, X2: x2}) {
 			inside = append(inside, chord)
 		}
 	}
@@ -203,8 +203,10 @@ func (s *slicer) rule() (r Rule) {
 	var open []strip
 	tolerance := 0.0
 	for levels := range pieces(s.levels, s.box.Size().X2/first) {
-		open = append(open, s.strip(levels))
-		tolerance += 1e-7 * open[len(open)-1].area
+		if levels.width() > 1e-8*s.box.Side() { // the points of a sliver may count for a neighbour
+			open = append(open, s.strip(levels))
+			tolerance += 1e-7 * open[len(open)-1].area
+		}
 	}
 	for count := 0; len(open) > 0; count, open = count+1, open[1:] {
 		t := open[0]

@@ -66,6 +66,21 @@ func TestZonesThatTouchAreAccepted(t *testing.T) {
 	}
 }
 
+func TestARulesPointsLieInTheirOwnZone(t *testing.T) {
+	p, err := New(zoned(unitSquare, "", tiles(3)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	number := function(p.ZoneNumber())
+	for i, z := range p.Zones {
+		for _, x := range z.Rule().Points {
+			if number.at(x) != float64(i+1) {
+				t.Fatalf("%v is a point of zone %d, and lies in zone %g", x, i+1, number.at(x))
+			}
+		}
+	}
+}
+
 func TestZonesAreRefusedByName(t *testing.T) {
 	for _, c := range []struct {
 		Statement
