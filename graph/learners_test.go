@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/internal/compute/green"
+	"pinnoc/internal/compute/network"
 )
 
 var twoSources = &green.Sources{Scale: 2, Pairs: 2, List: []green.Source{
@@ -66,5 +67,22 @@ func TestACaseNetworkIsTheSameAtAllPlaces(t *testing.T) {
 	g := New()
 	if _, err := Compile(g.CaseNetwork([]*Expr{g.X1().Sin()}, 1)...); err == nil {
 		t.Error("an input that depends on x1 was accepted")
+	}
+}
+
+func TestAShapeAdoptsNetworksWhateverTheirSources(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	plain := Shape{Shape: network.Shape{Inputs: 2, Hidden: []int{3}, Outputs: 2}}
+	sourced, zoned := plain, plain
+	sourced.Sources, zoned.Case = twoSources, network.Shape{Inputs: 1, Outputs: 2}
+	theta := plain.Glorot(rng)
+	if got, ok := sourced.Adopt(plain, theta, rng); !ok || !floats.Equal(got, append(theta, 0, 0)) {
+		t.Errorf("with sources: %v", got)
+	}
+	if got, ok := sourced.Adopt(sourced, append(theta, 1, 2), rng); !ok || !floats.Equal(got, append(theta, 1, 2)) {
+		t.Errorf("with the same sources: %v", got)
+	}
+	if _, ok := zoned.Adopt(plain, theta, rng); ok {
+		t.Error("a model without zones was adopted")
 	}
 }

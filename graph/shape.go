@@ -80,7 +80,15 @@ func (s Shape) Widen(theta []float64, hidden []int, rng *rand.Rand) []float64 {
 	return slices.Concat(s.Shape.Widen(theta[:from], hidden, rng), s.Case.Widen(theta[from:to], s.WithHidden(hidden).Case.Hidden, rng), theta[to:])
 }
 
-// Like reports whether parameters of the one shape have a meaning in the other, once they are widened.
-func (s Shape) Like(other Shape) bool {
-	return s.Inputs == other.Inputs && s.Outputs == other.Outputs && s.WithHidden(other.Hidden).Size() == other.Size()
+// Adopt returns parameters of this shape for a model of another, whose networks have the same ends and are no wider.
+// It reports whether they have. Sources that differ in number start at zero.
+func (s Shape) Adopt(from Shape, theta []float64, rng *rand.Rand) (adopted []float64, ok bool) {
+	networks, size := s.span(opSources)
+	if taken, _ := from.WithHidden(s.Hidden).span(opSources); from.Inputs != s.Inputs || from.Outputs != s.Outputs || taken != networks {
+		return nil, false
+	}
+	if adopted = from.Widen(theta, s.Hidden, rng); len(adopted) != size {
+		adopted = append(adopted[:networks], make([]float64, size-networks)...)
+	}
+	return adopted, true
 }

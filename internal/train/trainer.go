@@ -116,17 +116,18 @@ func (t *trainer) nameTerms() {
 // adopt takes over a saved model's parameters, and widens its network if the method asks for that.
 func (t *trainer) adopt(saved graph.Model) error {
 	s, from := t.state, saved.Shape()
-	if to := s.model().Shape(); !from.Like(to) {
-		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d, and the same number of zones and sensors",
-			from.Inputs, from.Outputs, to.Inputs, to.Outputs)
-	}
 	if t.Method.Hidden == nil {
 		s.Hidden = saved.Hidden
 	}
 	if !slices.EqualFunc(saved.Hidden, s.Hidden, func(old, now int) bool { return old <= now }) {
 		return refuse(OtherLayers, "cannot train from the saved model: its layers %v can be widened, but not changed to %v", saved.Hidden, s.Hidden)
 	}
-	s.Theta = from.Widen(saved.Theta, s.Hidden, random(t.plan.Seed, weightStream, 0))
+	to := s.model().Shape()
+	theta, ok := to.Adopt(from, saved.Theta, random(t.plan.Seed, weightStream, 0))
+	if s.Theta = theta; !ok {
+		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d, and the same zones",
+			from.Inputs, from.Outputs, to.Inputs, to.Outputs)
+	}
 	if t.plan.growPoints {
 		s.Points = max(s.Points, pointsFor(len(s.Theta))/t.plan.groups())
 	}
