@@ -105,8 +105,10 @@ func (c *cell) apexes() (found []point) {
 	if c.poles == nil {
 		return nil
 	}
+	diameter := c.Shape.Diameter()
+	c.Aspect = diameter * diameter / (2 * c.Shape.Area())
 	for _, p := range c.poles(c.Triangle) {
-		if r := c.Shape.Reference(p.at); quadrature.Near(r) && !p.image {
+		if r := c.Shape.Reference(p.at); c.Near(r) && !p.image {
 			found = append(found, r)
 		}
 	}

@@ -66,7 +66,7 @@ func (s *solver) findPoles() {
 		if k := slices.IndexFunc(junctions, func(j problem.Junction) bool { return j.At.Sub(x).Norm() <= touching }); k < 0 {
 			own := s.mirrored(i, mirrors[0])
 			// An image that all but cancels the logarithm leaves a dipole, whose 1/r the rules follow only on triangles near its size.
-			if gap := mirrors[0].Distance(x); len(own) > 1 && gap > max(touching, (1+own[1].height/own[0].height)*s.Domain.Inradius()/10) {
+			if gap, near := mirrors[0].Distance(x), s.Domain.Inradius()/20; len(own) > 1 && gap < near && gap > max(touching, 2*near*(1+own[1].height/own[0].height)) {
 				s.cornered = append(s.cornered, focus{x, 3 * gap})
 			}
 			poles = append(poles, own...)

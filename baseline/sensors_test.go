@@ -162,12 +162,12 @@ func TestSpecksLeaveABound(t *testing.T) {
 
 // Green's function of the disc, for a source at the radius a, has ∫G² = −(1 − a²)² log(1 − a²)/8πa².
 func TestASensorAHairFromAFixedWall(t *testing.T) {
-	for _, k := range []struct{ a, gamma float64 }{{0.9999, 1e-8}, {0.999, 1e-6}, {0.99999, 1e-6}} {
+	for _, k := range []struct{ a, gamma, tolerance float64 }{{0.9999, 1e-8, 1e-2}, {0.999, 1e-6, 1e-2}, {0.99999, 1e-6, 1e-2}, {0.9, 1e-2, 1e-6}, {0.997, 1e-10, 1e-5}} {
 		b := 1 - k.a*k.a
 		square := -b * b * math.Log(b) / (8 * math.Pi * k.a * k.a)
 		want := math.Sqrt(square) / (k.gamma + square)
-		r := solve(t, sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(k.gamma)}, [3]float64{k.a, 0, 1}), Options{Tolerance: 1e-2})
-		if math.Abs(r.ControlNorm/want-1) > r.Estimate || r.Estimate > 1e-2 {
+		r := solve(t, sensing(statement{Domain: unitDisc, Gamma: fmt.Sprint(k.gamma)}, [3]float64{0.6 * k.a, 0.8 * k.a, 1}), Options{Tolerance: k.tolerance})
+		if math.Abs(r.ControlNorm/want-1) > r.Estimate || r.Estimate > k.tolerance {
 			t.Errorf("%+v: ‖u‖ = %v for %v, and the estimate is %.1e", k, r.ControlNorm, want, r.Estimate)
 		}
 	}

@@ -23,14 +23,18 @@ func (p piece) beside(pole point, reach float64) (apex point, ok bool) {
 }
 
 // Near reports whether rules have to heed a logarithm at that point.
-func Near(pole point) bool {
-	_, ok := whole.beside(pole, quarterReach)
+func (b *Builder) Near(pole point) bool { return b.near(whole, pole) }
+
+// near reaches further on a slender triangle, beside which a pole may be many widths away and yet close for its length.
+func (b *Builder) near(p piece, pole point) bool {
+	const usual, most = 3, 8
+	_, ok := p.beside(pole, quarterReach*min(max(1, b.Aspect/usual), most))
 	return ok
 }
 
 // closeIn quarters p towards the poles so many times, and then adds its points.
 func (b *Builder) closeIn(p piece, poles []point, levels []Level, times int) {
-	if times == 0 || !slices.ContainsFunc(poles, func(pole point) bool { _, ok := p.beside(pole, quarterReach); return ok }) {
+	if times == 0 || !slices.ContainsFunc(poles, func(pole point) bool { return b.near(p, pole) }) {
 		b.fan(p, poles, levels)
 		return
 	}

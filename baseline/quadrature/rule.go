@@ -70,7 +70,8 @@ var small = newScheme(smallPoints)
 
 // Builder makes rules. It reuses its memory, so each goroutine needs its own.
 type Builder struct {
-	Quarterings int // towards a pole; each divides the error by about 4
+	Quarterings int     // towards a pole; each divides the error by about 4
+	Aspect      float64 // the triangle's length over its width, if it has poles
 
 	*scheme // in use
 	own     *scheme

@@ -85,7 +85,7 @@ func (s *summary) support(p *problem.Problem, support *measure.Support) {
 	switch {
 	case support == nil:
 		return
-	case support.Share == 0:
+	case support.Share == 0 && len(support.Patches) == 0:
 		s.line("Support", "the control is zero everywhere, as no place is worth its price: lower PINN_SPARSITY for one that acts")
 		return
 	}
