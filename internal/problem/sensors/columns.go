@@ -57,7 +57,7 @@ func kindOf(t *table.Table, i int) kind {
 	name, values := t.Names[i], t.Columns[i]
 	numeric := slices.ContainsFunc(values, isNumber)
 	whole := !slices.ContainsFunc(values, func(v float64) bool { return isNumber(v) && v != math.Trunc(v) })
-	counts := whole && !(numeric && inSeries(t, i))
+	counts := whole && (!numeric || !inSeries(t, i))
 	switch {
 	case name == "x1" || name == "x2":
 		return ignored
