@@ -54,8 +54,9 @@ func (p *Problem) readSparsity(text string) (*formula.Expr, error) {
 		return nil, err
 	case spatial(beta):
 		return nil, errors.New("β is one price for the whole domain, and cannot depend on x1 or x2; to keep the control out of a part, use PINN_CONTROL")
-	case p.region().values(Field{Formula: beta}).Low < 0:
-		return nil, fmt.Errorf("β must not be negative, and is %g, which would reward a large control; try 0 or 1e-3", p.region().values(Field{Formula: beta}).Low)
+	}
+	if least := p.region().values(Field{Formula: beta}).Low; least < 0 {
+		return nil, fmt.Errorf("β must not be negative, and is %g, which would reward a large control; try 0 or 1e-3", least)
 	}
 	return beta, nil
 }

@@ -72,7 +72,7 @@ func (p *Problem) selection(c clause) (func(Stretch) bool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("after where: %w", err)
 	}
-	if input := p.varyingIn(where); input != "" {
+	if input := p.VaryingIn(where); input != "" {
 		return nil, fmt.Errorf("the end of a condition cannot move with %s; write the choice into a flux, as in flux = x1<%[1]s ? 0 : -1e3*(y-20)", input)
 	}
 	where = formula.Call(formula.Cond, where.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))
@@ -98,8 +98,8 @@ func (p *Problem) selection(c clause) (func(Stretch) bool, error) {
 	return selected, nil
 }
 
-// varyingIn returns the name of an input that varies and stands in e, or "".
-func (p *Problem) varyingIn(e *formula.Expr) string {
+// VaryingIn returns the name of an input that varies and stands in e, or "".
+func (p *Problem) VaryingIn(e *formula.Expr) string {
 	for _, input := range p.Varying() {
 		if e.Uses(input.Name) {
 			return input.Name

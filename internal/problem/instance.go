@@ -127,9 +127,6 @@ func (in *Instance) WallLagrangian(condition int) Lagrangian {
 	return in.bound.WallLagrangian(condition)
 }
 
-// ZoneLaw is the problem's, with the case's values written in.
-func (in *Instance) ZoneLaw(zone int) *formula.Expr { return in.bound.ZoneLaw(zone) }
-
 // Zoning is the number of the zone in the cells, from 1, or 0 outside them. It is nil unless zones divide the cells.
 func (in *Instance) Zoning() *formula.Expr { return in.bound.Zoning.Formula }
 

@@ -139,7 +139,7 @@ func (l Lagrangian) FreeControl() *formula.Expr {
 }
 
 // ControlLaw is the control in the cells: a formula in the adjoint, the coordinates, γ and the parameters. It is 0 where the control does not act.
-// With zones it is the law of a control that could vary in them: see ZoneLaw.
+// With zones it is the law of a control that could vary in them, which serves for scales.
 func (p *Problem) ControlLaw() *formula.Expr {
 	return formula.Call(formula.Cond, p.Acts(), p.projected(p.Lagrangian().FreeControl(), formula.Number(1)), formula.Number(0))
 }
@@ -185,12 +185,6 @@ func (p *Problem) Everywhere(inCells *formula.Expr, onWall func(condition int) *
 
 // WallReach is the distance within which a point lies on a controlled wall, so that one typed with seven digits does.
 func (l *Layout) WallReach() float64 { return 10 * l.domain.Resolution() }
-
-// ZoneLaw is a zone's control, as a formula in γ, the parameters and the Adjoint. That stands for the zone's mean
-// of p, which on a wall is first multiplied by the flux's factor of u.
-func (p *Problem) ZoneLaw(zone int) *formula.Expr {
-	return p.Proximal(p.Lagrangian().FreeControl(), p.unknowns()["gamma"], p.Zones[zone].Lower, p.Zones[zone].Upper)
-}
 
 // projected takes the free control to the admissible one, with a share of β.
 func (p *Problem) projected(u, share *formula.Expr) *formula.Expr {

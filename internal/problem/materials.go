@@ -74,7 +74,7 @@ func (p *Problem) jumpCurves(kappa *formula.Expr) (curves []geometry.Wall, err e
 		return nil, fmt.Errorf("it switches along %d curves, and the limit is %d; simplify the materials' outlines, and use disc for circles", n, MaxCurves)
 	}
 	for _, level := range p.region().crossingJumps(kappa) {
-		if input := p.varyingIn(level); input != "" {
+		if input := p.VaryingIn(level); input != "" {
 			return nil, fmt.Errorf("a jump in κ cannot move with %s yet; make one run for each shape, or %s", input, smoothTheStep)
 		}
 		curve, ok := p.Domain.CurveOf(function(level).at)

@@ -89,7 +89,7 @@ func (p *Problem) throughout(e *formula.Expr) bool {
 }
 
 func (p *Problem) inSomeCase(e *formula.Expr) string {
-	if input := p.varyingIn(e); input != "" {
+	if input := p.VaryingIn(e); input != "" {
 		return " for some values of " + input
 	}
 	return ""
@@ -103,17 +103,11 @@ func (r region) witness(e *formula.Expr) (found []float64) {
 	program, s := r.compile(e), r.search(e)
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Magnitude() > 0 }
 	s.examine = func(at []float64) (float64, bool) {
-		v, beside := math.Abs(program.At(at...)), slices.Clone(at)
+		v := math.Abs(program.At(at...))
 		if r.onBoundary || v == 0 {
 			return v, v > 0
 		}
-		for _, direction := range compass { // a line or a speck is no part
-			x := place(at).Add(direction.Scale(r.domain.Resolution()))
-			if beside[0], beside[1] = x.X1, x.X2; program.At(beside...) == 0 {
-				return v, false
-			}
-		}
-		return v, r.domain.Distance(place(at)) > r.domain.Resolution()
+		return v, r.clearlyIn(program, at)
 	}
 	if v, ok := e.Constant(); ok && v != 0 {
 		return []float64{r.domain.Incentre().X1, r.domain.Incentre().X2}
@@ -128,6 +122,18 @@ func (r region) witness(e *formula.Expr) (found []float64) {
 		found, _ = s.run()
 	}
 	return found
+}
+
+// clearlyIn reports whether f is not zero at a point clear of the walls, nor anywhere round it: a line or a speck is no part.
+func (r region) clearlyIn(f *formula.Program, at []float64) bool {
+	beside := slices.Clone(at)
+	for _, direction := range compass {
+		x := place(at).Add(direction.Scale(r.domain.Resolution()))
+		if beside[0], beside[1] = x.X1, x.X2; f.At(beside...) == 0 {
+			return false
+		}
+	}
+	return f.At(at...) != 0 && r.domain.Distance(place(at)) > r.domain.Resolution()
 }
 
 // Unweighted reports whether w = 1.

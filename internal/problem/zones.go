@@ -80,8 +80,9 @@ func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
 	}
 	for k, c := range p.Conditions {
 		if c.Controlled() {
-			p.Conditions[k].gain.Formula = c.Flux.Formula.Derivative(Control)
-			acting := formula.Call(formula.Cond, zoning, c.Flux.Formula.Derivative(Control), formula.Number(0))
+			gain := c.Flux.Formula.Derivative(Control)
+			p.Conditions[k].gain.Formula = gain
+			acting := formula.Call(formula.Cond, zoning, gain, formula.Number(0))
 			p.Conditions[k].Flux.Formula, p.Conditions[k].Zoning.Formula = withGain(c.Flux.Formula, acting), zoning
 		}
 	}
@@ -99,7 +100,7 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if input := p.varyingIn(condition); input != "" {
+	if input := p.VaryingIn(condition); input != "" {
 		return nil, fmt.Errorf("a zone cannot move with %s yet; make one run for each place, or let PINN_CONTROL move", input)
 	}
 	z := Zone{Name: name, Where: formula.Call(formula.Cond, condition.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))}
@@ -114,7 +115,7 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 		return nil, errors.New("it is empty: a flux in PINN_WALLS has u, so zones divide those walls, and its condition holds on no part of them")
 	case p.WallControl():
 		z.spans, z.Inside = p.spansOf(z.Where), z.Rule().Points[len(z.Rule().Points)/2]
-	case r.clearlyIn(z.Where, centre):
+	case r.clearlyIn(r.compile(z.Where), []float64{centre.X1, centre.X2}):
 		z.Inside = centre
 	default:
 		at := r.witness(z.Where)
@@ -125,13 +126,6 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	}
 	p.Zones = append(p.Zones, z)
 	return condition, nil
-}
-
-// clearlyIn reports whether e is not zero at a point of the domain, and all round it.
-func (r region) clearlyIn(e *formula.Expr, x geometry.Point) bool {
-	f := function(e)
-	return r.domain.Distance(x) > r.domain.Resolution() && f.at(x) != 0 &&
-		!slices.ContainsFunc(compass[:], func(direction geometry.Point) bool { return f.at(x.Add(direction.Scale(r.domain.Resolution()))) == 0 })
 }
 
 // requireApart refuses zones that share more than a border.

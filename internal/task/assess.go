@@ -10,6 +10,7 @@ import (
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/train"
+	"pinnoc/losses"
 )
 
 // An assessor reports on a trained model: on the usual cases, and on those in which a family is likeliest to fail.
@@ -154,7 +155,7 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 	c := store.Case{Result: store.Result{Gamma: s.Gamma, Params: fem.Params, Cost: comparison.Cost, Readings: comparison.Readings},
 		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && losses.HasBound(s.instance) {
 		points, weights := s.solution.Quadrature()
 		bound, holds, err := train.Bound(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)
 		if err != nil {

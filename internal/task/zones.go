@@ -94,7 +94,7 @@ func drawZones(folder *store.Folder, p *problem.Problem, results, baseline []sto
 }
 
 func varies(p *problem.Problem, e *formula.Expr) bool {
-	return e != nil && slices.ContainsFunc(p.Varying(), func(input problem.Param) bool { return e.Uses(input.Name) })
+	return e != nil && p.VaryingIn(e) != ""
 }
 
 // zones writes their table, with ranges that hold the optimum's values. The first may be a model's.

@@ -78,8 +78,12 @@ func (rec onGraph) freeBoundaries(p, size *graph.Expr, outputs []*graph.Expr) (s
 		gain := bounds[k].Sub(bounds[k-1]).Square().Plus(1e-12).Inverse().Plus(1).Sqrt()
 		shapes[k] = shapes[k].Sub(shapes[k-1]).Mul(gain)
 	}
+	if shapes == nil {
+		return nil
+	}
+	off := rec.offSensors()
 	for k := range shapes {
-		shapes[k] = shapes[k].Mul(rec.offSensors())
+		shapes[k] = shapes[k].Mul(off)
 	}
 	return shapes
 }

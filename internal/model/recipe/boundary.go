@@ -137,13 +137,7 @@ func (rec onGraph) ridgeEnds() (all []singularity) {
 	return all
 }
 
-func (rec *Recipe) moves(level *formula.Expr) bool {
-	moves := level.Uses("gamma") && !rec.problem.Gamma.Fixed()
-	for _, p := range rec.problem.Params {
-		moves = moves || level.Uses(p.Name) && !p.Fixed()
-	}
-	return moves
-}
+func (rec *Recipe) moves(level *formula.Expr) bool { return rec.problem.VaryingIn(level) != "" }
 
 // Envelope is about 1, and vanishes on the fixed walls. It need not be smooth.
 func (rec *Recipe) Envelope(d model.Data) *graph.Expr {

@@ -134,12 +134,14 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	for _, f := range factors {
 		boundary = append(boundary, f.Mul(d.ByMaterial(func(m int) *graph.Expr { return boundary[m] })))
 	}
-	stateScale, adjointScale, headroom := on.outputScales()
+	sizes := on.scales()
+	stateScale, adjointScale, headroom := on.outputScales(sizes)
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
-	zones := d.ZoneControls(on.zoneSize())
-	boundary = append(boundary, on.superposed(boundary[0], zones)...)
+	zoneSize := on.zoneSize(sizes)
+	zones := d.ZoneControls(zoneSize)
+	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
 	outputs := d.Network(inputs, 2*len(boundary)+rec.freeBoundaryOutputs())
 
 	y, q := d.Constant(0), d.Constant(0)

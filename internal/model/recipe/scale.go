@@ -56,8 +56,8 @@ func (rec onGraph) scales() scales {
 
 // outputScales are the factors S_y and S_q of the network's outputs. Their headroom keeps the outputs small, where the network
 // is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
-func (rec onGraph) outputScales() (state, adjoint *graph.Expr, headroom float64) {
-	s, e, headroom := rec.scales(), rec.problem.Equivalent, 2.0
+func (rec onGraph) outputScales(s scales) (state, adjoint *graph.Expr, headroom float64) {
+	e, headroom := rec.problem.Equivalent, 2.0
 	if rec.problem.HasCurveTerms() {
 		headroom = 6
 	}

@@ -77,7 +77,7 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		system.Sensors[k].Residual = t.Residual.Times(total).Div(d.Formula(formula.Variable(problem.Weight))).Div(units[1])
 	}
 	for k, t := range system.Zones {
-		system.Zones[k].Residual = t.Residual.Div(on.zoneSize().Mul(d.ZoneCurvature()))
+		system.Zones[k].Residual = t.Residual.Div(on.zoneSize(s).Mul(d.ZoneCurvature()))
 	}
 	return system
 }

@@ -26,9 +26,12 @@ func (rec *Recipe) findOutlines() (outlines [][]geometry.Arc) {
 	return outlines
 }
 
-// zoneSize is the expected size of a zone's control.
-func (rec onGraph) zoneSize() *graph.Expr {
-	s, p, level := rec.scales(), rec.problem, 0.0
+// zoneSize is the expected size of a zone's control, or nil without zones.
+func (rec onGraph) zoneSize(s scales) *graph.Expr {
+	p, level := rec.problem, 0.0
+	if p.Zones == nil {
+		return nil
+	}
 	for _, c := range rec.cases {
 		u := c.Lumped().Least()
 		if !p.HasFixed() { // then the lumped problem knows what holds the state's level
@@ -44,11 +47,11 @@ func (rec onGraph) zoneSize() *graph.Expr {
 }
 
 // superposed are further Bₖ, each a zone's control times the first. They give y and p the kinks that those have over a family.
-func (rec onGraph) superposed(first *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
+func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
 	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !p.Family() || !p.Kinked() {
 		return nil
 	}
-	first = first.Div(rec.zoneSize())
+	first = first.Div(size)
 	for _, z := range zones {
 		functions = append(functions, first.Mul(z.Relaxed))
 	}
