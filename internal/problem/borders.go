@@ -27,7 +27,11 @@ func (in *Instance) findBorders() []geometry.Arc {
 		return nil
 	}
 	zoning := function(cmp.Or(in.Zoning(), formula.Number(0))) // whose values tell its branches apart, and far sooner
-	data := slices.DeleteFunc(in.bound.InnerFormulas(), func(e *formula.Expr) bool { return e == in.Zoning() || !e.Jumps() })
+	data := in.bound.InnerFormulas()
+	if in.Evolution != nil {
+		data = in.Evolution.InnerFormulas()
+	}
+	data = slices.DeleteFunc(data, func(e *formula.Expr) bool { return e == in.Zoning() || !e.Jumps() })
 	for _, piece := range in.Domain.Arrange(curves) {
 		left, right := piece.Beside(1e-3), piece.Beside(-1e-3)
 		differs := func(e *formula.Expr) bool {

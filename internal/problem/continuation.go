@@ -8,6 +8,10 @@ func (in *Instance) WithGamma(gamma float64) *Instance {
 	bound.Gamma = Range{gamma, gamma}
 	other.Gamma, other.bound = gamma, &bound
 	other.Lagrangian, other.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
+	if e := in.Evolution; e != nil {
+		other.Evolution = &Evolution{new(*e.Problem), e.Breaks}
+		other.Evolution.Gamma = bound.Gamma
+	}
 	return &other
 }
 

@@ -40,7 +40,15 @@ const (
 	AsWeight // of the misfit
 	AsPrice  // of the control
 	AtPoints
+	AsDuration
+	AsInitial
+	AsCapacity
+	AsFinalTarget
+	AsFinalWeight
 )
+
+// overTime are the roles that only a problem with a duration has.
+var overTime = []Role{AsInitial, AsCapacity, AsFinalTarget, AsFinalWeight}
 
 // Data returns the table. New rows go at its end, since its order is part of a run's identity.
 func Data() []Datum {
@@ -65,7 +73,8 @@ func Data() []Datum {
 			fields: func(p *Problem) []*Field { return []*Field{&p.Upper} }, read: readBound("+")},
 		{Symbol: "κ", Setting: "PINN_DIFFUSION", Default: "1", Meaning: "a formula above 0", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Diffusion },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Diffusion} }, read: (*Problem).readInside, check: (*Problem).requireDiffusion},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Diffusion} }, read: steady((*Problem).readInside),
+			check: func(p *Problem) error { return p.requirePositive("κ", p.Diffusion) }},
 		{Symbol: "b", Setting: "PINN_VELOCITY", Default: "0, 0", Meaning: "two smooth formulas", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Velocity },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Velocity[0], &p.Velocity[1]} }, read: (*Problem).readContinuous},
@@ -73,10 +82,10 @@ func Data() []Datum {
 			text: func(s *Statement) *string { return &s.Walls }, fields: (*Problem).wallFields, understood: (*Problem).wallsUnderstood},
 		{Symbol: "χ", Setting: "PINN_CONTROL", Default: "1", Meaning: "a condition: where u acts", Role: AsRegion,
 			text:   func(s *Statement) *string { return &s.Control },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Control} }, read: (*Problem).readControl, check: (*Problem).checkControl},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Control} }, read: steady((*Problem).readControl), check: (*Problem).checkControl},
 		{Symbol: "w", Setting: "PINN_OBSERVE", Default: "1", Meaning: "a condition or a weight", Role: AsWeight,
 			text:   func(s *Statement) *string { return &s.Observe },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: (*Problem).readObserve},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: steady((*Problem).readObserve)},
 		{Symbol: "Z", Setting: "PINN_ZONES", Meaning: "name: condition; … u is constant on each", Role: AsRegion,
 			text: func(s *Statement) *string { return &s.Zones }, understood: (*Problem).zonesUnderstood,
 			fields: func(p *Problem) []*Field { return []*Field{&p.Zoning} }, read: (*Problem).readZones, check: (*Problem).boundZones},
@@ -85,7 +94,23 @@ func Data() []Datum {
 			fields: func(*Problem) []*Field { return nil }},
 		{Symbol: "β", Setting: "PINN_SPARSITY", Default: "0", Meaning: "the price of ‖u‖₁", Role: AsPrice,
 			text:   func(s *Statement) *string { return &s.Sparsity },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Sparsity} }, read: (*Problem).readSparsity},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Sparsity} }, read: steady((*Problem).readSparsity)},
+		{Symbol: "T", Setting: "PINN_DURATION", Meaning: "a time; formulas may then use t", Role: AsDuration,
+			text: func(s *Statement) *string { return &s.Duration }, understood: (*Problem).durationUnderstood,
+			fields: func(*Problem) []*Field { return nil }},
+		{Symbol: "y_0", Setting: "PINN_INITIAL", Meaning: "y at t = 0: a formula or a CSV file", Role: AsInitial,
+			text: func(s *Statement) *string { return &s.Initial }, samples: func(s *Statement) **samples.Data { return &s.InitialSamples },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Initial} }, read: (*Problem).readInitial},
+		{Symbol: "ρ", Setting: "PINN_CAPACITY", Default: "1", Meaning: "a formula above 0", Role: AsCapacity,
+			text:   func(s *Statement) *string { return &s.Capacity },
+			fields: func(p *Problem) []*Field { return []*Field{&p.Capacity} }, read: steady((*Problem).readInside),
+			check: func(p *Problem) error { return p.requirePositive("ρ", p.Capacity) }},
+		{Symbol: "y_T", Setting: "PINN_FINAL_TARGET", Meaning: "for y at t = T: a formula or a CSV file", Role: AsFinalTarget,
+			text: func(s *Statement) *string { return &s.FinalTarget }, samples: func(s *Statement) **samples.Data { return &s.FinalSamples },
+			fields: func(p *Problem) []*Field { return []*Field{&p.FinalTarget} }, read: (*Problem).readFinalTarget},
+		{Symbol: "w_T", Setting: "PINN_FINAL_OBSERVE", Default: "1", Meaning: "a condition or a weight", Role: AsFinalWeight,
+			text:   func(s *Statement) *string { return &s.FinalObserve },
+			fields: func(p *Problem) []*Field { return []*Field{&p.FinalObserve} }, read: (*Problem).readFinalObserve},
 	}
 }
 
@@ -143,7 +168,7 @@ func (p *Problem) components(roles ...Role) (all []component) {
 	return all
 }
 
-var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient, AsRegion, AsWeight}
+var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient, AsRegion, AsWeight, AsInitial, AsCapacity, AsFinalTarget, AsFinalWeight}
 
 // InnerFormulas returns the formulas that are integrated over the domain.
 func (p *Problem) InnerFormulas() (all []*formula.Expr) {
@@ -155,7 +180,7 @@ func (p *Problem) InnerFormulas() (all []*formula.Expr) {
 	return all
 }
 
-// An Integrand is a function of x1 and x2 that quadrature must follow. All but the target, the region and the weight have the unit of the control.
+// An Integrand is a function of x1 and x2 that quadrature must follow. Sources, bounds and coefficients have the unit of the control.
 type Integrand struct {
 	Field
 	Role Role
@@ -166,10 +191,10 @@ type Integrand struct {
 func (in *Instance) Integrands() []Integrand { return in.bound.integrands() }
 
 func (p *Problem) integrands() (all []Integrand) {
-	for _, c := range p.components(AsTarget, AsSource, AsBound) {
+	for _, c := range p.components(AsTarget, AsSource, AsBound, AsInitial, AsFinalTarget) {
 		all = append(all, Integrand{*c.Field, c.Role})
 	}
-	for _, c := range p.components(AsRegion, AsWeight) {
+	for _, c := range p.components(AsRegion, AsWeight, AsCapacity, AsFinalWeight) {
 		if spatial(c.Formula) {
 			all = append(all, Integrand{*c.Field, c.Role})
 		}
@@ -196,8 +221,8 @@ func (p *Problem) integrands() (all []Integrand) {
 	return all
 }
 
-// Enclose holds the values of a formula on the domain's bounding box, in every case.
+// Enclose holds the values of a formula on the domain's bounding box, in every case and at all times.
 func (p *Problem) Enclose(e *formula.Expr) formula.Interval {
-	r := p.region()
+	r := p.Snapshots().region()
 	return r.compile(e).Enclose(r.box()...)
 }

@@ -28,5 +28,8 @@ func inputNames(s Statement) []string {
 		name, _, _ := strings.Cut(item, "=")
 		names = append(names, strings.TrimSpace(name))
 	}
+	if s.hasDuration() {
+		names = append(names, Time)
+	}
 	return names
 }

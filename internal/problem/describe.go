@@ -33,12 +33,18 @@ func (p *Problem) Describe() []string {
 	if p.Sensors != nil {
 		cost = append(cost, "½ Σ ((y(xᵢ) − yᵢ)/σᵢ)²")
 	}
+	if p.TracksEnd() {
+		cost = append(cost, cmp.Or(term(given["w_T"], "½ ∫ w_T (y(T) − y_T)²"), "½‖y(T) − y_T‖²"))
+	}
 	cost = append(cost, "γ/2 ‖u‖²"+term(given["β"], " + β‖u‖₁"))
 	sources := strings.TrimPrefix(term(!p.WallControl(), " + "+term(given["χ"], "χ")+"u")+term(given["f"], " + f"), " + ")
 	walls := cmp.Or(term(given["∂Ω"], "y or the flux κ ∂y/∂n on ∂Ω"+term(given["g"], " (y = g if not named)")), "y = g on ∂Ω")
 	equation := cmp.Or(term(given["κ"], "−∇·(κ∇y)"), "−Δy") + term(given["b"], " + b·∇y") + term(given["c"], " + c") + " = " + cmp.Or(sources, "0")
-	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b")) + term(given["Z"], ", u constant on each zone Z")
-	lines := []string{fmt.Sprintf("minimise %s subject to %s in Ω, %s%s", strings.Join(cost, " + "), equation, walls, bounds)}
+	if p.Evolves() {
+		equation, walls = term(given["ρ"], "ρ ")+"∂y/∂t − "+strings.TrimPrefix(equation, "−"), walls+", y(0) = y_0"
+	}
+	bounds := term(p.Bounded(), ", "+term(given["u_a"], "u_a ≤ ")+"u"+term(given["u_b"], " ≤ u_b")) + term(given["Z"], ", u constant on each zone Z"+term(p.Evolves(), " at each time"))
+	lines := []string{fmt.Sprintf("minimise %s subject to %s in Ω%s, %s%s", strings.Join(cost, " + "), equation, term(p.Evolves(), " × (0, T)"), walls, bounds)}
 	add := func(given bool, symbol, text string) {
 		if given {
 			lines = append(lines, fmt.Sprintf("%-3s = %s", symbol, text))
@@ -56,7 +62,7 @@ func (p *Problem) Describe() []string {
 	typical.Reaction = 0
 	eigenvalue := typical.Gain(p.Domain.Eigenvalue())
 	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
-	if p.HasFlux() || given["χ"] || given["w"] || given["Z"] || given["yᵢ"] || len(p.Seams) > 0 { // λ₁ no longer tells
+	if p.HasFlux() || given["χ"] || given["w"] || given["Z"] || given["yᵢ"] || len(p.Seams) > 0 || p.Evolves() { // λ₁ no longer tells
 		add(true, "γ", p.Gamma.String())
 		return lines
 	}

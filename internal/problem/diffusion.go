@@ -16,23 +16,23 @@ func (p *Problem) readContinuous(text string) (*formula.Expr, error) {
 	return e, err
 }
 
-// requireDiffusion looks for a place where κ ≤ 0.
-func (p *Problem) requireDiffusion() error {
+// requirePositive looks for a place where a coefficient is not.
+func (p *Problem) requirePositive(symbol string, f Field) error {
 	r := p.region()
-	kappa, s := r.compile(p.Diffusion.Formula), r.search(p.Diffusion.Formula)
-	// Where κ only touches zero, as x1^2 and sqrt(abs(x1)) do, no computed value need be 0.
-	largest := r.sample(kappa.At).magnitude()
+	value, s := r.compile(f.Formula), r.search(f.Formula)
+	// Where it only touches zero, as x1^2 and sqrt(abs(x1)) do, no computed value need be 0.
+	largest := r.sample(value.At).magnitude()
 	least := 1e-12 * largest
-	s.suspect = func(box []formula.Interval) bool { return kappa.Enclose(box...).Low <= least }
-	s.examine = func(at []float64) (float64, bool) { return -kappa.At(at...), kappa.At(at...) <= least }
+	s.suspect = func(box []formula.Interval) bool { return value.Enclose(box...).Low <= least }
+	s.examine = func(at []float64) (float64, bool) { return -value.At(at...), value.At(at...) <= least }
 	s.closing = func(scores []float64) bool { return -scores[len(scores)-1] < 1e-3*largest }
 	at, _ := s.run()
 	if at == nil {
 		return nil
 	}
-	fault := fmt.Sprintf("κ = %.4g%s", kappa.At(at...), s.where(at))
-	if kappa.At(at...) > 0 {
-		fault = "κ nearly vanishes" + s.where(s.rounded(at, 1e-5))
+	fault := fmt.Sprintf("%s = %.4g%s", symbol, value.At(at...), s.where(at))
+	if value.At(at...) > 0 {
+		fault = symbol + " nearly vanishes" + s.where(s.rounded(at, 1e-5))
 	}
 	return fmt.Errorf("%s, and must be above 0 in the whole domain, walls included, and above 1e-12 of its largest value; "+
 		"add a positive constant, or check the formula's sign", fault)

@@ -28,13 +28,7 @@ func (e Equivalent) Stiffening() *formula.Expr {
 func (p *Problem) findEquivalent() error {
 	in, inradius, e := p.At(p.Middle()), p.Domain.Inradius(), Equivalent{Weight: 1, Spread: 1, ZoneScales: ZoneScales{Felt: 1, Fading: formula.Number(1)}, extent: 1}
 	patch := inradius * inradius / 4
-	if w, ok := in.bound.Observe.Formula.Constant(); ok {
-		e.Weight = w
-	} else {
-		observed := cellRule(p.Domain, in.Spots()).within(p.Domain, in.bound.Observe.Formula)
-		total := observed.sum(in.Observe)
-		e.Weight = min(observed.sum(func(x1, x2 float64) float64 { return math.Pow(in.Observe(x1, x2), 2) })/total, total/patch)
-	}
+	e.Weight = in.typicalWeight(in.bound.Observe.Formula, patch)
 	if slices.ContainsFunc(p.Conditions, Condition.Tracked) {
 		e.Weight += 1 / inradius
 	}
@@ -58,8 +52,25 @@ func (p *Problem) findEquivalent() error {
 	if p.Zones != nil {
 		e.ZoneScales = in.zoneScales()
 	}
+	if p.TracksEnd() { // which counts as a target over the slowest wave's time
+		gain := in.Typical().Gain(max(in.Eigenvalue(), in.Cooling()))
+		if e.Weight == 0 { // nothing hurries the state, however small γ is
+			e.Floor = max(e.Floor, 1/(gain*gain))
+		}
+		e.Weight += in.typicalWeight(in.bound.FinalObserve.Formula, patch) * gain / p.Value(p.MeanOperator().Capacity(), p.Middle())
+	}
 	p.Equivalent = e
 	return nil
+}
+
+// typicalWeight is that of w where it counts, spread over a patch of some area if it has less.
+func (in *Instance) typicalWeight(w *formula.Expr, patch float64) float64 {
+	if constant, ok := w.Constant(); ok {
+		return constant
+	}
+	observed, f := cellRule(in.Domain, in.Spots()).within(in.Domain, w), function(w)
+	total := observed.sum(f)
+	return min(observed.sum(func(x1, x2 float64) float64 { return math.Pow(f(x1, x2), 2) })/total, total/patch)
 }
 
 // Biot is how much better a stretch with a flux passes heat than its material does over the inradius.

@@ -37,9 +37,9 @@ func (l *Layout) findEigenvalue() float64 {
 	return 0.8 * l.domain.Area() / cellRule(l.domain, nil).sum(func(x1, x2 float64) float64 { return v(x1, x2) * v(x1, x2) })
 }
 
-// requireHeld refuses walls under which the state has no level of its own, or runs away.
+// requireHeld refuses walls under which the state has no level of its own, or runs away. Over a finite time neither does harm.
 func (p *Problem) requireHeld() error {
-	if !p.HasFlux() {
+	if !p.HasFlux() || p.Evolves() {
 		return nil
 	}
 	for _, c := range p.slopeCases() {

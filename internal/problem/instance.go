@@ -23,6 +23,9 @@ type Instance struct {
 	Lower, Upper Func        // nil: none
 	Interfaces   []Interface // of the data in the domain, as far as they cross it
 	Lagrangian   Lagrangian  // with the case's values written in
+	// Evolution is nil for a stationary problem, and for a snapshot. With it, the data above are those at T/2,
+	// and the interfaces, borders and spots are those of all times, as far as they stay in place.
+	Evolution *Evolution
 
 	bound        *Problem // with the case's values written into its formulas
 	law          *formula.Program
@@ -43,6 +46,9 @@ type Interface struct {
 
 // At returns the instance for one case.
 func (p *Problem) At(c Case) *Instance {
+	if p.Evolves() && !p.timed {
+		return p.evolution(c).overTime()
+	}
 	bound := p.bind(c)
 	in := &Instance{
 		Domain: p.Domain, Gamma: c.Gamma, Sparsity: function(bound.Sparsity.Formula)(0, 0),
@@ -63,18 +69,24 @@ func (p *Problem) At(c Case) *Instance {
 	}
 	in.Lagrangian, in.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
 	in.coefficients, in.typical = sync.OnceValue(in.compileCoefficients), sync.OnceValue(in.findTypical)
-	for _, curve := range formula.Interfaces(bound.InnerFormulas()...) {
+	in.Interfaces = p.crossing(formula.Interfaces(bound.InnerFormulas()...))
+	return in
+}
+
+// crossing returns the curves that pass through the domain.
+func (p *Problem) crossing(curves []formula.Interface) (all []Interface) {
+	for _, curve := range curves {
 		if r := plane(p.Domain); r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
-			in.Interfaces = append(in.Interfaces, Interface{function(curve.Level), curve.Jump})
+			all = append(all, Interface{function(curve.Level), curve.Jump})
 		}
 	}
-	return in
+	return all
 }
 
 // bind returns the problem with the case's values written into its formulas.
 func (p *Problem) bind(c Case) *Problem {
 	bound, values := *p, p.Values(c)
-	bound.Gamma, bound.Params, bound.Layout = Range{c.Gamma, c.Gamma}, nil, p.Layout.bind(values)
+	bound.Gamma, bound.Params, bound.timed, bound.Layout = Range{c.Gamma, c.Gamma}, nil, false, p.Layout.bind(values)
 	for _, c := range bound.components() {
 		if c.Formula != nil {
 			c.Formula = c.Formula.Bind(values)

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"strings"
 
 	"pinnoc/internal/problem/formula"
 )
@@ -19,6 +20,11 @@ const (
 	wallCondition = "-flux*p"
 
 	sensorTracking = "weight*(y - reading)^2/2"
+
+	// Over time, the state equation gains ρ ∂y/∂t. The last two are integrals over the domain at t = 0 and at t = T.
+	storage          = "ρ*dy_dt*p"
+	initialCondition = "ρ*(y - y_0)*p"
+	finalTracking    = "w_T*(y - y_T)^2/2"
 )
 
 // Dimensions is the number of coordinates.
@@ -34,6 +40,9 @@ const (
 // Slope names a field's derivative along an axis, counted from 0.
 func Slope(field string, axis int) string { return fmt.Sprintf("%s_%d$", field, axis+1) }
 
+// Rate names a field's derivative by time.
+func Rate(field string) string { return field + "_t$" }
+
 // A Measure is what an integral runs over.
 type Measure int
 
@@ -44,6 +53,7 @@ const (
 	Seams
 	Zones
 	Sensors
+	Ends // the domain at t = 0 or at t = T
 )
 
 // A Lagrangian is the densities, in the cells or on a wall, of L = J + ⟨state equation, p⟩. They are formulas in the fields and
@@ -52,6 +62,8 @@ type Lagrangian struct {
 	Tracking, Effort, Constraint *formula.Expr
 	// Sparsity is the rest of the cost. It has no derivative at u = 0, and so enters by the control law, as the bounds do.
 	Sparsity *formula.Expr
+	// Initial and Final are the densities at t = 0 and at t = T. Only the cells of the Snapshots have them, and the term of the state's rate.
+	Initial, Final *formula.Expr
 	// Symbols are the data that stand in it by name. Constants, and data that depend on the state, are written out.
 	Symbols map[string]Field
 }
@@ -61,12 +73,20 @@ func (p *Problem) Lagrangian() Lagrangian {
 	l := Lagrangian{Symbols: map[string]Field{}}
 	meanings := p.unknowns()
 	for _, c := range p.components(inner...) {
-		if meanings[c.symbol] = c.Formula; c.Formula == nil || c.Formula.Op != formula.Const && !c.Formula.Uses(State) {
-			meanings[c.symbol], l.Symbols["$"+c.symbol] = formula.Variable("$"+c.symbol), *c.Field
+		name := strings.ToLower(c.symbol) // as formulas are read
+		if meanings[name] = c.Formula; c.Formula == nil || c.Formula.Op != formula.Const && !c.Formula.Uses(State) {
+			meanings[name], l.Symbols["$"+c.symbol] = formula.Variable("$"+c.symbol), *c.Field
 		}
 	}
 	l.Tracking, l.Effort, l.Constraint = formula.Template(tracking, meanings), formula.Template(effort, meanings), formula.Template(stateEquation, meanings)
 	l.Sparsity = formula.Template(sparsity, meanings)
+	if p.timed {
+		l.Constraint = formula.Call(formula.Add, l.Constraint, formula.Template(storage, meanings))
+		l.Initial, l.Final = formula.Template(initialCondition, meanings), formula.Number(0)
+	}
+	if p.timed && p.TracksEnd() {
+		l.Final = formula.Template(finalTracking, meanings)
+	}
 	return l
 }
 
@@ -99,7 +119,7 @@ func SensorTracking() *formula.Expr {
 func (p *Problem) unknowns() map[string]*formula.Expr {
 	meanings := map[string]*formula.Expr{"β": p.Sparsity.Formula}
 	for name, field := range map[string]string{"y": State, "u": Control, "p": Adjoint} {
-		meanings[name] = formula.Variable(field)
+		meanings[name], meanings["d"+name+"_dt"] = formula.Variable(field), formula.Variable(Rate(field))
 		for axis := range Dimensions {
 			meanings[fmt.Sprint(name, "_", axis+1)] = formula.Variable(Slope(field, axis))
 		}
@@ -115,16 +135,17 @@ func (l Lagrangian) Density() *formula.Expr {
 	return formula.Call(formula.Add, formula.Call(formula.Add, l.Tracking, l.Effort), l.Constraint)
 }
 
-// A Form is the variation of the Lagrangian by a field, ∫ f₀ v + f₁·∇v. Its equation is f₀ − ∇·f₁ = 0.
+// A Form is the variation of the Lagrangian by a field, ∫ f₀ v + f₁·∇v + f₂ ∂v/∂t. Its equation is f₀ − ∇·f₁ − ∂f₂/∂t = 0.
 type Form struct {
 	Value *formula.Expr   // f₀
 	Flux  []*formula.Expr // f₁
+	Store *formula.Expr   // f₂
 }
 
 // Variation gives the state equation for the Adjoint, the adjoint equation for the State, and the gradient equation for the Control.
 func (l Lagrangian) Variation(field string) Form {
 	density := l.Density()
-	f := Form{Value: density.Derivative(field).Collected()}
+	f := Form{Value: density.Derivative(field).Collected(), Store: density.Derivative(Rate(field)).Collected()}
 	for axis := range Dimensions {
 		f.Flux = append(f.Flux, density.Derivative(Slope(field, axis)).Collected())
 	}

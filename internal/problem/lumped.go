@@ -35,6 +35,9 @@ func (in *Instance) lump() *Lumped {
 		}
 	}
 	track(cells.within(p.Domain, p.Observe.Formula), p.Observe.Func(), p.Target.Func())
+	if p.TracksEnd() {
+		track(cells.within(p.Domain, p.FinalObserve.Formula), function(p.FinalObserve.Formula.Times(1/p.Duration)), p.FinalTarget.Func())
+	}
 	for _, s := range p.Sensors {
 		targets, weights = append(targets, s.Reading), append(weights, s.Weight)
 	}
@@ -45,6 +48,12 @@ func (in *Instance) lump() *Lumped {
 	}
 	l.uncontrolled = max(1-l.Support/p.Domain.Area(), 0) // no wall is in Support yet
 	l.source, l.loss = cells.sum(p.Source.Func()), append(l.loss, cells.of(p.linearisation().value))
+	if p.Evolves() { // one implicit step over the whole duration
+		rho, initial := p.Capacity.Func(), p.Initial.Func()
+		capacity, heat := cells.sum(rho), cells.sum(func(x1, x2 float64) float64 { return rho(x1, x2) * initial(x1, x2) })
+		reaction := l.loss[0]
+		l.loss[0] = func(y float64) float64 { return reaction(y) + (capacity*y-heat)/p.Duration }
+	}
 	for _, s := range p.Stretches {
 		c, r := p.Conditions[s.Condition], arcRule(p.Arc(s))
 		if c.Tracked() {

@@ -33,11 +33,13 @@ func (p *Problem) read() (*Problem, error) {
 		{"PINN_DOMAIN", p.readDomain},
 		{"PINN_GAMMA", p.readGamma},
 		{"PINN_PARAMS", func() (err error) { p.Params, err = p.parseParams(s.Params); return err }},
+		{"PINN_DURATION", p.readDuration},
 		{"PINN_WALLS", p.readWalls},
 	}
 	var ofState []stage // formulas in y are checked for the states that the other data lead to
 	for _, d := range Data() {
 		switch read := (stage{d.Setting, func() error { return p.readDatum(d) }}); {
+		case d.Role == AsDuration:
 		case d.Role == AtPoints:
 			stages, ofState = append(stages, stage{d.Setting, p.readSensors}), append(ofState, stage{d.Setting, p.findSensorStretches})
 		case d.read == nil:
@@ -56,12 +58,12 @@ func (p *Problem) read() (*Problem, error) {
 		}
 	}
 	for _, stage := range append(stages,
-		stage{"PINN_WALLS", p.requireHeld}, stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
+		stage{"PINN_DURATION", p.checkDuration}, stage{"PINN_WALLS", p.requireHeld}, stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
 		if err := stage.run(); err != nil {
-			return nil, fmt.Errorf("%s: %w", stage.setting, err)
+			return nil, fmt.Errorf("%s: %w", stage.setting, p.explainTime(err))
 		}
 	}
-	return p, nil
+	return p.Whole(), nil
 }
 
 func (p *Problem) readDatum(d Datum) (err error) {
@@ -151,7 +153,7 @@ func (p *Problem) readSamples(data *samples.Data) (*samples.Field, error) {
 }
 
 func (p *Problem) checkParamsUsed() error {
-	for _, param := range p.Params {
+	for _, param := range p.Whole().Params {
 		if !slices.ContainsFunc(p.components(), func(c component) bool { return c.Formula != nil && c.Formula.Uses(param.Name) }) {
 			return fmt.Errorf("no formula depends on %s; use it in one of the problem's data, or remove it", param.Name)
 		}

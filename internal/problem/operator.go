@@ -19,7 +19,7 @@ type linearisation struct {
 func (p *Problem) linearisation() (o linearisation) {
 	unforced := *p
 	unforced.Source = Field{Formula: formula.Number(0)}
-	l, flat := unforced.Lagrangian(), map[string]float64{Control: 0}
+	l, flat := unforced.Lagrangian(), map[string]float64{Control: 0, Rate(State): 0}
 	equation := l.Variation(Adjoint)
 	for axis := range Dimensions {
 		flat[Slope(State, axis)] = 0
@@ -89,17 +89,37 @@ type MeanOperator struct {
 	problem                    *Problem
 }
 
-// MeanOperator returns the problem's.
-func (p *Problem) MeanOperator() MeanOperator { return p.meanOperator(p.At(p.Middle())) }
+// slowestRate is the size of ∂/∂t on the slowest wave within a duration of 1, which is a quarter of a sine.
+const slowestRate = math.Pi / 2
+
+// MeanOperator returns the problem's. Over time, its c_y includes ρ times the slowest rate.
+func (p *Problem) MeanOperator() MeanOperator {
+	p = p.Snapshots()
+	return p.meanOperator(p.At(p.Middle()))
+}
+
+// Capacity is the mean of ρ.
+func (m MeanOperator) Capacity() *formula.Expr {
+	if rho := m.problem.Capacity.Formula; !spatial(rho) {
+		return rho
+	}
+	return m.problem.average(m.problem.Capacity.Formula)
+}
 
 func (p *Problem) meanOperator(middle *Instance) MeanOperator {
 	o := p.linearisation()
 	m := MeanOperator{o.diffusion, formula.Template("b1^2 + b2^2", map[string]*formula.Expr{"b1": o.velocity[0], "b2": o.velocity[1]}),
 		formula.Number(middle.CoefficientsAt(p.Domain.Incentre()).Reaction), p}
+	if p.Evolves() {
+		m.reaction = formula.Call(formula.Add, m.reaction, m.Capacity().Times(slowestRate/p.Duration))
+	}
 	if p.Seams != nil { // the worst conductor has the thinnest layers
 		m.diffusion = formula.Call(formula.Pow, p.average(formula.Call(formula.Pow, m.diffusion, formula.Number(-1))), formula.Number(-1))
 	} else if spatial(m.diffusion) {
 		m.diffusion = formula.Call(formula.Exp, p.average(formula.Call(formula.Log, m.diffusion)))
+	}
+	if p.timed { // the scales hold for all times
+		m.speed = m.speed.Bind(map[string]float64{Time: p.Duration / 2})
 	}
 	if spatial(m.speed) {
 		m.speed = p.average(m.speed)
@@ -146,6 +166,9 @@ func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidth, ni
 
 // At returns the coefficients in one case, with the velocity along x₁.
 func (m MeanOperator) At(c Case) Coefficients {
+	if len(c.Params) < len(m.problem.Params) {
+		c = c.At(m.problem.Duration / 2)
+	}
 	value := func(e *formula.Expr) float64 { return m.problem.Value(e, c) }
 	return Coefficients{value(m.diffusion), geometry.Point{X1: value(m.speed)}, value(m.reaction)}
 }
@@ -176,10 +199,10 @@ func (p *Problem) leastGain(eigenvalue float64) float64 {
 }
 
 // Coercivity returns numbers with ⟨Av, v⟩ ≥ gain ‖v‖² and ⟨Av, v⟩ ≥ diffusion ‖∇v‖², for every v that vanishes on the walls.
-// It reports whether the state equation is linear, all walls are fixed, and both are positive.
+// It reports whether the state equation is linear and stationary, all walls are fixed, and both are positive.
 func (in *Instance) Coercivity() (gain, diffusion float64, ok bool) {
 	o, r := in.bound.linearisation(), in.bound.region()
-	if !in.bound.Linear() || in.HasFlux() {
+	if !in.bound.Linear() || in.HasFlux() || in.bound.Evolves() {
 		return 0, 0, false
 	}
 	gain = in.bound.LeastGain() + r.least(o.reaction)

@@ -17,7 +17,7 @@ type part struct {
 	region
 	program *formula.Program
 	inputs  []int // the variables that it uses among γ and the parameters,
-	places  []int // and among x1, x2 and y
+	places  []int // and among x1, x2, t and y
 	values  Range // those seen so far
 }
 

@@ -3,6 +3,8 @@
 //	minimise ½ ∫ w (y − y_d)² + ½ ∫_walls (y − target)² + ½ Σᵢ ((y(xᵢ) − yᵢ)/σᵢ)² + γ/2 ‖u‖² + β ‖u‖₁
 //	subject to −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω,  y = g or κ ∂y/∂n = flux(x, y, u) on ∂Ω,  u_a ≤ u ≤ u_b.
 //
+// With a duration T, the equation gains ρ ∂y/∂t and an initial state, the integrals run over time too, and ½ ∫ w_T (y(T) − y_T)² is added.
+//
 // It reads the user's statement, refuses one that is wrong, and gives both solvers
 // the same Lagrangian and data, with the places where the data need care.
 package problem
@@ -16,29 +18,36 @@ import (
 )
 
 // Statement is a problem as it was typed. A datum that is empty has its default.
-// Where samples are given, Target or Source is only the name of their file.
+// Where samples are given, the datum's text is only the name of their file.
 type Statement struct {
-	Domain        string        `json:"domain"`
-	Gamma         string        `json:"gamma"`
-	Target        string        `json:"target"`
-	Source        string        `json:"source"`
-	Boundary      string        `json:"boundary"`
-	Lower         string        `json:"lower,omitempty"`
-	Upper         string        `json:"upper,omitempty"`
-	Reaction      string        `json:"reaction"`
-	Diffusion     string        `json:"diffusion,omitempty"`
-	Velocity      string        `json:"velocity,omitempty"`
-	Walls         string        `json:"walls,omitempty"`
-	Control       string        `json:"control,omitempty"`
-	Observe       string        `json:"observe,omitempty"`
-	Zones         string        `json:"zones,omitempty"`
-	Sensors       string        `json:"sensors,omitempty"` // the name of the table's file
-	Sparsity      string        `json:"sparsity,omitempty"`
-	Define        string        `json:"define,omitempty"`
-	Params        string        `json:"params,omitempty"`
-	TargetSamples *samples.Data `json:"target_samples,omitempty"`
-	SourceSamples *samples.Data `json:"source_samples,omitempty"`
-	SensorTable   *SensorTable  `json:"sensor_table,omitempty"`
+	Domain         string        `json:"domain"`
+	Gamma          string        `json:"gamma"`
+	Target         string        `json:"target"`
+	Source         string        `json:"source"`
+	Boundary       string        `json:"boundary"`
+	Lower          string        `json:"lower,omitempty"`
+	Upper          string        `json:"upper,omitempty"`
+	Reaction       string        `json:"reaction"`
+	Diffusion      string        `json:"diffusion,omitempty"`
+	Velocity       string        `json:"velocity,omitempty"`
+	Walls          string        `json:"walls,omitempty"`
+	Control        string        `json:"control,omitempty"`
+	Observe        string        `json:"observe,omitempty"`
+	Zones          string        `json:"zones,omitempty"`
+	Sensors        string        `json:"sensors,omitempty"` // the name of the table's file
+	Sparsity       string        `json:"sparsity,omitempty"`
+	Duration       string        `json:"duration,omitempty"`
+	Initial        string        `json:"initial,omitempty"`
+	Capacity       string        `json:"capacity,omitempty"`
+	FinalTarget    string        `json:"final_target,omitempty"`
+	FinalObserve   string        `json:"final_observe,omitempty"`
+	Define         string        `json:"define,omitempty"`
+	Params         string        `json:"params,omitempty"`
+	TargetSamples  *samples.Data `json:"target_samples,omitempty"`
+	SourceSamples  *samples.Data `json:"source_samples,omitempty"`
+	InitialSamples *samples.Data `json:"initial_samples,omitempty"`
+	FinalSamples   *samples.Data `json:"final_samples,omitempty"`
+	SensorTable    *SensorTable  `json:"sensor_table,omitempty"`
 }
 
 // Paper returns the paper's problem, which is the default.
@@ -53,10 +62,12 @@ type Problem struct {
 	Domain    *geometry.Domain
 	Gamma     Range
 	Params    []Param
+	Duration  float64 // 0 for a stationary problem
 
 	Target, Source, Boundary, Reaction, Lower, Upper, Diffusion, Control, Observe Field
 	Velocity                                                                      [Dimensions]Field
 	Sparsity                                                                      Field
+	Initial, Capacity, FinalTarget, FinalObserve                                  Field
 	Zoning                                                                        Field // if zones divide the cells: the number of the zone, from 1, or 0 outside them
 	Layout
 	Equivalent Equivalent
@@ -64,6 +75,7 @@ type Problem struct {
 	defined     formula.Definitions
 	clauses     []clause
 	wallSources []wallSource // of each condition
+	timed       bool         // see Snapshots
 	restored    bool         // from a saved model, which no later check may refuse
 }
 

@@ -51,6 +51,9 @@ func (r region) values(f Field) Range {
 // boundary values to the target.
 func (p *Problem) states() Range {
 	states := p.onWalls(func(c Condition) Field { return c.Value }).join(p.onWalls(func(c Condition) Field { return c.Target })).join(p.readings())
+	for _, c := range p.components(AsInitial, AsFinalTarget) {
+		states = states.join(p.region().values(*c.Field))
+	}
 	if p.untargeted() {
 		return states
 	}
@@ -96,7 +99,7 @@ func (p *Problem) driven(states Range) Range {
 // requireCoercive requires ∂c/∂y > −λ₁, which makes the state operator strongly monotone, or ∂c/∂y ≥ 0,
 // which gives it a maximum principle. With diffusion and convection, λ₁ stands for the least gain.
 func (p *Problem) requireCoercive() error {
-	if !p.Reaction.Formula.Uses(State) {
+	if !p.Reaction.Formula.Uses(State) || p.Evolves() {
 		return nil
 	}
 	slope, states := p.Reaction.Formula.Derivative(State), p.driven(p.states())

@@ -97,7 +97,7 @@ func (r region) landmarks() [][]float64 {
 // sample returns the range of f's finite values at evenly scattered points.
 func (r region) sample(f func(at ...float64) float64) Range {
 	const points = 512
-	primes := [3 + 1 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29}
+	primes := [5 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31}
 	values := noValues
 	for _, at := range r.landmarks() {
 		values = values.with(f(at...))

@@ -44,16 +44,21 @@ func (p *Problem) checkControl() error {
 }
 
 func (p *Problem) readObserve(text string) (*formula.Expr, error) {
-	r := p.region()
-	w, err := p.readOn(r, text)
+	w, err := p.readInside(text)
 	switch {
 	case err != nil:
 		return nil, err
 	case p.untargeted() && p.Statement.Observe != "" && w.String() != "1":
-		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or unset it: sensors have sigma, and a tracked wall has where")
+		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or unset it: sensors have sigma, a tracked wall has where, and a final target has PINN_FINAL_OBSERVE")
 	case p.untargeted():
 		return formula.Number(0), nil
 	}
+	return w, p.requireWeight(w)
+}
+
+// requireWeight refuses one that is negative somewhere, or 0 everywhere.
+func (p *Problem) requireWeight(w *formula.Expr) error {
+	r := p.region()
 	program, s := r.compile(w), r.search(w)
 	rounding := 1e-12 * r.sample(program.At).magnitude()
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low < -rounding }
@@ -61,17 +66,18 @@ func (p *Problem) readObserve(text string) (*formula.Expr, error) {
 		return -program.At(at...), program.At(at...) < -rounding && (!spatial(w) || r.domain.Distance(place(at)) > r.domain.Allowance())
 	}
 	if at, _ := s.run(); at != nil {
-		return nil, fmt.Errorf("the weight is %.4g%s, and must not be negative; to take a part out of a region, write a && !b", program.At(at...), s.where(at))
+		return fmt.Errorf("the weight is %.4g%s, and must not be negative; to take a part out of a region, write a && !b", program.At(at...), s.where(at))
 	}
 	if !p.throughout(w) {
-		return nil, errors.New("the weight is 0 in the whole domain" + p.inSomeCase(w) + ", so the target counts nowhere; check it against the domain's coordinates")
+		return errors.New("the weight is 0 in the whole domain" + p.inSomeCase(w) + ", so the target counts nowhere; check it against the domain's coordinates")
 	}
-	return w, nil
+	return nil
 }
 
-// untargeted reports whether only walls or sensors are tracked.
+// untargeted reports whether only walls, sensors or the final state are tracked.
 func (p *Problem) untargeted() bool {
-	tracked := p.Statement.SensorTable != nil || slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.target != nil })
+	tracked := p.Statement.SensorTable != nil || p.Statement.FinalTarget != "" ||
+		slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.target != nil })
 	return tracked && p.Statement.Target == "" && p.Statement.TargetSamples == nil
 }
 

@@ -16,7 +16,7 @@ func (p *Problem) checkSize() error {
 		low, high := datum.magnitudes(r)
 		seen, possible = max(seen, datum.toState*low), max(possible, datum.toState*high)
 	}
-	if p.Statement.Walls == "" && p.Sensors == nil && seen > 0 && possible < minSize {
+	if p.Statement.Walls == "" && p.Sensors == nil && !p.Evolves() && seen > 0 && possible < minSize {
 		return fmt.Errorf("they give a state of about %.0e, and the least that can be told from zero is %g; choose smaller units", seen, minSize)
 	}
 	return nil

@@ -48,10 +48,10 @@ type Transition struct {
 func (t Transition) Jump() bool { return t.Step <= jumpStep }
 
 // Transitions searches the data by interval arithmetic, and returns what it finds, the largest bend first.
-// A jump or a spot that merely moves through the domain is no transition, unless it moves fast.
+// A jump or a spot that merely moves through the domain is no transition, unless it moves fast. Time counts as a place.
 func (p *Problem) Transitions(ctx context.Context) ([]Transition, error) {
 	var all []Transition
-	for _, d := range p.varyingData() {
+	for _, d := range p.Snapshots().varyingData() {
 		for _, e := range subexpressions(d.formula, d.names) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -89,7 +89,7 @@ type varyingDatum struct {
 
 func (p *Problem) varyingData() (data []varyingDatum) {
 	var names []string
-	for _, input := range p.Varying() {
+	for _, input := range p.Whole().Varying() {
 		names = append(names, input.Name)
 	}
 	add := func(setting string, e *formula.Expr, r region) {
@@ -99,7 +99,7 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 		if e.Uses("y") {
 			r = r.times(Param{"y", p.driven(p.states())})
 		}
-		d := varyingDatum{region: r, setting: setting, formula: e, program: r.compile(e), inputs: p.inputs(), names: names}
+		d := varyingDatum{region: r, setting: setting, formula: e, program: r.compile(e), inputs: p.Whole().inputs(), names: names}
 		r.sample(func(at ...float64) float64 {
 			d.samples = append(d.samples, slices.Clone(at))
 			return 0

@@ -26,7 +26,7 @@ type Zone struct {
 	Where        *formula.Expr // 1 in it and else 0, in the coordinates alone
 	Inside       geometry.Point
 	Box          geometry.Box  // round it
-	Lower, Upper *formula.Expr // the tightest values of the bounds in it, in γ and the parameters; nil for none
+	Lower, Upper *formula.Expr // the tightest values of the bounds in it, in γ, the parameters and t; nil for none
 
 	rule  func() Rule
 	spans []geometry.Span // of the walls, if it lies on them
@@ -100,7 +100,9 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if input := p.VaryingIn(condition); input != "" {
+	if input := p.VaryingIn(condition); p.Evolves() && condition.Uses(Time) {
+		return nil, errors.New("a zone cannot vary in time; to switch it off for a while, write that into PINN_LOWER and PINN_UPPER")
+	} else if input != "" {
 		return nil, fmt.Errorf("a zone cannot move with %s yet; make one run for each place, or let PINN_CONTROL move", input)
 	}
 	z := Zone{Name: name, Where: formula.Call(formula.Cond, condition.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))}

@@ -48,6 +48,9 @@ func (in *Instance) zoneEigenvalue() float64 {
 func (in *Instance) fading(rate float64) (*formula.Expr, float64) {
 	const most, faintest = 24, 1e-4
 	tracked := cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.Observe.Formula)
+	if in.bound.TracksEnd() {
+		tracked = append(tracked, cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.FinalObserve.Formula)...)
+	}
 	for _, s := range in.Sensors {
 		tracked = append(tracked, node{Point: s.At})
 	}

@@ -1,0 +1,162 @@
+package problem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"pinnoc/internal/problem/formula"
+)
+
+// MaxBreaks limits the times at which the data jump or have a kink.
+const MaxBreaks = 200
+
+// An Evolution is one case of a problem with a duration.
+type Evolution struct {
+	// Problem has the case's values written in, and time as its only parameter.
+	*Problem
+	Breaks []Instant // in order, and neither 0 nor T
+}
+
+// An Instant is a time at which data jump, or else have a kink, in the same way at all places.
+type Instant struct {
+	Time float64
+	Jump bool
+}
+
+func (p *Problem) evolution(c Case) *Evolution {
+	e := &Evolution{Problem: p.bind(c).Snapshots()}
+	for _, part := range e.TimeParts() {
+		e.Breaks = append(e.Breaks, BreaksOf(part, p.Duration)...)
+	}
+	e.Breaks = distinctInstants(e.Breaks, p.Duration)
+	return e
+}
+
+// Snapshot returns the data at one time, as those of a stationary problem. At a jump, they are those of either side.
+func (e *Evolution) Snapshot(t float64) *Instance { return e.At(Case{e.Gamma.Low, []float64{t}}) }
+
+// overTime is the snapshot at T/2, with the interfaces, borders and spots of all times.
+func (e *Evolution) overTime() *Instance {
+	in := e.Snapshot(e.Duration / 2)
+	in.Evolution, in.Interfaces = e, e.crossing(slices.DeleteFunc(formula.Interfaces(e.InnerFormulas()...), movesInTime))
+	in.spots = sync.OnceValue(e.findSpots)
+	return in
+}
+
+func movesInTime(i formula.Interface) bool { return i.Level.Uses(Time) }
+
+// Moving reports whether data in the cells jump or have a kink along a curve that moves.
+func (e *Evolution) Moving() bool {
+	return slices.ContainsFunc(formula.Interfaces(e.InnerFormulas()...), movesInTime)
+}
+
+// findSpots looks at a few times, so a spot that moves leaves a trail.
+func (e *Evolution) findSpots() (spots []Spot) {
+	const mostTimes = 8
+	knots := e.Knots()
+	if !slices.ContainsFunc(e.components(), func(c component) bool { return c.Formula != nil && c.Formula.Uses(Time) && spatial(c.Formula) }) {
+		knots = []float64{0, e.Duration}
+	} else if len(knots) <= mostTimes/2 {
+		knots = slices.Compact(slices.Sorted(slices.Values(append(knots, e.Duration/4, e.Duration/2, 3*e.Duration/4))))
+	}
+	for k, stride := 1, 1+len(knots)/mostTimes|1; k < len(knots); k += stride { // an odd one, for data that switch on and off
+		for _, s := range e.Snapshot((knots[k-1] + knots[k]) / 2).Spots() {
+			if len(spots) < maxSpots && !slices.ContainsFunc(spots, func(known Spot) bool { return known.Centre.Sub(s.Centre).Norm() < s.Radius }) {
+				spots = append(spots, s)
+			}
+		}
+	}
+	return spots
+}
+
+// Knots run from 0 to T. Between two of them all TimeParts are smooth and hide no narrow pulse, unless that takes thousands.
+func (e *Evolution) Knots() []float64 {
+	const share, most = 1e-3, 2000
+	knots := []float64{0, e.Duration}
+	for _, b := range e.Breaks {
+		knots = append(knots, b.Time)
+	}
+	for _, part := range e.TimeParts() {
+		for _, term := range alongX1(part).Terms() {
+			for _, panel := range term.Panels(0, e.Duration, share, most) {
+				if !slices.ContainsFunc(knots, func(t float64) bool { return math.Abs(t-panel.From) < 1e-7*e.Duration }) {
+					knots = append(knots, panel.From)
+				}
+			}
+		}
+	}
+	slices.Sort(knots)
+	return knots
+}
+
+// TimeParts are the largest parts of the data that depend on time, and neither on the place nor on a field.
+func (p *Problem) TimeParts() (parts []*formula.Expr) {
+	seen := map[*formula.Expr]bool{}
+	var visit func(e *formula.Expr)
+	visit = func(e *formula.Expr) {
+		switch {
+		case e == nil || seen[e] || len(e.Args) == 0 || !e.Uses(Time):
+		case spatial(e) || e.Uses(State) || e.Uses(Control):
+			seen[e] = true
+			for _, arg := range e.Args {
+				visit(arg)
+			}
+		case !slices.ContainsFunc(parts, func(known *formula.Expr) bool { return known.String() == e.String() }):
+			parts = append(parts, e)
+		}
+	}
+	for _, c := range p.components() {
+		visit(c.Formula)
+	}
+	return parts
+}
+
+// alongX1 writes time as x1, which the tools for formulas know.
+func alongX1(part *formula.Expr) *formula.Expr {
+	return part.Substitute(map[string]*formula.Expr{Time: formula.Variable("x1")})
+}
+
+// BreaksOf returns those of a formula in time alone.
+func BreaksOf(part *formula.Expr, duration float64) (breaks []Instant) {
+	const halvings = 16
+	part = alongX1(part)
+	value, slope, beside := function(part), function(part.Derivative("x1")), 1e-9*duration
+	differs := func(f Func, t, unit float64) bool {
+		return math.Abs(f(t+beside, 0)-f(t-beside, 0)) > math.Abs(f(t+4*beside, 0)-f(t-4*beside, 0))*0.8+1e-12*unit
+	}
+	for _, i := range part.Interfaces() {
+		level := i.Level.Compile("x1")
+		var isolate func(span formula.Interval, depth int)
+		isolate = func(span formula.Interval, depth int) {
+			switch {
+			case len(breaks) > 4*MaxBreaks || !level.Enclose(span).Holds(0):
+			case depth < halvings:
+				low, high := Param{}.halve(span)
+				isolate(low, depth+1)
+				isolate(high, depth+1)
+			case (level.At(span.Low) > 0) != (level.At(span.High) > 0):
+				t := bisect(func(t float64) float64 { return level.At(t) }, span.Low, span.High)
+				t = shortest(t-1e-14*duration, t+1e-14*duration)
+				if size := math.Abs(value(t, 0)); 4*beside < t && t < duration-4*beside && (differs(value, t, size) || differs(slope, t, size/duration)) {
+					breaks = append(breaks, Instant{t, differs(value, t, size)})
+				}
+			}
+		}
+		isolate(formula.Interval{High: duration}, 0)
+	}
+	return distinctInstants(breaks, duration)
+}
+
+func distinctInstants(all []Instant, duration float64) (distinct []Instant) {
+	slices.SortFunc(all, func(a, b Instant) int { return cmp.Compare(a.Time, b.Time) })
+	for _, b := range all {
+		if last := len(distinct) - 1; last >= 0 && b.Time-distinct[last].Time < 1e-12*duration {
+			distinct[last].Jump = distinct[last].Jump || b.Jump
+		} else {
+			distinct = append(distinct, b)
+		}
+	}
+	return distinct
+}
