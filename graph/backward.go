@@ -2,20 +2,18 @@ package graph
 
 import (
 	"slices"
-
-	"pinnoc/internal/compute/network"
 )
 
 // differentiate is the pass that declares the residuals' derivatives by θ. A residual is pointwise in the
 // learners' channels c, so all that the way back through them needs are the partials ∂rₖ/∂c or,
 // for a gradient, the cotangents Σₖ (λₖ rₖ + sₖ) ∂rₖ/∂c, whose seeds λ and s are given with each run.
 // A step in θ drops no delta: the loss is a sum over points, with this very gradient wherever it has one.
-func differentiate(residuals, nets []*Expr) (gradient, rows, norms *Expr) {
+func differentiate(residuals, nets []*Expr, jet int) (gradient, rows, norms *Expr) {
 	g := nets[0].graph
 	var channels, partials []*Expr
 	for _, net := range nets {
-		for c := range net.outputCount() * network.Channels {
-			channels = append(channels, net.output(c/network.Channels, c%network.Channels))
+		for c := range net.outputCount() * jet {
+			channels = append(channels, net.output(c/jet, c%jet))
 		}
 	}
 	cotangents := slices.Repeat([]*Expr{g.Constant(0)}, len(channels))

@@ -11,6 +11,7 @@ const (
 	x1Channel
 	x2Channel
 	laplacianChannel
+	rateChannel // only where a result reads one
 	// No jet carries the pure second derivatives: contract must put their sum in their place.
 	x1x1Channel
 	x2x2Channel
@@ -21,7 +22,7 @@ type derivative struct {
 	inLaplacian bool
 }
 
-// Grad is ∂f/∂x at each point, where x is a coordinate or an output of the network. It is an error
+// Grad is ∂f/∂x at each point, where x is a coordinate, the time or an output of the network. It is an error
 // if f may jump as x changes. A jet's second derivatives compile only where they add up to its
 // Laplacian, as they do in the divergence Grad(κ Grad(y, x₁), x₁) + Grad(κ Grad(y, x₂), x₂).
 func Grad(f, x *Expr) *Expr {
@@ -46,12 +47,16 @@ func Divergence(f []*Expr) *Expr {
 	return sum
 }
 
-// jetOf lists the first channels of f: its value alone, or its gradient and Laplacian too.
+// jetOf lists the first channels of f: its value alone, its gradient and Laplacian too, or its rate as well.
 func jetOf(f *Expr, channels int) []*Expr {
 	if channels == 1 {
 		return []*Expr{f}
 	}
-	return []*Expr{f, Grad(f, f.graph.X1()), Grad(f, f.graph.X2()), Laplacian(f)}
+	jet := []*Expr{f, Grad(f, f.graph.X1()), Grad(f, f.graph.X2()), Laplacian(f)}
+	if channels > rateChannel {
+		jet = append(jet, Grad(f, f.graph.time))
+	}
+	return jet
 }
 
 func deriveContinuous(d derivative) *Expr {
@@ -113,13 +118,17 @@ func share(f *Expr, i int, tangent *Expr) *Expr {
 	return g.Constant(0)
 }
 
-// nextChannel differentiates a channel of a jet by a coordinate.
+// nextChannel differentiates a channel of a jet by a coordinate or by time.
 func nextChannel(d derivative) *Expr {
 	g, jet, f := d.of.graph, d.of.args()[0], d.of.attributes()
 	axis := d.by.attributes().index - inputX1
 	switch {
+	case d.by == g.time && (jet.op() == opHarmonic || jet.op() == opSources):
+		return g.Constant(0)
+	case d.by == g.time && f.channel == valueChannel:
+		return jet.output(f.index, rateChannel)
 	case d.by != g.X1() && d.by != g.X2():
-		return g.Fail(errors.New("a jet has derivatives by the coordinates only"))
+		return g.Fail(errors.New("a jet has derivatives by the coordinates only, and its value one by time"))
 	case jet.op() == opCaseNetwork:
 		return g.Constant(0)
 	case f.channel == valueChannel:

@@ -16,6 +16,14 @@ func (g *Graph) WallDistance(w geometry.Wall) *Expr {
 	}
 }
 
+// SegmentDistance is Rvachev's: it vanishes on a straight wall, but not on the rest of its line.
+func (g *Graph) SegmentDistance(w geometry.Wall) *Expr {
+	square, length := g.WallDistance(w).Square(), w.Length()
+	inside := g.SquaredDistance(w.At(0.5)).Neg().Plus(length * length / 4).Times(1 / length)
+	beyond := inside.Square().Add(square.Times(1 / length).Square()).Sqrt().Sub(inside).Times(0.5)
+	return square.Add(beyond.Square()).Sqrt()
+}
+
 // SquaredDistance is |x − p|².
 func (g *Graph) SquaredDistance(p geometry.Point) *Expr {
 	return g.X1().Plus(-p.X1).Square().Add(g.X2().Plus(-p.X2).Square())

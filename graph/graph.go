@@ -32,6 +32,7 @@ type Graph struct {
 	constants   map[float64]*Expr // spares Gorgonia's slow search for the zeros and ones of derivatives
 	derivatives map[derivative]*Expr
 	learners    [len(learners)]*Expr
+	time        *Expr // the input that is the time, if any
 	err         error
 }
 

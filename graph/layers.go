@@ -8,7 +8,6 @@ import (
 	"gorgonia.org/tensor"
 
 	"pinnoc/internal/compute/kernel"
-	"pinnoc/internal/compute/network"
 )
 
 // Unfused, the network is Gorgonia's matrix ops. A jet is then a matrix
@@ -34,10 +33,11 @@ type activation struct {
 }
 
 // tanhLayer differentiates tanh as any graph is, so that the unfused network shares no formula with the kernels.
-func tanhLayer() (t activation) {
+func tanhLayer(channels int) (t activation) {
 	g := New()
+	g.SetTime(0)
 	z := g.Network([]*Expr{g.X1(), g.X2()}, 1)[0]
-	t.a = jetOf(z.Tanh(), network.Channels)
+	t.a = jetOf(z.Tanh(), channels)
 	for c := range t.a {
 		t.z, t.aBar = append(t.z, z.args()[0].output(0, c)), append(t.aBar, g.seed(c))
 	}
@@ -83,9 +83,9 @@ func (l *loader[T]) backward(t task, args []node) node {
 		var shares []node
 		for _, o := range learners {
 			if layers, outputs := l.layers[o], shape.network(o).Outputs; layers != nil {
-				shares, first = append(shares, l.pullBack(layers, l.unstack(columns, first, outputs), visit)...), first+outputs*network.Channels
+				shares, first = append(shares, l.pullBack(layers, l.unstack(columns, first, outputs), visit)...), first+outputs*l.machine.program.channels
 			} else if o == opSources && shape.Sources != nil {
-				shares, first = append(shares, l.sourcesBack(t, args[len(args)-2], columns, first)), first+shape.Sources.Outputs()*network.Channels
+				shares, first = append(shares, l.sourcesBack(t, args[len(args)-2], columns, first)), first+shape.Sources.Outputs()*l.machine.program.channels
 			}
 		}
 		if t == normsTask {

@@ -51,7 +51,7 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 		if !slices.ContainsFunc(results, func(e *Expr) bool { return e.learned }) {
 			return nil, errors.New("the residuals do not depend on a network")
 		}
-		gradient, rows, norms := differentiate(results, nets)
+		gradient, rows, norms := differentiate(results, nets, p.channels)
 		roots = append(roots, gradient, rows, norms)
 	}
 	hoisted, roots := hoist(roots, nets, p.channels)
@@ -67,7 +67,7 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 	if fusing {
 		p.roots = fuse(p.roots)
 	} else {
-		p.tanh = tanhLayer()
+		p.tanh = tanhLayer(max(p.channels, network.Channels))
 	}
 	return p, nil
 }
@@ -78,6 +78,9 @@ func describe(results []*Expr, residuals bool) (p *Program, nets []*Expr) {
 	read := ancestors(results, func(e *Expr) bool { return !e.learned })
 	if residuals || slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }) {
 		p.channels = network.Channels
+	}
+	if slices.ContainsFunc(read, func(e *Expr) bool { return e.attributes().channel == rateChannel && e.op() == opChannel }) {
+		p.channels = network.ChannelsWithRate
 	}
 	for _, net := range results[0].graph.learners {
 		if net == nil {

@@ -46,6 +46,22 @@ func (g *Graph) Gamma() *Expr { return g.input(inputGamma) }
 // Param is each point's k-th parameter.
 func (g *Graph) Param(k int) *Expr { return g.input(inputFirstParam + k) }
 
+// SetTime makes the k-th parameter the time, by which jets have a derivative.
+func (g *Graph) SetTime(k int) { g.time = g.Param(k) }
+
+// Time is each point's, or nil unless it was set.
+func (g *Graph) Time() *Expr { return g.time }
+
+// When is e at another time. It must not depend on θ.
+func (e *Expr) When(t *Expr) *Expr {
+	return e.graph.rewrite([]*Expr{e}, func(e *Expr) *Expr {
+		if e == e.graph.time {
+			return t
+		}
+		return nil
+	})[0]
+}
+
 // Samples is the interpolant of sampled data.
 func (g *Graph) Samples(f *samples.Field) *Expr {
 	return g.node(opSamples, attributes{data: source{samples: f}}, g.Axes()...)
@@ -65,7 +81,9 @@ func (g *Graph) Network(inputs []*Expr, outputs int) []*Expr {
 // coordinates. Without any, its outputs are plain parameters.
 func (g *Graph) CaseNetwork(inputs []*Expr, outputs int) []*Expr {
 	const depth = 2
-	if len(inputs) == 0 {
+	if outputs == 0 {
+		return nil
+	} else if len(inputs) == 0 {
 		return g.learner(opCaseNetwork, attributes{index: outputs}, []*Expr{g.Constant(0)}).outputs()
 	}
 	return g.learner(opCaseNetwork, attributes{index: outputs, value: depth}, inputs).outputs()

@@ -3,6 +3,7 @@
 //
 // The problem is to minimise ½ ∫ w (y − y_d)² + γ/2 ‖u‖² subject to
 // −∇·(κ∇y) + b·∇y + c(x, y) = u + f in Ω, y = g or κ ∂y/∂n = flux(x, y, u) on ∂Ω, and u_a ≤ u ≤ u_b.
+// Over time the state equation gains ρ ∂y/∂t, and the adjoint equation −ρ ∂p/∂t.
 // The paper has w = κ = 1, b = c = f = 0 and y = 0 on all walls.
 package losses
 
@@ -76,13 +77,26 @@ func adjointFlux(d model.Data, s graph.Solution, wall problem.Lagrangian) *graph
 	return naturalCondition(d, s, wall, problem.State)
 }
 
-// eulerLagrange is f₀ − ∇·f₁, where ∫ f₀v + f₁·∇v is the Lagrangian's variation by a field.
+// eulerLagrange is f₀ − ∇·f₁ − ∂f₂/∂t, where ∫ f₀v + f₁·∇v + f₂ ∂v/∂t is the Lagrangian's variation by a field.
 func eulerLagrange(d model.Data, s graph.Solution, field string) *graph.Expr {
 	residual := graph.Divergence(flux(d, s, field)).Neg()
 	for _, term := range d.Lagrangian.Variation(field).Value.Terms() {
 		residual = residual.Add(d.At(s, term))
 	}
+	if d.Problem.Evolves() {
+		residual = residual.Sub(graph.Grad(d.At(s, d.Lagrangian.Variation(field).Store), d.Time()))
+	}
 	return residual
+}
+
+// initialCondition is ∂L/∂p at t = 0, ρ (y − y₀).
+func initialCondition(d model.Data, s graph.Solution) *graph.Expr {
+	return d.At(s, d.Lagrangian.Initial.Derivative(problem.Adjoint))
+}
+
+// finalCondition is ∂L/∂y at t = T, ρp + w_T (y − y_T).
+func finalCondition(d model.Data, s graph.Solution) *graph.Expr {
+	return d.At(s, d.Lagrangian.Variation(problem.State).Store).Add(d.At(s, d.Lagrangian.Final.Derivative(problem.State)))
 }
 
 // naturalCondition is f₁·n, and the variation of the wall's own terms.

@@ -22,6 +22,7 @@ type System struct {
 	Walls                 [][]Term
 	FluxJumps, ValueJumps []Term
 	Sensors               []Term
+	Initial, Final        []Term // over the domain, at the ends of time
 	// Moments are the weights with which the first terms are tested too: see Tests. With none, that of the first is 1.
 	Moments []float64
 	Zones   []Term // whose residuals are means over each zone
@@ -32,6 +33,9 @@ func Full(d model.Data, s graph.Solution) System {
 	p, all := d.Problem, Reduced(d, s)
 	if !p.WallControl() && p.Zones == nil {
 		all.Interior = slices.Insert(all.Interior, 1, Term{Name: "gradient", Residual: gradientEquation(d, s, d.Lagrangian, p.ControlLaw())})
+	}
+	if p.Evolves() {
+		all.Initial, all.Final = initialTerm(d, s), finalTerm(d, s)
 	}
 	for k, c := range p.Conditions {
 		if c.Fixed() {
@@ -69,6 +73,12 @@ func Reduced(d model.Data, s graph.Solution) System {
 	if p.Zones != nil && p.Kinked() && !p.Family() { // a family's model meets it by its form
 		all.Zones = append(all.Zones, Term{Name: "limits of zones", Residual: complementarity(d, s)})
 	}
+	if p.Evolves() && !d.MeetsStart() {
+		all.Initial = initialTerm(d, s)
+	}
+	if p.TracksEnd() {
+		all.Final = finalTerm(d, s)
+	}
 	if p.Sensors != nil {
 		all.Sensors = []Term{{Name: "sensors", Residual: sensorEquation(d, s)}}
 	}
@@ -83,6 +93,14 @@ func Reduced(d model.Data, s graph.Solution) System {
 		}
 	}
 	return all
+}
+
+func initialTerm(d model.Data, s graph.Solution) []Term {
+	return []Term{{Name: "initial state", Residual: initialCondition(d, s)}}
+}
+
+func finalTerm(d model.Data, s graph.Solution) []Term {
+	return []Term{{Name: "final adjoint", Residual: finalCondition(d, s)}}
 }
 
 func wallValues(d model.Data, s graph.Solution, c problem.Condition) []Term {
@@ -107,7 +125,7 @@ func on(p *problem.Problem, c problem.Condition) string {
 // and likewise on walls and seams. Both have the unit of y, so they need no weights.
 func Balanced(d model.Data, s graph.Solution) System {
 	all := Reduced(d, s)
-	for _, terms := range append([][]Term{all.Interior, all.FluxJumps, all.ValueJumps}, all.Walls...) {
+	for _, terms := range append([][]Term{all.Interior, all.FluxJumps, all.ValueJumps, all.Initial}, all.Walls...) {
 		if terms != nil {
 			terms[0].Residual = d.Gamma().Sqrt().Mul(terms[0].Residual)
 		}

@@ -18,8 +18,15 @@ type Data struct {
 	Lagrangian problem.Lagrangian
 }
 
-// For starts a graph for the problem.
-func For(p *problem.Problem) Data { return Data{graph.New(), p, p.Lagrangian()} }
+// For starts a graph for the problem. Time, if it has any, is the last parameter.
+func For(p *problem.Problem) Data {
+	p = p.Snapshots()
+	d := Data{graph.New(), p, p.Lagrangian()}
+	if p.Evolves() {
+		d.SetTime(len(p.Params) - 1)
+	}
+	return d
+}
 
 // Gamma is the control cost γ.
 func (d Data) Gamma() *graph.Expr {
@@ -66,7 +73,9 @@ func (d Data) named(s graph.Solution, name string) *graph.Expr {
 				return graph.Grad(e, x)
 			}
 		}
-		if name == field {
+		if name == problem.Rate(field) {
+			return graph.Grad(e, d.Time())
+		} else if name == field {
 			return e
 		}
 	}

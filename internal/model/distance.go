@@ -76,3 +76,24 @@ func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
 	data.Free = d.Problem.Arcs(problem.Condition.Free)
 	return harmonic.Fit(pool, d.Problem.Domain, data)
 }
+
+// Bounds reports whether the whole domain lies on one side of the wall's line or circle.
+func Bounds(domain *geometry.Domain, w geometry.Wall) bool {
+	if w.Radius > 0 {
+		return true
+	}
+	for _, c := range domain.Corners() {
+		if c.At.Sub(w.From).Dot(w.Normal(0)) < -1e-9*w.Length() {
+			return false
+		}
+	}
+	return !w.Hole
+}
+
+// ArcDistance is smooth in the domain, and near a stretch of wall it is the distance to it. That of a round one vanishes on its whole circle.
+func (d Data) ArcDistance(a geometry.Arc) *graph.Expr {
+	if a.Curve.Radius > 0 || a.From == 0 && a.To == 1 && Bounds(d.Problem.Domain, a.Curve) {
+		return d.WallDistance(a.Curve)
+	}
+	return d.SegmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)})
+}

@@ -29,7 +29,9 @@ var ErrAbruptBoundary = errors.New("g changes too abruptly over the family for o
 // anchors (empirical interpolation), so one fit serves every γ and parameter.
 func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	p := d.Problem
-	if !p.HasFixed() {
+	if !p.HasFixed() && p.Evolves() {
+		return d.Formula(p.MeanInitial())
+	} else if !p.HasFixed() {
 		return d.Constant(p.At(p.Middle()).BaseState())
 	}
 	valueAt := func(a geometry.Point) *graph.Expr { return d.Formula(p.BoundaryAt(a)) }

@@ -9,7 +9,7 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// PlainInputs are the coordinates and, in a family, log γ and the parameters, each mapped to [−1, 1].
+// PlainInputs are the coordinates and, in a family, log γ and the parameters, and time, each mapped to [−1, 1].
 func (d Data) PlainInputs() []*graph.Expr {
 	x1, x2 := d.Coordinates()
 	inputs := []*graph.Expr{x1, x2}
@@ -32,7 +32,7 @@ func (d Data) Full() graph.Solution {
 	out := d.Network(d.PlainInputs(), 3*len(d.Problem.Materials))
 	field := func(k int) *graph.Expr { return d.ByMaterial(func(m int) *graph.Expr { return out[3*m+k] }) }
 	s, u := d.WithSources(graph.Solution{State: field(0), Control: field(1), Adjoint: field(2)}, d.Gamma(), nil), formula.Variable(problem.Control)
-	if zones := d.ZoneControls(d.Constant(1)); zones != nil {
+	if zones := d.plainZones(); zones != nil {
 		return d.zoned(s, zones)
 	}
 	s.Control = d.At(s, d.Problem.Everywhere(formula.Call(formula.Cond, d.Problem.Acts(), u, formula.Number(0)), func(int) *formula.Expr { return u }))
@@ -46,6 +46,15 @@ func (d Data) Reduced(pool *parallel.Pool) graph.Solution {
 	field := func(k int) *graph.Expr {
 		return distance.Mul(d.ByMaterial(func(m int) *graph.Expr { return out[2*m+k] }))
 	}
-	s := graph.Solution{State: d.Extension(pool).Add(field(0)), Adjoint: field(1)}
-	return d.Controlled(d.WithSources(s, d.Gamma(), nil), d.ZoneControls(d.Constant(1)))
+	base, tau := d.Extension(pool), d.Constant(d.Problem.Duration/2)
+	if d.Problem.Evolves() {
+		base = d.Started(base, tau)
+	}
+	rise, fall := d.Envelopes(tau)
+	s := graph.Solution{State: base.Add(field(0).Mul(rise)), Adjoint: field(1).Mul(fall)}
+	return d.Controlled(d.WithSources(s, d.Gamma(), nil), d.plainZones())
+}
+
+func (d Data) plainZones() []ZoneControl {
+	return d.ZoneControls(d.Constant(1), d.CaseNetwork(d.PlainInputs()[problem.Dimensions:], d.ZoneUnknowns()))
 }

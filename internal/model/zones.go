@@ -20,32 +20,42 @@ type ZoneControl struct{ Relaxed, Multiplier *graph.Expr }
 
 // ZoneCurvature is about the second derivative of the cost by a zone's control, over the zone's size.
 func (d Data) ZoneCurvature() *graph.Expr {
-	return d.Gamma().Plus(d.Problem.Equivalent.Curvature / d.Problem.Equivalent.Gamma())
+	return d.Gamma().Plus(1 * d.Problem.Equivalent.Curvature / d.Problem.Equivalent.Gamma())
 }
 
 // MostCoupledZones is the number up to which a family's model knows how each zone's limit moves the others.
 const MostCoupledZones = 8
 
+// ZoneUnknowns is the number of outputs that ZoneControls takes.
+func (d Data) ZoneUnknowns() int {
+	switch p, n := d.Problem, len(d.Problem.Zones); {
+	case !p.Kinked() || p.Family() && (n > MostCoupledZones || 1 == 0):
+		return n
+	case !p.Family():
+		return 2 * n
+	default:
+		return n + n*n
+	}
+}
+
 // ZoneControls are made of the case network's outputs, times the size that is expected of a control.
-func (d Data) ZoneControls(size *graph.Expr) (zones []ZoneControl) {
-	p, n := d.Problem, len(d.Problem.Zones)
-	outputs := func(count int) []*graph.Expr { return d.CaseNetwork(d.PlainInputs()[problem.Dimensions:], count) }
-	switch {
-	case n == 0:
+func (d Data) ZoneControls(size *graph.Expr, outputs []*graph.Expr) (zones []ZoneControl) {
+	switch p := d.Problem; {
+	case p.Zones == nil:
 	case !p.Kinked():
-		for _, v := range outputs(n) {
+		for _, v := range outputs {
 			zones = append(zones, ZoneControl{v.Mul(size), d.Constant(0)})
 		}
 	case !p.Family():
-		for pair := range slices.Chunk(outputs(2*n), 2) {
+		for pair := range slices.Chunk(outputs, 2) {
 			zones = append(zones, ZoneControl{pair[0].Mul(size), pair[1].Mul(size.Mul(d.ZoneCurvature()))})
 		}
-	case n > MostCoupledZones:
-		for i, v := range outputs(n) {
+	case len(outputs) == len(p.Zones):
+		for i, v := range outputs {
 			zones = append(zones, d.projected(i, v.Mul(size), d.ZoneCurvature()))
 		}
 	default:
-		return d.coupled(outputs(n+n*n), size)
+		return d.coupled(outputs, size)
 	}
 	return zones
 }

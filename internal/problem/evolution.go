@@ -28,7 +28,7 @@ type Instant struct {
 func (p *Problem) evolution(c Case) *Evolution {
 	e := &Evolution{Problem: p.bind(c).Snapshots()}
 	for _, part := range e.TimeParts() {
-		e.Breaks = append(e.Breaks, BreaksOf(part, p.Duration)...)
+		e.Breaks = append(e.Breaks, breaksOf(part, p.Duration)...)
 	}
 	e.Breaks = distinctInstants(e.Breaks, p.Duration)
 	return e
@@ -91,8 +91,17 @@ func (e *Evolution) Knots() []float64 {
 	return knots
 }
 
-// TimeParts are the largest parts of the data that depend on time, and neither on the place nor on a field.
-func (p *Problem) TimeParts() (parts []*formula.Expr) {
+// TimeParts are those of all the data.
+func (p *Problem) TimeParts() []*formula.Expr {
+	var data []*formula.Expr
+	for _, c := range p.components() {
+		data = append(data, c.Formula)
+	}
+	return TimeParts(data...)
+}
+
+// TimeParts are the largest parts of some formulas that depend on time, and neither on the place nor on a field.
+func TimeParts(data ...*formula.Expr) (parts []*formula.Expr) {
 	seen := map[*formula.Expr]bool{}
 	var visit func(e *formula.Expr)
 	visit = func(e *formula.Expr) {
@@ -107,8 +116,8 @@ func (p *Problem) TimeParts() (parts []*formula.Expr) {
 			parts = append(parts, e)
 		}
 	}
-	for _, c := range p.components() {
-		visit(c.Formula)
+	for _, e := range data {
+		visit(e)
 	}
 	return parts
 }
@@ -118,8 +127,8 @@ func alongX1(part *formula.Expr) *formula.Expr {
 	return part.Substitute(map[string]*formula.Expr{Time: formula.Variable("x1")})
 }
 
-// BreaksOf returns those of a formula in time alone.
-func BreaksOf(part *formula.Expr, duration float64) (breaks []Instant) {
+// breaksOf returns those of a formula in time alone.
+func breaksOf(part *formula.Expr, duration float64) (breaks []Instant) {
 	const halvings = 16
 	part = alongX1(part)
 	value, slope, beside := function(part), function(part.Derivative("x1")), 1e-9*duration
@@ -159,4 +168,46 @@ func distinctInstants(all []Instant, duration float64) (distinct []Instant) {
 		}
 	}
 	return distinct
+}
+
+// A Switch is a break in the middle case of a family.
+type Switch struct {
+	Instant
+	At   *formula.Expr // its time in each case, which is exact if the formula compares t itself with something
+	Size float64       // of the jump, or of that in the slope, over the largest of its kind
+}
+
+// Switches are those of one of the TimeParts, for the Snapshots.
+func (p *Problem) Switches(part *formula.Expr) (switches []Switch) {
+	values, beside, largest := p.Whole().Values(p.Whole().Middle()), 1e-9*p.Duration, map[bool]float64{}
+	for _, b := range breaksOf(part.Bind(values), p.Duration) {
+		s, f := Switch{Instant: b, At: formula.Number(b.Time)}, alongX1(part.Bind(values))
+		if !b.Jump {
+			f = f.Derivative("x1")
+		}
+		s.Size = function(f)(b.Time+beside, 0) - function(f)(b.Time-beside, 0)
+		for _, i := range alongX1(part).Interfaces() {
+			step := formula.Call(formula.Div, i.Level, i.Level.Derivative("x1")).Bind(map[string]float64{"x1": b.Time}) // Newton's
+			if p.VaryingIn(step) != "" && math.Abs(function(step.Bind(values))(0, 0)) < beside {
+				s.At = formula.Call(formula.Sub, s.At, step)
+			}
+		}
+		switches, largest[b.Jump] = append(switches, s), max(largest[b.Jump], math.Abs(s.Size))
+	}
+	for i, s := range switches {
+		switches[i].Size /= largest[s.Jump]
+	}
+	return switches
+}
+
+// Range is about that of a formula's values, over the domain, the family and the duration.
+func (p *Problem) Range(e *formula.Expr) Range {
+	p = p.Snapshots()
+	values := p.region().values(Field{Formula: e})
+	if p.Evolves() && !spatial(e) { // which shows narrow pulses
+		for _, t := range p.Whole().evolution(p.Whole().Middle()).Knots() {
+			values = values.with(p.Value(e, p.Whole().Middle().At(t)))
+		}
+	}
+	return values
 }

@@ -65,7 +65,7 @@ func (p *Problem) requireHeld() error {
 
 // slopeCases are those in which to try the fluxes' slopes: the landmarks, and the corners of the parameters that slopes depend on.
 func (p *Problem) slopeCases() []Case {
-	cases, middle := p.landmarkCases(), len(p.landmarkCases())
+	cases, middle := p.LandmarkCases(), len(p.LandmarkCases())
 	for axis, input := range p.Varying() {
 		if slices.ContainsFunc(p.Conditions, func(c Condition) bool { return !c.Fixed() && c.Flux.Formula.Derivative(State).Uses(input.Name) }) {
 			corners := cases[middle:]
@@ -122,8 +122,8 @@ func (in *Instance) held() (energy float64, anchored bool) {
 	return energy, anchored
 }
 
-// landmarkCases are the middle of a family and both its ends.
-func (p *Problem) landmarkCases() []Case {
+// LandmarkCases are the middle of a family and both its ends.
+func (p *Problem) LandmarkCases() []Case {
 	cases := []Case{p.Middle()}
 	if n := p.NumVarying(); n > 0 {
 		cases = append(cases, p.CaseAt(make([]float64, n)), p.CaseAt(slices.Repeat([]float64{1}, n)))

@@ -106,6 +106,14 @@ func function(e *formula.Expr) Func {
 	return func(x1, x2 float64) float64 { return program.At(x1, x2) }
 }
 
+// At returns the field as a function, for these values of γ and the parameters.
+func (f Field) At(values map[string]float64) Func {
+	if f.Formula != nil {
+		f.Formula = f.Formula.Bind(values)
+	}
+	return f.Func()
+}
+
 // Func returns the field of an instance as a function.
 func (f Field) Func() Func {
 	if f.Samples != nil {

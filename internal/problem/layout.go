@@ -154,6 +154,16 @@ func (l Layout) bind(values map[string]float64) Layout {
 	return l
 }
 
+// WallValues are the formulas of g.
+func (l *Layout) WallValues() (all []*formula.Expr) {
+	for _, c := range l.Conditions {
+		if c.Fixed() {
+			all = append(all, c.Value.Formula)
+		}
+	}
+	return all
+}
+
 // wallFields lists the conditions' formulas.
 func (l *Layout) wallFields() (all []*Field) {
 	for i := range l.Conditions {

@@ -135,5 +135,19 @@ func (l *Lumped) State() float64 {
 	return l.Target
 }
 
+// MeanInitial is the mean of y₀, as a formula in the parameters.
+func (p *Problem) MeanInitial() *formula.Expr {
+	switch y := p.Initial; {
+	case y.Samples != nil:
+		return formula.Number(cellRule(p.Domain, nil).sum(y.Func()) / p.Domain.Area())
+	case spatial(y.Formula):
+		return p.average(y.Formula)
+	}
+	return p.Initial.Formula
+}
+
+// States is about the range from the walls' values and the initial state to the targets.
+func (p *Problem) States() Range { return p.driven(p.states()) }
+
 // BaseState is the constant state about which the problem is linearised: the mean of g or, where no wall is fixed, the lumped state.
 func (in *Instance) BaseState() float64 { return in.baseState() }

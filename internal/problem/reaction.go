@@ -88,7 +88,7 @@ func (p *Problem) driven(states Range) Range {
 	}
 	walls := p.onWalls(func(c Condition) Field { return c.Value })
 	if !p.HasFixed() {
-		for _, c := range p.landmarkCases() {
+		for _, c := range p.LandmarkCases() {
 			states = states.with(p.At(c).BaseState())
 		}
 		return states

@@ -91,7 +91,7 @@ func (p *Problem) acting() *formula.Expr {
 
 // throughout reports whether e is not zero somewhere in the domain, in the middle and at both ends of the family.
 func (p *Problem) throughout(e *formula.Expr) bool {
-	return !slices.ContainsFunc(p.landmarkCases(), func(c Case) bool { return !plane(p.Domain).somewhere(e.Bind(p.Values(c))) })
+	return !slices.ContainsFunc(p.LandmarkCases(), func(c Case) bool { return !plane(p.Domain).somewhere(e.Bind(p.Values(c))) })
 }
 
 func (p *Problem) inSomeCase(e *formula.Expr) string {

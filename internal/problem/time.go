@@ -151,7 +151,7 @@ func (p *Problem) checkDuration() error {
 		return fmt.Errorf("it is %g, and heat takes about %.2g to cross the domain; the two may differ by a factor of %g, so check the units of PINN_CAPACITY and PINN_DIFFUSION",
 			p.Duration, diffusive, most)
 	}
-	for _, c := range p.Whole().landmarkCases() {
+	for _, c := range p.Whole().LandmarkCases() {
 		if n := len(p.Whole().evolution(c).Breaks); n > MaxBreaks {
 			return fmt.Errorf("the data switch over %d times within it; shorten it, or replace a fast switching by its mean", MaxBreaks)
 		}

@@ -164,7 +164,7 @@ func (p *Problem) boundZones() (err error) {
 		if z.Upper, err = p.tightest(*z, p.Upper.Formula, -1); err != nil {
 			return err
 		}
-		for _, c := range p.landmarkCases() {
+		for _, c := range p.LandmarkCases() {
 			if z.Lower != nil && z.Upper != nil && p.Value(z.Lower, c) > p.Value(z.Upper, c)+1e-12*math.Abs(p.Value(z.Upper, c)) {
 				return fmt.Errorf("in the zone %.40q PINN_LOWER rises to %.6g and PINN_UPPER falls to %.6g, so no constant lies between them; widen the bounds, or split the zone",
 					z.Name, p.Value(z.Lower, c), p.Value(z.Upper, c))
@@ -180,7 +180,7 @@ func (p *Problem) tightest(z Zone, bound *formula.Expr, sign float64) (*formula.
 		return bound, nil
 	}
 	var there *formula.Expr
-	for _, c := range p.landmarkCases() {
+	for _, c := range p.LandmarkCases() {
 		f := function(bound.Bind(p.Values(c)).Times(sign))
 		x := p.summit(z, f)
 		if there == nil {

@@ -25,20 +25,36 @@ type caseBox struct {
 	only      *problem.Case      // if set, the one case, and the box has no extent
 	hard      []problem.Case     // near which to draw more densely
 	densities map[string]density // by the case, as each takes a search of the data
+	moment    *float64           // if set, the one time
 }
 
 func allCases(p *problem.Problem) caseBox {
 	return caseBox{problem: p, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying()), densities: map[string]density{}}
 }
 
-type density = func(x geometry.Point, radius float64) float64
+// A density says how closely to place one case's points.
+type density struct {
+	inSpace func(x geometry.Point, radius, spread float64) float64
+	clock   *recipe.Clock // nil for a stationary problem
+}
 
 func (b caseBox) density(c problem.Case) density {
 	key := fmt.Sprint(c)
-	if b.densities[key] == nil {
-		b.densities[key] = recipe.Density(b.problem.At(c))
+	d, known := b.densities[key]
+	if !known {
+		in := b.problem.At(c)
+		if d.inSpace = recipe.Density(in); in.Evolution != nil {
+			d.clock = recipe.NewClock(in)
+		}
+		b.densities[key] = d
 	}
-	return b.densities[key]
+	return d
+}
+
+// when returns the box for one time alone.
+func (b caseBox) when(t float64) caseBox {
+	b.moment = &t
+	return b
 }
 
 func (b caseBox) at(gamma float64) caseBox {
@@ -46,7 +62,17 @@ func (b caseBox) at(gamma float64) caseBox {
 	return b
 }
 
-func (b caseBox) draw(rng *rand.Rand) problem.Case { return b.caseAt(rng.Float64) }
+// draw returns a case of the problem's snapshots, at a time that is uniformly random unless the box has one.
+func (b caseBox) draw(rng *rand.Rand) problem.Case {
+	switch c := b.caseAt(rng.Float64); {
+	case b.moment != nil:
+		return c.At(*b.moment)
+	case b.problem.Evolves():
+		return c.At(rng.Float64() * b.problem.Duration)
+	default:
+		return c
+	}
+}
 
 func (b caseBox) middle() problem.Case { return b.caseAt(func() float64 { return 0.5 }) }
 

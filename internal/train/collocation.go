@@ -60,6 +60,14 @@ func gradedCells(rec *recipe.Recipe) sampler {
 	}
 }
 
+// atTime takes a share of a sampler's points, all at one time.
+func atTime(t float64, cells sampler) sampler {
+	return func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
+		draw := cells(1+n/cellPointsPerCurvePoint, residuals, rng)
+		return func(cases caseBox) graph.Points { return draw(cases.when(t)) }
+	}
+}
+
 func uniformCells(d *geometry.Domain) sampler {
 	return func(n int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
 		return samePlaces(recipe.Uniform(d, n, rng), rng)

@@ -48,7 +48,7 @@ func planFor(job Job) plan {
 	if m.System == Balanced {
 		width := firstWidth(p)
 		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, Float64
-		points = (1 + p.NumVarying()) * 128 * width
+		points = (1 + p.Snapshots().NumVarying()) * 128 * width
 		if tolerance > 0 {
 			steps = unlimited
 		}
@@ -67,7 +67,7 @@ func planFor(job Job) plan {
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
 		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
-	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
+	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil || p.Evolves() && 1 == 1) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
 		// Random outputs have huge residuals in a good conductor, and Adam would flatten the hidden layers to be rid of them.
 		epochs, all.silentStart = 0, true
 	case all.NewtonSteps > 0:
@@ -93,7 +93,7 @@ func planFor(job Job) plan {
 // firstWidth grows with the number of layer widths that fit in the domain. A
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
-	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.NumVarying())
+	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.Snapshots().NumVarying()) + 0
 	if p.Kinked() {
 		width += 2
 	}

@@ -98,7 +98,11 @@ func (e *Estimator) Rank(ctx context.Context, cases []problem.Case) (ranked []Su
 		var at graph.Points
 		for _, c := range batch {
 			for j, w := range e.at.Weight {
-				at.Append(geometry.Point{X1: e.at.X1[j], X2: e.at.X2[j]}, c, w)
+				moment := c
+				if e.problem.Evolves() {
+					moment = c.At(e.at.Params[len(c.Params)][j])
+				}
+				at.Append(geometry.Point{X1: e.at.X1[j], X2: e.at.X2[j]}, moment, w)
 			}
 		}
 		values := e.program.Evaluate(e.pool, at, e.model.Hidden, e.model.Theta)
@@ -133,7 +137,7 @@ func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
 	add(highest, 0, math.Sqrt(rest2))
 
 	offset := floats.Dot(e.at.Weight, y)
-	if !e.problem.HasFlux() {
+	if !e.problem.HasFlux() && !e.problem.Evolves() {
 		offset = e.problem.Value(e.base, c)
 	}
 	leastState, leastControl := e.least(c.Gamma)

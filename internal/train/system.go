@@ -84,6 +84,8 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 	}
 	addCurves(problem.Seams, seams, declared.FluxJumps)
 	addCurves(problem.Seams, seams, declared.ValueJumps)
+	err = errors.Join(err, s.add(part{measure: problem.Ends, sample: atTime(0, cells)}, declared.Initial, nil))
+	err = errors.Join(err, s.add(part{measure: problem.Ends, sample: atTime(p.Duration, cells)}, declared.Final, nil))
 	err = errors.Join(err, s.add(part{measure: problem.Sensors, sample: sensorPoints(p)}, declared.Sensors, nil))
 	err = errors.Join(err, s.add(part{measure: problem.Zones, sample: zoneRuns(p)}, declared.Zones, nil))
 	return s, err

@@ -35,8 +35,8 @@ func sensorPoints(p *problem.Problem) sampler {
 // tilesOfZone is the number of blocks of points for a zone's mean, given the number of points in the cells.
 func tilesOfZone(p *problem.Problem, inCells int) int {
 	tiles := inCells / (2 * graph.Block * len(p.Zones))
-	if p.Family() {
-		tiles /= 32 * p.NumVarying()
+	if q := p.Snapshots(); q.Family() {
+		tiles /= 32 * q.NumVarying()
 	}
 	if p.WallControl() { // where a tile has few points, and the adjoint is rough
 		tiles = max(tiles, 2)
@@ -51,15 +51,20 @@ func zoneRuns(p *problem.Problem) sampler {
 		for i, z := range p.Zones {
 			rules[i] = thinned(z.Rule(), tilesOfZone(p, n), rng)
 		}
-		if p.Family() {
-			count = max(n/(16*len(p.Zones)), min(n, 8*p.NumVarying()))
+		if q := p.Snapshots(); q.Family() {
+			count = max(n/(16*len(p.Zones)), min(n, 8*q.NumVarying()))
 		}
 		return func(cases caseBox) (points graph.Points) {
 			boxes := cases.strata(count)
 			boxes = append(boxes, cases.hardStrata(len(boxes)/2)...)
 			for k := range max(count, len(boxes)) {
 				for i, r := range rules {
-					c, factor := boxes[k%len(boxes)].draw(rng), 1/(p.Zones[i].Rule().Size()*math.Sqrt(float64(count*len(rules))))
+					box, factor := boxes[k%len(boxes)], 1/(p.Zones[i].Rule().Size()*math.Sqrt(float64(count*len(rules))))
+					if p.Evolves() {
+						t, slope := box.density(box.middle()).clock.Time((float64(k) + rng.Float64()) / float64(max(count, len(boxes))))
+						box, factor = box.when(t), factor*math.Sqrt(math.Pow(slope, 1))
+					}
+					c := box.draw(rng)
 					for q, x := range r.Points {
 						points.Append(x, c, r.Weights[q]*factor)
 					}

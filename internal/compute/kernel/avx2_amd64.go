@@ -15,6 +15,8 @@ var avx2Single = routines[float32]{
 	tanhValues:     avx2SingleTanhValues,
 	tanhJets:       avx2SingleTanhJets,
 	tanhCotangents: avx2SingleTanhCotangents,
+	tanhRates:      avx2SingleTanhRates,
+	rateCotangents: avx2SingleRateCotangents,
 	peak:           avx2SinglePeak,
 	peakFlops:      192,
 	product: []productTile[float32]{
@@ -87,6 +89,12 @@ func avx2SingleTanhJets(bias, z *float32, units, ld int)
 
 //go:noescape
 func avx2SingleTanhCotangents(jets, cotangents *float32, units, ld int)
+
+//go:noescape
+func avx2SingleTanhRates(jets *float32, units, ld int)
+
+//go:noescape
+func avx2SingleRateCotangents(jets, cotangents *float32, units, ld int)
 
 //go:noescape
 func avx2SinglePeak(rounds int)
@@ -176,6 +184,8 @@ var avx2Double = routines[float64]{
 	tanhValues:     avx2DoubleTanhValues,
 	tanhJets:       avx2DoubleTanhJets,
 	tanhCotangents: avx2DoubleTanhCotangents,
+	tanhRates:      avx2DoubleTanhRates,
+	rateCotangents: avx2DoubleRateCotangents,
 	peak:           avx2DoublePeak,
 	peakFlops:      96,
 	product: []productTile[float64]{
@@ -248,6 +258,12 @@ func avx2DoubleTanhJets(bias, z *float64, units, ld int)
 
 //go:noescape
 func avx2DoubleTanhCotangents(jets, cotangents *float64, units, ld int)
+
+//go:noescape
+func avx2DoubleTanhRates(jets *float64, units, ld int)
+
+//go:noescape
+func avx2DoubleRateCotangents(jets, cotangents *float64, units, ld int)
 
 //go:noescape
 func avx2DoublePeak(rounds int)

@@ -807,6 +807,98 @@ loop1:
 	VZEROUPPER
 	RET
 
+// func avx2SingleTanhRates(jets *float32, units int, ld int)
+// Requires: AVX, FMA3
+TEXT ·avx2SingleTanhRates(SB), NOSPLIT, $8-24
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     units+8(FP), CX
+
+loop0:
+	MOVQ AX, DX
+	MOVQ $0x00000004, BX
+
+loop1:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      1024(DX), Y2
+	VMOVUPS      1056(DX), Y3
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Y4
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Y5
+	VFNMADD231PS Y0, Y0, Y4
+	VFNMADD231PS Y1, Y1, Y5
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMOVUPS      Y2, 1024(DX)
+	VMOVUPS      Y3, 1056(DX)
+	ADDQ         $0x00000040, DX
+	DECQ         BX
+	JNZ          loop1
+	ADDQ         ld+16(FP), AX
+	DECQ         CX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx2SingleRateCotangents(jets *float32, cotangents *float32, units int, ld int)
+// Requires: AVX, FMA3
+TEXT ·avx2SingleRateCotangents(SB), NOSPLIT, $8-32
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     cotangents+8(FP), CX
+	MOVQ     units+16(FP), DX
+
+loop0:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ $0x00000004, DI
+
+loop1:
+	VMOVUPS      (BX), Y0
+	VMOVUPS      32(BX), Y1
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Y4
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Y5
+	VFNMADD231PS Y0, Y0, Y4
+	VFNMADD231PS Y1, Y1, Y5
+	VMOVUPS      1024(BX), Y6
+	VMOVUPS      1056(BX), Y7
+	VMOVUPS      1024(SI), Y8
+	VMOVUPS      1056(SI), Y9
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y9, Y7, Y7
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VFNMADD231PS Y6, Y0, Y2
+	VFNMADD231PS Y7, Y1, Y3
+	VMULPS       Y4, Y8, Y8
+	VMULPS       Y5, Y9, Y9
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y8, 1024(SI)
+	VMOVUPS      Y9, 1056(SI)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	DECQ         DI
+	JNZ          loop1
+	ADDQ         ld+24(FP), AX
+	ADDQ         ld+24(FP), CX
+	DECQ         DX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
 // func avx2SinglePeak(rounds int)
 // Requires: AVX, FMA3
 TEXT ·avx2SinglePeak(SB), NOSPLIT, $0-8
@@ -4186,6 +4278,98 @@ loop1:
 	VFNMADD231PD Y9, Y1, Y5
 	VMOVUPS      Y4, (SI)
 	VMOVUPS      Y5, 32(SI)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	DECQ         DI
+	JNZ          loop1
+	ADDQ         ld+24(FP), AX
+	ADDQ         ld+24(FP), CX
+	DECQ         DX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx2DoubleTanhRates(jets *float64, units int, ld int)
+// Requires: AVX, FMA3
+TEXT ·avx2DoubleTanhRates(SB), NOSPLIT, $8-24
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     units+8(FP), CX
+
+loop0:
+	MOVQ AX, DX
+	MOVQ $0x00000008, BX
+
+loop1:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      32(DX), Y1
+	VMOVUPS      2048(DX), Y2
+	VMOVUPS      2080(DX), Y3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y5
+	VFNMADD231PD Y0, Y0, Y4
+	VFNMADD231PD Y1, Y1, Y5
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMOVUPS      Y2, 2048(DX)
+	VMOVUPS      Y3, 2080(DX)
+	ADDQ         $0x00000040, DX
+	DECQ         BX
+	JNZ          loop1
+	ADDQ         ld+16(FP), AX
+	DECQ         CX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx2DoubleRateCotangents(jets *float64, cotangents *float64, units int, ld int)
+// Requires: AVX, FMA3
+TEXT ·avx2DoubleRateCotangents(SB), NOSPLIT, $8-32
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     cotangents+8(FP), CX
+	MOVQ     units+16(FP), DX
+
+loop0:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ $0x00000008, DI
+
+loop1:
+	VMOVUPS      (BX), Y0
+	VMOVUPS      32(BX), Y1
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y4
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y5
+	VFNMADD231PD Y0, Y0, Y4
+	VFNMADD231PD Y1, Y1, Y5
+	VMOVUPS      2048(BX), Y6
+	VMOVUPS      2080(BX), Y7
+	VMOVUPS      2048(SI), Y8
+	VMOVUPS      2080(SI), Y9
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y9, Y7, Y7
+	VADDPD       Y0, Y0, Y0
+	VADDPD       Y1, Y1, Y1
+	VFNMADD231PD Y6, Y0, Y2
+	VFNMADD231PD Y7, Y1, Y3
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y5, Y9, Y9
+	VMOVUPS      Y2, (SI)
+	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y8, 2048(SI)
+	VMOVUPS      Y9, 2080(SI)
 	ADDQ         $0x00000040, BX
 	ADDQ         $0x00000040, SI
 	DECQ         DI

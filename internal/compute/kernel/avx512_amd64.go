@@ -15,6 +15,8 @@ var avx512Single = routines[float32]{
 	tanhValues:     avx512SingleTanhValues,
 	tanhJets:       avx512SingleTanhJets,
 	tanhCotangents: avx512SingleTanhCotangents,
+	tanhRates:      avx512SingleTanhRates,
+	rateCotangents: avx512SingleRateCotangents,
 	peak:           avx512SinglePeak,
 	peakFlops:      768,
 	product: []productTile[float32]{
@@ -105,6 +107,12 @@ func avx512SingleTanhJets(bias, z *float32, units, ld int)
 
 //go:noescape
 func avx512SingleTanhCotangents(jets, cotangents *float32, units, ld int)
+
+//go:noescape
+func avx512SingleTanhRates(jets *float32, units, ld int)
+
+//go:noescape
+func avx512SingleRateCotangents(jets, cotangents *float32, units, ld int)
 
 //go:noescape
 func avx512SinglePeak(rounds int)
@@ -230,6 +238,8 @@ var avx512Double = routines[float64]{
 	tanhValues:     avx512DoubleTanhValues,
 	tanhJets:       avx512DoubleTanhJets,
 	tanhCotangents: avx512DoubleTanhCotangents,
+	tanhRates:      avx512DoubleTanhRates,
+	rateCotangents: avx512DoubleRateCotangents,
 	peak:           avx512DoublePeak,
 	peakFlops:      384,
 	product: []productTile[float64]{
@@ -320,6 +330,12 @@ func avx512DoubleTanhJets(bias, z *float64, units, ld int)
 
 //go:noescape
 func avx512DoubleTanhCotangents(jets, cotangents *float64, units, ld int)
+
+//go:noescape
+func avx512DoubleTanhRates(jets *float64, units, ld int)
+
+//go:noescape
+func avx512DoubleRateCotangents(jets, cotangents *float64, units, ld int)
 
 //go:noescape
 func avx512DoublePeak(rounds int)

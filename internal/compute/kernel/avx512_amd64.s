@@ -1115,6 +1115,134 @@ loop1:
 	VZEROUPPER
 	RET
 
+// func avx512SingleTanhRates(jets *float32, units int, ld int)
+// Requires: AVX, AVX512F
+TEXT ·avx512SingleTanhRates(SB), NOSPLIT, $8-24
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     units+8(FP), CX
+
+loop0:
+	MOVQ AX, DX
+	MOVQ $0x00000001, BX
+
+loop1:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      1024(DX), Z4
+	VMOVUPS      1088(DX), Z5
+	VMOVUPS      1152(DX), Z6
+	VMOVUPS      1216(DX), Z7
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z8
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z9
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z10
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z11
+	VFNMADD231PS Z0, Z0, Z8
+	VFNMADD231PS Z1, Z1, Z9
+	VFNMADD231PS Z2, Z2, Z10
+	VFNMADD231PS Z3, Z3, Z11
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z9, Z5, Z5
+	VMULPS       Z10, Z6, Z6
+	VMULPS       Z11, Z7, Z7
+	VMOVUPS      Z4, 1024(DX)
+	VMOVUPS      Z5, 1088(DX)
+	VMOVUPS      Z6, 1152(DX)
+	VMOVUPS      Z7, 1216(DX)
+	ADDQ         $0x00000100, DX
+	DECQ         BX
+	JNZ          loop1
+	ADDQ         ld+16(FP), AX
+	DECQ         CX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx512SingleRateCotangents(jets *float32, cotangents *float32, units int, ld int)
+// Requires: AVX, AVX512F
+TEXT ·avx512SingleRateCotangents(SB), NOSPLIT, $8-32
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     cotangents+8(FP), CX
+	MOVQ     units+16(FP), DX
+
+loop0:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ $0x00000001, DI
+
+loop1:
+	VMOVUPS      (BX), Z0
+	VMOVUPS      64(BX), Z1
+	VMOVUPS      128(BX), Z2
+	VMOVUPS      192(BX), Z3
+	VMOVUPS      (SI), Z4
+	VMOVUPS      64(SI), Z5
+	VMOVUPS      128(SI), Z6
+	VMOVUPS      192(SI), Z7
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z8
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z9
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z10
+	VBROADCASTSD bits3f8000003f800000<>+0(SB), Z11
+	VFNMADD231PS Z0, Z0, Z8
+	VFNMADD231PS Z1, Z1, Z9
+	VFNMADD231PS Z2, Z2, Z10
+	VFNMADD231PS Z3, Z3, Z11
+	VMOVUPS      1024(BX), Z12
+	VMOVUPS      1088(BX), Z13
+	VMOVUPS      1152(BX), Z14
+	VMOVUPS      1216(BX), Z15
+	VMOVUPS      1024(SI), Z16
+	VMOVUPS      1088(SI), Z17
+	VMOVUPS      1152(SI), Z18
+	VMOVUPS      1216(SI), Z19
+	VMULPS       Z16, Z12, Z12
+	VMULPS       Z17, Z13, Z13
+	VMULPS       Z18, Z14, Z14
+	VMULPS       Z19, Z15, Z15
+	VADDPS       Z0, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z3, Z3, Z3
+	VFNMADD231PS Z12, Z0, Z4
+	VFNMADD231PS Z13, Z1, Z5
+	VFNMADD231PS Z14, Z2, Z6
+	VFNMADD231PS Z15, Z3, Z7
+	VMULPS       Z8, Z16, Z16
+	VMULPS       Z9, Z17, Z17
+	VMULPS       Z10, Z18, Z18
+	VMULPS       Z11, Z19, Z19
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, 128(SI)
+	VMOVUPS      Z7, 192(SI)
+	VMOVUPS      Z16, 1024(SI)
+	VMOVUPS      Z17, 1088(SI)
+	VMOVUPS      Z18, 1152(SI)
+	VMOVUPS      Z19, 1216(SI)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	DECQ         DI
+	JNZ          loop1
+	ADDQ         ld+24(FP), AX
+	ADDQ         ld+24(FP), CX
+	DECQ         DX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
 // func avx512SinglePeak(rounds int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·avx512SinglePeak(SB), NOSPLIT, $0-8
@@ -8093,6 +8221,134 @@ loop1:
 	VMOVUPS      Z9, 64(SI)
 	VMOVUPS      Z10, 128(SI)
 	VMOVUPS      Z11, 192(SI)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	DECQ         DI
+	JNZ          loop1
+	ADDQ         ld+24(FP), AX
+	ADDQ         ld+24(FP), CX
+	DECQ         DX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx512DoubleTanhRates(jets *float64, units int, ld int)
+// Requires: AVX, AVX512F
+TEXT ·avx512DoubleTanhRates(SB), NOSPLIT, $8-24
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     units+8(FP), CX
+
+loop0:
+	MOVQ AX, DX
+	MOVQ $0x00000002, BX
+
+loop1:
+	VMOVUPS      (DX), Z0
+	VMOVUPS      64(DX), Z1
+	VMOVUPS      128(DX), Z2
+	VMOVUPS      192(DX), Z3
+	VMOVUPS      2048(DX), Z4
+	VMOVUPS      2112(DX), Z5
+	VMOVUPS      2176(DX), Z6
+	VMOVUPS      2240(DX), Z7
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z9
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z10
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z11
+	VFNMADD231PD Z0, Z0, Z8
+	VFNMADD231PD Z1, Z1, Z9
+	VFNMADD231PD Z2, Z2, Z10
+	VFNMADD231PD Z3, Z3, Z11
+	VMULPD       Z8, Z4, Z4
+	VMULPD       Z9, Z5, Z5
+	VMULPD       Z10, Z6, Z6
+	VMULPD       Z11, Z7, Z7
+	VMOVUPS      Z4, 2048(DX)
+	VMOVUPS      Z5, 2112(DX)
+	VMOVUPS      Z6, 2176(DX)
+	VMOVUPS      Z7, 2240(DX)
+	ADDQ         $0x00000100, DX
+	DECQ         BX
+	JNZ          loop1
+	ADDQ         ld+16(FP), AX
+	DECQ         CX
+	JNZ          loop0
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func avx512DoubleRateCotangents(jets *float64, cotangents *float64, units int, ld int)
+// Requires: AVX, AVX512F
+TEXT ·avx512DoubleRateCotangents(SB), NOSPLIT, $8-32
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     jets+0(FP), AX
+	MOVQ     cotangents+8(FP), CX
+	MOVQ     units+16(FP), DX
+
+loop0:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ $0x00000002, DI
+
+loop1:
+	VMOVUPS      (BX), Z0
+	VMOVUPS      64(BX), Z1
+	VMOVUPS      128(BX), Z2
+	VMOVUPS      192(BX), Z3
+	VMOVUPS      (SI), Z4
+	VMOVUPS      64(SI), Z5
+	VMOVUPS      128(SI), Z6
+	VMOVUPS      192(SI), Z7
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z8
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z9
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z10
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Z11
+	VFNMADD231PD Z0, Z0, Z8
+	VFNMADD231PD Z1, Z1, Z9
+	VFNMADD231PD Z2, Z2, Z10
+	VFNMADD231PD Z3, Z3, Z11
+	VMOVUPS      2048(BX), Z12
+	VMOVUPS      2112(BX), Z13
+	VMOVUPS      2176(BX), Z14
+	VMOVUPS      2240(BX), Z15
+	VMOVUPS      2048(SI), Z16
+	VMOVUPS      2112(SI), Z17
+	VMOVUPS      2176(SI), Z18
+	VMOVUPS      2240(SI), Z19
+	VMULPD       Z16, Z12, Z12
+	VMULPD       Z17, Z13, Z13
+	VMULPD       Z18, Z14, Z14
+	VMULPD       Z19, Z15, Z15
+	VADDPD       Z0, Z0, Z0
+	VADDPD       Z1, Z1, Z1
+	VADDPD       Z2, Z2, Z2
+	VADDPD       Z3, Z3, Z3
+	VFNMADD231PD Z12, Z0, Z4
+	VFNMADD231PD Z13, Z1, Z5
+	VFNMADD231PD Z14, Z2, Z6
+	VFNMADD231PD Z15, Z3, Z7
+	VMULPD       Z8, Z16, Z16
+	VMULPD       Z9, Z17, Z17
+	VMULPD       Z10, Z18, Z18
+	VMULPD       Z11, Z19, Z19
+	VMOVUPS      Z4, (SI)
+	VMOVUPS      Z5, 64(SI)
+	VMOVUPS      Z6, 128(SI)
+	VMOVUPS      Z7, 192(SI)
+	VMOVUPS      Z16, 2048(SI)
+	VMOVUPS      Z17, 2112(SI)
+	VMOVUPS      Z18, 2176(SI)
+	VMOVUPS      Z19, 2240(SI)
 	ADDQ         $0x00000100, BX
 	ADDQ         $0x00000100, SI
 	DECQ         DI

@@ -84,11 +84,13 @@ func testLaneDots[T Float](t *testing.T, k *Set[T]) {
 func TestJets(t *testing.T) { onEachSet(t, testJets, testJets) }
 
 func testJets[T Float](t *testing.T, k *Set[T]) {
-	const width, ld = Channels * Block, Channels*Block + 5
+	const width, ld = ChannelsWithRate * Block, ChannelsWithRate*Block + 5
 	for _, units := range []int{0, 1, 2, 3, 17} {
 		matchesLoop(t, k, fmt.Sprint(units, " units"), 12, func(k *Set[T], o *operands[T]) {
 			k.TanhValues(o.slice(units), o.matrix(units, Block, Block+1), Block+1)
 			k.TanhJets(o.slice(units), o.matrix(units, width, ld), ld)
+			k.TanhRates(units, o.matrix(units, width, ld), ld)
+			k.RateCotangents(units, o.matrix(units, width, ld), o.matrix(units, width, ld), ld)
 			k.TanhCotangents(units, o.matrix(units, width, ld), o.matrix(units, width, ld), ld)
 		})
 	}
@@ -107,6 +109,8 @@ func testShortSlicesPanic[T Float](t *testing.T, k *Set[T]) {
 		"AddDots":        func() { k.AddDots(1, 1, Contiguous(n), short, 0, enough, 0, enough, 0) },
 		"LaneDots":       func() { k.LaneDots(1, Channels, enough, short, Block, 0, enough) },
 		"TanhJets":       func() { k.TanhJets(enough[:1], short, n) },
+		"TanhRates":      func() { k.TanhRates(1, enough, n) },
+		"RateCotangents": func() { k.RateCotangents(1, enough, enough, n) },
 		"TanhCotangents": func() { k.TanhCotangents(1, enough, short, n) },
 	} {
 		func() {

@@ -15,6 +15,8 @@ var neonSingle = routines[float32]{
 	tanhValues:     neonSingleTanhValues,
 	tanhJets:       neonSingleTanhJets,
 	tanhCotangents: neonSingleTanhCotangents,
+	tanhRates:      neonSingleTanhRates,
+	rateCotangents: neonSingleRateCotangents,
 	peak:           neonSinglePeak,
 	peakFlops:      192,
 	product: []productTile[float32]{
@@ -105,6 +107,12 @@ func neonSingleTanhJets(bias, z *float32, units, ld int)
 
 //go:noescape
 func neonSingleTanhCotangents(jets, cotangents *float32, units, ld int)
+
+//go:noescape
+func neonSingleTanhRates(jets *float32, units, ld int)
+
+//go:noescape
+func neonSingleRateCotangents(jets, cotangents *float32, units, ld int)
 
 //go:noescape
 func neonSinglePeak(rounds int)
@@ -230,6 +238,8 @@ var neonDouble = routines[float64]{
 	tanhValues:     neonDoubleTanhValues,
 	tanhJets:       neonDoubleTanhJets,
 	tanhCotangents: neonDoubleTanhCotangents,
+	tanhRates:      neonDoubleTanhRates,
+	rateCotangents: neonDoubleRateCotangents,
 	peak:           neonDoublePeak,
 	peakFlops:      96,
 	product: []productTile[float64]{
@@ -320,6 +330,12 @@ func neonDoubleTanhJets(bias, z *float64, units, ld int)
 
 //go:noescape
 func neonDoubleTanhCotangents(jets, cotangents *float64, units, ld int)
+
+//go:noescape
+func neonDoubleTanhRates(jets *float64, units, ld int)
+
+//go:noescape
+func neonDoubleRateCotangents(jets, cotangents *float64, units, ld int)
 
 //go:noescape
 func neonDoublePeak(rounds int)

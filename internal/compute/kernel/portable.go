@@ -7,6 +7,7 @@ func portable[T Float]() Set[T] {
 		Add: add[T], Sub: sub[T], Mul: mul[T], Div: div[T], Tanh: tanh[T], Exp: exp[T], Dot: dot[T],
 		Product: product[T], AddProduct: addProduct[T], AddDots: addDots[T], LaneDots: laneDots[T],
 		TanhValues: tanhValues[T], TanhJets: tanhJets[T], TanhCotangents: tanhCotangents[T],
+		TanhRates: tanhRates[T], RateCotangents: rateCotangents[T],
 	}
 }
 
@@ -138,6 +139,31 @@ func tanhCotangents[T Float](units int, jets, cotangents []T, ld int) {
 			lapBar[p] *= s
 		}
 	}
+}
+
+// The rate ż becomes sż.
+func tanhRates[T Float](units int, jets []T, ld int) {
+	for unit := range units {
+		t, rate := valueAndRate(jets[unit*ld:])
+		for p := range Block {
+			rate[p] *= 1 - t[p]*t[p]
+		}
+	}
+}
+
+func rateCotangents[T Float](units int, jets, cotangents []T, ld int) {
+	for unit := range units {
+		t, rate := valueAndRate(jets[unit*ld:])
+		tBar, rateBar := valueAndRate(cotangents[unit*ld:])
+		for p := range Block {
+			tBar[p] -= 2 * t[p] * rate[p] * rateBar[p]
+			rateBar[p] *= 1 - t[p]*t[p]
+		}
+	}
+}
+
+func valueAndRate[T Float](jet []T) (value, rate *[Block]T) {
+	return (*[Block]T)(jet), (*[Block]T)(jet[Channels*Block:])
 }
 
 func channels[T Float](jet []T) (value, d1, d2, laplacian *[Block]T) {

@@ -4,17 +4,18 @@ package kernel
 // checks nothing: counts must be at least 1, and distances are in bytes. Its
 // methods are the kernels, which check their slices and then call it.
 type routines[T Float] struct {
-	add, sub, mul, div   func(dst, a, b *T, blocks int)
-	tanh, exp            func(dst, a *T, blocks int)
-	dot                  func(a, b *T, blocks int) T
-	laneDots             func(a, b, dst *T, n, k, ld, step int)
-	tanhValues, tanhJets func(bias, z *T, units, ld int)
-	tanhCotangents       func(jets, cotangents *T, units, ld int)
-	product, addProduct  []productTile[T] // by the tile's height, less one
-	dots                 [][]dotTile[T]   // by its height and its width, less one
-	dotStep              int              // the numbers that a dotTile takes from a row in one step
-	peak                 func(rounds int) // for benchmarks: arithmetic on registers alone
-	peakFlops            int              // in a round
+	add, sub, mul, div             func(dst, a, b *T, blocks int)
+	tanh, exp                      func(dst, a *T, blocks int)
+	dot                            func(a, b *T, blocks int) T
+	laneDots                       func(a, b, dst *T, n, k, ld, step int)
+	tanhValues, tanhJets           func(bias, z *T, units, ld int)
+	tanhRates                      func(jets *T, units, ld int)
+	tanhCotangents, rateCotangents func(jets, cotangents *T, units, ld int)
+	product, addProduct            []productTile[T] // by the tile's height, less one
+	dots                           [][]dotTile[T]   // by its height and its width, less one
+	dotStep                        int              // the numbers that a dotTile takes from a row in one step
+	peak                           func(rounds int) // for benchmarks: arithmetic on registers alone
+	peakFlops                      int              // in a round
 }
 
 func (r *routines[T]) set() Set[T] {
@@ -24,8 +25,9 @@ func (r *routines[T]) set() Set[T] {
 		Product: tiledProduct(r.product, product[T]), AddProduct: tiledProduct(r.addProduct, addProduct[T]),
 		AddDots: r.tiledDots, LaneDots: r.checkedLaneDots,
 		TanhValues: activation(r.tanhValues, Block), TanhJets: activation(r.tanhJets, Channels*Block),
-		TanhCotangents: r.checkedTanhCotangents,
-		assembly:       r,
+		TanhCotangents: cotangents(r.tanhCotangents, Channels*Block),
+		TanhRates:      r.checkedTanhRates, RateCotangents: cotangents(r.rateCotangents, ChannelsWithRate*Block),
+		assembly: r,
 	}
 }
 
@@ -85,9 +87,16 @@ func activation[T Float](routine func(bias, z *T, units, ld int), width int) fun
 	}
 }
 
-func (r *routines[T]) checkedTanhCotangents(units int, jets, cotangents []T, ld int) {
+func (r *routines[T]) checkedTanhRates(units int, jets []T, ld int) {
 	if units > 0 {
-		extent := (units-1)*ld + Channels*Block
-		r.tanhCotangents(first(jets, extent), first(cotangents, extent), units, ld*sizeOf[T]())
+		r.tanhRates(first(jets, (units-1)*ld+ChannelsWithRate*Block), units, ld*sizeOf[T]())
+	}
+}
+
+func cotangents[T Float](routine func(jets, bars *T, units, ld int), width int) func(units int, jets, bars []T, ld int) {
+	return func(units int, jets, bars []T, ld int) {
+		if extent := (units-1)*ld + width; units > 0 {
+			routine(first(jets, extent), first(bars, extent), units, ld*sizeOf[T]())
+		}
 	}
 }

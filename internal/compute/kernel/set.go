@@ -14,6 +14,8 @@ const (
 	// Channels is the number of Blocks in a jet: the value, its two first
 	// derivatives and its Laplacian.
 	Channels = 4
+	// ChannelsWithRate counts the derivative by time too, which comes last.
+	ChannelsWithRate = Channels + 1
 )
 
 // Float is the type of a kernel's numbers.
@@ -52,6 +54,10 @@ type Set[T Float] struct {
 	// TanhCotangents takes the jets that TanhJets made, and replaces their
 	// cotangents by those of the jets that it was given.
 	TanhCotangents func(units int, jets, cotangents []T, ld int)
+
+	// TanhRates and RateCotangents follow those two, for jets with a rate.
+	TanhRates      func(units int, jets []T, ld int)
+	RateCotangents func(units int, jets, cotangents []T, ld int)
 
 	assembly *routines[T] // nil for the Go loops
 }

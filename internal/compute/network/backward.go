@@ -19,7 +19,7 @@ func (s *Sweep[T]) Rows(theta, cotangent, rows []T) {
 	s.pullBack(theta, cotangent, func(l layer, in, bar jets[T]) {
 		for unit := range l.out {
 			jet := bar.data[unit*bar.ld:]
-			s.kernels.LaneDots(l.in, Channels, jet, in.data, Block, in.ld, rows[(l.offset+unit*l.in)*Block:])
+			s.kernels.LaneDots(l.in, s.channels, jet, in.data, Block, in.ld, rows[(l.offset+unit*l.in)*Block:])
 			copy(rows[(l.biasOffset()+unit)*Block:][:Block], jet)
 		}
 	})
@@ -35,14 +35,14 @@ func (s *Sweep[T]) RowNorms(theta, cotangent, norms []T) {
 	clear(norms)
 	k, barGram, inGram := s.kernels, s.grams[0], s.grams[1]
 	s.pullBack(theta, cotangent, func(l layer, in, bar jets[T]) {
-		for c := range Channels {
-			k.LaneDots(Channels, l.out, bar.data[c*Block:], bar.data, bar.ld, Block, barGram)
-			k.LaneDots(Channels, l.in, in.data[c*Block:], in.data, in.ld, Block, inGram)
+		for c := range s.channels {
+			k.LaneDots(s.channels, l.out, bar.data[c*Block:], bar.data, bar.ld, Block, barGram)
+			k.LaneDots(s.channels, l.in, in.data[c*Block:], in.data, in.ld, Block, inGram)
 			if c == 0 {
 				k.Add(norms, norms, barGram[:Block])
 			}
 			k.Mul(barGram, barGram, inGram)
-			for d := range Channels {
+			for d := range s.channels {
 				k.Add(norms, norms, barGram[d*Block:][:Block])
 			}
 		}
@@ -58,6 +58,9 @@ func (s *Sweep[T]) pullBack(theta, cotangent []T, visit func(l layer, in, bar je
 		visit(l, in, bar)
 		s.kernels.Product(l.in, s.width, l.out, weights(l, theta), 1, l.in, bar.data, bar.ld, inBar.data, inBar.ld)
 		s.kernels.TanhCotangents(l.in, in.data, inBar.data, in.ld)
+		if s.channels == ChannelsWithRate {
+			s.kernels.RateCotangents(l.in, in.data, inBar.data, in.ld)
+		}
 		bar = inBar
 	}
 	visit(s.layers[0], s.jets[0], bar)

@@ -16,22 +16,23 @@ type jets[T kernel.Float] struct {
 // allocates nothing, so each worker needs its own. The jets that it takes and
 // returns are laid out [unit][channel][Block].
 type Sweep[T kernel.Float] struct {
-	kernels *kernel.Set[T]
-	layers  []layer
-	width   int // of a unit: channels × Block
-	tanh    func(bias, z []T, ld int)
-	jets    []jets[T] // jets[i] enters layer i, and the last leaves the network
-	ones    []T       // a Block: what the biases multiply
+	kernels  *kernel.Set[T]
+	layers   []layer
+	channels int
+	width    int // of a unit: channels × Block
+	tanh     func(bias, z []T, ld int)
+	jets     []jets[T] // jets[i] enters layer i, and the last leaves the network
+	ones     []T       // a Block: what the biases multiply
 
 	cotangents [2]jets[T] // hidden layers use them by turns
 	grams      [2][]T
 }
 
-// NewSweep returns a sweep that carries jets if channels is Channels, or values
+// NewSweep returns a sweep that carries jets if channels is Channels or ChannelsWithRate, or values
 // alone if it is 1. A sweep of values can only go Forward.
 func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 	k := kernel.For[T]()
-	sweep := &Sweep[T]{kernels: k, layers: s.layers(), width: channels * Block, tanh: k.TanhValues}
+	sweep := &Sweep[T]{kernels: k, layers: s.layers(), channels: channels, width: channels * Block, tanh: k.TanhValues}
 	sweep.ones = slices.Repeat([]T{1}, Block)
 	newJets := func(units, ld int) jets[T] { return jets[T]{kernel.Aligned[T](units * ld), ld} }
 	padded, widest := kernel.Padded[T](sweep.width), 0
@@ -43,11 +44,11 @@ func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 	}
 	sweep.jets = append(sweep.jets, newJets(s.Outputs, sweep.width))
 
-	if channels == Channels {
+	if channels >= Channels {
 		sweep.tanh = k.TanhJets
 		for i := range 2 {
 			sweep.cotangents[i] = newJets(widest, padded)
-			sweep.grams[i] = kernel.Aligned[T](Channels * Block)
+			sweep.grams[i] = kernel.Aligned[T](channels * Block)
 		}
 	}
 	return sweep
@@ -62,6 +63,9 @@ func (s *Sweep[T]) Forward(theta, inputs []T) (outputs []T) {
 		s.kernels.Product(l.out, s.width, l.in, weights(l, theta), l.in, 1, in.data, in.ld, out.data, out.ld)
 		if i < last {
 			s.tanh(biases(l, theta), out.data, out.ld)
+		}
+		if i < last && s.channels == ChannelsWithRate {
+			s.kernels.TanhRates(l.out, out.data, out.ld)
 		}
 	}
 	outputs = s.jets[last+1].data

@@ -1,6 +1,6 @@
 // Package network sweeps a tanh network forwards and backwards over a block of
-// points. Each unit carries a jet (its value, first derivatives and Laplacian),
-// so that a linear layer is one matrix product over all four channels.
+// points. Each unit carries a jet (its value, first derivatives and Laplacian, and
+// over time its rate), so that a linear layer is one matrix product over all the channels.
 package network
 
 import (
@@ -15,6 +15,8 @@ const (
 	Block = kernel.Block
 	// Channels counts the parts of a jet: value, ∂/∂x1, ∂/∂x2 and Laplacian.
 	Channels = kernel.Channels
+	// ChannelsWithRate counts ∂/∂t too.
+	ChannelsWithRate = kernel.ChannelsWithRate
 )
 
 // Shape is a network of tanh hidden layers and a linear last layer. Its

@@ -29,7 +29,7 @@ func (rec *Recipe) kinks() (kinks []*formula.Expr) {
 		if !above {
 			threshold = threshold.Times(-1)
 		}
-		if u != nil && len(u.Interfaces()) == 0 {
+		if u != nil && len(u.Interfaces()) == 0 && !(p.Evolves() && u.Jumps()) {
 			kinks = append(kinks, formula.Call(formula.Add, u, threshold))
 		}
 	}
@@ -121,7 +121,7 @@ func (rec onGraph) depth() *graph.Expr {
 		if w := a.Curve; !slices.Contains(walls, w) {
 			distance := rec.WallDistance(w)
 			if walls = append(walls, w); !rec.bounds(w) {
-				distance = rec.segmentDistance(w)
+				distance = rec.SegmentDistance(w)
 			}
 			product = product.Mul(distance.Div(rec.width).Tanh())
 		}

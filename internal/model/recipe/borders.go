@@ -84,17 +84,31 @@ func (rec onGraph) potential(a geometry.Arc) *graph.Expr {
 	return sum.Mul(width.Div(rec.width).Square()).Times(1 / math.Pi)
 }
 
-// data lists what may jump across an interface, with the forcing at the base state and at the target near x.
+// data lists what may jump across an interface. Over time, each is a mix of several times.
 func (rec *Recipe) data(x geometry.Point) []problem.Func {
-	in := rec.cases[0]
-	data := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}
+	data := rec.dataOf(rec.cases[0].Instance, x)
+	for i := 1; i < min(len(rec.cases), 9) && rec.problem.Evolves(); i++ {
+		for k, later := range rec.dataOf(rec.cases[i].Instance, x) {
+			earlier := data[k]
+			data[k] = func(x1, x2 float64) float64 { return earlier(x1, x2) + math.Sqrt(float64(i))*later(x1, x2) }
+		}
+	}
+	return data
+}
+
+// dataOf has the forcing at the base state and at the target near x.
+func (rec *Recipe) dataOf(in *problem.Instance, x geometry.Point) []problem.Func {
+	data, forcing := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}, in.Forcing()
 	if rec.outlines != nil {
 		data = []problem.Func{in.Target, in.Observe}
 	} else if zoning := in.Zoning(); zoning != nil {
 		data = append(data, problem.Field{Formula: zoning}.Func())
 	}
 	for _, y := range [...]float64{in.BaseState(), in.Target(x.X1, x.X2)} {
-		data = append(data, func(x1, x2 float64) float64 { return rec.forcing(x1, x2, y) })
+		data = append(data, func(x1, x2 float64) float64 { return forcing(x1, x2, y) })
+	}
+	if e := rec.cases[0].Evolution; e != nil {
+		data = append(data, e.Capacity.Func())
 	}
 	return slices.DeleteFunc(data, func(f problem.Func) bool { return f == nil })
 }

@@ -145,7 +145,7 @@ func (rec *Recipe) Envelope(d model.Data) *graph.Expr {
 	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {
 		distance := on.WallDistance(a.Curve).Abs()
 		if a.Curve.Radius == 0 {
-			distance = on.segmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)})
+			distance = on.SegmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)})
 		} else if !a.Closed() {
 			continue
 		}

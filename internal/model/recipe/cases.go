@@ -35,10 +35,16 @@ func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampled
 		}
 		cases[i] = sampledCase{c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng)}
 	}
+	if p.Evolves() { // which knows the borders and spots of all times
+		cases[0].Instance = p.Whole().At(p.Whole().Middle())
+	}
 	for _, t := range transitions[:min(len(transitions), 2)] {
 		axis := slices.Index(p.Varying(), t.Input)
 		for _, shift := range [...]float64{-1, 0, 1} {
-			c := p.Shifted(t.Cases[2], axis, shift)
+			c := p.Whole().Shifted(t.Cases[2], axis, shift)
+			if p.Evolves() {
+				c = c.At(p.Duration / 2)
+			}
 			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng)})
 		}
 	}

@@ -52,13 +52,16 @@ func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 		distance, inflow := rec.WallDistance(w), rec.Constant(0)
 		for axis, x := range rec.Axes() {
 			rate := formula.Call(formula.Div, b[axis], kappa)
+			if rec.problem.Evolves() && rate.Jumps() {
+				rate = rate.Bind(map[string]float64{problem.Time: rec.problem.Duration / 2})
+			}
 			if middle := w.At(0.5); !smooth { // a kink must not enter the model
 				rate = rate.Bind(map[string]float64{"x1": middle.X1, "x2": middle.X2})
 			}
 			inflow = inflow.Add(rec.Formula(rate).Mul(graph.Grad(distance, x)))
 		}
 		if !rec.bounds(w) {
-			distance = rec.segmentDistance(w)
+			distance = rec.SegmentDistance(w)
 		}
 		root := inflow.Square().Add(rec.width.Inverse().Times(6).Square()).Sqrt()
 		for k, mu := range []*graph.Expr{root.Sub(inflow).Times(0.5), root.Add(inflow).Times(0.5)} {
@@ -66,14 +69,6 @@ func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 		}
 	}
 	return all
-}
-
-// segmentDistance is Rvachev's: it vanishes on a straight wall, but not on the rest of its line.
-func (rec onGraph) segmentDistance(w geometry.Wall) *graph.Expr {
-	square, length := rec.WallDistance(w).Square(), w.Length()
-	inside := rec.SquaredDistance(w.At(0.5)).Neg().Plus(length * length / 4).Times(1 / length)
-	beyond := inside.Square().Add(square.Times(1 / length).Square()).Sqrt().Sub(inside).Times(0.5)
-	return square.Add(beyond.Square()).Sqrt()
 }
 
 // cornerInputs give the place near each obtuse corner. Its singular functions are those of diffusion, which rules only within about κ/|b|.

@@ -11,7 +11,8 @@ import (
 
 // Density says how closely to place collocation points, in a cell of some
 // radius around x: more closely in the layers, and more still towards corners and narrow features of the data.
-func Density(in *problem.Instance) func(x geometry.Point, radius float64) float64 {
+// Soon after an onset, the layers have only spread so far.
+func Density(in *problem.Instance) func(x geometry.Point, radius, spread float64) float64 {
 	d := in.Domain
 	w, inradius, area := in.LayerWidth(), d.Inradius(), d.Area()
 	spots := append(in.Spots(), in.ShortStretches()...)
@@ -31,12 +32,15 @@ func Density(in *problem.Instance) func(x geometry.Point, radius float64) float6
 	rough := in.Projected() && in.Zones == nil && !in.WallControl()
 	peaks := slices.DeleteFunc(slices.Clone(in.Sensors), func(s problem.Sensor) bool { return !rough && d.Distance(s.At) > model.SensorSpacing(in)/8 })
 	spacing := model.SensorSpacing(in)
-	return func(x geometry.Point, radius float64) float64 {
+	return func(x geometry.Point, radius, spread float64) float64 {
 		gap := math.Abs(d.Distance(x))
 		for _, i := range in.Interfaces {
 			gap = min(gap, distanceTo(i.Level, x, radius))
 		}
 		density := 1 + 4*math.Sqrt(inradius/w)*math.Exp(-1.5*max(gap-radius, 0)/w)
+		if spread = max(spread, w/32); spread < w {
+			density += 2 * math.Sqrt(inradius/spread) * math.Exp(-max(gap-radius, 0)/spread)
+		}
 		if a := in.CoefficientsAt(d.Project(x)); a.Velocity != (geometry.Point{}) {
 			across := x.Sub(d.Nearest(x))
 			if rate := math.Abs(a.Velocity.Dot(unit(across))) / a.Diffusion; rate > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -28,18 +29,7 @@ func (rec onGraph) wallInputs() (inputs []*graph.Expr) {
 	return inputs
 }
 
-// bounds reports whether the whole domain lies on one side of the wall's line or circle.
-func (rec *Recipe) bounds(w geometry.Wall) bool {
-	if w.Radius > 0 {
-		return true
-	}
-	for _, c := range rec.domain.Corners() {
-		if c.At.Sub(w.From).Dot(w.Normal(0)) < -1e-9*w.Length() {
-			return false
-		}
-	}
-	return !w.Hole
-}
+func (rec *Recipe) bounds(w geometry.Wall) bool { return model.Bounds(rec.domain, w) }
 
 // spotInputs resolve a narrow feature of the data, and the logarithmic field around it.
 func (rec onGraph) spotInputs() (inputs []*graph.Expr) {

@@ -21,12 +21,12 @@ func (rec onGraph) smoothParts(distance *graph.Expr) (parts []*graph.Expr) {
 
 // base is G, which likewise is level in those materials.
 func (rec onGraph) base(pool *parallel.Pool) *graph.Expr {
-	if !rec.problem.HasFixed() {
+	if !rec.problem.HasFixed() && !rec.problem.Evolves() {
 		return rec.level()
 	}
 	extension := rec.Extension(pool)
 	return rec.ByMaterial(func(m int) *graph.Expr {
-		if rec.Held(m) || rec.problem.ConstantValue() != nil {
+		if rec.Held(m) || rec.problem.ConstantValue() != nil || rec.problem.Evolves() {
 			return extension
 		}
 		return rec.level()

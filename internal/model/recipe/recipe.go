@@ -21,7 +21,6 @@ type Recipe struct {
 	operator    problem.MeanOperator
 	middleWidth float64 // of the layers, in the middle of a family
 	cases       []sampledCase
-	forcing     func(x1, x2, y float64) float64 // in the middle case
 	interfaces  []contour
 	spots       []problem.Spot
 	ridges      []ridge
@@ -31,13 +30,18 @@ type Recipe struct {
 	modes       []mode
 	corners     []geometry.Corner // between fixed walls, where the boundary functions are fitted
 	transitions []problem.Transition
+	times       timeScales
 }
 
 // For examines a problem.
 func For(p *problem.Problem) *Recipe {
+	p = p.Snapshots()
 	transitions, _ := p.Transitions(context.Background()) // it fails only if the context ends
-	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: append(fixedSpots(p), p.ShortStretches()...), transitions: transitions}
-	rec.middleWidth, rec.forcing = rec.cases[0].LayerWidth(), rec.cases[0].Forcing()
+	rec := &Recipe{problem: p, domain: p.Domain, operator: p.MeanOperator(), cases: sampleCases(p, transitions), spots: append(fixedSpots(p.Whole()), p.ShortStretches()...), transitions: transitions}
+	rec.middleWidth = rec.cases[0].LayerWidth()
+	if p.Evolves() {
+		rec.times = timeScalesOf(p)
+	}
 	rec.outlines = rec.findOutlines()
 	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
 	rec.borders, rec.hasBorders = rec.findBorders()
@@ -97,6 +101,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.Singular && rec.cases[0].Typical().Velocity.Norm() > 0, factors: rec.carriedJumps},
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
+		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.movingInputs},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
 		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},
@@ -113,6 +118,10 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 // An ablation leaves out the cures in without.
 func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
 	on, inputs := rec.on(d), d.PlainInputs()
+	if rec.problem.Evolves() && !without.Layers {
+		inputs = append(inputs, on.timeInputs()...)
+	}
+	caseInputs := slices.Clone(inputs[problem.Dimensions:])
 	var vanishing, factors []*graph.Expr
 	var singular []singularity
 	for _, e := range on.enrichments(without) {
@@ -139,22 +148,45 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	if without.Scale {
 		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
 	}
-	zoneSize := on.zoneSize(sizes)
-	zones := d.ZoneControls(zoneSize)
+	zoneSize, levels := on.zoneSize(sizes), 0
+	if rec.problem.Evolves() && !rec.problem.HasFixed() {
+		levels = 2
+	}
+	ofCase := d.CaseNetwork(caseInputs, levels+d.ZoneUnknowns())
+	zones := d.ZoneControls(zoneSize, ofCase[levels:])
 	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
-	outputs := d.Network(inputs, 2*len(boundary)+rec.freeBoundaryOutputs())
-
+	base := on.base(pool)
+	var ofState, ofAdjoint []*graph.Expr
+	if rec.problem.Evolves() && !without.Singular {
+		ofState, ofAdjoint = on.onsetFunctions(base, d.ByMaterial(func(m int) *graph.Expr { return boundary[m] }))
+	}
+	outputs := d.Network(inputs, 2*len(boundary)+len(ofState)+len(ofAdjoint)+rec.freeBoundaryOutputs())
+	next := func() (output *graph.Expr) { output, outputs = outputs[0], outputs[1:]; return output }
 	y, q := d.Constant(0), d.Constant(0)
-	for k, b := range boundary {
-		y = y.Add(b.Mul(stateScale).Mul(outputs[2*k]))
-		q = q.Add(b.Mul(adjointScale).Mul(outputs[2*k+1]))
+	for _, b := range boundary {
+		y = y.Add(b.Mul(stateScale).Mul(next()))
+		q = q.Add(b.Mul(adjointScale).Mul(next()))
 	}
-	s := graph.Solution{State: y.Add(on.zoneResponse(pool, zones)), Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
+	if levels > 0 {
+		states := rec.problem.States()
+		y, q = y.Add(ofCase[0].Mul(stateScale.Plus(1*(states.High-states.Low)))), q.Add(ofCase[1].Mul(adjointScale))
+	}
+	rise, fall := d.Envelopes(on.tau())
+	y, q = y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall)
+	for _, b := range ofState {
+		y = y.Add(b.Mul(stateScale).Mul(next()))
+	}
+	for _, b := range ofAdjoint {
+		q = q.Add(b.Mul(adjointScale).Mul(next()))
+	}
+	s := graph.Solution{State: y, Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
 	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
-	outputs = outputs[2*len(boundary):]
 	for k, shape := range on.freeBoundaries(s.Adjoint, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
-		s.State = s.State.Add(shape.Mul(outputs[k].Mul(stateScale)))
+		s.State = s.State.Add(shape.Mul(outputs[k].Mul(stateScale.Mul(rise))))
 	}
-	s.State = on.base(pool).Add(s.State)
+	if rec.problem.Evolves() {
+		base = d.Started(base, on.tau())
+	}
+	s.State = base.Add(s.State)
 	return d.Controlled(s, zones)
 }

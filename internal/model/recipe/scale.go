@@ -30,6 +30,12 @@ func (rec onGraph) scales() scales {
 	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()).Plus(rec.problem.Equivalent.Floor), rec.Formula(gain)
 	target, source, denied := rec.sizes(gain)
 	conducted := 0.0
+	if p := rec.problem; p.Evolves() {
+		target = math.Hypot(target, 0.5*rec.departureSize())
+		if p.TracksEnd() {
+			target = math.Hypot(target, rec.deviation(p.FinalTarget, p.Duration)/2)
+		}
+	}
 	for _, c := range rec.cases {
 		if c.HasFlux() {
 			conducted += 1.5 * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
@@ -58,7 +64,7 @@ func (rec onGraph) scales() scales {
 // is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
 func (rec onGraph) outputScales(s scales) (state, adjoint *graph.Expr, headroom float64) {
 	e, headroom := rec.problem.Equivalent, 2.0
-	if rec.problem.HasCurveTerms() {
+	if rec.problem.HasCurveTerms() || rec.problem.Evolves() {
 		headroom = 6
 	}
 	threshold := rec.Formula(rec.problem.Sparsity.Formula).Div(rec.Gamma().Sqrt()).Times(headroom) // which q must pass for any control

@@ -34,6 +34,9 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
 	divide(system.Interior, contrast, contrast)
+	if p.Evolves() {
+		on.normaliseOverTime(system, units)
+	}
 	system.Interior[0].Source, system.Moments = contrast, momentWeights(p)
 
 	// A flux acts as a source in a strip along its curve.
@@ -93,6 +96,7 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 		if p.Zones != nil && p.Sensors == nil && !p.Family() {
 			share = 4 // only its smooth part moves them, which the moments see to
 		}
+		share *= 1
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
 	}
 	factor := s.damping.Sqrt().Mul(rec.width.Times(1 / rec.middleWidth))
@@ -105,6 +109,8 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 // does, leaves both undamped.
 func momentWeights(p *problem.Problem) []float64 {
 	switch {
+	case p.Evolves():
+		return []float64{1, 1}
 	case p.Sensors != nil:
 		return []float64{3}
 	case p.Zones != nil && p.Family(): // where they see no single case
@@ -115,4 +121,33 @@ func momentWeights(p *problem.Problem) []float64 {
 		return []float64{3, 10}
 	}
 	return []float64{1}
+}
+
+// normaliseOverTime lets a miss at an end of time count as a source within the layer there. Where a field sets out
+// from a jump, its residual grows as 1/t however good the model is, and has no finite square unless it counts less.
+func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr) {
+	p := rec.problem
+	strip := rec.tau().Times(p.Duration * 0.1).Sqrt()
+	for k, terms := range [][]losses.Term{system.Initial, system.Final} {
+		for i, t := range terms {
+			terms[i].Residual = t.Residual.Div(units[k].Mul(strip))
+		}
+	}
+	soften := func(k int, o model.Onset) {
+		age := rec.Age(o)
+		factor := age.Div(age.Add(rec.tau().Times(0.1))).Sqrt()
+		if !o.Backward {
+			factor = rec.Time().Less(o.At).Select(rec.Constant(1), factor)
+		}
+		system.Interior[k].Residual = system.Interior[k].Residual.Mul(factor)
+	}
+	if rec.Clashes(p.Initial, 0) || p.Initial.Formula == nil || p.Initial.Formula.Jumps() {
+		soften(0, rec.Start())
+	}
+	for _, at := range rec.Jumps(p.WallValues()...) {
+		soften(0, model.Onset{At: at})
+	}
+	if p.TracksEnd() {
+		soften(1, rec.End())
+	}
 }

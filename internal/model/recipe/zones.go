@@ -48,14 +48,26 @@ func (rec onGraph) zoneSize(s scales) *graph.Expr {
 
 // superposed are further Bₖ, each a zone's control times the first. They give y and p the kinks that those have over a family.
 func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
-	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !p.Family() || !p.Kinked() {
+	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !p.Family() || !p.Kinked() && !p.Evolves() || 1 == 0 {
 		return nil
 	}
 	first = first.Div(size)
 	for _, z := range zones {
-		functions = append(functions, first.Mul(z.Relaxed))
+		functions = append(functions, first.Mul(rec.felt(z)))
 	}
 	return functions
+}
+
+// felt is a zone's control as the state may be made of it. That is continuous, so over time it is 0 where a bound jumps.
+func (rec onGraph) felt(z model.ZoneControl) *graph.Expr {
+	u := z.Relaxed
+	if !rec.problem.Evolves() {
+		return u
+	}
+	for _, at := range rec.Jumps(rec.problem.Lower.Formula, rec.problem.Upper.Formula) {
+		u = u.Mul(rec.Time().Sub(at).Abs().Div(rec.Formula(rec.times.fastest)).Tanh())
+	}
+	return u.Smooth()
 }
 
 // zoneResponse is Σ uᵢ Pᵢ/κ, where −ΔPᵢ is 1 in the zone and smooth elsewhere. What is left for the network has no jump in its Laplacian.
@@ -79,8 +91,11 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 		sum, material := rec.Constant(0), rec.problem.Materials[m]
 		for i, potential := range potentials {
 			if slices.ContainsFunc(rec.problem.Zones[i].Rule().Points, func(x geometry.Point) bool { return rec.problem.MaterialAt(x) == m }) {
-				sum = sum.Add(zones[i].Relaxed.Mul(potential))
+				sum = sum.Add(rec.felt(zones[i]).Mul(potential))
 			}
+		}
+		if rec.problem.Evolves() {
+			sum = sum.Mul(rec.Rise(rec.Start(), rec.Formula(rec.times.fastest).Times(0.3)))
 		}
 		if _, none := sum.Constant(); none {
 			return sum

@@ -6,6 +6,7 @@ const (
 	d1
 	d2
 	laplacian
+	rate
 )
 
 func (p *program) channel(jet integer, c int) address { return jet.at(c * p.blockBytes()) }
@@ -91,4 +92,38 @@ func (p *program) adjointChainRule(jet, bar integer, n int) {
 	p.do(mulSub, tBar, t, pairing)
 	p.write(tBar, p.channel(bar, value))
 	p.release(t, s, pairing, w)
+}
+
+func (p *program) tanhRates() {
+	unit, n := p.argument("jets"), p.functionVectors()
+	p.loop(argument("units"), func() {
+		jet := p.integer(unit)
+		p.acrossBlock(n, func() {
+			t, r := p.read(n, p.channel(jet, value)), p.read(n, p.channel(jet, rate))
+			s := p.slope(t)
+			p.do(mul, r, r, s)
+			p.write(r, p.channel(jet, rate))
+			p.release(t, s)
+		}, jet)
+		p.increase(unit, argument("ld"))
+	})
+}
+
+func (p *program) rateCotangents() {
+	jetUnit, barUnit, n := p.argument("jets"), p.argument("cotangents"), p.functionVectors()
+	p.loop(argument("units"), func() {
+		jet, bar := p.integer(jetUnit), p.integer(barUnit)
+		p.acrossBlock(n, func() {
+			t, tBar := p.read(n, p.channel(jet, value)), p.read(n, p.channel(bar, value))
+			s, pairing, rBar := p.slope(t), p.read(n, p.channel(jet, rate)), p.read(n, p.channel(bar, rate))
+			p.do(mul, pairing, pairing, rBar)
+			p.do(add, t, t, t)
+			p.do(mulSub, tBar, t, pairing)
+			p.do(mul, rBar, rBar, s)
+			p.write(tBar, p.channel(bar, value))
+			p.write(rBar, p.channel(bar, rate))
+			p.release(t, s, pairing)
+		}, jet, bar)
+		p.advance(argument("ld"), jetUnit, barUnit)
+	})
 }

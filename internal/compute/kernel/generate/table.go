@@ -54,6 +54,8 @@ func (t *table) write() string {
 	t.routine("tanhValues", takes("bias z", "units ld").flushing(), func(p *program) { p.activate(false) })
 	t.routine("tanhJets", takes("bias z", "units ld").flushing(), func(p *program) { p.activate(true) })
 	t.routine("tanhCotangents", takes("jets cotangents", "units ld").flushing(), (*program).tanhCotangents)
+	t.routine("tanhRates", takes("jets", "units ld").flushing(), (*program).tanhRates)
+	t.routine("rateCotangents", takes("jets cotangents", "units ld").flushing(), (*program).rateCotangents)
 	t.routine("peak", takes("", "rounds"), (*program).peak)
 	t.field("peakFlops", fmt.Sprint(2*productRows*p.productVectors(productRows)*lanes))
 
