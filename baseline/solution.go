@@ -44,6 +44,10 @@ type Solution struct {
 	Unknowns   int // of one field
 	Iterations int // of GMRES, on the last mesh
 
+	// Over time, the integrals and the Estimate run over the duration too, a Zone's Value is its mean, and State, Control and Adjoint are nil.
+	Steps     []float64 // the ends of the steps, from 0 to T
+	TimeOrder int       // the degree of the polynomials on them
+
 	solver *solver
 	field  *field
 }
