@@ -19,9 +19,17 @@ func (s Settings) variesParams() bool { return strings.Contains(s.Problem.Params
 
 var wallTarget = regexp.MustCompile(`(?i)[:,]\s*target\s*=`)
 
-// tracksElsewhere reports whether a wall has a target, or there are sensors.
+// tracksElsewhere reports whether a wall has a target, or there are sensors or a final target.
 func (s Settings) tracksElsewhere() bool {
-	return wallTarget.MatchString(s.Problem.Walls) || s.Problem.Sensors != ""
+	return wallTarget.MatchString(s.Problem.Walls) || s.Problem.Sensors != "" || s.Problem.FinalTarget != ""
+}
+
+// otherTarget names the setting that can stand in for PINN_TARGET.
+func (s Settings) otherTarget() string {
+	if s.Problem.Duration != "" {
+		return "PINN_FINAL_TARGET"
+	}
+	return "PINN_SENSORS"
 }
 
 // checkTask refuses a variable that the task would ignore, and a task that lacks what it needs.
@@ -37,7 +45,7 @@ func (s Settings) checkTask() error {
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
 		if given(name) && !given("PINN_TARGET") && !s.tracksElsewhere() && s.Model == "" {
-			return fmt.Errorf("%s is set but PINN_TARGET is not; set it or PINN_SENSORS, as the default %s belongs to the paper's problem", name, s.Problem.Target)
+			return fmt.Errorf("%s is set but PINN_TARGET is not; set it or %s, as the default %s belongs to the paper's problem", name, s.otherTarget(), s.Problem.Target)
 		}
 	}
 	return nil
@@ -76,8 +84,8 @@ func (s Settings) checkCombinations() error {
 	}
 	switch m := s.Method; {
 	case s.Problem.Target == "" && !s.tracksElsewhere():
-		return errors.New("PINN_TARGET: without it nothing is tracked; give a formula or a file, or PINN_SENSORS, or give a wall a target= in PINN_WALLS")
-	case s.Task == Solve && s.Problem.Sensors != "" && (s.variesParams() || s.variesGamma() && !chosen("PINN_MISFIT")):
+		return fmt.Errorf("PINN_TARGET: without it nothing is tracked; give a formula or a file, or %s, or give a wall a target= in PINN_WALLS", s.otherTarget())
+	case s.Task == Solve && s.Problem.Sensors != "" && s.Problem.Duration == "" && (s.variesParams() || s.variesGamma() && !chosen("PINN_MISFIT")):
 		return errors.New("PINN_SENSORS: one model cannot fit sensors over a range of PINN_GAMMA or PINN_PARAMS yet; " +
 			"set PINN_TASK=baseline, which can, or give single values, or let PINN_MISFIT choose γ")
 	case strings.Contains(s.Problem.Sparsity, ".."):

@@ -34,7 +34,9 @@ func TestSenselessSettingsAreRefused(t *testing.T) {
 		"BOUNDARY=1":                           "PINN_BOUNDARY is set but PINN_TARGET is not",
 		"TARGET=data/missing.csv":              `PINN_TARGET: there is no file "data/missing.csv"`,
 		"TARGET=./missing":                     "there is no file",
-		"UPPER=limit.csv":                      "only PINN_TARGET, PINN_SOURCE and PINN_SENSORS take one",
+		"UPPER=limit.csv":                      "PINN_INITIAL and PINN_FINAL_TARGET take one",
+		"DURATION=1|SOURCE=t":                  "set it or PINN_FINAL_TARGET",
+		"DURATION=1|INITIAL=./missing":         "PINN_INITIAL: there is no file",
 		"MISFIT=1|GAMMA=1":                     "PINN_MISFIT and PINN_GAMMA",
 		"MISFIT=1|PRESET=1a":                   "PINN_MISFIT and PINN_PRESET",
 		"MISFIT=1|PARAMS=a=1..2":               "PINN_MISFIT and PINN_PARAMS",
@@ -73,6 +75,7 @@ func TestEverySettingWithOddValues(t *testing.T) {
 		"PINN_SPARSITY": {"0"}, "PINN_TOLERANCE": {"0"}, "PINN_NEWTON_STEPS": {"0"}, "PINN_SEED": {"0"}, "PINN_HIDDEN": {"1,5,"},
 		"PINN_LEARNING_RATE": {"1e300"}, "PINN_WEIGHTS_TAU": {"1e300"},
 		"PINN_WEIGHTS_ALPHA": {"0"}, "PINN_WEIGHTS_EPSILON": {"0"}, "PINN_WEIGHTS_RHO": {"0"},
+		"PINN_INITIAL": {"-1", "0"}, "PINN_FINAL_TARGET": {"-1", "0"},
 		"PINN_OUT": odd, "PINN_AT": odd,
 	}
 	for _, v := range describe(Default()) {
@@ -80,6 +83,9 @@ func TestEverySettingWithOddValues(t *testing.T) {
 		env := map[string]string{"PINN_SYSTEM": "full", "PINN_WEIGHTS": "relobralo", "PINN_GAMMA": "0.1..1", "PINN_TARGET": "1"}
 		if !v.serves(Solve) {
 			env = map[string]string{"PINN_TASK": "experiment"}
+		}
+		if slices.Contains([]string{"PINN_DURATION", "PINN_INITIAL", "PINN_CAPACITY", "PINN_FINAL_TARGET", "PINN_FINAL_OBSERVE"}, v.name) {
+			env = map[string]string{"PINN_DURATION": "1", "PINN_INITIAL": "1", "PINN_TARGET": "1", "PINN_FINAL_TARGET": "1"}
 		}
 		delete(env, v.name)
 		unset, _ := loadEnvironment(t, env)

@@ -35,13 +35,13 @@ func (s *Settings) loadFiles(saved problem.Statement) (err error) {
 		case d.Samples(p) != nil:
 			*d.Samples(p), err = contentOf(d.Setting, text, *d.Text(&saved), *d.Samples(&saved), samples.Load)
 		case fileName.MatchString(text):
-			err = fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET, PINN_SOURCE and PINN_SENSORS take one; give a formula", d.Setting, text)
+			err = fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET, PINN_SOURCE, PINN_SENSORS, PINN_INITIAL and PINN_FINAL_TARGET take one; give a formula", d.Setting, text)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if p.TargetSamples != nil && p.TargetSamples != saved.TargetSamples && p.TargetSamples.Few() {
+	if p.TargetSamples != nil && p.TargetSamples != saved.TargetSamples && p.TargetSamples.Few() && p.Duration == "" {
 		s.Notes = append(s.Notes, fmt.Sprintf("PINN_TARGET has only %d scattered samples, and their interpolant is tracked everywhere; "+
 			"if they are readings, give the file as PINN_SENSORS instead, which fits them only where they were taken", len(p.TargetSamples.Values)))
 	}

@@ -123,7 +123,7 @@ func (s *Settings) fitCounts() {
 	fit(&s.Method.GammaSamples, "PINN_GAMMA_SAMPLES", s.variesGamma(), 1, train.PaperGammaSamples)
 }
 
-// fitTarget takes the default target away where walls or sensors are tracked.
+// fitTarget takes the default target away where walls, sensors or the final state are tracked.
 func (s *Settings) fitTarget() {
 	if s.tracksElsewhere() && !given("PINN_TARGET") && s.Model == "" {
 		s.Problem.Target = ""

@@ -99,6 +99,10 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"MISFIT=2*noise|DEFINE=noise=0.25; f=a*x1|PARAMS=a=1": func(s *Settings) {
 			s.Misfit, s.Problem.Define, s.Problem.Params = 0.5, "noise=0.25; f=a*x1", "a=1"
 		},
+		"DURATION=2|INITIAL=0|FINAL_TARGET=x1|DIFFUSION=2|CAPACITY=1": func(s *Settings) {
+			s.Problem.Duration, s.Problem.Initial, s.Problem.FinalTarget, s.Problem.Diffusion, s.Problem.Target = "2", "0", "x1", "2", ""
+		},
+		"PRESET=1d|DURATION=2|INITIAL=0|FINAL_TARGET=none": func(s *Settings) { preset(s, "1d"); s.Problem.Duration, s.Problem.Initial = "2", "0" },
 		"GAMMA_SAMPLES=1": func(*Settings) {},
 		"WALLS=top: flux=u, Target=k|DEFINE=k=2|DIFFUSION=k": func(s *Settings) {
 			s.Problem.Walls, s.Problem.Define, s.Problem.Diffusion, s.Problem.Target = "top: flux=u, Target=k", "k=2", "k", ""
@@ -165,6 +169,11 @@ func TestFilesAreLoaded(t *testing.T) {
 	}
 	s, err := load(t, "TARGET=x1|SOURCE="+path)
 	if err != nil || s.Problem.TargetSamples != nil || !slices.Equal(s.Problem.SourceSamples.Values, []float64{1, 3, 2}) {
+		t.Fatalf("got %+v, %v", s.Problem, err)
+	}
+	checkRoundTrip(t, s)
+	s, err = load(t, "DURATION=1|INITIAL="+path+"|FINAL_TARGET="+path)
+	if err != nil || s.Problem.InitialSamples == nil || s.Problem.FinalSamples == nil || s.Problem.Target != "" {
 		t.Fatalf("got %+v, %v", s.Problem, err)
 	}
 	checkRoundTrip(t, s)

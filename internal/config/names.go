@@ -42,7 +42,7 @@ var settingWords = sync.OnceValue(func() (words []string) {
 
 // otherNames are what other programs, and the equations, call some settings.
 var otherNames = map[string]string{
-	"LEARNING_RATE": "LR STEP_SIZE", "HIDDEN": "LAYERS WIDTH WIDTHS DEPTH NEURONS", "TIME_LIMIT": "TIMEOUT MAX_TIME",
+	"LEARNING_RATE": "LR STEP_SIZE", "HIDDEN": "LAYERS WIDTH WIDTHS DEPTH NEURONS", "TIME_LIMIT": "TIME TIMEOUT MAX_TIME",
 	"MESH": "CELLS GRID RESOLUTION", "ORDER": "DEGREE", "PRECISION": "DTYPE", "EPOCHS": "ITERATIONS ITERS MAX_ITER",
 	"BOUNDARY": "DIRICHLET BC G", "SOURCE": "RHS FORCING F", "TARGET": "DESIRED YD Y_D", "DOMAIN": "GEOMETRY SHAPE OMEGA",
 	"GAMMA": "REGULARISATION REGULARIZATION", "TOLERANCE": "RTOL ACCURACY", "PARAMS": "PARAMETERS", "POINTS": "COLLOCATION",
@@ -50,12 +50,14 @@ var otherNames = map[string]string{
 	"DIFFUSION": "CONDUCTIVITY THERMAL_CONDUCTIVITY DIFFUSIVITY KAPPA MATERIAL MATERIALS", "VELOCITY": "ADVECTION CONVECTION WIND",
 	"WALLS": "NEUMANN NEUMAN ROBIN FLUX BOUNDARY_FLUX INSULATED BCS", "DEFINE": "DEFINITIONS CONSTANTS LET", "OBSERVE": "OBSERVATION OBSERVED",
 	"ZONES": "HEATERS ACTUATORS", "SENSORS": "READINGS MEASUREMENTS PROBES THERMOCOUPLES", "SPARSITY": "BETA L1 SPARSE", "MISFIT": "NOISE DISCREPANCY RMS RMS_MISFIT",
+	"DURATION": "T TIME FINAL_TIME END_TIME T_END T_FINAL TMAX T_MAX HORIZON", "INITIAL": "Y0 Y_0 IC START", "CAPACITY": "RHO DENSITY SPECIFIC_HEAT CP",
+	"FINAL_TARGET": "TERMINAL TERMINAL_TARGET END_TARGET TARGET_FINAL FINAL_STATE Y_T YT",
 }
 
 // lacking is what people look for, and pinnoc does not have.
 var lacking = []struct{ words, fact string }{
 	{"PERIODIC", "pinnoc has no periodic walls; PINN_WALLS gives each a value or a flux"},
-	{"DURATION INITIAL FINAL_TIME END_TIME TIME_STEP TIME_STEPS DT", "pinnoc has no time-dependent problems yet"},
+	{"TIME_STEP TIME_STEPS TIMESTEP DT NT", "pinnoc chooses its time steps to meet PINN_TOLERANCE; PINN_DURATION is the whole length of time"},
 	{"DIM DIMENSION DIMENSIONS", "pinnoc solves problems in two dimensions only"},
 	{"OPTIMIZER OPTIMISER LBFGS", "pinnoc has no choice of optimiser; it takes PINN_EPOCHS of Adam, and then PINN_NEWTON_STEPS of Gauss–Newton"},
 	{"ACTIVATION", "pinnoc has no choice of activation; it is tanh"},

@@ -68,7 +68,7 @@ func TestFaultsInAFileNameTheLine(t *testing.T) {
 		"pinn_gamma=1":                          "line 4: pinn_gamma is not a setting; did you mean PINN_GAMMA?",
 		"GAMMA=1":                               "line 4: GAMMA is not a setting; did you mean PINN_GAMMA?",
 		"PIN_MESH=1":                            "did you mean PINN_MESH?",
-		"PINN_DURATION=1":                       "line 4: PINN_DURATION is not a setting",
+		"PINN_TIME_STEP=1":                      "line 4: PINN_TIME_STEP is not a setting: pinnoc chooses",
 		"\r\nPINN_MESH=1":                       "line 5: PINN_MESH=\"1\" is not valid",
 		"PINN_SOURCE='1\nPINN_UPPER='2'":        "line 4: the quote in",
 		"PINN_SOURCE=1 +\n 2":                   "line 5: \" 2\" is no setting",

@@ -15,13 +15,16 @@ subject to u_a ≤ u ≤ u_b and
 
   −∇·(κ∇y) + b·∇y + c(x, y) = χu + f  in Ω,   y = g or a flux κ ∂y/∂n  on ∂Ω.
 
+With PINN_DURATION, the equation gains ρ ∂y/∂t and starts from y_0, the cost is
+integrated over time too, and a final target adds ½ ∫ w_T (y(T) − y_T)².
+
 Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --version]
 
 FILE has the same variables, one on a line. The environment overrides it.
 `
 
 const conclusion = `
-Formulas use x1, x2, pi, gamma, + - * / ^, comparisons (0 or 1), && || ?: and
+Formulas use x1, x2, t, pi, gamma, + - * / ^, comparisons (0 or 1), && || ?: and
 sin cos tan exp log sqrt abs min max tanh atan2. The shapes rect(x1min,x1max,
 x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …) make domains, and
 in a formula are 1 inside and 0 outside.
@@ -41,6 +44,7 @@ Examples:
   PINN_GAMMA=1e-4..1 PINN_OUT=family pinnoc
   PINN_TASK=evaluate PINN_MODEL=family PINN_AT=points.csv pinnoc
   PINN_ZONES='west: x1<0; east: x1>0' PINN_MISFIT=1.8 pinnoc
+  PINN_DURATION=2 PINN_INITIAL=0 PINN_TARGET='min(t,1)' pinnoc
   PINN_PRESET=1d pinnoc
   PINN_TASK=baseline pinnoc examples/plate.env
 

@@ -38,7 +38,7 @@ const prefix = "PINN"
 type variables struct {
 	Task  choice[Task] `tasks:"solve baseline evaluate experiment" usual:"solve" desc:"solve, baseline, evaluate or experiment" group:"The run"`
 	Out   path         `tasks:"solve baseline evaluate experiment" desc:"folder to write to; by default under results/"`
-	At    path         `tasks:"solve baseline evaluate" desc:"CSV of points to evaluate at"`
+	At    path         `tasks:"solve baseline evaluate" desc:"CSV of points, and times, to evaluate at"`
 	Model path         `tasks:"solve evaluate" desc:"saved model to evaluate, or to start from"`
 
 	Define optional `tasks:"solve baseline" usual:"none" desc:"named formulas: k=167; core=disc(0,0,0.1)" group:"The problem"`

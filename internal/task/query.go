@@ -21,10 +21,11 @@ import (
 // A query is the rows of PINN_AT that lie in the domain. What only rounding put beyond a wall, or beyond the end
 // of a range, has been moved onto it.
 type query struct {
-	graph.Points
-	rows  []int       // each point's row in the file
-	names []string    // of x1, x2, γ and the parameters
-	given [][]float64 // their columns as the file has them, with all its rows
+	graph.Points             // over time, t is their last parameter
+	times        []float64   // nil for a stationary problem
+	rows         []int       // each point's row in the file
+	names        []string    // of x1, x2, t, γ and the parameters
+	given        [][]float64 // their columns as the file has them, with all its rows
 	// placeless is set if the file has no coordinates, and so asks for the zones' values. Any point stands in.
 	placeless bool
 }
@@ -48,7 +49,7 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 	}
 	q := &query{names: []string{"x1", "x2"}}
 	has := func(name string) bool { _, found := t.Column(name); return found }
-	if q.placeless = p.Zones != nil && p.Family() && !slices.ContainsFunc(q.names, has); q.placeless {
+	if q.placeless = p.Zones != nil && p.Snapshots().Family() && !slices.ContainsFunc(q.names, has); q.placeless {
 		q.given = [][]float64{constant(p.Zones[0].Inside.X1, len(t.Lines)), constant(p.Zones[0].Inside.X2, len(t.Lines))}
 	} else {
 		for _, name := range q.names {
@@ -62,6 +63,11 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 	q.keepInside(p)
 	if err := q.checkPlace(p.Domain, [2]string{t.Unit("x1"), t.Unit("x2")}); err != nil && !q.placeless {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if p.Evolves() {
+		if err := q.readTimes(t, path, p.Duration); err != nil {
+			return nil, err
+		}
 	}
 	var inputs [][]float64
 	for _, input := range append([]problem.Param{{Name: "gamma", Range: p.Gamma}}, p.Params...) {
@@ -79,8 +85,27 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 		}
 		q.names, q.given, inputs = append(q.names, input.Name), append(q.given, given), append(inputs, values)
 	}
-	q.Gamma, q.Params = inputs[0], inputs[1:]
+	if q.Gamma, q.Params = inputs[0], inputs[1:]; p.Evolves() {
+		q.Params = append(q.Params, q.times)
+	}
 	return q, nil
+}
+
+func (q *query) readTimes(t *table.Table, path string, duration float64) error {
+	given, err := t.Times()
+	if err != nil {
+		return err
+	}
+	for _, row := range q.rows {
+		at, ok := intoRange(given[row], problem.Range{High: duration})
+		if !ok {
+			return fmt.Errorf("%s, line %d (row %d): t = %v is outside the time from 0 to PINN_DURATION=%v: remove the row, check its unit, or solve for a longer time",
+				path, t.Lines[row], row+1, given[row], duration)
+		}
+		q.times = append(q.times, at)
+	}
+	q.names, q.given = append(q.names, problem.Time), append(q.given, given)
+	return nil
 }
 
 // columnOf returns the input's column, which may be left out if only one value is allowed.
@@ -140,10 +165,14 @@ func (q *query) summarise(out *summary, folder *store.Folder) {
 
 func (q *query) point(i int) geometry.Point { return geometry.Point{X1: q.X1[i], X2: q.X2[i]} }
 
+// caseOf leaves the time out.
 func (q *query) caseOf(i int) problem.Case {
 	c := problem.Case{Gamma: q.Gamma[i]}
 	for _, values := range q.Params {
 		c.Params = append(c.Params, values[i])
+	}
+	if q.times != nil {
+		c, _ = c.Split()
 	}
 	return c
 }

@@ -59,9 +59,13 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 		return nil, err
 	}
 	if row := slices.IndexFunc(column, math.IsNaN); row >= 0 {
-		return nil, fmt.Errorf("%s, line %d: column %s has no value; fill it in or delete the row", t.path, t.Lines[row], name)
+		return nil, t.blank(row, name)
 	}
 	return column, nil
+}
+
+func (t *Table) blank(row int, name string) error {
+	return fmt.Errorf("%s, line %d: column %s has no value; fill it in or delete the row", t.path, t.Lines[row], name)
 }
 
 // NumbersOrBlanks is like Numbers, but lets blank cells pass as NaN.
