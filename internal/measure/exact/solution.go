@@ -36,18 +36,29 @@ type Errors struct{ State, Control, Combined float64 }
 
 // Errors judges a state and a control that are given at the points of a rule.
 func (s Solution) Errors(points []Point, state, control []float64) Errors {
-	var stateError, stateSize, controlError, controlSize float64
+	var sum squares
 	for i, x := range points {
 		v := s.At(x.X1, x.X2)
-		stateError += x.Weight * square(state[i]-v.State)
-		stateSize += x.Weight * square(v.State-s.BaseState)
-		controlError += x.Weight * square(control[i]-v.Control)
-		controlSize += x.Weight * square(v.Control)
+		sum.add(x.Weight, state[i]-v.State, v.State-s.BaseState, control[i]-v.Control, v.Control)
 	}
+	return sum.errors(s.Gamma)
+}
+
+// squares are the integrals behind Errors.
+type squares struct{ stateError, state, controlError, control float64 }
+
+func (s *squares) add(weight, stateError, state, controlError, control float64) {
+	s.stateError += weight * square(stateError)
+	s.state += weight * square(state)
+	s.controlError += weight * square(controlError)
+	s.control += weight * square(control)
+}
+
+func (s squares) errors(gamma float64) Errors {
 	return Errors{
-		State:    math.Sqrt(stateError / stateSize),
-		Control:  math.Sqrt(controlError / controlSize),
-		Combined: math.Sqrt((stateError + s.Gamma*controlError) / (stateSize + s.Gamma*controlSize)),
+		State:    math.Sqrt(s.stateError / s.state),
+		Control:  math.Sqrt(s.controlError / s.control),
+		Combined: math.Sqrt((s.stateError + gamma*s.controlError) / (s.state + gamma*s.control)),
 	}
 }
 
