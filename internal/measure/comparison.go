@@ -23,11 +23,14 @@ type Comparison struct {
 	// Energy is the error in the norm (‖y‖² + γ‖u‖²)^½, relative to the solution's own size, with no floor.
 	Energy float64
 	// Zones is the largest error of a zone's value, relative to the largest value. The L² norm hardly sees a small zone.
+	// Over time, both are root mean squares.
 	Zones float64
+	// Final is the state's error at T. It is 0 unless there is a final target.
+	Final float64
 }
 
 // Worst is the error that the tolerance applies to.
-func (c Comparison) Worst() float64 { return max(c.Errors.worst(), c.Zones) }
+func (c Comparison) Worst() float64 { return max(c.Errors.worst(), c.Zones, c.Final) }
 
 func (e Errors) worst() float64 { return max(e.State.L2, e.Control.L2) }
 
@@ -49,55 +52,109 @@ type compared struct {
 	Comparison
 }
 
-func (r *Reference) compare(evaluate evaluator) (Comparison, error) {
-	in := r.instance
-	adjoint := func(points []geometry.Point) ([]float64, error) {
-		f, err := evaluate(points)
-		return f.Adjoint, err
+func (r *Reference) compare(evaluate evaluator) (c Comparison, err error) {
+	errors, cost, err := r.integrate(evaluate, r.timeline == nil)
+	if err != nil {
+		return c, err
 	}
-	errors, cost := integrals{poles: r.poles}, newCostIntegral(in)
-	err := r.solution.Integrate(adjoint, func(b baseline.Batch) error {
-		f, err := evaluate(b.Points)
+	squares, err := r.switchingError(evaluate)
+	if err != nil {
+		return c, err
+	}
+	errors.control.squares = max(errors.control.squares, squares)
+	var finalMisfit *float64
+	if r.end != nil {
+		final, tracking, err := r.end.compare(evaluate.frozen(r.problem.Duration))
+		if err != nil {
+			return c, err
+		}
+		if finalMisfit = new(r.end.RMS(math.Sqrt(2 * tracking))); r.problem.TracksEnd() {
+			c.Final, cost.tracking = final/r.finalSize(), cost.tracking+tracking
+		}
+	}
+	vertices := r.overTime(r.vertices, timesPerPoint)
+	points := vertices.Points
+	if r.timeline == nil {
+		points = slices.Concat(points, r.peakPoints(), ZonePoints(r.instance.Zones))
+	}
+	f, err := evaluate(points, vertices.times)
+	if err != nil {
+		return c, err
+	}
+	between, onVertices := errors.norms(), r.distance(vertices, f, 0)
+	c.Errors, c.Between, c.Vertices = between.including(onVertices).over(r.size), between.over(r.size), onVertices.over(r.vertexScale())
+	c.Cost, c.Energy = cost.cost(), errors.energy(r.Case.Gamma)/r.energy
+	if c.Readings, err = r.modelReadings(evaluate, cost, f); err != nil {
+		return c, err
+	}
+	c.Readings.FinalMisfit = finalMisfit
+	c.Readings.Zones, c.Zones, err = r.compareZones(evaluate, f.Control[len(points)-len(r.instance.Zones):])
+	return c, err
+}
+
+// integrate takes the errors and the cost, but for its final term. It can cut a stationary rule along the edge of the model's active set.
+func (r *Reference) integrate(evaluate evaluator, cut bool) (errors integrals, cost *costIntegral, err error) {
+	var adjoint baseline.Adjoint
+	if cut {
+		adjoint = func(points []geometry.Point) ([]float64, error) {
+			f, err := evaluate(points, nil)
+			return f.Adjoint, err
+		}
+	}
+	errors, cost = integrals{poles: r.poles}, newCostIntegral(r.instance)
+	own := *cost // the baseline's, by the same rule
+	err = r.frame.Integrate(adjoint, func(b baseline.Batch) error {
+		part := r.overTime(inCells(r.instance, b), r.each)
+		f, err := evaluate(part.Points, part.times)
 		if err != nil {
 			return err
 		}
-		inCells(in, b).addErrors(&errors, f, 0)
-		cost.addCells(b.Points, b.Weights, f)
+		part.addErrors(&errors, f, 0)
+		if cost.add(cost.cells, part, f); r.timeline != nil {
+			own.add(own.cells, part, part.fields())
+		}
 		return nil
 	})
 	if err != nil {
-		return Comparison{}, err
+		return errors, nil, err
 	}
-	onWalls, err := cost.addRest(evaluate, r.walls)
-	if err != nil {
-		return Comparison{}, err
-	}
-	for k, w := range r.walls {
-		w.sample().addErrors(&errors, onWalls[k], 0)
-	}
-	if in.WallControl() && Switches(in) {
-		squares, err := r.switchingError(evaluate)
-		if err != nil {
-			return Comparison{}, err
+	walls := r.wallsOverTime()
+	onWalls, err := cost.addRest(evaluate, walls)
+	for k, f := range onWalls {
+		if walls[k].forControl().addErrors(&errors, f, 0); r.timeline != nil {
+			own.addWall(walls[k], walls[k].fields())
 		}
-		errors.control.squares = max(errors.control.squares, squares)
 	}
-	f, err := evaluate(slices.Concat(r.vertices.Points, r.peaks, ZonePoints(in.Zones)))
-	if err != nil {
-		return Comparison{}, err
+	if r.timeline != nil {
+		cost.correct(own, r.knownCost())
 	}
-	between, onVertices := errors.norms(), r.distance(r.vertices, f, 0)
-	c := Comparison{Errors: between.including(onVertices).over(r.size), Between: between.over(r.size), Vertices: onVertices.over(r.vertexScale()),
-		Cost: cost.cost(), Readings: r.modelReadings(cost, f), Energy: errors.energy(r.Case.Gamma) / r.energy}
-	for name, z := range c.Readings.Zones {
-		c.Zones = max(c.Zones, math.Abs(z.Value-r.Readings.Zones[name].Value)/r.size.Control.Max)
+	return errors, cost, err
+}
+
+// knownCost is the baseline's, but for its final term.
+func (r *Reference) knownCost() costIntegral {
+	s := r.solution
+	c := costIntegral{tracking: s.Misfit * s.Misfit / 2, effort: r.Case.Gamma * s.ControlNorm * s.ControlNorm / 2, control: r.Readings.ControlIntegral, support: r.support}
+	if c.sparsity = s.Objective - c.tracking - c.effort; r.problem.TracksEnd() {
+		c.tracking -= r.end.misfit * r.end.misfit / 2
 	}
-	return c, nil
+	return c
+}
+
+func (r *Reference) wallsOverTime() (walls []wall) {
+	points := 0
+	for _, w := range r.walls {
+		points += len(w.Points)
+	}
+	for _, w := range r.walls {
+		walls = append(walls, wall{w.Stretch, r.overTime(w.sample, 1+spaceTimePoints/(4*points))})
+	}
+	return walls
 }
 
 func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {
-	return func(points []geometry.Point) (graph.Fields, error) {
-		return m.Evaluate(pool, graph.PointsAt(points, c))
+	return func(points []geometry.Point, times []float64) (graph.Fields, error) {
+		return m.Evaluate(pool, PointsOver(points, times, c))
 	}
 }
 

@@ -41,6 +41,7 @@ type Judge struct {
 	tolerance  float64
 	references []*Reference
 	screens    []sample
+	ends       []sample     // the screens at T, which are empty unless there is a final target
 	screened   *graph.Probe // at the points of all the screens
 }
 
@@ -49,9 +50,11 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 	j := &Judge{pool: pool, tolerance: tolerance, references: references}
 	var at graph.Points
 	for _, r := range references {
-		screen := r.screen(max(screenPoints/len(references), screenPointsPerCase))
-		j.screens = append(j.screens, screen)
-		at = Joined(at, graph.PointsAt(screen.Points, r.Case))
+		n := max(screenPoints/len(references), screenPointsPerCase)
+		screen, end := r.screen(n), r.finalScreen(n)
+		j.screens, j.ends = append(j.screens, screen), append(j.ends, end)
+		both := screen.join(end)
+		at = Joined(at, PointsOver(both.Points, both.times, r.Case))
 	}
 	j.screened = graph.NewProbe(pool, at)
 	return j
@@ -78,14 +81,17 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	errors, worst, measured := make([]Errors, len(j.references)), make([]float64, len(j.references)), make([]bool, len(j.references))
 	measure := func(i int) error {
 		c, err := j.references[i].Compare(j.pool, m)
-		errors[i], worst[i], measured[i] = c.Errors, c.Worst(), true
+		errors[i], worst[i], measured[i] = c.judged(), c.Worst(), true
 		return err
 	}
 	passes := func(i int) bool { return j.tolerance > 0 && worst[i] <= j.references[i].goal(j.tolerance) }
 	from, switching := 0, -1
 	for i, r := range j.references {
 		errors[i] = r.distance(j.screens[i], fields, from).over(r.size)
-		worst[i], from = errors[i].worst(), from+len(j.screens[i].Points)
+		if from += len(j.screens[i].Points); r.problem.TracksEnd() {
+			errors[i].State.L2 = max(errors[i].State.L2, r.distance(j.ends[i], fields, from).State.L2/r.finalSize())
+		}
+		worst[i], from = errors[i].worst(), from+len(j.ends[i].Points)
 		if r.switches && (switching < 0 || worst[i] > worst[switching]) {
 			switching = i
 		}
@@ -121,9 +127,15 @@ func Measure(pool *parallel.Pool, references []*Reference, m graph.Model) (train
 		if err != nil {
 			return train.Verdict{}, err
 		}
-		errors[i] = c.Errors
+		errors[i] = c.judged()
 	}
 	return largest(errors), nil
+}
+
+// judged are the errors that training goes by: the state's is the larger of that over time and that at the end.
+func (c Comparison) judged() Errors {
+	c.Errors.State.L2 = max(c.Errors.State.L2, c.Final)
+	return c.Errors
 }
 
 func largest(errors []Errors) (v train.Verdict) {

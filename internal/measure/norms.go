@@ -71,6 +71,11 @@ func (s *integral) add(weight, value float64, pole bool) {
 	}
 }
 
+// addScaled takes the integral at one moment, with that moment's weight.
+func (s *integral) addScaled(weight float64, t integral) {
+	s.squares, s.area, s.largest = s.squares+weight*t.squares, s.area+weight*t.area, max(s.largest, t.largest)
+}
+
 // norms returns the root mean square, which does not depend on the domain's area, and the maximum.
 func (s *integral) norms() Norms { return Norms{math.Sqrt(s.squares / cmp.Or(s.area, 1)), s.largest} }
 

@@ -8,7 +8,6 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
-	"pinnoc/internal/problem/geometry"
 )
 
 // Cost is the objective J, with the norms ‖y − y_d‖ and ‖u‖ of its squared parts.
@@ -18,48 +17,57 @@ type Cost struct {
 	ControlNorm float64 `json:"control_norm"`
 }
 
-// batch bounds the memory that a fine quadrature rule takes.
-const batch = 1 << 16
-
 // A Rule is a baseline's quadrature, in the cells and on the walls.
 type Rule struct {
-	points  []geometry.Point
-	weights []float64
-	walls   []wall
+	cells []sample
+	walls []wall
+	end   []baseline.Batch // at T, if there is a final target
 }
 
 // Rule returns the case's.
 func (r *Reference) Rule() Rule {
-	points, weights := r.solution.Quadrature()
-	return Rule{points, weights, r.walls}
+	rule := Rule{walls: r.wallsOverTime()}
+	_ = r.frame.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
+		if rule.cells = append(rule.cells, r.overTime(inCells(r.instance, b), r.each)); r.problem.TracksEnd() {
+			rule.end = append(rule.end, b)
+		}
+		return nil
+	})
+	return rule
 }
 
 // ModelCost integrates a model's objective with the rule, which may be that of another case.
 func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem.Case, rule Rule) (Cost, error) {
 	sum, evaluate := newCostIntegral(p.At(c)), evaluatorOf(pool, m, c)
-	for from := 0; from < len(rule.points); from += batch {
-		part := rule.points[from:min(from+batch, len(rule.points))]
-		f, err := evaluate(part)
+	for _, part := range rule.cells {
+		f, err := evaluate(part.Points, part.times)
 		if err != nil {
 			return Cost{}, err
 		}
-		sum.addCells(part, rule.weights[from:], f)
+		sum.add(sum.cells, part, f)
+	}
+	for _, b := range rule.end {
+		f, err := evaluate.frozen(p.Duration)(b.Points, nil)
+		if err != nil {
+			return Cost{}, err
+		}
+		sum.add(densitiesOf(towardsEnd(sum.in.Evolution, p.Duration).Lagrangian), sample{Batch: b, acting: make([]float64, len(b.Points))}, f)
 	}
 	_, err := sum.addRest(evaluate, rule.walls)
 	return sum.cost(), err
 }
 
-// densities are those of a Lagrangian's cost, as programs of the place, the state, the control and the data.
+// densities are those of a Lagrangian's cost, as programs of the place, the time, the state, the control and the data.
 type densities struct {
 	tracking, effort, sparsity *formula.Program
-	data                       []problem.Func
+	data                       []func(x1, x2, t float64) float64
 }
 
 func densitiesOf(l problem.Lagrangian) (d densities) {
-	names := []string{"x1", "x2", problem.State, problem.Control}
+	names := []string{"x1", "x2", problem.Time, problem.State, problem.Control}
 	for symbol, datum := range l.Symbols {
 		if l.Tracking.Uses(symbol) || l.Effort.Uses(symbol) {
-			names, d.data = append(names, symbol), append(d.data, datum.Func())
+			names, d.data = append(names, symbol), append(d.data, inTime(datum))
 		}
 	}
 	d.tracking, d.effort, d.sparsity = l.Tracking.Compile(names...), l.Effort.Compile(names...), l.Sparsity.Compile(names...)
@@ -76,16 +84,15 @@ type costIntegral struct {
 }
 
 func newCostIntegral(in *problem.Instance) *costIntegral {
+	if in.Evolution != nil {
+		return &costIntegral{in: in, cells: densitiesOf(in.Evolution.Lagrangian())}
+	}
 	return &costIntegral{in: in, cells: densitiesOf(in.Lagrangian)}
-}
-
-func (s *costIntegral) addCells(points []geometry.Point, weights []float64, f graph.Fields) {
-	s.add(s.cells, inCells(s.in, baseline.Batch{Points: points, Weights: weights}), weights, f)
 }
 
 // addRest takes the walls and the sensors, and returns the fields on each wall.
 func (s *costIntegral) addRest(evaluate evaluator, walls []wall) ([]graph.Fields, error) {
-	at, err := evaluate.at(SensorPoints(s.in.Sensors))
+	at, err := evaluate.at(SensorPoints(s.in.Sensors), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -96,20 +103,37 @@ func (s *costIntegral) addRest(evaluate evaluator, walls []wall) ([]graph.Fields
 	s.sensors = at.State
 	onWalls, err := evaluate.onWalls(walls)
 	for k, f := range onWalls {
-		s.add(densitiesOf(s.in.WallLagrangian(walls[k].Condition)), walls[k].sample(), walls[k].Weights, f)
+		s.addWall(walls[k], f)
 	}
 	return onWalls, err
 }
 
-// add takes the tracking with these weights.
-func (s *costIntegral) add(d densities, at sample, weights []float64, f graph.Fields) {
+func (s *costIntegral) addWall(w wall, f graph.Fields) {
+	lagrangian := s.in.WallLagrangian
+	if s.in.Evolution != nil {
+		lagrangian = s.in.Evolution.WallLagrangian
+	}
+	s.add(densitiesOf(lagrangian(w.Condition)), w.sample, f)
+}
+
+// correct takes out the error of the rule, by what the same rule gave for a solution whose integrals are known.
+func (s *costIntegral) correct(found, known costIntegral) {
+	s.tracking, s.effort = max(s.tracking+known.tracking-found.tracking, 0), max(s.effort+known.effort-found.effort, 0)
+	s.sparsity, s.control, s.support = s.sparsity+known.sparsity-found.sparsity, s.control+known.control-found.control, s.support+known.support-found.support
+}
+
+func (s *costIntegral) add(d densities, at sample, f graph.Fields) {
 	var values []float64
+	var t float64
 	for i, x := range at.Points {
-		values = append(values[:0], x.X1, x.X2, f.State[i], f.Control[i])
-		for _, datum := range d.data {
-			values = append(values, datum(x.X1, x.X2))
+		if at.times != nil {
+			t = at.times[i]
 		}
-		s.tracking += weights[i] * d.tracking.At(values...)
+		values = append(values[:0], x.X1, x.X2, t, f.State[i], f.Control[i])
+		for _, datum := range d.data {
+			values = append(values, datum(x.X1, x.X2, t))
+		}
+		s.tracking += at.Weights[i] * d.tracking.At(values...)
 		if f.Control[i] != 0 {
 			s.effort += at.acting[i] * d.effort.At(values...)
 			s.sparsity += at.acting[i] * d.sparsity.At(values...)

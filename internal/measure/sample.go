@@ -17,6 +17,11 @@ import (
 type sample struct {
 	baseline.Batch
 	acting []float64
+	times  []float64 // of the points; nil in a rule in space alone
+}
+
+func (s sample) fields() graph.Fields {
+	return graph.Fields{State: s.State, Control: s.Control, Adjoint: s.Adjoint}
 }
 
 // inCells is the sample for a part of the cells' rule.
@@ -25,14 +30,14 @@ func inCells(in *problem.Instance, b baseline.Batch) sample {
 	for i, x := range b.Points {
 		acting[i] = b.Weights[i] * in.Acts(x.X1, x.X2)
 	}
-	return sample{b, acting}
+	return sample{Batch: b, acting: acting}
 }
 
 // forControl is a sample that counts for the control alone.
 func forControl(b baseline.Batch) sample {
 	acting := b.Weights
 	b.Weights = make([]float64, len(acting))
-	return sample{b, acting}
+	return sample{Batch: b, acting: acting}
 }
 
 // onVertices is the trapezoidal rule. It leaves out the vertices at which the control begins to act or a zone ends, as rounding decides their side.
@@ -51,7 +56,7 @@ func onVertices(in *problem.Instance, s *baseline.Solution) sample {
 	}
 	for _, arc := range in.Arcs(problem.Condition.Controlled) {
 		on, fractions := pointsOn(in, arc, s.Vertices)
-		for k, w := range trapezoidal(arc, fractions) {
+		for k, w := range trapezoidal(arc.Length(), fractions) {
 			if t, step := fractions[k], hair/arc.Length(); inside(arc.At(t), arc.At(t-step), arc.At(t+step)) {
 				all.acting[on[k]] = w
 			}
@@ -63,7 +68,7 @@ func onVertices(in *problem.Instance, s *baseline.Solution) sample {
 func (s sample) join(t sample) sample {
 	return sample{baseline.Batch{Points: slices.Concat(s.Points, t.Points), Weights: slices.Concat(s.Weights, t.Weights),
 		State: slices.Concat(s.State, t.State), Control: slices.Concat(s.Control, t.Control), Adjoint: slices.Concat(s.Adjoint, t.Adjoint)},
-		slices.Concat(s.acting, t.acting)}
+		slices.Concat(s.acting, t.acting), slices.Concat(s.times, t.times)}
 }
 
 // addSizes takes the offset off the state.

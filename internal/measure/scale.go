@@ -28,7 +28,7 @@ type Scale struct {
 	size Errors // what errors are divided by
 }
 
-// newScale takes the sizes of the baseline's fields, or for those that vanish the size of the data. The control acts on this area or length.
+// newScale takes the sizes of the baseline's fields, or for those that vanish the size of the data. The control acts on this area or length, times the duration.
 func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 	in, s, offset := r.instance, r.solution, r.solution.Offset
 	scale := Scale{Estimate: s.Estimate, size: sizes.asScale()}
@@ -43,9 +43,10 @@ func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 	}
 	// A misfit of size one in the first eigenfunction causes a control of a/(1 + γa²), where a is the gain on it.
 	// One that acts on less must be stronger to bring the same heat, and its cost counts for less.
+	acting /= duration(in)
 	strength := r.strength(acting)
 	gain := in.Typical().Gain(in.Eigenvalue()) * in.Domain.Area() / (strength * acting)
-	control := data * gain / (1 + in.Gamma*gain*gain*acting/cmp.Or(r.weight, in.Domain.Area()))
+	control := data * gain / (1 + in.Gamma*gain*gain*acting/cmp.Or(r.weight/duration(in), in.Domain.Area()))
 	if scale.size.State.L2 <= noise {
 		scale.vanishes("state", &scale.size.State, data)
 	}
@@ -59,7 +60,8 @@ func (r *Reference) newScale(sizes Errors, acting float64) Scale {
 		if scale.size.Control = (Norms{}); scale.size.State.L2 < negligible*data && scale.Zero == nil {
 			scale.vanishes("state", &scale.size.State, data)
 		}
-		scale.Estimate = 2 * max(spurious, distance(BaselineAt(s.Witness, s.Vertices).State, s.State, s.Weights).L2/scale.size.State.L2)
+		at := r.overTime(r.vertices, timesPerPoint)
+		scale.Estimate = 2 * max(spurious, distance(at.filled(s.Witness).State, at.State, at.Weights).L2/scale.size.State.L2)
 	}
 	if scale.size.Control.L2 <= 1e3*rounding*control {
 		scale.vanishes("control", &scale.size.Control, control)

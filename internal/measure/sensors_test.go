@@ -19,7 +19,7 @@ func TestLogarithmAtASensorIsJudged(t *testing.T) {
 	})
 	c := weight * mean / (1 + weight/(8*math.Pi*gamma))
 	cutOff := func(a float64) evaluator {
-		return func(points []geometry.Point) (f graph.Fields, _ error) {
+		return func(points []geometry.Point, _ []float64) (f graph.Fields, _ error) {
 			for _, x := range points {
 				r := max(x.Norm(), 1e-100)
 				p := -c * math.Log(max(r, a)) / (2 * math.Pi)
@@ -72,7 +72,7 @@ func TestControlWhollyAtASensorHasFiniteErrors(t *testing.T) {
 		s.Domain, s.Target, s.Gamma, s.Sparsity, s.Sensors = "disc(0,0,1)", "", "0.01", "0.4", "readings.csv"
 		s.SensorTable = &problem.SensorTable{X1: []float64{0}, X2: []float64{0}, Readings: []float64{1}}
 	})
-	c := must(r.compare(func(points []geometry.Point) (graph.Fields, error) {
+	c := must(r.compare(func(points []geometry.Point, _ []float64) (graph.Fields, error) {
 		zeros := make([]float64, len(points))
 		return graph.Fields{State: zeros, Control: zeros, Adjoint: zeros}, nil
 	}))

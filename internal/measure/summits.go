@@ -48,8 +48,13 @@ func (s *summits) offer(x geometry.Point, height float64) {
 	}
 }
 
+// top is the highest sample.
+func (s *summits) top() summit {
+	return slices.MaxFunc(s.best[:], func(a, b summit) int { return cmp.Compare(a.height, b.height) })
+}
+
 // climb returns the maximum and its place. It is −∞ if no sample was higher.
-func (s *summits) climb(height func(geometry.Point) float64) (geometry.Point, float64) {
+func (s *summits) climb(height func(geometry.Point) float64) summit {
 	samples := slices.DeleteFunc(slices.Clone(s.best[:]), func(t summit) bool { return math.IsInf(t.height, -1) })
 	slices.SortStableFunc(samples, func(a, b summit) int { return cmp.Compare(b.height, a.height) })
 	top, climbs := summit{s.in.Domain.Incentre(), math.Inf(-1)}, 0
@@ -64,7 +69,7 @@ func (s *summits) climb(height func(geometry.Point) float64) (geometry.Point, fl
 			climbs++
 		}
 	}
-	return top.at, top.height
+	return top
 }
 
 // ascend is a pattern search. It also tries each step on the walls and the data's jumps nearby, along which a ridge may rise.

@@ -25,17 +25,17 @@ type Patch struct {
 	Integral float64    `json:"integral"`
 }
 
-// shareOf takes the area or length on which the control is not zero.
+// shareOf takes the area or length on which the control is not zero, integrated over time.
 func shareOf(in *problem.Instance, support float64) float64 {
-	if in.WallControl() {
+	if support /= duration(in); in.WallControl() {
 		return support / geometry.Length(in.Arcs(problem.Condition.Controlled))
 	}
 	return support / in.Domain.Area()
 }
 
-// patches finds them on the baseline's vertices, the strongest first. Zones need none.
+// patches finds them on the baseline's vertices, the strongest first. Zones need none, and over time they would move.
 func (r *Reference) patches() (patches []Patch) {
-	if r.instance.Zones != nil {
+	if r.instance.Zones != nil || r.timeline != nil {
 		return nil
 	}
 	v, joined := r.vertices, simple.NewUndirectedGraph()

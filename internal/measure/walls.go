@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/problem"
@@ -16,8 +14,7 @@ import (
 // A wall is the baseline's rule on a stretch, with the solution at its points.
 type wall struct {
 	problem.Stretch
-	baseline.Batch
-	acting []float64 // the weights where the control acts, and else 0
+	sample
 }
 
 // wallsOf returns the rules on the stretches that add to the cost.
@@ -28,7 +25,7 @@ func wallsOf(in *problem.Instance, s *baseline.Solution) (walls []wall) {
 	}
 	_ = s.IntegrateWalls(func(k int, b baseline.Batch) error { // only visit can fail
 		if stretch := in.Stretches[k]; costs(in.Conditions[stretch.Condition]) {
-			w, zoning := wall{stretch, b, make([]float64, len(b.Points))}, Zoning(in)
+			w, zoning := wall{stretch, sample{Batch: b, acting: make([]float64, len(b.Points))}}, Zoning(in)
 			for i, x := range b.Points {
 				sliver := in.Zones != nil && b.Weights[i] < in.Domain.Allowance() // rounding decides its zone
 				if in.Conditions[stretch.Condition].Controlled() && zoning(x) != 0 && !sliver {
@@ -42,30 +39,30 @@ func wallsOf(in *problem.Instance, s *baseline.Solution) (walls []wall) {
 	return walls
 }
 
-func (w wall) sample() sample {
-	s := forControl(w.Batch)
-	s.acting = w.acting
-	return s
+// forControl is the wall's sample with no weight for the state.
+func (w wall) forControl() sample {
+	w.Weights = make([]float64, len(w.Points))
+	return w.sample
 }
 
-// An evaluator gives a model's fields in one case.
-type evaluator func([]geometry.Point) (graph.Fields, error)
+// An evaluator gives a model's fields in one case, each point at its own time. The times are nil in a stationary problem.
+type evaluator func(points []geometry.Point, times []float64) (graph.Fields, error)
 
 // at takes no points too.
-func (evaluate evaluator) at(points []geometry.Point) (graph.Fields, error) {
+func (evaluate evaluator) at(points []geometry.Point, times []float64) (graph.Fields, error) {
 	if len(points) == 0 {
 		return graph.Fields{}, nil
 	}
-	return evaluate(points)
+	return evaluate(points, times)
 }
 
 // onWalls evaluates once for all the walls, which may be hundreds, and returns each one's fields.
 func (evaluate evaluator) onWalls(walls []wall) (each []graph.Fields, err error) {
-	var points []geometry.Point
+	var all sample
 	for _, w := range walls {
-		points = append(points, w.Points...)
+		all.Points, all.times = append(all.Points, w.Points...), append(all.times, w.times...)
 	}
-	f, err := evaluate.at(points)
+	f, err := evaluate.at(all.Points, all.times)
 	if err != nil {
 		return nil, err
 	}
@@ -96,56 +93,15 @@ func pointsOn(in *problem.Instance, a geometry.Arc, points []geometry.Point) (on
 	return on, fractions
 }
 
-// trapezoidal gives each of the ascending fractions the length of arc that is nearest to it.
-func trapezoidal(a geometry.Arc, fractions []float64) (weights []float64) {
+// trapezoidal gives each of the ascending fractions the part of the length that is nearest to it.
+func trapezoidal(length float64, fractions []float64) (weights []float64) {
 	from := 0.0
 	for k, t := range fractions {
 		to := 1.0
 		if k+1 < len(fractions) {
 			to = (t + fractions[k+1]) / 2
 		}
-		weights, from = append(weights, (to-from)*a.Length()), to
+		weights, from = append(weights, (to-from)*length), to
 	}
 	return weights
-}
-
-// switchingError is the squared L² error of a wall's control, by a rule that closes in on the places where either control
-// is steep. Two that switch between their bounds differ only between those places, which the baseline's rule may pass over.
-func (r *Reference) switchingError(evaluate evaluator) (squares float64, err error) {
-	const (
-		rounds, parts = 8, 16
-		steep         = 0.05 // of the control's size, from one point to the next
-		mostPoints    = 1 << 14
-	)
-	in, walls, fractions := r.instance, []wall{}, [][]float64{}
-	for _, w := range r.walls {
-		if in.Conditions[w.Condition].Controlled() {
-			_, own := pointsOn(in, in.Arc(w.Stretch), w.Points)
-			walls, fractions = append(walls, wall{Stretch: w.Stretch}), append(fractions, own)
-		}
-	}
-	for round, done := 0, false; !done && round < rounds; round++ {
-		for k := range walls {
-			walls[k].Points = nil
-			for _, t := range fractions[k] {
-				walls[k].Points = append(walls[k].Points, in.Arc(walls[k].Stretch).At(t))
-			}
-		}
-		models, err := evaluate.onWalls(walls)
-		if err != nil {
-			return 0, err
-		}
-		squares, done = 0, true
-		for k, w := range walls {
-			u, v, t := models[k].Control, BaselineAt(r.solution, w.Points).Control, fractions[k]
-			for i, weight := range trapezoidal(in.Arc(w.Stretch), t) {
-				squares += weight * (u[i] - v[i]) * (u[i] - v[i])
-				if i > 0 && len(fractions[k]) < mostPoints && max(math.Abs(u[i]-u[i-1]), math.Abs(v[i]-v[i-1])) > steep*r.size.Control.Max {
-					fractions[k], done = append(fractions[k], floats.Span(make([]float64, parts+1), t[i-1], t[i])[1:parts]...), false
-				}
-			}
-			slices.Sort(fractions[k])
-		}
-	}
-	return squares, nil
 }

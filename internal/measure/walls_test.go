@@ -19,7 +19,7 @@ func referenceOf(t *testing.T, change func(*problem.Statement)) *Reference {
 
 // spoiled is the baseline's own solution, changed at each point.
 func spoiled(r *Reference, change func(x geometry.Point, y, u *float64)) evaluator {
-	return func(points []geometry.Point) (graph.Fields, error) {
+	return func(points []geometry.Point, _ []float64) (graph.Fields, error) {
 		f := BaselineAt(r.solution, points)
 		for i, x := range points {
 			change(x, &f.State[i], &f.Control[i])
@@ -38,7 +38,7 @@ func TestControlIsJudgedWhereItActsHoweverSmallThatIs(t *testing.T) {
 		r := referenceOf(t, change)
 		model := spoiled(r, func(_ geometry.Point, _, u *float64) { *u *= 1.01 })
 		c, screen := must(r.compare(model)), r.screen(screenPointsPerCase)
-		screened := r.distance(screen, must(model(screen.Points)), 0).over(r.size)
+		screened := r.distance(screen, must(model(screen.Points, nil)), 0).over(r.size)
 		for k, e := range []Errors{c.Errors, c.Between, c.Vertices, screened} {
 			if onNoVertex := k == 2 && e.Control.L2 == 0; math.Abs(e.Control.L2/0.01-1) > 0.1 && !onNoVertex || e.Control.Max > 0.0101 || e.State.L2 > 1e-9 {
 				t.Errorf("%s: measure %d gives %+v for a control that is off by 1%%", name, k, e)
@@ -66,7 +66,7 @@ func TestWallControlThatSwitchesElsewhereIsSeen(t *testing.T) {
 	for i := range wall {
 		wall[i].X2 = 0
 	}
-	want := Relative(must(model(wall)).Control, BaselineAt(r.solution, wall).Control, slices.Repeat([]float64{1}, len(wall)), 0).L2
+	want := Relative(must(model(wall, nil)).Control, BaselineAt(r.solution, wall).Control, slices.Repeat([]float64{1}, len(wall)), 0).L2
 	if got := must(r.compare(model)).Errors.Control.L2; got < 0.95*want || got > 2*want || !r.switches {
 		t.Errorf("the error is %v, but %v is reported", want, got)
 	}

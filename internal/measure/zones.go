@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
@@ -14,6 +17,8 @@ type Zone struct {
 	Value    float64 `json:"value"`
 	Integral float64 `json:"integral"`
 	Limit    Limit   `json:"at_limit,omitempty"`
+	// Over time, Value is the mean, Range has the least and the greatest value, and there is no Limit.
+	Range *[2]float64 `json:"range,omitempty"`
 }
 
 // A Limit names the bound that a control lies on. It is "" for none.
@@ -59,10 +64,58 @@ func (r *Reference) zones(value func(zone int) float64) map[string]Zone {
 	}
 	zones := map[string]Zone{}
 	for i, z := range r.instance.Zones {
-		lower, upper := ZoneBounds(z)
-		zones[z.Name] = Zone{value(i), value(i) * r.solution.Zones[i].Size, LimitOf(value(i), lower, upper)}
+		zone := Zone{Value: value(i), Integral: value(i) * r.solution.Zones[i].Size * duration(r.instance)}
+		if lower, upper := ZoneBounds(z); r.timeline == nil {
+			zone.Limit = LimitOf(value(i), lower, upper)
+		}
+		zones[z.Name] = zone
 	}
 	return zones
+}
+
+// addRanges takes each zone's values at many times.
+func (r *Reference) addRanges(zones map[string]Zone, schedules [][]float64) {
+	for i, z := range r.instance.Zones {
+		zone := zones[z.Name]
+		zone.Range = &[2]float64{slices.Min(schedules[i]), slices.Max(schedules[i])}
+		zones[z.Name] = zone
+	}
+}
+
+// BaselineZones returns each zone's values at the times.
+func BaselineZones(s *baseline.Solution, zones []problem.Zone, times []float64) (schedules [][]float64) {
+	for _, z := range zones {
+		_, u, _ := s.History(z.Inside, times)
+		schedules = append(schedules, u)
+	}
+	return schedules
+}
+
+// compareZones describes a model's zones, and returns the largest error of one. It takes a stationary model's values.
+func (r *Reference) compareZones(evaluate evaluator, values []float64) (zones map[string]Zone, worst float64, err error) {
+	if r.timeline == nil || r.instance.Zones == nil {
+		zones = r.zones(func(i int) float64 { return values[i] })
+		for name, z := range zones {
+			worst = max(worst, math.Abs(z.Value-r.Readings.Zones[name].Value)/r.size.Control.Max)
+		}
+		return zones, worst, nil
+	}
+	const stations = 1 << 14 // in all
+	lines := r.linesInTime(ZonePoints(r.instance.Zones), max(stations/len(r.instance.Zones), 512))
+	if err := r.follow(evaluate, lines); err != nil {
+		return nil, 0, err
+	}
+	var means []float64
+	var schedules [][]float64
+	largest := r.size.Control.L2
+	for i, l := range lines {
+		u, v, weights := l.columns()
+		worst, largest = max(worst, distance(u, v, weights).L2), max(largest, size(v, weights, 0).L2)
+		means, schedules = append(means, r.solution.Zones[i].Value+(floats.Dot(weights, u)-floats.Dot(weights, v))/l.length), append(schedules, u)
+	}
+	zones = r.zones(func(i int) float64 { return means[i] })
+	r.addRanges(zones, schedules)
+	return zones, worst / largest, nil
 }
 
 // zoneDoubts rests on the baseline's estimate, which also bounds each zone's error over the largest value.

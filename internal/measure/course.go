@@ -1,0 +1,183 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"runtime"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"pinnoc/baseline"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+// A moment is a node of the quadrature in time, with the survey of the solution then. A stationary problem has one.
+type moment struct {
+	time, weight float64
+	*survey
+}
+
+// A course surveys a baseline's solution at all its moments.
+type course struct {
+	solution *baseline.Solution
+	moments  []moment // in order
+	times    []float64
+	end      *survey // at T, of the final target if there is one; nil if stationary
+}
+
+// newCourse has Gauss's nodes on each step. Both ends, and both sides of each break, are moments of no weight.
+func newCourse(in *problem.Instance, s *baseline.Solution) *course {
+	const longest = 1.0 / 16 // of the duration, so that curves look smooth
+	c, e := &course{solution: s}, in.Evolution
+	if e == nil {
+		c.moments = []moment{{0, 1, newSurvey(in, s)}}
+		return c
+	}
+	c.moments = []moment{{time: 0}, {time: e.Duration}}
+	for _, t := range BesideBreaks(e) {
+		c.moments = append(c.moments, moment{time: t})
+	}
+	n := max(3, s.TimeOrder/2+1)
+	if e.Kinked() {
+		n = max(3, s.TimeOrder+1)
+	}
+	nodes, weights := make([]float64, n), make([]float64, n)
+	for k, from := range s.Steps[:len(s.Steps)-1] {
+		length := s.Steps[k+1] - from
+		parts := math.Ceil(0.99 * length / (longest * e.Duration))
+		for part := 0.0; part < parts; part++ {
+			quad.Legendre{}.FixedLocations(nodes, weights, 0, length/parts)
+			for j, t := range nodes {
+				c.moments = append(c.moments, moment{time: from + part*length/parts + t, weight: weights[j]})
+			}
+		}
+	}
+	slices.SortStableFunc(c.moments, func(a, b moment) int { return cmp.Compare(a.time, b.time) })
+	for j, m := range c.moments {
+		c.moments[j].survey, c.times = newSurvey(momentOf(e, m.time), s), append(c.times, m.time)
+	}
+	c.end = newSurvey(towardsEnd(e, e.Duration), s)
+	c.end.capacity, c.end.initial = e.Capacity.Func(), e.Initial.Func()
+	return c
+}
+
+// BesideBreaks returns the time of each kink in the data, and the times a hair before and after each jump.
+func BesideBreaks(e *problem.Evolution) (times []float64) {
+	for _, b := range e.Breaks {
+		if hair := 1e-9 * e.Duration; b.Jump {
+			times = append(times, b.Time-hair, b.Time+hair)
+		} else {
+			times = append(times, b.Time)
+		}
+	}
+	return times
+}
+
+// visit hands each survey a rule in space, in pieces, with the solution at its moment.
+func (c *course) visit(rule sample, use func(*survey, sample)) {
+	const points, times = 256, 48 // at once, which stay in the cache
+	if c.end == nil {
+		use(c.moments[0].survey, rule)
+		return
+	}
+	pool := parallel.NewPool(runtime.GOMAXPROCS(0))
+	defer pool.Close()
+	groups := (len(c.times)/(2*times) + 1) * 2
+	pool.For(groups, func(_, group int) {
+		first, last := group*len(c.times)/groups, (group+1)*len(c.times)/groups
+		parts := make([]sample, last-first)
+		for from := 0; from < len(rule.Points); from += points {
+			to := min(from+points, len(rule.Points))
+			for j, old := range parts {
+				parts[j] = sample{Batch: baseline.Batch{Points: rule.Points[from:to], Weights: rule.Weights[from:to],
+					State: old.State[:0], Control: old.Control[:0], Adjoint: old.Adjoint[:0]}, acting: rule.acting[from:to]}
+			}
+			for _, x := range rule.Points[from:to] {
+				y, u, p := c.solution.History(x, c.times[first:last])
+				for j := range parts {
+					part := &parts[j]
+					part.State, part.Control, part.Adjoint = append(part.State, y[j]), append(part.Control, u[j]), append(part.Adjoint, p[j])
+				}
+			}
+			for j, part := range parts {
+				if use(c.moments[first+j].survey, part); first+j == len(c.times)-1 {
+					use(c.end, part)
+				}
+			}
+		}
+	})
+}
+
+// total integrates the moments' tallies over time.
+func (c *course) total() (all tally) {
+	for _, m := range c.moments {
+		all.addScaled(m.weight, m.tally)
+	}
+	if c.end != nil {
+		all.balance.Stored = c.end.balance.Stored
+	}
+	return all
+}
+
+// A peak is where and when a function of the solution is highest.
+type peak struct {
+	summit
+	time float64
+	in   *problem.Instance // the data then
+}
+
+// highest climbs in space at the moment with the highest sample, and then in time as far as the moments beside it.
+func (c *course) highest(in *problem.Instance, of func(*survey) *summits, height func(m *misfit, x geometry.Point, y float64) float64) peak {
+	const rounds = 8
+	at := func(m *misfit, x geometry.Point, t float64) float64 {
+		return height(m, x, stateAt(c.solution, in, x, t))
+	}
+	climb := func(v *survey, t float64) peak {
+		return peak{of(v).climb(func(x geometry.Point) float64 { return at(v.misfit, x, t) }), t, v.in}
+	}
+	j := 0
+	for k, m := range c.moments {
+		if of(m.survey).top().height > of(c.moments[j].survey).top().height {
+			j = k
+		}
+	}
+	best := climb(c.moments[j].survey, c.moments[j].time)
+	if c.end == nil {
+		return best
+	}
+	low, high := c.times[max(j-1, 0)], c.times[min(j+1, len(c.times)-1)]
+	for round := 0; round < rounds && !math.IsInf(best.height, -1); round++ {
+		from := best.time
+		for _, t := range []float64{(low + from) / 2, (from + high) / 2} {
+			then := in.Evolution.Snapshot(t)
+			if h := at(newMisfit(then), best.at, t); h > best.height {
+				best = peak{summit{best.at, h}, t, then}
+			}
+		}
+		switch {
+		case best.time < from:
+			high = from
+		case best.time > from:
+			low = from
+		default:
+			low, high = (low+from)/2, (from+high)/2
+		}
+	}
+	if last := climb(c.end, c.times[len(c.times)-1]); last.height > best.height {
+		return last
+	}
+	return best
+}
+
+// stateAt passes over the time if the instance is stationary.
+func stateAt(s *baseline.Solution, in *problem.Instance, x geometry.Point, t float64) float64 {
+	if in.Evolution == nil {
+		y, _, _ := s.At(x)
+		return y
+	}
+	y, _, _ := s.History(x, []float64{t})
+	return y[0]
+}

@@ -1,0 +1,82 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
+	"pinnoc/internal/problem/geometry"
+)
+
+// Curves are a solution's readings at each of many times.
+type Curves struct {
+	Times              []float64
+	RMSMisfit          []float64 // to the final target, if nothing else is tracked
+	StateMin, StateMax []float64
+	Power              []float64 // ∫u
+}
+
+// An outline is what the curves keep of a moment.
+type outline struct {
+	time, tracking, tracked, control float64
+	cold, hot                        summit
+}
+
+func (c *course) outline() (all []outline) {
+	for _, m := range c.moments {
+		all = append(all, outline{m.time, (m.inCells + m.onWalls) / 2, m.area + m.length, m.control, m.coldest.top(), m.hottest.top()})
+	}
+	return all
+}
+
+func (c *Curves) add(o outline, least, most float64) {
+	c.Times, c.RMSMisfit = append(c.Times, o.time), append(c.RMSMisfit, math.Sqrt(2*o.tracking/cmp.Or(o.tracked, 1)))
+	c.StateMin, c.StateMax, c.Power = append(c.StateMin, least), append(c.StateMax, most), append(c.Power, o.control)
+}
+
+// Curves returns the baseline's.
+func (r *Reference) Curves() (c Curves) {
+	for _, o := range r.outline {
+		c.add(o, 0-o.cold.height, o.hot.height)
+	}
+	return c
+}
+
+// ModelCurves returns a model's, at the same times. Its integrals are the baseline's, and the difference between the two on a screen.
+func (r *Reference) ModelCurves(pool *parallel.Pool, m graph.Model) (c Curves, err error) {
+	const atOnce = 64
+	cells := r.drawn(min(max(spaceTimePoints/len(r.outline), screenPointsPerCase), screenPoints))
+	for some := range slices.Chunk(r.outline, atOnce) {
+		var parts []wall // for each moment the cells, the walls and the peaks
+		for _, o := range some {
+			parts = append(append(parts, wall{sample: cells}), r.walls...)
+			parts = append(parts, wall{})
+			parts[len(parts)-1].Points = []geometry.Point{o.cold.at, o.hot.at}
+			for k := len(parts) - len(r.walls) - 2; k < len(parts); k++ {
+				parts[k].times = slices.Repeat([]float64{o.time}, len(parts[k].Points))
+			}
+		}
+		fields, err := evaluatorOf(pool, m, r.Case).onWalls(parts)
+		if err != nil {
+			return Curves{}, err
+		}
+		for j, o := range some {
+			first := j * (len(r.walls) + 2)
+			model := newCostIntegral(momentOf(r.instance.Evolution, o.time))
+			own := *model
+			model.add(model.cells, parts[first].sample, fields[first])
+			own.add(own.cells, parts[first].sample, parts[first].filled(r.solution).fields())
+			for k := first + 1; k <= first+len(r.walls); k++ {
+				model.addWall(parts[k], fields[k])
+				own.addWall(parts[k], parts[k].filled(r.solution).fields())
+			}
+			model.correct(own, costIntegral{tracking: o.tracking, control: o.control})
+			o.tracking, o.control = model.tracking, model.control
+			states := slices.Concat(fields[first].State, fields[first+len(r.walls)+1].State)
+			c.add(o, slices.Min(states), slices.Max(states))
+		}
+	}
+	return c, nil
+}

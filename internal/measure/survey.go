@@ -1,0 +1,110 @@
+package measure
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/problem/geometry"
+)
+
+// A tally is the integrals of a baseline's solution, at one time or over all of them.
+type tally struct {
+	sizes                  integrals
+	control, support       float64 // ∫u, and the area or length on which it is not 0
+	area, heaviest, length float64 // ∫w, max w, and the tracked walls
+	balance                Balance // in the cells
+}
+
+func (a *tally) addScaled(w float64, b tally) {
+	a.sizes.state.addScaled(w, b.sizes.state)
+	a.sizes.control.addScaled(w, b.sizes.control)
+	a.sizes.adjoint.addScaled(w, b.sizes.adjoint)
+	a.control, a.support = a.control+w*b.control, a.support+w*b.support
+	a.area, a.heaviest, a.length = a.area+w*b.area, max(a.heaviest, b.heaviest), a.length+w*b.length
+	a.balance.Control += w * b.balance.Control
+	a.balance.Source += w * b.balance.Source
+	a.balance.Reaction += w * b.balance.Reaction
+	a.balance.Convection += w * b.balance.Convection
+}
+
+// A survey gathers the readings of a baseline's solution at one time, as its quadrature goes by.
+type survey struct {
+	tally
+	in                *problem.Instance
+	offset            float64
+	source            problem.Func
+	forcing, spread   func(x1, x2, y float64) float64 // f − c, and ∇·b
+	capacity, initial problem.Func                    // nil unless the stored heat is wanted
+	misfit            *misfit
+	inCells, onWalls  float64 // the misfit's weighted squares
+
+	coldest, hottest, furthest *summits
+}
+
+func newSurvey(in *problem.Instance, s *baseline.Solution) *survey {
+	v := &survey{tally: tally{sizes: integrals{poles: polesOf(in)}}, in: in, offset: s.Offset, forcing: in.Forcing(), misfit: newMisfit(in),
+		coldest: newSummits(in), hottest: newSummits(in), furthest: newSummits(in)}
+	for _, datum := range in.Integrands() {
+		if datum.Role == problem.AsSource {
+			v.source = datum.Func()
+		}
+	}
+	equation, divergence := in.Lagrangian.Variation(problem.Adjoint).Value, formula.Number(0)
+	for axis, x := range []string{"x1", "x2"} {
+		b := in.Lagrangian.Written(equation.Derivative(problem.Slope(problem.State, axis)))
+		divergence = formula.Call(formula.Add, divergence, b.Derivative(x))
+	}
+	v.spread = divergence.Func()
+	return v
+}
+
+// add takes a part of the cells, or the control on a wall. Convection is integrated by parts, as the rule has no gradients.
+func (v *survey) add(part sample) {
+	part.addSizes(&v.sizes, v.offset)
+	v.control += floats.Dot(part.acting, part.Control)
+	for i, w := range part.Weights {
+		if part.Control[i] != 0 {
+			v.support += part.acting[i]
+		}
+		if x, y := part.Points[i], part.State[i]; w != 0 {
+			f, weight, misfit := v.source(x.X1, x.X2), v.in.Observe(x.X1, x.X2), math.Inf(-1)
+			v.balance.Control += part.acting[i] * part.Control[i]
+			v.balance.Source += w * f
+			v.balance.Reaction += w * (f - v.forcing(x.X1, x.X2, y))
+			v.balance.Convection -= w * v.spread(x.X1, x.X2, y) * (y - v.offset)
+			if v.capacity != nil {
+				v.balance.Stored += w * v.capacity(x.X1, x.X2) * (y - v.initial(x.X1, x.X2))
+			}
+			if weight > 0 {
+				misfit = math.Abs(y - v.in.Target(x.X1, x.X2))
+				v.area, v.heaviest, v.inCells = v.area+w*weight, max(v.heaviest, weight), v.inCells+w*weight*misfit*misfit
+			}
+			v.offer(x, y, misfit)
+		}
+	}
+}
+
+func (v *survey) addWall(stretch problem.Stretch, b baseline.Batch) {
+	curve, tracked := v.in.Arc(stretch).Curve, v.in.Conditions[stretch.Condition].Tracked()
+	if tracked {
+		v.length += floats.Sum(b.Weights)
+	}
+	for i, x := range b.Points {
+		y, inflow := b.State[i], v.in.CoefficientsAt(x).Velocity.Dot(curve.Normal(curve.Parameter(x)))
+		v.balance.Convection -= b.Weights[i] * inflow * (y - v.offset)
+		misfit := v.misfit.onWall(stretch, x, y)
+		if v.offer(x, y, misfit); tracked {
+			v.onWalls += b.Weights[i] * misfit * misfit
+		}
+	}
+}
+
+func (v *survey) offer(x geometry.Point, state, misfit float64) {
+	v.coldest.offer(x, -state)
+	v.hottest.offer(x, state)
+	v.furthest.offer(x, misfit)
+}
