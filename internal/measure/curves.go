@@ -12,21 +12,27 @@ import (
 
 // Curves are a solution's readings at each of many times.
 type Curves struct {
-	Times              []float64
-	RMSMisfit          []float64 // to the final target, if nothing else is tracked
-	StateMin, StateMax []float64
-	Power              []float64 // ∫u
+	Times                []float64
+	RMSMisfit            []float64 // to the final target, if nothing else is tracked
+	StateMin, StateMax   []float64
+	Power                []float64 // ∫u
+	TargetMin, TargetMax []float64 // where it counts
+
+	FinalMisfit float64    // as in the Readings
+	FinalTarget [2]float64 // its least and greatest value where it counts, if there is one
 }
 
 // An outline is what the curves keep of a moment.
 type outline struct {
 	time, tracking, tracked, control float64
 	cold, hot                        summit
+	target                           [2]float64
 }
 
 func (c *course) outline() (all []outline) {
 	for _, m := range c.moments {
-		all = append(all, outline{m.time, (m.inCells + m.onWalls) / 2, m.area + m.length, m.control, m.coldest.top(), m.hottest.top()})
+		all = append(all, outline{m.time, (m.inCells + m.onWalls) / 2, m.area + m.length, m.control, m.coldest.top(), m.hottest.top(),
+			[2]float64{min(m.target[0], m.wallTarget[0]), max(m.target[1], m.wallTarget[1])}})
 	}
 	return all
 }
@@ -34,10 +40,12 @@ func (c *course) outline() (all []outline) {
 func (c *Curves) add(o outline, least, most float64) {
 	c.Times, c.RMSMisfit = append(c.Times, o.time), append(c.RMSMisfit, math.Sqrt(2*o.tracking/cmp.Or(o.tracked, 1)))
 	c.StateMin, c.StateMax, c.Power = append(c.StateMin, least), append(c.StateMax, most), append(c.Power, o.control)
+	c.TargetMin, c.TargetMax = append(c.TargetMin, o.target[0]), append(c.TargetMax, o.target[1])
 }
 
 // Curves returns the baseline's.
 func (r *Reference) Curves() (c Curves) {
+	c.FinalMisfit, c.FinalTarget = *r.Readings.FinalMisfit, r.end.target
 	for _, o := range r.outline {
 		c.add(o, 0-o.cold.height, o.hot.height)
 	}
@@ -47,6 +55,11 @@ func (r *Reference) Curves() (c Curves) {
 // ModelCurves returns a model's, at the same times. Its integrals are the baseline's, and the difference between the two on a screen.
 func (r *Reference) ModelCurves(pool *parallel.Pool, m graph.Model) (c Curves, err error) {
 	const atOnce = 64
+	_, tracking, err := r.end.compare(evaluatorOf(pool, m, r.Case).frozen(r.problem.Duration))
+	if err != nil {
+		return c, err
+	}
+	c.FinalMisfit, c.FinalTarget = r.end.RMS(math.Sqrt(2*tracking)), r.end.target
 	cells := r.drawn(min(max(spaceTimePoints/len(r.outline), screenPointsPerCase), screenPoints))
 	for some := range slices.Chunk(r.outline, atOnce) {
 		var parts []wall // for each moment the cells, the walls and the peaks

@@ -10,8 +10,9 @@ import (
 // An ending is the baseline's solution at T, as the reference of a stationary problem that tracks the final target, if there is one.
 type ending struct {
 	*Reference
-	spread float64 // of the state about the solution's offset, as a root mean square
-	misfit float64 // its norm
+	spread float64    // of the state about the solution's offset, as a root mean square
+	misfit float64    // its norm
+	target [2]float64 // the range of that in the cells
 }
 
 // snapshot returns as much of a stationary reference as its integrals need.
@@ -22,7 +23,7 @@ func (r *Reference) snapshot(in *problem.Instance, t float64) *Reference {
 
 // newEnding adds the baseline's error at T to its estimates, if there is a final target.
 func (r *Reference) newEnding(v *survey) *ending {
-	e := &ending{Reference: r.snapshot(v.in, r.problem.Duration), spread: v.sizes.state.norms().L2}
+	e := &ending{Reference: r.snapshot(v.in, r.problem.Duration), spread: v.sizes.state.norms().L2, target: v.target}
 	if r.problem.TracksEnd() {
 		e.walls, v.length, v.onWalls = nil, 0, 0
 	}

@@ -40,14 +40,16 @@ type survey struct {
 	forcing, spread   func(x1, x2, y float64) float64 // f − c, and ∇·b
 	capacity, initial problem.Func                    // nil unless the stored heat is wanted
 	misfit            *misfit
-	inCells, onWalls  float64 // the misfit's weighted squares
+	inCells, onWalls  float64    // the misfit's weighted squares
+	target            [2]float64 // its least and greatest value in the cells, where it counts
+	wallTarget        [2]float64
 
 	coldest, hottest, furthest *summits
 }
 
 func newSurvey(in *problem.Instance, s *baseline.Solution) *survey {
 	v := &survey{tally: tally{sizes: integrals{poles: polesOf(in)}}, in: in, offset: s.Offset, forcing: in.Forcing(), misfit: newMisfit(in),
-		coldest: newSummits(in), hottest: newSummits(in), furthest: newSummits(in)}
+		coldest: newSummits(in), hottest: newSummits(in), furthest: newSummits(in), target: noRange, wallTarget: noRange}
 	for _, datum := range in.Integrands() {
 		if datum.Role == problem.AsSource {
 			v.source = datum.Func()
@@ -80,7 +82,8 @@ func (v *survey) add(part sample) {
 				v.balance.Stored += w * v.capacity(x.X1, x.X2) * (y - v.initial(x.X1, x.X2))
 			}
 			if weight > 0 {
-				misfit = math.Abs(y - v.in.Target(x.X1, x.X2))
+				target := v.in.Target(x.X1, x.X2)
+				misfit, v.target = math.Abs(y-target), widened(v.target, target)
 				v.area, v.heaviest, v.inCells = v.area+w*weight, max(v.heaviest, weight), v.inCells+w*weight*misfit*misfit
 			}
 			v.offer(x, y, misfit)
@@ -92,6 +95,10 @@ func (v *survey) addWall(stretch problem.Stretch, b baseline.Batch) {
 	curve, tracked := v.in.Arc(stretch).Curve, v.in.Conditions[stretch.Condition].Tracked()
 	if tracked {
 		v.length += floats.Sum(b.Weights)
+		target := v.in.Conditions[stretch.Condition].Target.Func()
+		for _, x := range b.Points {
+			v.wallTarget = widened(v.wallTarget, target(x.X1, x.X2))
+		}
 	}
 	for i, x := range b.Points {
 		y, inflow := b.State[i], v.in.CoefficientsAt(x).Velocity.Dot(curve.Normal(curve.Parameter(x)))
@@ -102,6 +109,10 @@ func (v *survey) addWall(stretch problem.Stretch, b baseline.Batch) {
 		}
 	}
 }
+
+var noRange = [2]float64{math.Inf(1), math.Inf(-1)}
+
+func widened(r [2]float64, v float64) [2]float64 { return [2]float64{min(r[0], v), max(r[1], v)} }
 
 func (v *survey) offer(x geometry.Point, state, misfit float64) {
 	v.coldest.offer(x, -state)

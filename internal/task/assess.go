@@ -62,7 +62,7 @@ func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*m
 	slices.SortFunc(results, func(a, b assessment) int { return measure.CompareCases(a.reference.Case, b.reference.Case) })
 	largest := -1.0
 	for _, a := range results {
-		if !finite(a.Objective, a.StateMin, a.StateMax, a.MaxMisfit, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
+		if !finite(a.worst, a.Objective, a.StateMin, a.StateMax, a.MaxMisfit, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
 			continue
 		}
 		if j.stopping.problem.Family() && a.worst > largest {
@@ -155,6 +155,9 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 	c := store.Case{Result: store.Result{Gamma: s.Gamma, Params: fem.Params, Cost: comparison.Cost, Readings: comparison.Readings},
 		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
+	if j.stopping.problem.TracksEnd() {
+		c.FinalError = &comparison.Final
+	}
 	if ctx.Err() == nil && losses.HasBound(s.instance) {
 		points, weights := s.solution.Quadrature()
 		bound, holds, err := train.Bound(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)

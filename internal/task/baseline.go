@@ -88,6 +88,7 @@ type baselineRun struct {
 	results []atomic.Pointer[store.BaselineCase] // for each case; nil until it is solved
 	shown   *measure.Reference                   // nil until that case is solved
 	values  graph.Fields                         // for each row; NaN until its case is solved
+	zones   []zoneTable                          // for each case: its rows of the query, if that asks for the zones, or else its own
 }
 
 // openBaseline checks all the input, and only then takes the folder.
@@ -103,6 +104,7 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 		return nil, err
 	}
 	b.results = make([]atomic.Pointer[store.BaselineCase], len(b.cases))
+	b.zones = make([]zoneTable, len(b.cases))
 	if b.query != nil {
 		unknown := func() []float64 { return constant(math.NaN(), len(b.query.X1)) }
 		b.values = graph.Fields{State: unknown(), Control: unknown(), Adjoint: unknown()}
@@ -127,7 +129,10 @@ func (b *baselineRun) solve(ctx context.Context) error {
 		}
 		result := b.fem.describe(ctx, reference)
 		for _, row := range b.rows[i] {
-			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = one.solution.At(b.query.point(row))
+			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = b.query.valuesIn(one.solution, row)
+		}
+		if b.problem.Zones != nil {
+			b.zones[i] = b.zonesIn(one, b.rows[i])
 		}
 		b.results[i].Store(&result)
 		return nil
@@ -157,13 +162,16 @@ func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
 	results := baselineResults(b.finished())
 	if b.shown != nil {
-		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown.Size()), func() error { return b.fem.tryCheaper(ctx, b.shown) })
+		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown), func() error { return b.fem.tryCheaper(ctx, b.shown) })
 		if b.problem.Sensors != nil {
 			jobs = append(jobs, func() error { return writeSensors(b.folder, b.problem, b.fem.shown.Sensors) })
 		}
 	}
 	if b.problem.Zones != nil && results != nil {
-		jobs = append(jobs, func() error { return b.zones(results).write(b.folder, b.problem) }, func() error { return drawZones(b.folder, b.problem, results, nil) })
+		jobs = append(jobs, func() error { return b.allZones().write(b.folder, b.problem) })
+	}
+	if b.problem.Zones != nil && results != nil && !b.problem.Evolves() {
+		jobs = append(jobs, func() error { return drawZones(b.folder, b.problem, results, nil) })
 	}
 	switch curve := onCurve(b.problem, results); {
 	case b.query != nil && !b.query.placeless:
@@ -174,19 +182,44 @@ func (b *baselineRun) writeFiles(ctx context.Context) error {
 	return together(jobs...)
 }
 
-// zones has the rows of a query that asks for them, of which those that are not solved are empty.
-func (b *baselineRun) zones(results []store.Result) zoneTable {
-	solved := reportedZones(b.problem, results)
-	if b.query == nil || !b.query.placeless {
-		return solved
-	}
-	t := zoneTable{cases: b.query.eachCase()}
-	for _, c := range t.cases {
-		values := constant(math.NaN(), len(b.problem.Zones))
-		if i, found := slices.BinarySearchFunc(solved.cases, c, measure.CompareCases); found {
-			values = solved.values[i]
+func (b *baselineRun) asksForZones() bool { return b.query != nil && b.query.placeless }
+
+// zonesIn returns a solution's part of zones.csv. It takes the case's rows of the query.
+func (b *baselineRun) zonesIn(one solved, rows []int) (t zoneTable) {
+	switch look := baselineScheduler(b.problem, one.solution); {
+	case !b.problem.Evolves():
+		var values []float64
+		for _, z := range one.solution.Zones {
+			values = append(values, z.Value)
 		}
-		t.values = append(t.values, values)
+		t = zoneTable{cases: []problem.Case{one.Case}, values: [][]float64{values}}
+	case b.asksForZones():
+		for _, row := range rows {
+			values, _ := look(b.query.times[row : row+1]) // only a model can fail
+			t.values = append(t.values, values...)
+		}
+	default:
+		t, _ = look.trace(one.Case, one.instance.Evolution)
+	}
+	return t
+}
+
+// allZones has the rows of a query that asks for them, of which those that are not solved are empty.
+func (b *baselineRun) allZones() (t zoneTable) {
+	if !b.asksForZones() {
+		for _, own := range b.zones {
+			t = t.join(own)
+		}
+		return t
+	}
+	t = b.query.zones()
+	t.values = slices.Repeat([][]float64{constant(math.NaN(), len(b.problem.Zones))}, len(t.cases))
+	for i, own := range b.zones {
+		for k, row := range b.rows[i] {
+			if own.values != nil {
+				t.values[row] = own.values[min(k, len(own.values)-1)] // a stationary case has one for all
+			}
+		}
 	}
 	return t
 }

@@ -86,6 +86,8 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
 		if s.solution, err = e.solve(ctx, s, options); errors.Is(err, mesh.ErrTooNarrow) {
 			return advised(err)
+		} else if blowUp, ok := errors.AsType[*baseline.BlowUpError](err); ok {
+			return fmt.Errorf("at %s %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), blowUp)
 		} else if err != nil {
 			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), advised(err))
 		}
@@ -139,7 +141,7 @@ func (e *elements) describe(ctx context.Context, r *measure.Reference) store.Bas
 	c := store.BaselineCase{Doubts: r.Doubts,
 		Result: store.Result{Gamma: r.Case.Gamma, Params: paramValues(e.problem, r.Case), Readings: r.Readings,
 			Cost: measure.Cost{Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm}},
-		Cells: f.Cells, Order: f.Order, Unknowns: f.Unknowns, Iterations: f.Iterations}
+		Cells: f.Cells, Order: f.Order, Steps: max(len(f.Steps)-1, 0), TimeOrder: f.TimeOrder, Unknowns: f.Unknowns, Iterations: f.Iterations}
 	if finite(estimate, f.ObjectiveEstimate) {
 		c.Estimate, c.ObjectiveEstimate, c.MisfitEstimate = new(estimate), new(f.ObjectiveEstimate), new(r.MisfitEstimate)
 		c.ControlNormEstimate = f.Estimate * f.ControlNorm

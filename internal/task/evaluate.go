@@ -72,7 +72,7 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 				given = []problem.Case{p.Middle()}
 			}
 		}
-		zones, err := lookUpZones(pool, p, model.Network, given)
+		zones, err := modelZones(pool, p, model.Network, given)
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +100,9 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 // givenCase returns the case of the model's family that PINN_GAMMA and PINN_PARAMS single out.
 func givenCase(s Request) (problem.Case, error) {
 	family, typed := s.Saved.Solves, s.Problem
-	if family.Zones == nil {
+	if family.Zones == nil && family.Evolves() {
+		return problem.Case{}, refuse("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1, x2 and t")
+	} else if family.Zones == nil {
 		return problem.Case{}, refuse("PINN_TASK=evaluate needs PINN_AT: a CSV file of points, with the columns x1 and x2")
 	}
 	s.Problem.Gamma, s.Problem.Params = s.Saved.Problem.Gamma, s.Saved.Problem.Params
@@ -147,7 +149,7 @@ func requireOwnProblem(s Request) error {
 		}
 	}
 	return refuse("the settings state another problem than the model's, which has %s: unset them, give a family's γ and parameters as columns of PINN_AT, or set PINN_TASK=solve",
-		cmp.Or(strings.Join(differences, " and "), "other numbers in the file of PINN_TARGET, PINN_SOURCE or PINN_SENSORS"))
+		cmp.Or(strings.Join(differences, " and "), "other numbers in the file of PINN_TARGET, PINN_SOURCE, PINN_SENSORS, PINN_INITIAL or PINN_FINAL_TARGET"))
 }
 
 func since(t time.Time) float64 { return time.Since(t).Seconds() }

@@ -36,6 +36,9 @@ func problemHash(p *problem.Problem) string {
 			formulas = append(formulas, d.Understood(p))
 		} else if !d.Usual(p) {
 			formulas = append(formulas, d.Setting+"="+d.Understood(p))
+			if held := d.Samples(&p.Statement); held != nil && *held != nil {
+				formulas = append(formulas, hash(*held))
+			}
 		}
 	}
 	return hash(p.Domain.Loops, p.Gamma, p.Params, formulas, p.Statement.TargetSamples, p.Statement.SourceSamples)

@@ -15,7 +15,7 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// cover returns the cells of solution.vtu.
+// cover returns the cells of solution.vtu, or those of the series.
 func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells, error) {
 	s := tessellation.Solution{Instance: v.Instance, Mesh: v.solution.Mesh(), Order: baseline.MaxOrder, Fields: v.fields, Size: v.size}
 	if v.model == nil && v.Sensors == nil { // whose logarithms are no polynomials
@@ -25,6 +25,9 @@ func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells
 		s.Fields = func(points []geometry.Point) (graph.Fields, error) {
 			return measure.BaselineAt(v.solution, points), nil
 		}
+	}
+	if v.watched != nil {
+		s.Moments = v.watched()
 	}
 	if tessellation.Jumps(v.Instance) { // or else all three fields are as smooth as the elements
 		s.Witnesses, s.Weights = v.rule()
@@ -37,6 +40,15 @@ func (v *view) writeMesh(path string) error {
 	if err != nil {
 		return err
 	}
+	mesh, _, err := v.mesh(cells, v.model != nil)
+	if err != nil {
+		return err
+	}
+	return store.WriteFile(path, mesh.WriteVTU)
+}
+
+// mesh puts the fields on the cells, and beside them the baseline's if that is asked for. It also returns where each node's data are read.
+func (v *view) mesh(cells tessellation.Cells, withBaseline bool) (store.Mesh, []geometry.Point, error) {
 	mesh := store.Mesh{Nodes: slices.Clip(cells.Nodes), ByOrder: cells.ByOrder, Facts: []store.Field{{Name: "interpolation_error", Values: []float64{cells.Error}}}}
 	weight, target, zoning := sampled(v.Observe, cells.Inside), sampled(v.Target, cells.Inside), measure.Zoning(v.Instance)
 	var zone []float64 // 0 where the control does not act
@@ -65,10 +77,10 @@ func (v *view) writeMesh(path string) error {
 	}
 	fields, err := v.fields(places)
 	if err != nil {
-		return err
+		return mesh, nil, err
 	}
 	mesh.Fields = append(named("", fields), store.Field{Name: "target", Values: target})
-	if v.model != nil {
+	if withBaseline {
 		mesh.Fields = append(mesh.Fields, named("baseline_", measure.BaselineAt(v.solution, places))...)
 	}
 	if slices.Min(weight) < slices.Max(weight) {
@@ -91,7 +103,7 @@ func (v *view) writeMesh(path string) error {
 			}
 		}
 	}
-	return store.WriteFile(path, mesh.WriteVTU)
+	return mesh, inside, nil
 }
 
 // wallData returns, at the nodes of a line, the weight of tracking and the target.

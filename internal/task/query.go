@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
@@ -165,6 +166,14 @@ func (q *query) summarise(out *summary, folder *store.Folder) {
 
 func (q *query) point(i int) geometry.Point { return geometry.Point{X1: q.X1[i], X2: q.X2[i]} }
 
+func (q *query) valuesIn(s *baseline.Solution, i int) (state, control, adjoint float64) {
+	if q.times == nil {
+		return s.At(q.point(i))
+	}
+	y, u, p := s.History(q.point(i), q.times[i:i+1])
+	return y[0], u[0], p[0]
+}
+
 // caseOf leaves the time out.
 func (q *query) caseOf(i int) problem.Case {
 	c := problem.Case{Gamma: q.Gamma[i]}
@@ -177,18 +186,19 @@ func (q *query) caseOf(i int) problem.Case {
 	return c
 }
 
-// eachCase returns the case of each row.
-func (q *query) eachCase() (cases []problem.Case) {
+// zones returns a table with the query's rows, and no values yet.
+func (q *query) zones() zoneTable {
+	t := zoneTable{times: q.times}
 	for i := range q.X1 {
-		cases = append(cases, q.caseOf(i))
+		t.cases = append(t.cases, q.caseOf(i))
 	}
-	return cases
+	return t
 }
 
 // answer writes the model's values.
 func (q *query) answer(ctx context.Context, folder *store.Folder, pool *parallel.Pool, p *problem.Problem, m graph.Model) error {
 	if q.placeless {
-		zones, err := lookUpZones(pool, p, m, q.eachCase())
+		zones, err := q.zones().lookedUp(pool, p, m)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

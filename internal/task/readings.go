@@ -33,26 +33,45 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 	span := max(fem.StateMax-fem.StateMin, 1e-3*math.Abs(fem.StateMax))
 	// No scale is below a millionth of what the state's level gives, so that rounding errors have no digits.
 	least := 1e-6 * max(math.Abs(fem.StateMin), math.Abs(fem.StateMax))
-	s.line("Misfit", "%s rms and %s at most, %s",
+	during := overTime(p, " over the duration")
+	if measure.OnlyFinal(p) {
+		during = " at the end"
+	}
+	s.line("Misfit", "%s rms and %s at most%s, %s",
 		right(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
-		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), misfitUnit(p))
+		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), during, misfitUnit(p))
+	if fem.FinalMisfit != nil && !measure.OnlyFinal(p) {
+		final, target := func(r measure.Readings) float64 { return *cmp.Or(r.FinalMisfit, new(0.0)) }, "target"
+		if p.TracksEnd() {
+			target = "final target"
+		}
+		s.line("", "%s rms from the %s at the end", right(final, max(*fem.FinalMisfit, fem.RMSMisfit, least)), target)
+	}
 	s.sensors(own.WorstSensors)
 	s.line("State", "coldest %s %s; hottest %s %s",
-		right(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt),
-		right(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt))
+		right(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt)+when(p, fem.StateMinTime),
+		right(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt)+when(p, fem.StateMaxTime))
 
-	leastHeat := least * conductivity(p)
+	label, integral, duration := "Power", "∫u", 1.0
+	if p.Evolves() {
+		label, integral, duration = "Energy", "∬u", p.Duration
+	}
+	leastHeat := least * conductivity(p) * duration
 	heat := max(largestHeat(fem), leastHeat)
-	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, geometry.Length(p.Arcs(problem.Condition.Controlled))
-	onWalls := max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter())/10)
+	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, geometry.Length(p.Arcs(problem.Condition.Controlled))*duration
+	onWalls := max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter()*duration)/10)
+	supplied := func(scale float64, where string) {
+		mean := right(func(r measure.Readings) float64 { return r.ControlIntegral / duration }, scale/duration)
+		s.line(label, "%s = %s%s%s", integral, right(power, scale), overTime(p, " over the duration, a mean power of "+mean), where)
+	}
 	switch {
 	case !p.WallControl():
-		s.line("Power", "∫u = %s", right(power, max(cmp.Or(math.Abs(fem.ControlIntegral), heat), leastHeat)))
+		supplied(max(cmp.Or(math.Abs(fem.ControlIntegral), heat), leastHeat), "")
 	case scalesControl(p) && p.Zones != nil: // their table says it
 	case scalesControl(p):
 		s.line("Control", "mean u = %s along the controlled walls", right(func(r measure.Readings) float64 { return r.ControlIntegral / length }, onWalls/length))
 	default:
-		s.line("Power", "∫u = %s along the walls, whose heat includes it", right(power, max(onWalls, leastHeat)))
+		supplied(max(onWalls, leastHeat), " along the walls, whose heat includes it")
 	}
 	s.zones(p, own.Zones, fem.Zones, doubts.Zones)
 	s.support(p, own.Support)
@@ -89,7 +108,7 @@ func (s *summary) support(p *problem.Problem, support *measure.Support) {
 		s.line("Support", "the control is zero everywhere, as no place is worth its price: lower PINN_SPARSITY for one that acts")
 		return
 	}
-	s.line("Support", "the control acts on %.3g%% of the %s", 100*support.Share, whole)
+	s.line("Support", "the control acts on %.3g%% of the %s%s", 100*support.Share, whole, overTime(p, ", in the mean over time"))
 	for _, patch := range support.Patches[:min(len(support.Patches), named)] {
 		var box []string
 		for _, x := range patch.Box {
@@ -112,7 +131,7 @@ func conductivity(p *problem.Problem) (most float64) {
 
 func largestHeat(r measure.Readings) float64 {
 	b := r.Balance
-	most := floats.Norm([]float64{b.Control, b.Source, b.Reaction, b.Convection, b.Walls, b.ControlledWalls}, math.Inf(1))
+	most := floats.Norm([]float64{b.Control, b.Source, b.Reaction, b.Convection, b.Walls, b.ControlledWalls, b.Stored}, math.Inf(1))
 	for _, group := range append(slices.Collect(maps.Values(r.Parts)), r.Walls) {
 		for _, heat := range group {
 			most = max(most, math.Abs(*cmp.Or(heat, new(0.0))))
@@ -154,6 +173,15 @@ func place(p *problem.Problem, at *[2]float64) string {
 	return text
 }
 
+// when names a time, to about a thousandth of the duration. It is nil in a stationary problem.
+func when(p *problem.Problem, t *float64) string {
+	if t == nil {
+		return ""
+	}
+	unit := 1e6 * measure.Hair(p.Duration)
+	return fmt.Sprintf(" at t ≈ %.4g", math.Round(*t/unit)*unit)
+}
+
 // walls names those with the most heat, in their own order, and adds up the rest.
 func (s *summary) walls(p *problem.Problem, r, doubts measure.Readings, scale float64) {
 	var finite, infinite []string
@@ -183,7 +211,7 @@ func (s *summary) walls(p *problem.Problem, r, doubts measure.Readings, scale fl
 	case len(infinite) > 0:
 		parts = append(parts, strings.Join(infinite, " + ")+" "+together)
 	}
-	s.line("Walls", "heat in (+) or out (−): %s", strings.Join(parts, ", "))
+	s.line("Walls", "heat in (+) or out (−)%s: %s", overTime(p, " over the duration"), strings.Join(parts, ", "))
 	if len(infinite) > 0 {
 		s.line("", "where g jumps, the heat through each of the two walls is infinite, and only their sum is not")
 	}
@@ -220,7 +248,7 @@ func (s *summary) balance(p *problem.Problem, r, doubts measure.Readings, scale 
 		names[0], walls = "controlled walls", "other walls"
 		terms[0], b.Walls, doubt = b.ControlledWalls, b.Walls-b.ControlledWalls, doubt+doubts.Balance.ControlledWalls
 	}
-	names, terms = append(names, walls), append(terms, b.Walls)
+	names, terms = append(names, walls, "stored"), append(terms, b.Walls, -b.Stored)
 	text := ""
 	for k, term := range terms {
 		if term != 0 || names[k] == walls {

@@ -95,7 +95,14 @@ func (s *solveRun) writeTables() error {
 		return nil
 	}
 	if own, _ := s.Report.Results(); s.problem.Zones != nil && (s.query == nil || !s.query.placeless) {
-		if err := reportedZones(s.problem, own).write(s.folder, s.problem); err != nil {
+		zones := reportedZones(s.problem, own)
+		if s.problem.Evolves() {
+			var err error
+			if zones, err = modelZones(s.job.Pool, s.problem, s.State.Best, zones.cases); err != nil {
+				return err
+			}
+		}
+		if err := zones.write(s.folder, s.problem); err != nil {
 			return err
 		}
 	}
@@ -175,6 +182,9 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 // pictures lists the files that Solve writes beyond those of Train.
 func pictures(p *problem.Problem) []string {
 	files := []string{store.SolutionPlot, store.MeshFile, store.TrainingPlot}
+	if p.Evolves() {
+		files = []string{store.SolutionPlot, store.SeriesFile, store.FramesFolder, store.CurvesFile, store.CurvesPlot, store.TrainingPlot}
+	}
 	if p.Family() {
 		files = append(files, store.ErrorsPlot)
 	}
@@ -195,7 +205,7 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 		}}
 		if s.State.HasModel() && s.State.Status != train.Diverged {
 			shown := find(s.stopping.references, s.fem.shownCase)
-			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, shown.Size())...)
+			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, shown)...)
 			jobs = append(jobs, func() error { return s.fem.tryCheaper(ctx, shown) })
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
@@ -211,7 +221,7 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 	if s.problem.Family() && len(s.Report.Cases) > 0 && s.State.Status != train.Diverged {
 		s.failure = cmp.Or(s.failure, s.drawFamily(ctx))
 	}
-	if own, fem := s.Report.Results(); s.problem.Zones != nil && own != nil {
+	if own, fem := s.Report.Results(); s.problem.Zones != nil && own != nil && !s.problem.Evolves() {
 		s.failure = cmp.Or(s.failure, drawZones(s.folder, s.problem, own, fem))
 	}
 	if end := train.Stopped(ctx); ctx.Err() != nil && s.State.Status != train.Diverged && s.Report.Status != string(end.Status) {

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -31,12 +32,12 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	}
 	var fem []store.BaselineCase
 	var zero, floored []string
-	var adjoint float64
+	var adjoint, final float64
 	rows := []string{"case\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
 		fem, zero, floored = append(fem, c.Baseline), append(zero, c.ZeroFields...), append(floored, c.FlooredFields...)
 		bound, e := "none", c.Errors
-		adjoint = max(adjoint, e.Adjoint.L2)
+		adjoint, final = max(adjoint, e.Adjoint.L2), max(final, *cmp.Or(c.FinalError, new(0.0)))
 		if c.Bound != nil {
 			bound = measure.AtLeast(*c.Bound)
 		}
@@ -45,11 +46,14 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 			uncertainCost(c.Cost, c.Baseline)))
 	}
 	s.baseline(p, fem, r.Seconds.Baseline)
-	s.line("Errors", "relative, in L² (and at most); J and the norms are the model's, ± how far the optimum's may be")
+	s.line("Errors", "relative, in L²%s (and at most); J and the norms are the model's, ± how far the optimum's may be", overTime(p, " over place and time"))
 	if r.Worst != nil && 1+*r.Worst > maxRows {
 		rows[maxRows] = rows[1+*r.Worst]
 	}
 	s.table(rows)
+	if p.TracksEnd() {
+		s.line("", "at the end, the state's is %.1e", final)
+	}
 	if r.Worst != nil {
 		s.worst(r.Cases[*r.Worst])
 	}
@@ -104,6 +108,9 @@ func (s *summary) worst(c store.Case) {
 	if c.Errors.Control.L2 > e {
 		field, e = "control", c.Errors.Control.L2
 	}
+	if c.FinalError != nil && *c.FinalError > e {
+		field, e = "final state", *c.FinalError
+	}
 	s.line("Worst", "the largest error found is %.1e, in the %s at %s", e, field, describeCase(c.Gamma, c.Params))
 }
 
@@ -129,7 +136,8 @@ func (s *summary) baseline(p *problem.Problem, cases []store.BaselineCase, secon
 			accuracy, worst = fmt.Sprintf("with an estimated error of %.1e", *c.Estimate), *c.Estimate
 		}
 	}
-	s.line("Baseline", "finite elements of order %d on %d cells (%d unknowns) in %.2f s, %s", largest.Order, largest.Cells, largest.Unknowns, seconds, accuracy)
+	steps := overTime(p, fmt.Sprintf(" and %d steps of degree %d", largest.Steps, largest.TimeOrder))
+	s.line("Baseline", "finite elements of order %d on %d cells (%d unknowns)%s in %.2f s, %s", largest.Order, largest.Cells, largest.Unknowns, steps, seconds, accuracy)
 	switch {
 	case p.Linear():
 	case slices.ContainsFunc(cases, func(c store.BaselineCase) bool { return notAMinimum(c) != "" }):
@@ -175,6 +183,14 @@ func (s *summary) problem(p *problem.Problem) {
 		s.line(label, "%s", line)
 		label = ""
 	}
+}
+
+// overTime returns the words if the problem has a duration, and else none.
+func overTime(p *problem.Problem, words string) string {
+	if p.Evolves() {
+		return words
+	}
+	return ""
 }
 
 func describeCase(gamma float64, params map[string]float64) string {

@@ -38,11 +38,25 @@ type view struct {
 
 	rule  func() ([]geometry.Point, []float64)
 	cells func() (tessellation.Cells, error)
+	// watched, over time, gives the snapshots that the cells must follow.
+	watched func() []tessellation.Fields
 }
 
 // views returns the jobs that write the shown case as a picture and as a mesh. The model may be nil.
-func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model, size measure.Errors) []func() error {
-	v := &view{Instance: e.problem.At(e.shownCase), Case: e.shownCase, solution: e.shown, model: model, size: size, bounded: e.problem.Bounded()}
+func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model, shown *measure.Reference) []func() error {
+	if e.problem.Evolves() {
+		return e.chronicle(ctx, folder, model, shown)
+	}
+	v := e.newView(ctx, e.problem.At(e.shownCase), e.shownCase, e.shown, model, shown.Size())
+	return []func() error{
+		func() error {
+			return v.draw(e.problem, folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
+		},
+		func() error { return v.writeMesh(folder.Path(store.MeshFile)) }}
+}
+
+func (e *elements) newView(ctx context.Context, in *problem.Instance, c problem.Case, s *baseline.Solution, model *graph.Model, size measure.Errors) *view {
+	v := &view{Instance: in, Case: c, solution: s, model: model, size: size, bounded: e.problem.Bounded()}
 	v.rule = sync.OnceValues(v.thinnedRule)
 	v.cells = sync.OnceValues(func() (tessellation.Cells, error) {
 		ctx := ctx
@@ -58,21 +72,21 @@ func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph
 		}
 		return cells, err
 	})
-	return []func() error{
-		func() error {
-			return v.draw(e.problem, folder.Path(store.SolutionPlot), describeCase(e.shownCase.Gamma, paramValues(e.problem, e.shownCase)))
-		},
-		func() error { return v.writeMesh(folder.Path(store.MeshFile)) }}
+	return v
 }
 
 // noteMesh says so if solution.vtu is less accurate than it is meant to be.
 func (e *elements) noteMesh(out *summary) {
+	file := store.MeshFile
+	if e.problem.Evolves() {
+		file = store.SeriesFile
+	}
 	switch estimate := e.roughMesh.Load(); {
 	case estimate == nil:
 	case math.IsNaN(*estimate):
-		out.line("Note", "there was no time to refine %s, so it is accurate only at its nodes", store.MeshFile)
+		out.line("Note", "there was no time to refine %s, so it is accurate only at its nodes", file)
 	default:
-		out.line("Note", "%s reached its limit of size or time, and is off by about %.0e between its nodes; PINN_AT is not", store.MeshFile, *estimate)
+		out.line("Note", "%s reached its limit of size or time, and is off by about %.0e between its nodes; PINN_AT is not", file, *estimate)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/integrate"
+
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
@@ -15,10 +17,22 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// A zoneTable is the zones' values in some cases.
+// A zoneTable is the zones' values in some cases, each at its own time.
 type zoneTable struct {
 	cases  []problem.Case
-	values [][]float64 // for each case and zone
+	times  []float64   // nil for a stationary problem
+	values [][]float64 // for each row and zone
+}
+
+func (t zoneTable) join(more zoneTable) zoneTable {
+	return zoneTable{append(t.cases, more.cases...), append(t.times, more.times...), append(t.values, more.values...)}
+}
+
+func (t zoneTable) column(zone int) (values []float64) {
+	for _, row := range t.values {
+		values = append(values, row[zone])
+	}
+	return values
 }
 
 // reportedZones reads the table off a report.
@@ -36,13 +50,31 @@ func reportedZones(p *problem.Problem, results []store.Result) (t zoneTable) {
 	return t
 }
 
-// lookUpZones asks a model.
-func lookUpZones(pool *parallel.Pool, p *problem.Problem, m graph.Model, cases []problem.Case) (zoneTable, error) {
-	const casesAtOnce = 4096
-	t := zoneTable{cases: cases}
-	for some := range slices.Chunk(cases, casesAtOnce) {
+// modelZones returns a row for each case or, over time, its schedules.
+func modelZones(pool *parallel.Pool, p *problem.Problem, m graph.Model, cases []problem.Case) (all zoneTable, _ error) {
+	const mostSchedules = 200
+	if !p.Evolves() {
+		return zoneTable{cases: cases}.lookedUp(pool, p, m)
+	}
+	for _, c := range evenly(cases, mostSchedules) {
+		t, err := modelScheduler(pool, p, m, c).trace(c, p.At(c).Evolution)
+		if err != nil {
+			return all, err
+		}
+		all = all.join(t)
+	}
+	return all, nil
+}
+
+// lookedUp returns the table with a model's values.
+func (t zoneTable) lookedUp(pool *parallel.Pool, p *problem.Problem, m graph.Model) (zoneTable, error) {
+	const rowsAtOnce = 4096
+	for from := 0; from < len(t.cases); from += rowsAtOnce {
 		var at graph.Points
-		for _, c := range some {
+		for i, c := range t.cases[from:min(from+rowsAtOnce, len(t.cases))] {
+			if t.times != nil {
+				c = c.At(t.times[from+i])
+			}
 			at = measure.Joined(at, graph.PointsAt(measure.ZonePoints(p.Zones), c))
 		}
 		f, err := m.Evaluate(pool, at)
@@ -54,9 +86,12 @@ func lookUpZones(pool *parallel.Pool, p *problem.Problem, m graph.Model, cases [
 	return t, nil
 }
 
-// write writes zones.csv: a row for each case, and a column for γ, each parameter and each zone.
+// write writes zones.csv: a column for the time, γ, each parameter and each zone.
 func (t zoneTable) write(folder *store.Folder, p *problem.Problem) error {
 	names := []string{"gamma"}
+	if p.Evolves() {
+		names = []string{problem.Time, "gamma"}
+	}
 	for _, param := range p.Params {
 		names = append(names, param.Name)
 	}
@@ -69,7 +104,11 @@ func (t zoneTable) write(folder *store.Folder, p *problem.Problem) error {
 	}
 	columns := make([][]float64, len(names))
 	for i, c := range t.cases {
-		for k, v := range slices.Concat([]float64{c.Gamma}, c.Params, t.values[i]) {
+		inputs := []float64{c.Gamma}
+		if p.Evolves() {
+			inputs = []float64{t.times[i], c.Gamma}
+		}
+		for k, v := range slices.Concat(inputs, c.Params, t.values[i]) {
 			columns[k] = append(columns[k], v)
 		}
 	}
@@ -102,10 +141,14 @@ func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.
 	if p.Zones == nil {
 		return
 	}
-	rows := []string{"zone\tu\tpower ∫u"}
-	if scalesControl(p) {
-		rows[0] = "zone\tu\t∫u"
+	value, integral, name := "u", "∫u", "power "
+	if p.Evolves() {
+		value, integral, name = "mean u", "∬u\tleast and greatest u", "energy "
 	}
+	if scalesControl(p) {
+		name = ""
+	}
+	rows := []string{"zone\t" + value + "\t" + name + integral}
 	for _, z := range p.Zones {
 		a, b, doubt := own[z.Name], fem[z.Name], doubts[z.Name]
 		cell := func(value, baseline, doubt float64) string {
@@ -114,7 +157,11 @@ func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.
 			}
 			return measure.Uncertain(value, math.Abs(value-baseline)+max(doubt, 1e-6*math.Abs(value)))
 		}
-		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), limitNotes[a.Limit]}, "\t"))
+		note := limitNotes[a.Limit]
+		if a.Range != nil {
+			note = fmt.Sprintf("about %.3g and %.3g", a.Range[0], a.Range[1])
+		}
+		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), note}, "\t"))
 	}
 	s.aligned("Zones", rows)
 }
@@ -123,12 +170,21 @@ var limitNotes = map[measure.Limit]string{measure.Lower: "at its lower limit", m
 
 // summarise says where the table is, and shows it if it is one case.
 func (t zoneTable) summarise(out *summary, folder *store.Folder, p *problem.Problem) {
-	if len(t.cases) > 1 {
-		out.line("Zones", "%s, in %d cases", folder.Path(store.ZonesFile), len(t.cases))
+	if cases := measure.Distinct(t.cases); len(cases) > 1 {
+		out.line("Zones", "%s, in %d cases", folder.Path(store.ZonesFile), len(cases))
 		return
 	}
 	c := t.cases[0]
 	out.line("Zones", "%s, at %s", folder.Path(store.ZonesFile), describeCase(c.Gamma, paramValues(p, c)))
+	if p.Evolves() {
+		rows := []string{"zone\tmean u\tleast\tgreatest"}
+		for i, z := range p.Zones {
+			u := t.column(i)
+			rows = append(rows, fmt.Sprintf("%s\t%.4g\t%.4g\t%.4g", z.Name, integrate.Trapezoidal(t.times, u)/p.Duration, slices.Min(u), slices.Max(u)))
+		}
+		out.aligned("", rows)
+		return
+	}
 	rows := []string{"zone\tu"}
 	for i, z := range p.At(c).Zones {
 		lower, upper := measure.ZoneBounds(z)

@@ -1,5 +1,5 @@
 // Package store reads and writes a run's files: the folder and its lock, the model, the report and
-// the VTU file. Every file is written atomically.
+// the files for ParaView. Every file is written atomically.
 package store
 
 import (

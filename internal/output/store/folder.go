@@ -27,6 +27,10 @@ const (
 	ZonesFile      = "zones.csv"
 	SensorsFile    = "sensors.csv"
 	MeshFile       = "solution.vtu"
+	SeriesFile     = "solution.pvd"
+	FramesFolder   = "solution-frames"
+	CurvesFile     = "curves.csv"
+	CurvesPlot     = "curves.png"
 	SolutionPlot   = "solution.png"
 	TrainingPlot   = "training.png"
 	TradeoffPlot   = "tradeoff.png"
@@ -39,7 +43,7 @@ const (
 )
 
 var results = []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile, ZonesFile, SensorsFile,
-	MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot}
+	MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot, SeriesFile, FramesFolder, CurvesFile, CurvesPlot}
 
 // Owner identifies the run that a folder holds.
 type Owner struct {
@@ -91,10 +95,15 @@ func (f *Folder) sweep() error {
 }
 
 func (f *Folder) removePartial() error {
-	entries, err := os.ReadDir(f.Dir)
+	_ = removePartialIn(f.Path(FramesFolder)) // most runs have none
+	return removePartialIn(f.Dir)
+}
+
+func removePartialIn(dir string) error {
+	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), partialSuffix) {
-			err = errors.Join(err, os.Remove(f.Path(entry.Name())))
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
 		}
 	}
 	return err
@@ -119,6 +128,9 @@ func (f *Folder) Has(name string) bool {
 
 // Digest returns a hash of the file's bytes, or "" if it cannot be read.
 func (f *Folder) Digest(name string) string {
+	if name == FramesFolder {
+		return f.framesDigest()
+	}
 	file, err := os.Open(f.Path(name))
 	if err != nil {
 		return ""

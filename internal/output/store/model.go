@@ -53,5 +53,5 @@ func (m Model) check() (*problem.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, m.Network.Validate(len(p.Params))
+	return p, m.Network.Validate(len(p.Snapshots().Params))
 }

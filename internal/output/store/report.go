@@ -62,6 +62,7 @@ type Case struct {
 	BaselineObjective float64        `json:"baseline_objective"`
 	Bound             *float64       `json:"bound,omitempty"` // nil where no theorem applies
 	Errors            measure.Errors `json:"errors"`
+	FinalError        *float64       `json:"final_state_error,omitempty"` // nil without a final target
 	Between           measure.Errors `json:"errors_between_vertices"`
 	Vertices          measure.Errors `json:"errors_on_vertices"`
 	ZeroFields        []string       `json:"zero_fields,omitempty"`    // their errors are relative to the data's size
@@ -86,6 +87,8 @@ type BaselineCase struct {
 	LocalMinimum        *bool             `json:"local_minimum,omitempty"` // nil for convex problems
 	Cells               int               `json:"cells"`
 	Order               int               `json:"order"`
+	Steps               int               `json:"steps,omitempty"`
+	TimeOrder           int               `json:"time_order,omitempty"`
 	Unknowns            int               `json:"unknowns"`
 	Iterations          int               `json:"iterations"`
 }

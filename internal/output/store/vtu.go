@@ -100,12 +100,7 @@ func (m Mesh) WriteVTU(w io.Writer) error {
 		array.Tuples = len(f.Values)
 		facts = append(facts, array)
 	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
-	}
-	encoder := xml.NewEncoder(w)
-	encoder.Indent("", " ")
-	return encoder.Encode(vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Facts: facts, Piece: piece})
+	return encodeXML(w, vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Facts: facts, Piece: piece})
 }
 
 // newArray encodes the values' length in bytes and then the values, as one piece of base64.

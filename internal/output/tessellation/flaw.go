@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pinnoc/baseline/mesh"
+	"pinnoc/graph"
 )
 
 // A check is a place on the reference triangle at which interpolation is tested, and the area that it stands for.
@@ -57,15 +58,23 @@ func (t *tessellator) inspect(patches []*patch) error {
 	if !t.jumps {
 		inside = nodes
 	}
-	f, err := t.Fields(append(inside, places...))
-	if err != nil {
-		return err
+	for _, fields := range t.Moments {
+		f, err := fields(slices.Concat(inside, places))
+		if err != nil {
+			return err
+		}
+		t.addFlaws(patches, trials, f, len(nodes))
 	}
+	return nil
+}
+
+// addFlaws takes one moment's fields, at so many nodes and then at the trials.
+func (t *tessellator) addFlaws(patches []*patch, trials [][]trial, f graph.Fields, nodes int) {
 	if t.WallControl() {
 		clear(f.Control)
 	}
 	fields := [3][]float64{f.State, f.Control, f.Adjoint}
-	first, place := 0, len(nodes)
+	first, place := 0, nodes
 	for i, p := range patches {
 		b := p.basis
 		for _, trial := range trials[i] {
@@ -78,7 +87,7 @@ func (t *tessellator) inspect(patches []*patch) error {
 				if math.IsNaN(e) { // a chord has left the domain, or the model is not finite
 					continue
 				}
-				p.squares[k] += trial.weight * e * e
+				p.squares[k] += trial.weight * e * e / float64(len(t.Moments))
 				if trial.pointwise {
 					p.largest[k] = max(p.largest[k], e)
 				}
@@ -87,7 +96,6 @@ func (t *tessellator) inspect(patches []*patch) error {
 		}
 		first += len(p.pieces) * len(b.nodes)
 	}
-	return nil
 }
 
 // trials are the cells' own checks. VTK finds reference coordinates as if a cell were straight between its nodes.

@@ -108,7 +108,7 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 	shares, spikes := make([]float64, len(patches)), make([]bool, len(patches))
 	var totals [3]float64
 	areas := [3]float64{t.Domain.Area(), t.acting, t.Domain.Area()}
-	room, left := float64(mostNodes), 0.0
+	room, left := float64(t.room()), 0.0
 	for i, f := range patches {
 		for k, size := range []measure.Norms{t.Size.State, t.Size.Control, t.Size.Adjoint} {
 			allowed := t.tolerance * size.L2
@@ -127,7 +127,7 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 		if total > 1 {
 			wanted = left > aim && (left > rest || shares[i] >= spread*shares[order[0]])
 		}
-		if (wanted || patches[i].gap > gap) && room > mostNodes/20 {
+		if (wanted || patches[i].gap > gap) && room > float64(t.room())/20 {
 			times[i], room, left = 2, room-growth*patches[i].size(), left-shares[i]
 		}
 	}

@@ -21,6 +21,8 @@ type point = geometry.Point
 const (
 	// mostNodes bounds the refinement, and with it a file's size.
 	mostNodes = 400_000
+	// mostInSeries does so over time, where there are many files.
+	mostInSeries = 24_000
 	// leastNodes are spread evenly, for the fields that are shown but not watched.
 	leastNodes = 2000
 	// chunk is how many triangles are evaluated at once.
@@ -31,15 +33,19 @@ const (
 	poleReach = 0.015
 )
 
-// Solution is what is to be shown.
+// Fields evaluates a solution. It must be safe for concurrent use.
+type Fields func([]point) (graph.Fields, error)
+
+// Solution is what is to be shown. Over time one set of cells serves for all times, and so is not cut where the control switches.
 type Solution struct {
 	*problem.Instance
 	Mesh  *mesh.Mesh
 	Order int // the highest that is of any use
 	// Polynomial is set if the fields are polynomials of that order on the mesh, which whole straight cells reproduce.
 	Polynomial bool
-	// Fields must be safe for concurrent use.
-	Fields func([]point) (graph.Fields, error)
+	Fields     Fields
+	// Moments, over time, are watched in place of Fields.
+	Moments []Fields
 	// Size is what the errors of interpolation are relative to.
 	Size measure.Errors
 	// Witnesses, with their Weights, are further points at which to check: a quadrature rule that sees narrow data.
@@ -76,6 +82,9 @@ type tessellator struct {
 // Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
 // Once ctx has ended it refines no further.
 func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
+	if s.Moments == nil {
+		s.Moments = []Fields{s.Fields}
+	}
 	lines, err := trace(s, tolerance)
 	if err != nil {
 		return Cells{}, err
@@ -83,9 +92,9 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	if len(s.Mesh.Triangles)/2 > mostNodes {
 		return asItIs(s.Mesh, lines), nil
 	}
-	order, room := min(s.Order, orderFor(tolerance)), mostNodes/2 // the rest is for refinement
+	order, room := min(s.Order, orderFor(tolerance)), s.room()/2 // the rest is for refinement
 	if s.Polynomial && order == s.Order {
-		room = mostNodes * 3 / 4
+		room = s.room() * 3 / 4
 	}
 	for order > 1 && len(s.Mesh.Triangles)*order*order/2 > room {
 		order--
@@ -110,6 +119,14 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	return cells, nil
 }
 
+// room is the most nodes.
+func (s Solution) room() int {
+	if s.Evolution != nil {
+		return mostInSeries
+	}
+	return mostNodes
+}
+
 // asItIs is for a mesh that is as fine as a file can be. It leaves Active to the caller.
 func asItIs(m *mesh.Mesh, lines []Line) Cells {
 	linear := make([]int32, 0, 3*len(m.Triangles))
@@ -126,10 +143,13 @@ func orderFor(tolerance float64) int {
 	return 4
 }
 
-// kinked reports whether the control switches in the cells.
-func kinked(in *problem.Instance) bool { return measure.Switches(in) && !in.WallControl() }
+// switches reports whether the control does so in the cells.
+func switches(in *problem.Instance) bool { return measure.Switches(in) && !in.WallControl() }
+
+// kinked reports whether the cells are cut where it does.
+func kinked(in *problem.Instance) bool { return switches(in) && in.Evolution == nil }
 
 // Jumps reports whether the control may jump in the cells, as bounds, a region and zones make it. It is then evaluated at Inside, not at Nodes.
 func Jumps(in *problem.Instance) bool {
-	return kinked(in) || measure.HasRegion(in)
+	return switches(in) || measure.HasRegion(in)
 }
