@@ -25,9 +25,9 @@ FILE has the same variables, one on a line. The environment overrides it.
 
 const conclusion = `
 Formulas use x1, x2, t, pi, gamma, + - * / ^, comparisons (0 or 1), && || ?: and
-sin cos tan exp log sqrt abs min max tanh atan2. The shapes rect(x1min,x1max,
-x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …) make domains, and
-in a formula are 1 inside and 0 outside.
+sin cos tan exp log sqrt abs min max tanh atan2 floor ceil mod. The shapes
+rect(x1min,x1max,x2min,x2max), disc(c1,c2,radius) and polygon(a1,a2, b1,b2, …)
+make domains, and in a formula are 1 inside and 0 outside.
 
 Walls are left, right, bottom, top; rim; side1, …; hole1, …; outer, holes, all.
 Each takes y=, or flux= (the heat that enters, in y and u), and target=:

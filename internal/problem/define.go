@@ -18,7 +18,11 @@ func (p *Problem) readDefinitions() (err error) {
 
 // parse reads a formula of the user's in these variables.
 func (p *Problem) parse(text string, names ...string) (*formula.Expr, error) {
-	return p.defined.Parse(text, names...)
+	e, err := p.defined.Parse(text, names...)
+	if err != nil {
+		return nil, err
+	}
+	return e.Unroll(p.region().names(), p.region().box())
 }
 
 // inputNames returns gamma and the parameters' names, without reading their ranges, which may use definitions.

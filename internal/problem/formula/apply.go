@@ -55,6 +55,8 @@ func apply(op Op, a, b, c float64) float64 {
 		return math.Tanh(a)
 	case Atan2:
 		return math.Atan2(a+0, b+0) // adding 0 turns −0 into 0, which has the angle π and not −π
+	case floor:
+		return math.Floor(a)
 	}
 	panic("formula: a leaf is not an operation")
 }

@@ -39,6 +39,7 @@ const (
 	Max
 	Tanh
 	Atan2
+	floor // stands only in what Parse returns, until Unroll writes it out
 )
 
 // functionNames spells the operations that are written as calls.

@@ -32,6 +32,9 @@ var equivalents = map[string]string{
 	"pow": "a^b", "atan": "atan2(a, 1)", "arctan": "atan2(a, 1)", "arctan2": "atan2(a, b)",
 	"sinh": "(exp(a)-exp(-a))/2", "cosh": "(exp(a)+exp(-a))/2", "hypot": "sqrt(a^2+b^2)",
 	"sign": "(a>0)-(a<0)", "sgn": "(a>0)-(a<0)", "heaviside": "(a>=0)", "step": "(a>=0)", "where": "c ? a : b",
+	"fmod": "mod(a, b)", "rem": "mod(a, b)", "frac": "mod(a, 1)", "round": "floor(a+0.5)", "int": "floor(a)",
+	"clamp": "min(max(a, low), high)", "clip": "min(max(a, low), high)", "ramp": "min(max((t-start)/length, 0), 1)",
+	"pulse": "(start<t<end), or (mod(t, period)<length) to repeat it", "square": "a^2, or (mod(t, period)<period/2) for a square wave",
 }
 
 // polar says how to write the polar coordinates, where there are coordinates.
@@ -57,6 +60,8 @@ func (u UnknownName) advice() string {
 	switch near := nearest(u.Name, u.known); {
 	case equivalents[u.Name] != "":
 		return "write " + equivalents[u.Name] + "."
+	case u.Name == "time" && slices.Contains(u.known, "t"):
+		return "the time is t."
 	case spatial && polar[u.Name] != "":
 		return "write " + polar[u.Name] + "."
 	case spatial && slices.Contains([]string{"x", "y", "z", "x0", "x3"}, u.Name):

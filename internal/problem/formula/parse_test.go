@@ -99,7 +99,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"3!", "position 2 ", "factorial"},
 		{"x1//2", "position 3 ", "single /"},
 		{"x1.^2", "position 3 ", "with ^"},
-		{"x1%2", "position 3 ", "no remainder"},
+		{"x1%2", "position 3 ", "mod(a, b)"},
 		{"sin(x1", "position 4 ", "never closed"},
 		{"x1)", "position 3 ", "closes nothing"},
 		{"x1+", "position 4 ", "ends too early"},

@@ -129,7 +129,7 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 			return nil, r.errorAt(place, "%w", err)
 		}
 		return r.writtenOut(e)
-	case slices.Contains(functionNames[:], name), shapes[name] != nil:
+	case slices.Contains(functionNames[:], name), shapes[name] != nil, slices.Contains(staircases, name):
 		return nil, r.errorAt(place, "%s is a function; write %s(…)", name, name)
 	}
 	return nil, r.errorAt(place, "%w", UnknownName{name, "name", slices.Concat(r.names, r.defined.names, []string{"pi"})})
@@ -140,10 +140,12 @@ func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
 	switch op := Op(index); {
 	case shapes[name] != nil:
 		return r.shape(place, name, args)
+	case slices.Contains(staircases, name):
+		return r.staircase(place, name, args)
 	case name == "pi" || slices.Contains(r.names, name) || r.defined.Has(name):
 		return nil, r.errorAt(place, "%s is not a function; write a product with *, as in %s*(…)", name, name)
 	case index < 0:
-		return nil, r.errorAt(place, "%w", UnknownName{name, "function", slices.Concat(functionNames[Sin:], []string{"rect", "disc", "polygon"})})
+		return nil, r.errorAt(place, "%w", UnknownName{name, "function", slices.Concat(functionNames[Sin:], staircases, []string{"rect", "disc", "polygon"})})
 	case op == Min || op == Max:
 		if len(args) < 2 {
 			return nil, r.errorAt(place, "%s takes 2 or more arguments, not %d", name, len(args))

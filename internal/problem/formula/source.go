@@ -104,7 +104,7 @@ var foreign = []struct{ notation, remedy string }{
 	{"'", "leave out the quotes"},
 	{";", "give one formula, with commas between a function's arguments"},
 	{"√", "write sqrt(…)"},
-	{"%", "write a percentage as a fraction, as in 0.05; there is no remainder, but sin(…)>0 gives stripes"},
+	{"%", "write a percentage as a fraction, as in 0.05, and a remainder as mod(a, b)"},
 	{"0x", "write a product with *, as in 10*x1"},
 }
 
