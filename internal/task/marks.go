@@ -20,6 +20,7 @@ func (v *view) mark(p *problem.Problem, picture *figure.Solution) error {
 		return err
 	}
 	sketch := picture.Sketch
+	sketch.ZoneValue = "its control u"
 	for i, z := range v.Zones {
 		zone := figure.Zone{Mark: figure.Mark{Name: z.Name, At: z.Inside, Value: fields.Control[i]}, Box: z.Box}
 		where := problem.Field{Formula: z.Where}

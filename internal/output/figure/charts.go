@@ -14,8 +14,12 @@ type Charts struct {
 	Rows  [][]Chart
 	// Width is the page's and Height one chart's, in pixels; 0 for the usual.
 	Width, Height int
+	// Columns, if given, keeps the charts of a short row as narrow as those of a full one.
+	Columns int
 	// ShareY gives all charts one vertical range, and ShareRowY those of each row.
 	ShareY, ShareRowY bool
+	// OneLegend stands above the first row, for all of them.
+	OneLegend bool
 }
 
 // Draw writes the figure as PNG.
@@ -47,7 +51,7 @@ func (p page) charts(g Charts, down int) {
 			breadth += cmp.Or(chart.Breadth, 1)
 		}
 		for _, chart := range row {
-			pitch := int(float64(g.Width-2*margin) * cmp.Or(chart.Breadth, 1) / breadth)
+			pitch := int(float64(g.Width-2*margin) * cmp.Or(chart.Breadth, 1) / max(breadth, float64(g.Columns)))
 			r := image.Rect(left+room, top, left+pitch-margin, top+g.Height)
 			xs, ys := g.spans(chart, row)
 			p.chart(r, chart, chart.xAxis(xs, r.Dx()), chart.yAxis(ys, g.Height))
@@ -68,7 +72,11 @@ func (g Charts) arrange() (places []place, height int) {
 	y := titleHeight(g.Title)
 	for _, row := range g.Rows {
 		at := place{legendTop: y}
-		if l := newLegend(row, g.Width); !l.same(shown) {
+		explained := row
+		if g.OneLegend {
+			explained = slices.Concat(g.Rows...)
+		}
+		if l := newLegend(explained, g.Width); !l.same(shown) {
 			at.legend, shown = l, l
 		}
 		y += at.legend.height() + 8

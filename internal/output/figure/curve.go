@@ -25,6 +25,7 @@ const (
 	Markers
 	Hollow // markers with a white centre
 	Steps  // a histogram, for evenly spaced X on a linear axis
+	Fine   // a line that leaves the one beneath it to be seen
 )
 
 // Curve is a series with its looks. Curves of one name share an entry in the legend.
@@ -43,6 +44,9 @@ func (c Curve) line() draw.LineStyle {
 	style := draw.LineStyle{Color: c.colour(), Width: 2.2}
 	if c.Style&Dashed != 0 {
 		style.Dashes = []vg.Length{8, 5}
+	}
+	if c.Style&Fine != 0 {
+		style.Width = 1.1
 	}
 	return style
 }

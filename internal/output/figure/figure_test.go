@@ -168,13 +168,16 @@ func TestExamplesLeaveTheirEdgesBlank(t *testing.T) {
 		figures["solution"+strconv.Itoa(i)] = s.Draw
 	}
 	for name, draw := range figures {
-		img := render(t, name, draw)
-		b := img.Bounds()
-		for _, edge := range []image.Rectangle{image.Rect(0, 0, b.Dx(), 1), image.Rect(0, 0, 1, b.Dy()),
-			image.Rect(0, b.Dy()-1, b.Dx(), b.Dy()), image.Rect(b.Dx()-1, 0, b.Dx(), b.Dy())} {
-			if white, _ := find(img, tint(black, 0), edge); white != edge.Dx()*edge.Dy() {
-				t.Errorf("%s runs off the page at %v", name, edge)
-			}
+		checkEdges(t, name, render(t, name, draw))
+	}
+}
+
+func checkEdges(t *testing.T, name string, img image.Image) {
+	b := img.Bounds()
+	for _, edge := range []image.Rectangle{image.Rect(0, 0, b.Dx(), 1), image.Rect(0, 0, 1, b.Dy()),
+		image.Rect(0, b.Dy()-1, b.Dx(), b.Dy()), image.Rect(b.Dx()-1, 0, b.Dx(), b.Dy())} {
+		if white, _ := find(img, tint(black, 0), edge); white != edge.Dx()*edge.Dy() {
+			t.Errorf("%s runs off the page at %v", name, edge)
 		}
 	}
 }

@@ -1,12 +1,17 @@
 package figure
 
-import "io"
+import (
+	"cmp"
+	"io"
+	"math"
+	"slices"
+)
 
 // A Course is a solution over time. Its curves have a value for each of the Times, or are nil.
 type Course struct {
 	// Times do not fall. They should crowd into thin layers, and lie on both sides of a jump.
 	Times []float64
-	// Misfit is the root mean square one at each time; nil if only the final state is tracked.
+	// Misfit is the root mean square one at each time: to the final target, if nothing else is tracked.
 	Misfit []float64
 	// Coldest and Hottest are the state's extremes in the whole domain.
 	Coldest, Hottest []float64
@@ -30,4 +35,92 @@ type History struct {
 }
 
 // Draw writes the figure as PNG.
-func (h History) Draw(w io.Writer) error { return Charts{Title: h.Title}.Draw(w) }
+func (h History) Draw(w io.Writer) error {
+	own := cmp.Or(h.Model, h.Baseline, new(Course))
+	power := Chart{YLabel: h.PowerLabel, XLabel: timeLabel, Levels: []Level{{At: 0}}, Curves: h.curves(h.PowerLabel, 3, func(c *Course) []float64 { return c.Power })}
+	rows := [][]Chart{{h.states(own)}, {h.misfit(own)}, {power}}
+	return Charts{Title: h.Title, Rows: rows, Width: runWidth, Height: 220}.Draw(w)
+}
+
+const timeLabel = "time t"
+
+// curves returns the model's, with the baseline's on it, or else the baseline's alone.
+func (h History) curves(name string, ink int, of func(*Course) []float64) (curves []Curve) {
+	if own := cmp.Or(h.Model, h.Baseline); own != nil {
+		curves = append(curves, Curve{Series: Series{name, own.Times, of(own)}, Style: Line, Ink: ink})
+	}
+	if h.Model != nil && h.Baseline != nil {
+		curves = append(curves, baselineCurve(h.Baseline.Times, of(h.Baseline)))
+	}
+	return curves
+}
+
+// baselineCurve is to lie on a model's.
+func baselineCurve(x, y []float64) Curve {
+	return Curve{Series: Series{"baseline", x, y}, Style: Dashed | Fine, Ink: blackInk}
+}
+
+func (h History) states(own *Course) Chart {
+	c := Chart{YLabel: "state y", Curves: slices.Concat(
+		h.curves("hottest point", 1, func(c *Course) []float64 { return c.Hottest }),
+		h.curves("coldest point", 0, func(c *Course) []float64 { return c.Coldest }))}
+	if t := h.Target; t != nil && slices.Equal(t.Coldest, t.Hottest) {
+		c.Curves = append(c.Curves, Curve{Series: Series{"target", t.Times, t.Hottest}, Style: Dashed, Ink: 2})
+	} else if t != nil {
+		for _, y := range [][]float64{t.Coldest, t.Hottest} {
+			c.Curves = append(c.Curves, Curve{Series: Series{"target's extremes", t.Times, y}, Style: Dashed, Ink: 2})
+		}
+	}
+	if final := slices.Compact(slices.Clone(h.FinalTarget)); len(final) == 1 {
+		c.Curves = append(c.Curves, own.atTheEnd("final target", final...))
+	} else if final != nil {
+		c.Curves = append(c.Curves, own.atTheEnd("final target's extremes", final...))
+	}
+	return c
+}
+
+func (c *Course) atTheEnd(name string, values ...float64) Curve {
+	return Curve{Series: Series{name, slices.Repeat(c.Times[max(len(c.Times)-1, 0):], len(values)), values}, Style: Hollow, Ink: 2}
+}
+
+// misfit has a logarithmic axis if a short peak would else flatten the rest.
+func (h History) misfit(own *Course) Chart {
+	const peak, depth = 20, 30 // above the median, and the most that is shown below it
+	name, median := "rms misfit", own.median(own.Misfit)
+	if h.Target == nil && h.FinalTarget != nil {
+		name += " to the final target"
+	}
+	c := Chart{YLabel: "rms misfit", LogY: median > 0 && spanOf(Field{Values: own.Misfit}).high > peak*median}
+	c.Curves = h.curves(name, 4, func(course *Course) []float64 {
+		shown := slices.Clone(course.Misfit)
+		for i, v := range shown {
+			if c.LogY && v < median/depth {
+				shown[i] = math.NaN()
+			}
+		}
+		return shown
+	})
+	if h.FinalTarget != nil {
+		c.Curves = append(c.Curves, own.atTheEnd("to the final target, at the end: "+rounded(h.FinalMisfit, 3), h.FinalMisfit))
+	}
+	if !c.LogY {
+		c.Levels = []Level{{At: 0}}
+	}
+	return c
+}
+
+// median is the value that a curve exceeds for half of the time.
+func (c *Course) median(values []float64) float64 {
+	const samples = 101
+	n := min(len(c.Times), len(values))
+	if n == 0 {
+		return 0
+	}
+	even := make([]float64, samples)
+	for k := range even {
+		i, _ := slices.BinarySearch(c.Times[:n], c.Times[n-1]*float64(k)/samples)
+		even[k] = values[min(i, n-1)]
+	}
+	slices.Sort(even)
+	return even[samples/2]
+}

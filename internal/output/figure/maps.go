@@ -28,6 +28,8 @@ type Maps struct {
 	Title  string
 	Raster Raster
 	Rows   [][]Map
+	// Labels, if given, stand before the rows, each in its lines. Maps that are side by side then have one scale, and share its bar.
+	Labels [][]string
 	// A Sketch stands above the maps, and a row of Charts below.
 	Sketch *Sketch
 	Charts []Chart
@@ -38,6 +40,8 @@ const (
 	minBar     = 90  // the least height of a colour bar
 	mapsWidth  = 1040
 	mapsHeight = 330 // the greatest of one map
+	// thinnestInSeries is the least across a map in a labelled row. Those are small, so that a rod would be a mere line.
+	thinnestInSeries = 44
 
 	leastPage   = 1200 // the width that a sketch or charts need
 	chartHeight = 210
@@ -50,15 +54,18 @@ func (m Maps) Draw(w io.Writer) error {
 		columns = max(columns, len(row))
 	}
 	width, height := fit(m.Raster.Domain, mapsWidth/columns, mapsHeight)
+	if m.Labels != nil && min(width, height) < thinnestInSeries {
+		width, height, m.Title = max(width, thinnestInSeries), max(height, thinnestInSeries), m.Title+"; the maps are not to scale"
+	}
 	width, height = max(width, 3), max(height, 3)
 	cell := image.Pt(max(width, minCell), max(height, minBar))
 
 	x, y := axesOf(m.Raster.Domain.Bounds(), image.Pt(width, height), 0)
-	lefts := []int{margin + y.room()}
+	lefts := []int{margin + m.labelRoom() + y.room()}
 	for column := range columns {
 		bar := 0
 		for _, row := range m.Rows {
-			if column < len(row) && row[column].Values != nil {
+			if column < len(row) && row[column].Values != nil && (m.Labels == nil || column == columns-1) {
 				bar = max(bar, row[column].Scale.room(cell.Y))
 			}
 		}
@@ -86,6 +93,11 @@ func (m Maps) Draw(w io.Writer) error {
 
 	stencils := m.Raster.stencils(width, height)
 	for i, row := range m.Rows {
+		if m.Labels != nil {
+			for k, line := range m.Labels[i] {
+				p.write(line, labelSize, float64(indent+margin), float64(top+i*pitch+(cell.Y+(2*k+1-len(m.Labels[i]))*lineStep)/2)+0.33*labelSize, 0, false)
+			}
+		}
 		for j, one := range row {
 			if one.Values == nil {
 				continue
@@ -96,18 +108,39 @@ func (m Maps) Draw(w io.Writer) error {
 				p.paint(r.Min, stencils, one)
 			}
 			x, y := x, y
-			if i+1 < len(m.Rows) && j < len(m.Rows[i+1]) && m.Rows[i+1][j].Values != nil {
+			if m.has(i+1, j) || m.Labels != nil && i+1 < len(m.Rows) {
 				x = x.bare()
 			}
 			if j > 0 {
 				y = y.bare()
 			}
 			p.plot(r, one.Name, x, y, boundary{m.Raster.Domain}, dots{one.Marks, one.Scale, 6})
-			bar := image.Rect(r.Max.X+barGap, at.Y, r.Max.X+barGap+barWidth, at.Y+cell.Y)
-			p.colourBar(bar, one.Scale, spanOf(one.Field))
+			if m.Labels == nil || !m.has(i, j+1) {
+				p.colourBar(image.Rect(r.Max.X+barGap, at.Y, r.Max.X+barGap+barWidth, at.Y+cell.Y), one.Scale, m.barred(i, j))
+			}
 		}
 	}
 	return p.encode(w, palette)
+}
+
+func (m Maps) has(row, column int) bool {
+	return row < len(m.Rows) && 0 <= column && column < len(m.Rows[row]) && m.Rows[row][column].Values != nil
+}
+
+// barred is the range of the maps that the bar beside one of them serves.
+func (m Maps) barred(row, column int) span {
+	s := spanOf(m.Rows[row][column].Field)
+	for column--; m.Labels != nil && m.has(row, column); column-- {
+		s.add(m.Rows[row][column].Values...)
+	}
+	return s
+}
+
+func (m Maps) labelRoom() (room int) {
+	for _, line := range slices.Concat(m.Labels...) {
+		room = max(room, int(textWidth(line, labelSize))+margin)
+	}
+	return room
 }
 
 // axesOf returns the axes of a box that is drawn at a size, with so many pixels to spare all round.
@@ -160,9 +193,12 @@ func (b boundary) Plot(c draw.Canvas, p *plot.Plot) {
 			continue
 		}
 		centre := vg.Point{X: x(wall.Centre.X1), Y: y(wall.Centre.X2)}
-		radius := x(wall.Centre.X1+wall.Radius) - centre.X
-		path.Move(centre.Add(vg.Point{X: radius}))
-		path.Arc(centre, radius, 0, 2*math.Pi)
+		across, up := x(wall.Centre.X1+wall.Radius)-centre.X, y(wall.Centre.X2+wall.Radius)-centre.Y
+		path.Move(centre.Add(vg.Point{X: across}))
+		for k, sides := 1.0, 8*math.Ceil(math.Sqrt(float64(max(across, up)))); k <= sides; k++ {
+			sin, cos := math.Sincos(2 * math.Pi * k / sides)
+			path.Line(centre.Add(vg.Point{X: across * vg.Length(cos), Y: up * vg.Length(sin)}))
+		}
 	}
 	c.SetLineStyle(thinLine)
 	c.Stroke(path)

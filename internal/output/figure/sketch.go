@@ -24,10 +24,15 @@ type Sketch struct {
 	Materials         []string
 	Material          func(geometry.Point) int
 	Control, Observed Region
-	Zones             []Zone
+	Final             Region // where the final target counts
+	// Zones have their controls, and ZoneValue says what those are.
+	Zones     []Zone
+	ZoneValue string
 	// Sensors have their misfits, and Misfit says what those are.
 	Sensors []Mark
 	Misfit  string
+	// Notes are further lines of the key.
+	Notes []string
 }
 
 // WallKind sets a wall's looks.
@@ -64,7 +69,8 @@ type Region struct {
 
 var (
 	materialInk = color.RGBA{190, 165, 110, 255}
-	regionInks  = [...]color.RGBA{inks[1], inks[2]} // of the control and of the target
+	// These are of the control, of the target and of the final target.
+	regionInks, regionSlants = [...]color.RGBA{inks[1], inks[2], inks[0]}, [...]int{1, -1, 0}
 	// Groups of one kind take its shades in turn.
 	wallInks = [...][]color.RGBA{
 		Fixed:      {black, {125, 85, 40, 255}, {85, 85, 120, 255}},
@@ -100,7 +106,7 @@ func (s *Sketch) material(index int) swatch {
 	return func(image.Point, color.RGBA) color.RGBA { return shade }
 }
 
-// hatch rises to the right for a slant of 1, and falls for −1.
+// hatch rises to the right for a slant of 1, falls for −1, and is upright for 0.
 func hatch(ink color.RGBA, slant int) swatch {
 	return func(at image.Point, under color.RGBA) color.RGBA {
 		if (at.X+slant*at.Y)%11 == 0 {
@@ -127,20 +133,23 @@ func (s *Sketch) key() (lines []keyLine) {
 			lines = append(lines, keyLine{text: text, fill: s.material(i)})
 		}
 	}
-	for i, r := range []Region{s.Control, s.Observed} {
+	for i, r := range []Region{s.Control, s.Observed, s.Final} {
 		if r.Weight != nil {
-			lines = append(lines, keyLine{text: r.Text, fill: hatch(regionInks[i], 1-2*i)})
+			lines = append(lines, keyLine{text: r.Text, fill: hatch(regionInks[i], regionSlants[i])})
 		} else if r.Text != "" {
 			lines = append(lines, keyLine{text: r.Text})
 		}
 	}
 	if s.Zones != nil {
-		lines = append(lines, keyLine{text: "a zone, with its control u (see zones.png)", line: &draw.LineStyle{Color: zoneInk, Width: 3}})
+		lines = append(lines, keyLine{text: "a zone, with " + s.ZoneValue + " (see zones.png)", line: &draw.LineStyle{Color: zoneInk, Width: 3}})
 	}
 	if len(s.Sensors) > manySensors {
 		lines = append(lines, keyLine{text: fmt.Sprintf("the worst of %d sensors, with %s", len(s.Sensors), s.Misfit), dot: true})
 	} else if s.Sensors != nil {
 		lines = append(lines, keyLine{text: "a sensor, with " + s.Misfit, dot: true})
+	}
+	for _, note := range s.Notes {
+		lines = append(lines, keyLine{text: note})
 	}
 	return lines
 }
@@ -241,7 +250,7 @@ func (p page) fill(s *Sketch, d *geometry.Domain, r image.Rectangle) []label {
 		p.swatch(place(index[i]), s.material(s.Material(x)))
 	}
 	labels := p.zones(s.Zones, d, frame{r, d.Bounds()})
-	for k, region := range []Region{s.Control, s.Observed} {
+	for k, region := range []Region{s.Control, s.Observed, s.Final} {
 		if region.Weight == nil {
 			continue
 		}
@@ -261,7 +270,7 @@ func (p page) fill(s *Sketch, d *geometry.Domain, r image.Rectangle) []label {
 			case slices.ContainsFunc([]image.Point{{2, 0}, {-2, 0}, {0, 2}, {0, -2}}, outside):
 				p.image.SetRGBA(at.X, at.Y, regionInks[k])
 			default:
-				p.swatch(at, hatch(tint(regionInks[k], 0.2+0.8*weights[i]/most), 1-2*k))
+				p.swatch(at, hatch(tint(regionInks[k], 0.2+0.8*weights[i]/most), regionSlants[k]))
 			}
 		}
 	}
