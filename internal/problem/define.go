@@ -22,7 +22,12 @@ func (p *Problem) parse(text string, names ...string) (*formula.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.Unroll(p.region().names(), p.region().box())
+	r := p.region()
+	box := r.box()
+	if p.timed { // a whole number of periods does not end on the first instant of another
+		box[len(box)-1] = formula.Interval{Low: 1e-12 * p.Duration, High: (1 - 1e-12) * p.Duration}
+	}
+	return e.Unroll(r.names(), box)
 }
 
 // inputNames returns gamma and the parameters' names, without reading their ranges, which may use definitions.

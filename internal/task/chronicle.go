@@ -53,10 +53,6 @@ func (c *chronicle) at(t float64) *view {
 	return &v
 }
 
-func (c *chronicle) draw(path string) error {
-	return c.at(c.problem.Duration/2).draw(c.problem, path, c.title)
-}
-
 func (c *chronicle) measure() (curves, error) {
 	both := curves{baseline: new(c.reference.Curves())}
 	if c.model == nil {
@@ -86,11 +82,7 @@ func (c *chronicle) writeCurves(folder *store.Folder) error {
 		if of == nil {
 			return nil
 		}
-		drawn := &figure.Course{Times: of.Times, Coldest: of.StateMin, Hottest: of.StateMax, Power: of.Power}
-		if !measure.OnlyFinal(c.problem) {
-			drawn.Misfit = of.RMSMisfit
-		}
-		return drawn
+		return &figure.Course{Times: of.Times, Misfit: of.RMSMisfit, Coldest: of.StateMin, Hottest: of.StateMax, Power: of.Power}
 	}
 	plot := figure.History{Title: c.title, Model: course(both.model), Baseline: course(fem), PowerLabel: "power ∫u"}
 	if scalesControl(c.problem) {

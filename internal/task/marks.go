@@ -20,22 +20,7 @@ func (v *view) mark(p *problem.Problem, picture *figure.Solution) error {
 		return err
 	}
 	sketch := picture.Sketch
-	sketch.ZoneValue = "its control u"
-	for i, z := range v.Zones {
-		zone := figure.Zone{Mark: figure.Mark{Name: z.Name, At: z.Inside, Value: fields.Control[i]}, Box: z.Box}
-		where := problem.Field{Formula: z.Where}
-		if v.WallControl() {
-			where.Formula = p.OnWalls(z.Where)
-		}
-		f := where.Func()
-		holds := func(x geometry.Point) bool { return f(x.X1, x.X2) != 0 }
-		if v.WallControl() {
-			zone.Arcs = arcsWhere(v.Arcs(problem.Condition.Controlled), holds)
-		} else {
-			zone.Holds = holds
-		}
-		sketch.Zones = append(sketch.Zones, zone)
-	}
+	sketch.Zones, sketch.ZoneValue = zonesOf(p, v.Instance, func(i int) float64 { return fields.Control[i] }), "its control u"
 	for i, s := range v.Sensors {
 		misfit := (fields.State[len(v.Zones)+i] - s.Reading) * math.Sqrt(s.Weight/float64(len(s.Rows)))
 		sketch.Sensors = append(sketch.Sensors, figure.Mark{Name: s.Name, At: s.At, Value: misfit})
@@ -45,6 +30,26 @@ func (v *view) mark(p *problem.Problem, picture *figure.Solution) error {
 		sketch.Misfit += ", in σ"
 	}
 	return nil
+}
+
+// zonesOf returns the zones for a sketch.
+func zonesOf(p *problem.Problem, in *problem.Instance, value func(zone int) float64) (zones []figure.Zone) {
+	for i, z := range in.Zones {
+		zone := figure.Zone{Mark: figure.Mark{Name: z.Name, At: z.Inside, Value: value(i)}, Box: z.Box}
+		where := problem.Field{Formula: z.Where}
+		if in.WallControl() {
+			where.Formula = p.OnWalls(z.Where)
+		}
+		f := where.Func()
+		holds := func(x geometry.Point) bool { return f(x.X1, x.X2) != 0 }
+		if in.WallControl() {
+			zone.Arcs = arcsWhere(in.Arcs(problem.Condition.Controlled), holds)
+		} else {
+			zone.Holds = holds
+		}
+		zones = append(zones, zone)
+	}
+	return zones
 }
 
 // arcsWhere returns the parts of the arcs on which a condition holds, to within a pixel.

@@ -21,28 +21,31 @@ const mostKeyLines = 6
 // sketchOf returns nil for a problem that has only fixed walls and one material, and no regions, zones or sensors.
 // The points cover the domain.
 func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point) *figure.Sketch {
-	weight := func(given problem.Field, f problem.Func) func(geometry.Point) float64 {
-		if !given.Formula.Uses("x1") && !given.Formula.Uses("x2") {
-			return nil
-		}
-		return func(x geometry.Point) float64 { return f(x.X1, x.X2) }
+	e := in.Evolution
+	if e != nil { // the walls' formulas keep their t
+		whole := *in
+		whole.Conditions, in = e.Conditions, &whole
 	}
 	s := &figure.Sketch{Walls: wallGroups(in)}
-	if s.Control.Weight = weight(p.Control, in.Acts); s.Control.Weight != nil {
-		s.Control.Text = "the control acts here"
+	if hasPlace(p.Control) {
+		s.Control = figure.Region{Text: "the control acts here", Weight: atPoint(in.Acts)}
 	} else if !in.WallControl() && in.Zones == nil {
 		s.Control.Text = "the control acts everywhere"
 	}
-	if s.Observed.Weight = weight(p.Observe, in.Observe); s.Observed.Weight != nil {
-		s.Observed.Text = "the target counts here"
-		if w := slices.DeleteFunc(sampled(in.Observe, points), func(w float64) bool { return w == 0 }); len(w) > 0 && slices.Min(w) < slices.Max(w) {
-			s.Observed.Text += fmt.Sprintf(", with w from %.3g to %.3g", slices.Min(w), slices.Max(w))
-		}
-	} else if tracksCells(p) {
-		s.Observed.Text = "the target counts everywhere"
+	if tracksCells(p) {
+		s.Observed = trackedRegion("the target", p.Observe, in.Observe, points)
 	}
-	if p.Statement.Walls == "" && in.Seams == nil && s.Control.Weight == nil && s.Observed.Weight == nil && in.Zones == nil && in.Sensors == nil {
+	if p.TracksEnd() {
+		s.Final = trackedRegion("the final target", p.FinalObserve, e.FinalObserve.Func(), points)
+	}
+	if p.Statement.Walls == "" && in.Seams == nil && in.Zones == nil && in.Sensors == nil && !slices.ContainsFunc([]problem.Field{p.Control, p.Observe, p.FinalObserve}, hasPlace) {
 		return nil
+	}
+	if e != nil {
+		s.Notes = []string{"ρ = " + inBrief(e.Capacity.Formula), "at t = 0, y is as sampled"}
+		if e.Initial.Formula != nil {
+			s.Notes[1] = "at t = 0, y = " + inBrief(e.Initial.Formula)
+		}
 	}
 	for _, seam := range in.Seams {
 		s.Seams = append(s.Seams, seam.Arc)
@@ -55,6 +58,27 @@ func sketchOf(p *problem.Problem, in *problem.Instance, points []geometry.Point)
 	}
 	s.Materials, s.Material = materialKey(in)
 	return s
+}
+
+// hasPlace reports whether a datum is a formula in the coordinates.
+func hasPlace(f problem.Field) bool {
+	return f.Formula != nil && (f.Formula.Uses("x1") || f.Formula.Uses("x2"))
+}
+
+func atPoint(f problem.Func) func(geometry.Point) float64 {
+	return func(x geometry.Point) float64 { return f(x.X1, x.X2) }
+}
+
+// trackedRegion takes a target's weight as it was given, and as it is in the shown case.
+func trackedRegion(target string, given problem.Field, weight problem.Func, points []geometry.Point) figure.Region {
+	if !hasPlace(given) {
+		return figure.Region{Text: target + " counts everywhere"}
+	}
+	r := figure.Region{Text: target + " counts here", Weight: atPoint(weight)}
+	if w := slices.DeleteFunc(sampled(weight, points), func(w float64) bool { return w == 0 }); len(w) > 0 && slices.Min(w) < slices.Max(w) {
+		r.Text += fmt.Sprintf(", with w from %.3g to %.3g", slices.Min(w), slices.Max(w))
+	}
+	return r
 }
 
 func tracksCells(p *problem.Problem) bool {

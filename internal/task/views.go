@@ -111,44 +111,54 @@ func (v *view) thinnedRule() (points []geometry.Point, weights []float64) {
 }
 
 func (v *view) draw(p *problem.Problem, path, title string) error {
-	raster := figure.NewRaster(v.Domain, pixels)
-	centres, _ := raster.Inside()
 	details, err := v.details()
 	if err != nil {
 		return err
 	}
-	all := append(centres, details...)
-	points := centres
-	sketch := sketchOf(p, v.Instance, centres)
-	if (p.Kinked() || sketch != nil && sketch.Control.Weight != nil || v.Zones != nil) && v.Sensors == nil { // only then has it narrow features, other than poles
-		points = all
-	}
-	fields := measure.BaselineAt(v.solution, points)
-	picture := figure.Solution{Title: title, Raster: raster, Details: details, Baseline: new(figure.Fields(fields)), Sketch: sketch, OnWalls: v.WallControl()}
-	if tracksCells(p) {
-		picture.Target = v.countedTarget(all, len(centres))
-	}
-	if picture.Walls, err = v.wallCharts(); err != nil {
+	raster := figure.NewRaster(v.Domain, pixels)
+	picture, err := v.picture(p, raster, details)
+	if err != nil {
 		return err
 	}
-	if v.model != nil {
-		if fields, err = v.fields(points); err != nil {
-			return err
-		}
-		picture.Model = new(figure.Fields(fields))
-	}
-	if p.Kinked() && !picture.OnWalls {
-		picture.Active, picture.Sparse = v.activeSet(centres, fields), v.Sparsity > 0
-	}
+	centres, _ := raster.Inside()
+	picture.Title, picture.Sketch = title, sketchOf(p, v.Instance, centres)
 	if err := v.mark(p, &picture); err != nil {
 		return err
 	}
 	return store.WriteFile(path, picture.Draw)
 }
 
-// countedTarget is the target at the points, and NaN where it does not count, unless it counts at none of the first few.
-func (v *view) countedTarget(points []geometry.Point, few int) []float64 {
-	target, weights := sampled(v.Target, points), sampled(v.Observe, points)
+// picture has the fields and the charts along the walls.
+func (v *view) picture(p *problem.Problem, raster figure.Raster, details []geometry.Point) (picture figure.Solution, err error) {
+	centres, _ := raster.Inside()
+	all := append(centres, details...)
+	points := centres
+	if (p.Kinked() || hasPlace(p.Control) || v.Zones != nil) && v.Sensors == nil { // only then has it narrow features, other than poles
+		points = all
+	}
+	fields := measure.BaselineAt(v.solution, points)
+	picture = figure.Solution{Raster: raster, Details: details, Baseline: new(figure.Fields(fields)), OnWalls: v.WallControl()}
+	if tracksCells(p) {
+		picture.Target = counted(v.Target, v.Observe, all, len(centres))
+	}
+	if picture.Walls, err = v.wallCharts(); err != nil {
+		return picture, err
+	}
+	if v.model != nil {
+		if fields, err = v.fields(points); err != nil {
+			return picture, err
+		}
+		picture.Model = new(figure.Fields(fields))
+	}
+	if p.Kinked() && !picture.OnWalls {
+		picture.Active, picture.Sparse = v.activeSet(centres, fields), v.Sparsity > 0
+	}
+	return picture, nil
+}
+
+// counted is a target at the points, and NaN where it does not count, unless it counts at none of the first few.
+func counted(f, weight problem.Func, points []geometry.Point, few int) []float64 {
+	target, weights := sampled(f, points), sampled(weight, points)
 	if slices.ContainsFunc(weights[:few], func(w float64) bool { return w > 0 }) {
 		for i, w := range weights {
 			if w == 0 {

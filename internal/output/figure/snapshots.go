@@ -14,10 +14,11 @@ import (
 type Snapshots struct {
 	Title string
 	Times []float64
-	// Frames has the solution at each time, on one raster. The first has the sketch.
+	// Frames has the solution at each time, on one raster.
 	Frames []Solution
 	// FinalTarget is like a Solution's Target, for the last frame. It may be nil.
 	FinalTarget []float64
+	Sketch      *Sketch // may be nil
 }
 
 // A strip is the Snapshots, as their rows are made.
@@ -30,7 +31,7 @@ type strip struct {
 // Draw writes the figure as PNG.
 func (s Snapshots) Draw(w io.Writer) error {
 	first := s.Frames[0]
-	m := &strip{Snapshots: s, Maps: Maps{Title: s.Title, Raster: first.Raster, Sketch: first.Sketch, Charts: s.walls()}}
+	m := &strip{Snapshots: s, Maps: Maps{Title: s.Title, Raster: first.Raster, Sketch: s.Sketch, Charts: s.walls()}}
 	_, m.index = first.Raster.Inside()
 	targets := m.fields(func(f Solution) []float64 { return f.Target })
 	final := first.field("final target", m.index, s.FinalTarget)

@@ -1,0 +1,131 @@
+package task
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/internal/measure"
+	"pinnoc/internal/output/figure"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
+)
+
+const (
+	// Over time, solution.png has so many snapshots, each with so many pixels along its longer side, and so many details.
+	snapshots, snapshotPixels, snapshotDetails = 5, 104, 1 << 13
+	// They are chosen among about so many times, by the solution at so many vertices.
+	candidateTimes, comparedVertices = 256, 256
+)
+
+// draw writes solution.png.
+func (c *chronicle) draw(path string) error {
+	p, in := c.problem, c.whole.Instance
+	raster := figure.NewRaster(p.Domain, snapshotPixels)
+	centres, _ := raster.Inside()
+	rule, _ := c.whole.rule()
+	details := slices.Concat(someOf(rule, snapshotDetails), measure.ZonePoints(in.Zones))
+	plot := figure.Snapshots{Title: c.title, Times: c.snapshotTimes()}
+	for _, t := range plot.Times {
+		picture, err := c.at(t).picture(p, raster, details)
+		if err != nil {
+			return err
+		}
+		plot.Frames = append(plot.Frames, picture)
+	}
+	if e := in.Evolution; p.TracksEnd() {
+		plot.FinalTarget = counted(e.FinalTarget.Func(), e.FinalObserve.Func(), slices.Concat(centres, details), len(centres))
+	}
+	if plot.Sketch = sketchOf(p, in, centres); in.Zones != nil {
+		plot.Sketch.ZoneValue = "the baseline's mean u"
+		plot.Sketch.Zones = zonesOf(p, in, func(i int) float64 { return c.reference.Readings.Zones[in.Zones[i].Name].Value })
+	}
+	return store.WriteFile(path, plot.Draw)
+}
+
+// snapshotTimes are 0, T, and round times at which the baseline's solution is most unlike that at the others.
+func (c *chronicle) snapshotTimes() []float64 {
+	e, moments := c.whole.Evolution, someOf(c.reference.Curves().Times, candidateTimes)
+	times := []float64{0}
+	for j, to := range moments[1:] {
+		if t := roundest(moments[j], to); times[len(times)-1] < t && t < e.Duration {
+			times = append(times, t)
+		}
+	}
+	times = append(times, e.Duration)
+	after := make([]float64, len(times))
+	for j, t := range times {
+		after[j] = measure.AfterJump(e, t)
+	}
+	_, solution := c.reference.Solved()
+	states, controls := make([][]float64, len(times)), make([][]float64, len(times))
+	for _, x := range slices.Concat(someOf(c.whole.solution.Vertices, comparedVertices), measure.ZonePoints(e.Zones), c.whole.controlledPoints()) {
+		y, u, _ := solution.History(x, after)
+		for j := range times {
+			states[j], controls[j] = append(states[j], y[j]), append(controls[j], u[j])
+		}
+	}
+	return mostUnlike(times, snapshots, states, controls)
+}
+
+// controlledPoints lie along the walls on which the control acts.
+func (v *view) controlledPoints() []geometry.Point {
+	if !v.WallControl() {
+		return nil
+	}
+	return someOf(walkAlong(v.Instance, "", problem.Condition.Controlled).points, comparedVertices/4)
+}
+
+// mostUnlike picks n of the times, by farthest-point sampling from the first and the last. Each field has a vector for
+// each time. Time itself counts too, so that the picks spread out over a solution that hardly changes.
+func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64) {
+	const timeShare, priceOfDigit = 0.5, 0.9
+	last, sizes := len(times)-1, make([]float64, len(fields))
+	for k, f := range fields {
+		for _, values := range f {
+			sizes[k] = max(sizes[k], floats.Distance(values, f[0], 2), 1e-3*floats.Norm(values, 2), math.SmallestNonzeroFloat64)
+		}
+	}
+	merits := constant(math.Inf(1), len(times))
+	for next := 0; len(picked) < min(n, len(times)); {
+		picked = append(picked, times[next])
+		for j, t := range times {
+			distance := timeShare * math.Abs(t-times[next]) / times[last]
+			for k, f := range fields {
+				distance += floats.Distance(f[j], f[next], 2) / sizes[k]
+			}
+			mantissa, _, _ := strings.Cut(strconv.FormatFloat(t, 'e', -1, 64), "e")
+			merits[j] = min(merits[j], distance*math.Pow(priceOfDigit, float64(len(strings.Replace(mantissa, ".", "", 1)))))
+		}
+		if next = floats.MaxIdx(merits); len(picked) == 1 {
+			next = last
+		}
+	}
+	slices.Sort(picked)
+	return picked
+}
+
+// roundest is the number with the fewest digits above from and up to to, which are not negative.
+func roundest(from, to float64) float64 {
+	for unit := math.Pow10(int(math.Ceil(math.Log10(to)))); unit > 1e-12*to; unit /= 10 {
+		if t := tidy(unit * math.Round((from+to)/2/unit)); from < t && t <= to {
+			return t
+		}
+	}
+	return to
+}
+
+// someOf returns at most n items, evenly spaced from the first to the last.
+func someOf[T any](all []T, n int) (some []T) {
+	if len(all) <= n {
+		return all
+	}
+	for k := range n {
+		some = append(some, all[k*(len(all)-1)/(n-1)])
+	}
+	return some
+}
