@@ -82,6 +82,9 @@ func (s Settings) checkCombinations() error {
 			return fmt.Errorf("%s has no effect without %s; set that, or unset %s", v.name, missing, v.name)
 		}
 	}
+	if err := s.checkTime(); err != nil {
+		return err
+	}
 	switch m := s.Method; {
 	case s.Problem.Target == "" && !s.tracksElsewhere():
 		return fmt.Errorf("PINN_TARGET: without it nothing is tracked; give a formula or a file, or %s, or give a wall a target= in PINN_WALLS", s.otherTarget())

@@ -102,6 +102,9 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"DURATION=2|INITIAL=0|FINAL_TARGET=x1|DIFFUSION=2|CAPACITY=1": func(s *Settings) {
 			s.Problem.Duration, s.Problem.Initial, s.Problem.FinalTarget, s.Problem.Diffusion, s.Problem.Target = "2", "0", "x1", "2", ""
 		},
+		"DURATION=2|INITIAL=T0|DEFINE=T0=1; ΔT=2 # T in K": func(s *Settings) {
+			s.Problem.Duration, s.Problem.Initial, s.Problem.Define = "2", "T0", "T0=1; ΔT=2 # T in K"
+		},
 		"PRESET=1d|DURATION=2|INITIAL=0|FINAL_TARGET=none": func(s *Settings) { preset(s, "1d"); s.Problem.Duration, s.Problem.Initial = "2", "0" },
 		"GAMMA_SAMPLES=1": func(*Settings) {},
 		"WALLS=top: flux=u, Target=k|DEFINE=k=2|DIFFUSION=k": func(s *Settings) {

@@ -93,7 +93,7 @@ func newQuery(path string, p *problem.Problem) (*query, error) {
 }
 
 func (q *query) readTimes(t *table.Table, path string, duration float64) error {
-	given, err := t.Times()
+	given, err := t.Times(duration)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ func Load(path string) (*Data, error) {
 	if len(t.Lines) > MaxSamples {
 		return nil, fmt.Errorf("%s: %d samples are over the limit of %d; thin them out", path, len(t.Lines), MaxSamples)
 	}
+	if !slices.Contains(t.Names, "x1") && t.IsTime(0) {
+		return nil, fmt.Errorf("%s is a table over time, and a file can only give values over x1 and x2; write the schedule as a formula, such as t<600 ? 20+t/10 : 80", path)
+	}
 	var d Data
 	if d.X1, err = t.Numbers("x1"); err != nil {
 		return nil, err

@@ -24,6 +24,7 @@ func TestFilesOfTheSameSamplesLoadAlike(t *testing.T) {
 		"x,y,z\n0.3,0,7\n0,1,6\n-0,0,5\n",
 		",x1,x2,T,sensor\n0,0,1,6,a\n1,0,0,5,b\n2,0.3,0,7,c\n",
 		"x1,x2,T\n0.30000000000000004,0,7\n0,0,5\n0,1,6\n0.3,0,7\n0,0,5\n",
+		"x1,x2,t,T\n0,0,2,5\n0,1,2,6\n0.3,0,2,7\n",
 		"x,y,z,T\n0,0,2,5\n0,1,2,6\n0.3,0,2,7\n",
 		"\"Time\",\"T\",\"vtkValidPointMask\",\"vtkOriginalPointIds\",\"Points:0\",\"Points:1\",\"Points:2\"\n" +
 			"0,5,1,0,0,0,0\n0,6,1,1,0,1,1e-17\n0,7,1,2,0.3,0,0\n0,0,0,3,0.3,1,0\n",
@@ -44,6 +45,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"x1,x2,a,b\n0,0,1,2\n":                             `several columns of values ("a, b")`,
 		"x,y,z,T\n0,0,1,2\n0,1,2,2\n":                      `several columns of values ("z, t")`,
 		"T,Points:0,Points:1,Points:2\n1,0,0,0\n2,0,1,3\n": "Points:2 runs from 0 to 3",
+		"x1,x2,t,y\n0,0,1,2\n0,0,2,2\n":                    "cannot vary in time",
+		"time,T\n0,20\n9,80\n":                             "write the schedule as a formula",
 		"x1,x2,T\n0,0,hot\n":                               `line 2, column t: "hot"`,
 		"x1,x2,T\n0,0,1\n0,1,1O\n":                         `line 3, column t: "1O"`,
 		"x1,x2,T\n0,0,1\n1,1,\n":                           "there are 1 samples",

@@ -54,7 +54,15 @@ func (t *Table) Unit(name string) string {
 
 // Numbers returns the named column, or an error that names the first line without a number in it.
 func (t *Table) Numbers(name string) ([]float64, error) {
-	column, err := t.NumbersOrBlanks(name)
+	key := normalise(name)
+	i := slices.Index(t.Names, key)
+	switch {
+	case i < 0:
+		return nil, fmt.Errorf("%s has no column %s; its header names %.200q", t.path, name, strings.Join(t.Names, ", "))
+	case slices.Contains(t.Names[i+1:], key):
+		return nil, fmt.Errorf("%s has two columns named %s; rename or delete one", t.path, name)
+	}
+	column, err := t.NumbersIn(i)
 	if err != nil {
 		return nil, err
 	}
@@ -68,20 +76,7 @@ func (t *Table) blank(row int, name string) error {
 	return fmt.Errorf("%s, line %d: column %s has no value; fill it in or delete the row", t.path, t.Lines[row], name)
 }
 
-// NumbersOrBlanks is like Numbers, but lets blank cells pass as NaN.
-func (t *Table) NumbersOrBlanks(name string) ([]float64, error) {
-	key := normalise(name)
-	i := slices.Index(t.Names, key)
-	switch {
-	case i < 0:
-		return nil, fmt.Errorf("%s has no column %s; its header names %.200q", t.path, name, strings.Join(t.Names, ", "))
-	case slices.Contains(t.Names[i+1:], key):
-		return nil, fmt.Errorf("%s has two columns named %s; rename or delete one", t.path, name)
-	}
-	return t.NumbersIn(i)
-}
-
-// NumbersIn is NumbersOrBlanks for the i-th column.
+// NumbersIn returns the i-th column, and lets blank cells pass as NaN.
 func (t *Table) NumbersIn(i int) ([]float64, error) {
 	if f := t.faults[i]; f.line > 0 {
 		return nil, fmt.Errorf("%s, line %d, column %s: %.40q %s", t.path, f.line, t.Names[i], f.cell, f.cause)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -9,7 +10,10 @@ import (
 )
 
 // timeName matches t, time, t_s and time / min.
-var timeName = regexp.MustCompile(`^(?:t|time)(?:(?:[_/ ]| / | in )(?:ms|s|sec|seconds|min|minutes|h|hours))?$`)
+var timeName = regexp.MustCompile(`^(?:t|time)(?:(?:[_/ ]| / | in )(ms|s|sec|seconds|min|minutes|h|hours))?$`)
+
+// seconds are those in the units of time that are longer.
+var seconds = map[string]float64{"min": 60, "minutes": 60, "h": 3600, "hours": 3600}
 
 // IsTime reports whether the i-th column is headed as the time is. A capital T is the temperature, unless the whole header is in capitals.
 func (t *Table) IsTime(i int) bool {
@@ -23,8 +27,8 @@ func (t *Table) IsTime(i int) bool {
 	return timeName.MatchString(t.Names[i])
 }
 
-// Times returns the column of times. A plain t goes before the others, which may be parameters.
-func (t *Table) Times() ([]float64, error) {
+// Times returns the column of times, which are meant for a duration. A plain t goes before the others, which may be parameters.
+func (t *Table) Times(duration float64) ([]float64, error) {
 	var found []int
 	for i := range t.Names {
 		if t.IsTime(i) {
@@ -43,8 +47,16 @@ func (t *Table) Times() ([]float64, error) {
 		return nil, fmt.Errorf("%s has no column t; add one with each row's time, as its header names only %.200q", t.path, strings.Join(t.Names, ", "))
 	}
 	column, err := t.NumbersIn(found[0])
+	if err != nil {
+		return nil, err
+	}
 	if row := slices.IndexFunc(column, math.IsNaN); row >= 0 {
 		return nil, t.blank(row, "t")
 	}
-	return column, err
+	named := cmp.Or(t.Units[found[0]], timeName.FindStringSubmatch(t.Names[found[0]])[1])
+	if converted := seconds[named] * slices.Max(column); 0 < converted && converted <= 1.001*duration {
+		return nil, fmt.Errorf("%s: the times seem to be in %s, and the duration in s: they end at %g, and it is %g; give both in one unit, or if they are meant as they are, head the column t",
+			t.path, named, slices.Max(column), duration)
+	}
+	return column, nil
 }
