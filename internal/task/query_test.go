@@ -20,7 +20,8 @@ func queryOf(t *testing.T, p *problem.Problem, text string) (*query, error) {
 
 func TestTimesOfAQuery(t *testing.T) {
 	p, _ := instanceOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "1", Target: "1", Duration: "2000/3", Initial: "0", Zones: "a: x1<0.5"})
-	for _, text := range []string{"x1,x2,t\n0,0,0\n1,1,666.667\n", "Time [s];x;y\n0;0;0\n666,667;1;1\n", "x,y,T,t\n0,0,20,0\n1,1,80,666.667\n", "t\n0\n666.667\n", "time [s]\n0\n666.667\n"} {
+	for _, text := range []string{"x1,x2,t\n0,0,0\n1,1,666.667\n", "Time [s];x;y\n0;0;0\n666,667;1;1\n", "x,y,T,t\n0,0,20,0\n1,1,80,666.667\n", "t\n0\n666.667\n",
+		"time [s]\n0\n666.667\n", "Run 7\n\nt / s\n0\n666.667\n", "t,\n0,\n666.667,\n"} {
 		if q, err := queryOf(t, p, text); err != nil || !slices.Equal(q.times, []float64{0, p.Duration}) {
 			t.Errorf("%q: got %v, %v", text, q, err)
 		}
@@ -28,6 +29,7 @@ func TestTimesOfAQuery(t *testing.T) {
 	for text, want := range map[string]string{
 		"x1,x2,t\n0,0,0\n0,0,668\n": "line 3 (row 2): t = 668 is outside", "t\n-1\n": "t = -1 is outside", "x1,x2\n0,0\n": "no column t",
 		"x1,x2,T\n0,0,20\n": "may be a temperature", "x1,x2,t\n0,0,1\n0,0,\n": "line 3: column t has no value",
+		"t\n#DIV/0!\n1\n": "line 2, column t", "t\n0\nabout 5\n": "line 3, column t",
 		"x1,x2,t [min]\n0,0,10\n": "seem to be in min", "x1,x2,time_h\n0,0,0.1\n": "seem to be in h",
 	} {
 		if _, err := queryOf(t, p, text); err == nil || !strings.Contains(err.Error(), want) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,7 +34,7 @@ func (t *Table) readBody(h header, body string) error {
 			return err
 		case isRemark(row.cells, h):
 			continue
-		case len(t.Lines) == 0 && isUnits(row.cells):
+		case len(t.Lines) == 0 && isUnits(row.cells) && !h.isSpoilt(row.cells[0]):
 			t.takeUnits(row.cells)
 			continue
 		case len(row.cells) > len(h.names):
@@ -61,7 +62,14 @@ func (t *Table) readBody(h header, body string) error {
 // Missing values are none of these, as they are not to pass unseen.
 func isRemark(cells []string, h header) bool {
 	return len(cells) == 0 || isComment(cells) || slices.Equal(cells, h.cells) ||
-		len(cells) == 1 && !hasLeadingDigit(cells[0]) && !isBlank(cells[0])
+		len(cells) == 1 && !hasLeadingDigit(cells[0]) && !isBlank(cells[0]) && !h.isSpoilt(cells[0])
+}
+
+var spoiltNumber = regexp.MustCompile(`(?i)\pN|^#|^[-+]?inf`)
+
+// isSpoilt reports whether a cell of a file with one column was meant as a number. No other cell there tells it from a note.
+func (h header) isSpoilt(cell string) bool {
+	return len(h.names) == 1 && spoiltNumber.MatchString(cell)
 }
 
 // isComment tells "# note" from a row that starts with a label such as "#3", or with "#N/A".

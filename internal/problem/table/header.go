@@ -39,8 +39,8 @@ func findHeader(text string) (best header, body string, err error) {
 			}
 		}
 	}
-	switch only := readHeader(wholeQuotes(text), 1, '\t'); {
-	case best.rank() == 0 && len(only.names) == 1 && oneName.MatchString(only.names[0]): // a single column, which no comma splits
+	switch only := findLoneHeader(text); {
+	case best.rank() == 0 && only.names != nil:
 		return only, afterLines(text, only.next-1), nil
 	case best.rank() == 0:
 		err = errors.New("found no header; the file must be CSV text with a line of column names, such as x1,x2,value, above its numbers")
@@ -51,6 +51,22 @@ func findHeader(text string) (best header, body string, err error) {
 }
 
 var oneName = regexp.MustCompile(`^\pL[\pL\d_]*$`)
+
+// findLoneHeader returns that of a single column: the first line above the numbers that is one name.
+func findLoneHeader(text string) (h header) {
+	for line := 1; line <= maxTitleLines && text != ""; text, line = afterLines(text, 1), line+1 {
+		start := wholeQuotes(text)
+		if len(start) > maxHeaderBytes || hasLeadingDigit(start) {
+			break
+		}
+		for _, separator := range "\t;," { // a tab leaves decimal commas whole, and the others may trail
+			if one := readHeader(start, line, separator); len(one.names) == 1 && (oneName.MatchString(one.names[0]) || timeName.MatchString(one.names[0])) && h.names == nil {
+				h = one
+			}
+		}
+	}
+	return h
+}
 
 func afterLines(text string, n int) string {
 	for range n {
