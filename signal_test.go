@@ -141,3 +141,16 @@ func TestRunWithWallsResumesToTheBitsOfAStraightOne(t *testing.T) {
 		t.Error("the models differ")
 	}
 }
+
+func TestStoppedRunOverTimeEndsWithTheBitsOfAStraightOne(t *testing.T) {
+	u := newUser(t)
+	const settings = "PINN_PRESET=1d PINN_HIDDEN=8,8 PINN_EPOCHS=1500 PINN_MESH=4 PINN_ORDER=2 PINN_DURATION=0.3 PINN_INITIAL=0 "
+	u.run(0, settings+"PINN_OUT=straight", "finished")
+	p := u.pauseInTraining(settings)
+	u.signal(p, syscall.SIGINT)
+	u.signal(p, syscall.SIGCONT)
+	u.wait(p, 130)
+	if u.run(0, settings, "finished"); u.read("out/model.json") != u.read("straight/model.json") {
+		t.Error("the models differ")
+	}
+}

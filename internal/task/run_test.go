@@ -8,6 +8,7 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/samples"
 )
 
 func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
@@ -76,6 +77,32 @@ func TestIdentityIsTheProblemAndTheMethod(t *testing.T) {
 			t.Errorf("change %d gave no new identity", i)
 		}
 		seen = append(seen, id)
+	}
+}
+
+func TestIdentityCoversTheDataOverTime(t *testing.T) {
+	level := func(v float64) *samples.Data {
+		return &samples.Data{X1: []float64{-1, 1, -1, 1}, X2: []float64{-1, -1, 1, 1}, Values: []float64{v, v, v, 2 * v}}
+	}
+	seen := []string{"", Identity(config.Default())}
+	for i, change := range []func(*problem.Statement){
+		func(*problem.Statement) {},
+		func(s *problem.Statement) { s.Duration = "1.0000000000001" },
+		func(s *problem.Statement) { s.Initial = "1" },
+		func(s *problem.Statement) { s.Capacity = "2" },
+		func(s *problem.Statement) { s.FinalTarget = "1" },
+		func(s *problem.Statement) { s.FinalTarget, s.FinalObserve = "1", "2" },
+		func(s *problem.Statement) { s.Initial, s.InitialSamples = "y.csv", level(1) },
+		func(s *problem.Statement) { s.Initial, s.InitialSamples = "y.csv", level(2) },
+		func(s *problem.Statement) { s.FinalTarget, s.FinalSamples = "y.csv", level(1) },
+		func(s *problem.Statement) { s.FinalTarget, s.FinalSamples = "y.csv", level(2) },
+	} {
+		s := config.Default()
+		s.Problem.Duration, s.Problem.Initial = "1", "0"
+		if change(&s.Problem); slices.Contains(seen, Identity(s)) {
+			t.Errorf("change %d gave no new identity", i)
+		}
+		seen = append(seen, Identity(s))
 	}
 }
 
