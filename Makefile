@@ -50,7 +50,7 @@ adversarial: build
 
 # PYTHON must have the peers' packages: see docs/performance.md. ONLY=word picks rows.
 bench: build
-	go run ./internal/trials bench $(ONLY)
+	go run ./internal/trials bench '$(ONLY)'
 	$(if $(ONLY),,go test -run '^$$' -cpu 1 -bench 'Peak|Normal|StockGradient' ./internal/compute/kernel ./internal/compute/dense ./graph)
 
 dist: $(addprefix dist/pinnoc-$(VERSION)-,$(PLATFORMS))

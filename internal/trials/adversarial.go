@@ -20,6 +20,10 @@ type round struct {
 	tolerance float64
 }
 
+func (o round) settings() settings {
+	return settings{"task": o.task, "tolerance": fmt.Sprint(o.tolerance)}
+}
+
 var rounds = []round{
 	{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-5},
 	{"solve", 1e-2}, {"baseline", 1e-3}, {"solve", 1e-3}, {"baseline", 1e-4}, {"solve", 1e-2},
@@ -34,7 +38,7 @@ type attempt struct {
 }
 
 func (a attempt) settings() settings {
-	return settings(a.Settings).with(settings{"task": a.task, "tolerance": fmt.Sprint(a.tolerance), "time_limit": timeLimit.String()})
+	return settings(a.Settings).with(a.round.settings()).with(settings{"time_limit": timeLimit.String()})
 }
 
 // attempts are those that have the word as their number, or in their kind and task.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A match times one piece of work in the program and in a peer, in the same unit.
@@ -16,19 +17,20 @@ type match struct {
 	ours, theirs     func() float64
 }
 
-// bench prints a row for each match whose name has the word in it.
+// bench prints a row for each piece of work whose name has the word in it.
 func (l lab) bench(word string) error {
-	fmt.Println("| work | pinnoc | peer | its figure | peer / pinnoc |\n|---|---|---|---|---|")
-	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.breakEven()) {
+	header := sync.OnceFunc(func() { fmt.Println("| work | pinnoc | peer | its figure | peer / pinnoc |\n|---|---|---|---|---|") })
+	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.breakEven(), l.timeMatches()) {
 		if strings.Contains(m.work, word) {
+			header()
 			ours, theirs := m.ours(), m.theirs()
 			fmt.Printf("| %s | %.3g %s | %s | %.3g %s | %.2f |\n", m.work, ours, m.unit, m.peer, theirs, m.unit, theirs/ours)
 		}
 	}
-	return nil
+	return l.overTime(word)
 }
 
-// python times one of the peers, which print their figure last. The words before the script wrap the interpreter.
+// python times one of the peers, which print their figure last, and pass remarks to standard error. The words before the script wrap the interpreter.
 func python(command string) float64 {
 	words := strings.Fields(command)
 	script := slices.IndexFunc(words, func(w string) bool { return strings.HasSuffix(w, ".py") })

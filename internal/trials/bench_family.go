@@ -34,6 +34,6 @@ func (l lab) breakEven() []match {
 	elements := perQuery(func() settings { return family.with(settings{"task": "baseline", "tolerance": "1e-3"}) })
 	return []match{
 		{"break-even: one query of 1000 points", "the baseline", "s", model, elements},
-		{"break-even: time that a query saves", "training and judging the family", "s", func() float64 { return elements() - model() }, func() float64 { return trained().wall }},
+		{"break-even: what a query saves", "training and judging the family", "s", func() float64 { return elements() - model() }, func() float64 { return trained().wall }},
 	}
 }

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,10 +20,6 @@ type claim struct {
 
 // claims reads the report and the summary, by the value of mu. An estimate is a claim only if the run succeeded.
 func (r result) claims() (map[float64]claim, error) {
-	var elements store.BaselineReport // the cases of the task solve have no estimate at this level
-	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(r.dir, store.ReportFile))), &elements); err != nil {
-		return nil, err
-	}
 	objectives, err := printedObjectives(r.output)
 	if err != nil {
 		return nil, err
@@ -43,7 +36,7 @@ func (r result) claims() (map[float64]claim, error) {
 			c.objective = &objectives[i]
 		}
 		if r.exit == 0 {
-			c.estimate = elements.Cases[i].Estimate
+			c.estimate = r.elements.Cases[i].Estimate
 		}
 		claims[reported.Params["mu"]] = c
 	}

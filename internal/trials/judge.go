@@ -2,29 +2,13 @@ package main
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-
-	"pinnoc/internal/measure/exact"
-	"pinnoc/internal/output/store"
 )
-
-// errorOrder gives some ten thousand points, which find an error to a few percent.
-const errorOrder = 4
-
-// A trueCase is the truth for one value of the parameter, with the points at which it judges.
-type trueCase struct {
-	exact.Solution
-	mu     float64
-	points []exact.Point
-}
 
 func (a attempt) truths(mus []float64) (all []trueCase) {
 	for _, mu := range mus {
-		s := a.Truth(mu)
-		all = append(all, trueCase{s, mu, s.Rule(errorOrder)})
+		all = append(all, stationary(a.Truth(mu), mu))
 	}
 	return all
 }
@@ -82,35 +66,11 @@ func (l lab) judge(a attempt) verdict {
 			v.checkErrors(c, errors[i])
 		}
 		if c.objective != nil {
-			v.checkObjective(c, truth.Objective(), a.HalfWidth)
+			v.checkObjective(c, truth.objective(), a.HalfWidth)
 		}
 	}
 	if len(claims) > 0 {
 		v.remark(broken, "the report has cases that were not asked for")
 	}
 	return v
-}
-
-// pointsOf writes a file for PINN_AT. The program ignores the column mu if it has no such parameter.
-func (l lab) pointsOf(cases []trueCase) string {
-	var x1, x2, mu []float64
-	for _, c := range cases {
-		for _, x := range c.points {
-			x1, x2, mu = append(x1, x.X1), append(x2, x.X2), append(mu, c.mu)
-		}
-	}
-	return l.csv([]string{"x1", "x2", "mu"}, x1, x2, mu)
-}
-
-// errors judges the values at the points of the cases. There are none if the run wrote no values.
-func (r result) errors(cases []trueCase) (all []exact.Errors) {
-	if _, err := os.Stat(filepath.Join(r.dir, store.ValuesFile)); err != nil {
-		return nil
-	}
-	state, control := r.fields()
-	for _, c := range cases {
-		all = append(all, c.Errors(c.points, state, control))
-		state, control = state[len(c.points):], control[len(c.points):]
-	}
-	return all
 }

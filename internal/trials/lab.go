@@ -20,6 +20,7 @@ import (
 
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/table"
 )
 
@@ -37,6 +38,15 @@ type lab struct {
 
 // settings are environment variables. The names of the program's own lack their PINN_ and are in lower case.
 type settings map[string]string
+
+func settingsOf(statement problem.Statement) settings {
+	s := settings{"define": statement.Define, "domain": statement.Domain, "gamma": statement.Gamma}
+	for _, d := range problem.Data() {
+		s[strings.ToLower(strings.TrimPrefix(d.Setting, "PINN_"))] = *d.Text(&statement)
+	}
+	maps.DeleteFunc(s, func(_, text string) bool { return text == "" })
+	return s
+}
 
 func (s settings) with(more settings) settings {
 	all := maps.Clone(s)
@@ -61,6 +71,7 @@ func (s settings) String() string { return "env '" + strings.Join(s.environment(
 // A result is what one run left behind.
 type result struct {
 	store.Report
+	elements             store.BaselineReport // the same file, as the task baseline means it
 	dir, output          string
 	exit                 int
 	wall, cpu, megabytes float64
@@ -83,7 +94,8 @@ func (l lab) run(s settings, wrapper ...string) (result, error) {
 	}
 	r.wall, r.megabytes = time.Since(started).Seconds(), peakMegabytes(cmd.ProcessState)
 	r.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-	return r, json.Unmarshal(must(os.ReadFile(filepath.Join(r.dir, store.ReportFile))), &r.Report)
+	report := must(os.ReadFile(filepath.Join(r.dir, store.ReportFile)))
+	return r, cmp.Or(json.Unmarshal(report, &r.Report), json.Unmarshal(report, &r.elements))
 }
 
 // fields are the state and the control at the points of PINN_AT.

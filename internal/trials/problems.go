@@ -47,14 +47,15 @@ func knownProblems() []known {
 var (
 	bolted = settings{"domain": "rect(0,0.3,0,0.2) - disc(0.02,0.02,0.004) - disc(0.28,0.02,0.004) - disc(0.02,0.18,0.004) - disc(0.28,0.18,0.004)",
 		"diffusion": "0.835", "reaction": "20*(y-20)", "walls": "outer: flux=-0.05*(y-20); holes: flux=-2.5*(y-20)"}
-	heated = bolted.with(settings{"observe": "rect(0.05,0.25,0.04,0.16)", "target": "80", "lower": "0"})
+	heated      = bolted.with(settings{"observe": "rect(0.05,0.25,0.04,0.16)", "target": "80", "lower": "0"})
+	fourHeaters = heated.with(settings{"gamma": "1e-7",
+		"zones": "west: rect(0.04,0.1,0.03,0.17); middle: rect(0.12,0.18,0.03,0.17); southeast: rect(0.2,0.26,0.03,0.09); northeast: rect(0.2,0.26,0.11,0.17)"})
 )
 
 // designProblems have zones, sensors or sparsity, and the default tolerance. Their J is that of FEniCSx.
 func designProblems() []known {
 	return []known{
-		{"four heaters on the plate", heated.with(settings{"upper": "4000", "gamma": "1e-7", "tolerance": "1e-3",
-			"zones": "west: rect(0.04,0.1,0.03,0.17); middle: rect(0.12,0.18,0.03,0.17); southeast: rect(0.2,0.26,0.03,0.09); northeast: rect(0.2,0.26,0.11,0.17)"}), 0.0250816},
+		{"four heaters on the plate", fourHeaters.with(settings{"upper": "4000", "tolerance": "1e-3"}), 0.0250816},
 		{"35 thermocouples on the plate", bolted.with(settings{"sensors": "internal/trials/thermocouples.csv", "gamma": "1e-4", "tolerance": "1e-3"}), 9.17653},
 		{"Stadler's sparse control", settings{"domain": "rect(0,1,0,1)", "target": "exp(2*x1)*sin(2*pi*x1)*sin(2*pi*x2)/6",
 			"sparsity": "1e-3", "lower": "-30", "upper": "30", "gamma": "1e-5", "tolerance": "1e-3"}, 0.0168871},
