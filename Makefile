@@ -5,7 +5,7 @@ PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 GENERATOR = internal/compute/kernel/generate
 SEED ?= 3
 
-.PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep adversarial bench dist experiment-slurm $(EXPERIMENTS)
+.PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep adversarial adversarial-time bench dist experiment-slurm $(EXPERIMENTS)
 
 build:
 	$(BUILD) -o pinnoc .
@@ -44,9 +44,9 @@ accuracy problems: build
 sweep: build
 	go run ./internal/trials sweep $(SEED)
 
-# ONLY picks problems by their number, or by words of their kind and task.
-adversarial: build
-	go run ./internal/trials adversarial $(SEED) '$(ONLY)'
+# ONLY picks problems by their number, or by words of their kind, task and tolerance: ONLY=baseline, ONLY='solve 1e-02'.
+adversarial adversarial-time: build
+	go run ./internal/trials $@ $(SEED) '$(ONLY)'
 
 # PYTHON must have the peers' packages: see docs/performance.md. ONLY=word picks rows.
 bench: build

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,9 +11,6 @@ import (
 
 	"pinnoc/internal/trials/adversary"
 )
-
-// timeLimit keeps the whole trial near ten minutes on two cores.
-const timeLimit = 8 * time.Second
 
 // A round puts one problem of each kind through a task.
 type round struct {
@@ -24,48 +22,78 @@ func (o round) settings() settings {
 	return settings{"task": o.task, "tolerance": fmt.Sprint(o.tolerance)}
 }
 
-var rounds = []round{
-	{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-5},
-	{"solve", 1e-2}, {"baseline", 1e-3}, {"solve", 1e-3}, {"baseline", 1e-4}, {"solve", 1e-2},
-}
-
 // An attempt is one problem in one round.
 type attempt struct {
-	adversary.Problem
 	round
-	number int
-	named  bool // PINN_AT names the cases to be judged; otherwise the saved model is asked afterwards
+	number        int
+	kind, feature string
+	stated        settings
+	limit         time.Duration
+	mus           []float64 // the cases of a family
+	named         bool      // PINN_AT names the cases to be judged; otherwise the saved model is asked afterwards
+	truth         func(mu float64) trueCase
+	slack         float64 // above the relative error of the true J
 }
 
 func (a attempt) settings() settings {
-	return settings(a.Settings).with(a.round.settings()).with(settings{"time_limit": timeLimit.String()})
+	return a.stated.with(a.round.settings()).with(settings{"time_limit": a.limit.String()})
 }
 
-// attempts are those that have the word as their number, or in their kind and task.
-func attempts(seed uint64, word string) (all []attempt) {
-	for i := range len(rounds) * adversary.Kinds {
-		a := attempt{Problem: adversary.Draw(seed, i), round: rounds[i/adversary.Kinds], number: i}
-		a.named = a.task == "baseline" || a.Cases == nil || i/adversary.Kinds%3 == 0
-		if word == strconv.Itoa(i) || strings.Contains(a.Kind+" "+a.task, word) {
-			all = append(all, a)
+// narrowAttempts take about ten minutes on two cores.
+func narrowAttempts(seed uint64) (all []attempt) {
+	for n, o := range []round{
+		{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-5},
+		{"solve", 1e-2}, {"baseline", 1e-3}, {"solve", 1e-3}, {"baseline", 1e-4}, {"solve", 1e-2},
+	} {
+		for range adversary.Kinds {
+			p := adversary.Draw(seed, len(all))
+			all = append(all, attempt{
+				round: o, number: len(all), kind: p.Kind, feature: fmt.Sprintf("half-width %.0e", p.HalfWidth), stated: p.Settings, limit: 8 * time.Second,
+				mus: p.Cases, named: o.task == "baseline" || p.Cases == nil || n%3 == 0,
+				truth: func(mu float64) trueCase { return stationary(p.Truth(mu), mu) },
+				slack: 1e-9 + 1e-14/p.HalfWidth, // for the truth's quadrature, and the rounding of the feature's edges
+			})
 		}
 	}
 	return all
 }
 
+func attemptsOverTime(seed uint64) (all []attempt) {
+	limits := map[string]time.Duration{"baseline": 20 * time.Second, "solve": time.Minute}
+	for _, o := range []round{{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-2}} {
+		for range adversary.KindsOverTime {
+			e := adversary.DrawOverTime(seed, len(all))
+			all = append(all, attempt{
+				round: o, number: len(all), kind: e.Kind, feature: fmt.Sprintf("%7.2g diffusion times", e.Span), stated: settingsOf(e.Statement), limit: limits[o.task],
+				named: true, truth: func(float64) trueCase { return evolving(e.Evolution) }, slack: e.Slack,
+			})
+		}
+	}
+	return all
+}
+
+// picked are the attempts that have the word as their number, or in their kind, task and tolerance.
+func picked(all []attempt, word string) []attempt {
+	return slices.DeleteFunc(all, func(a attempt) bool {
+		if number, err := strconv.Atoi(word); err == nil {
+			return number != a.number
+		}
+		return !strings.Contains(fmt.Sprintf("%s %s %.0e", a.kind, a.task, a.tolerance), word)
+	})
+}
+
 // adversarial checks all that the program claims about problems that are made to mislead it.
-func (l lab) adversarial(seed uint64, word string) error {
-	all := attempts(seed, word)
+func (l lab) adversarial(all []attempt) error {
 	if len(all) == 0 {
-		return fmt.Errorf("no problem has %q as its number, or in its kind and task", word)
+		return errors.New("no problem has that number, or those words in its kind, task and tolerance")
 	}
 	verdicts := make([]verdict, len(all))
 	each(len(all), func(i int) {
-		own := lab{must(os.MkdirTemp(l.scratch, "problem")), 10 * timeLimit}
-		defer func() { _ = os.RemoveAll(own.scratch) }()
 		a := all[i]
+		own := lab{must(os.MkdirTemp(l.scratch, "problem")), 10 * a.limit}
+		defer func() { _ = os.RemoveAll(own.scratch) }()
 		verdicts[i] = own.judge(a)
-		fmt.Printf("%3d %-17s %-8s half-width %.0e  %s  %s %s\n", a.number, a.Kind, a.task, a.HalfWidth, verdicts[i], a.settings(), program)
+		fmt.Printf("%3d %-17s %-8s %s  %s  %s %s\n", a.number, a.kind, a.task, a.feature, verdicts[i], a.settings(), program)
 	})
 	fmt.Printf("\n%s", tabulate(all, verdicts))
 	var failed []int
@@ -75,7 +103,7 @@ func (l lab) adversarial(seed uint64, word string) error {
 		}
 	}
 	if failed != nil {
-		return fmt.Errorf("problems %v are false or failed; repeat one by make adversarial SEED=%d ONLY=%d", failed, seed, failed[0])
+		return fmt.Errorf("problems %v are false or failed; repeat one with ONLY=%d", failed, failed[0])
 	}
 	return nil
 }
@@ -86,7 +114,7 @@ func tabulate(all []attempt, verdicts []verdict) string {
 	var labels []string
 	outcomes := map[string][]outcome{}
 	for i, a := range all {
-		label := a.Kind + " | " + a.task
+		label := a.kind + " | " + a.task
 		labels = append(labels, label)
 		outcomes[label], outcomes[total] = append(outcomes[label], verdicts[i].outcome), append(outcomes[total], verdicts[i].outcome)
 	}

@@ -8,14 +8,14 @@ import (
 
 func (a attempt) truths(mus []float64) (all []trueCase) {
 	for _, mu := range mus {
-		all = append(all, stationary(a.Truth(mu), mu))
+		all = append(all, a.truth(mu))
 	}
 	return all
 }
 
 // judge runs an attempt, and compares all its claims with the truth.
 func (l lab) judge(a attempt) verdict {
-	s, mus := a.settings().with(onOneCore), a.Cases
+	s, mus := a.settings().with(onOneCore), a.mus
 	if mus == nil {
 		mus = []float64{0}
 	}
@@ -44,7 +44,7 @@ func (l lab) judge(a attempt) verdict {
 
 	// A family's report has cases of its own choice, whose bounds and objectives must hold too.
 	errors := r.errors(cases)
-	if a.task == "solve" && a.Cases != nil {
+	if a.task == "solve" && a.mus != nil {
 		later := slices.Concat(cases[len(errors):], a.truths(slices.Sorted(maps.Keys(claims))))
 		asked, err := l.run(onOneCore.with(settings{"task": "evaluate", "model": r.dir, "at": l.pointsOf(later)}))
 		if err != nil {
@@ -59,14 +59,14 @@ func (l lab) judge(a attempt) verdict {
 	for i, truth := range cases {
 		c := claims[truth.mu]
 		delete(claims, truth.mu)
-		if c.tolerance = tolerance; a.Cases != nil {
+		if c.tolerance = tolerance; a.mus != nil {
 			c.label = "at mu = " + strconv.FormatFloat(truth.mu, 'g', -1, 64) + ", "
 		}
 		if i < len(errors) {
 			v.checkErrors(c, errors[i])
 		}
 		if c.objective != nil {
-			v.checkObjective(c, truth.objective(), a.HalfWidth)
+			v.checkObjective(c, truth.objective(), a.slack)
 		}
 	}
 	if len(claims) > 0 {

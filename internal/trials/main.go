@@ -1,7 +1,7 @@
 // Trials measures the built program as users call it: its accuracy on many
 // seeds and problems, and its speed beside its peers. The Makefile runs it.
 //
-//	trials accuracy [word] | problems | sweep seed | adversarial seed [word] | bench [word]
+//	trials accuracy [word] | problems | sweep seed | adversarial[-time] seed [word] | bench [word]
 package main
 
 import (
@@ -30,17 +30,20 @@ func run(args []string) error {
 		return l.accuracy(args[1])
 	case "problems":
 		return l.problems()
-	case "sweep", "adversarial":
+	case "sweep", "adversarial", "adversarial-time":
 		seed, err := strconv.ParseUint(args[1], 10, 64)
 		if err != nil {
 			return fmt.Errorf("this trial needs a seed: %w", err)
 		}
-		if args[0] == "sweep" {
+		switch args[0] {
+		case "sweep":
 			return l.sweep(seed)
+		case "adversarial":
+			return l.adversarial(picked(narrowAttempts(seed), args[2]))
 		}
-		return l.adversarial(seed, args[2])
+		return l.adversarial(picked(attemptsOverTime(seed), args[2]))
 	case "bench":
 		return l.bench(args[1])
 	}
-	return fmt.Errorf("unknown trial %q: choose accuracy, problems, sweep, adversarial or bench", args[0])
+	return fmt.Errorf("unknown trial %q: choose accuracy, problems, sweep, adversarial, adversarial-time or bench", args[0])
 }

@@ -26,14 +26,15 @@ const fieldSlack = 1e-7
 
 // A verdict gathers what is found about one run.
 type verdict struct {
-	outcome outcome
-	worst   float64 // of the true errors of state and control
-	cpu     float64
-	remarks []string
+	outcome  outcome
+	worst    float64 // of the true errors of state and control
+	estimate float64 // the largest that was claimed
+	cpu      float64
+	remarks  []string
 }
 
 func (v verdict) String() string {
-	return fmt.Sprintf("%-9s error %.1e %4.1f s %q", v.outcome, v.worst, v.cpu, v.remarks)
+	return fmt.Sprintf("%-9s error %.1e estimate %.1e %4.1f s %q", v.outcome, v.worst, v.estimate, v.cpu, v.remarks)
 }
 
 func (v *verdict) remark(o outcome, format string, args ...any) {
@@ -47,16 +48,17 @@ func (v *verdict) checkErrors(c claim, e exact.Errors) {
 		}
 	}
 	larger := max(e.State, e.Control)
-	v.worst = max(v.worst, larger)
+	if v.worst = max(v.worst, larger); c.estimate != nil {
+		v.estimate = max(v.estimate, *c.estimate)
+	}
 	check("tolerance", c.tolerance, larger)
 	check("estimate", c.estimate, larger)
 	check("bound", c.bound, e.Combined)
 }
 
-// checkObjective allows for the truth's quadrature, and for the rounding of the edges of a feature of that half-width.
-func (v *verdict) checkObjective(c claim, truth, halfWidth float64) {
-	slack := truth * (1e-9 + 1e-14/halfWidth)
-	if !(math.Abs(c.objective.value-truth) <= c.objective.uncertainty+slack) {
+// checkObjective allows the truth a relative error.
+func (v *verdict) checkObjective(c claim, truth, slack float64) {
+	if !(math.Abs(c.objective.value-truth) <= c.objective.uncertainty+slack*truth) {
 		v.remark(wrong, "%sJ = %s, truly %.10g", c.label, c.objective.text, truth)
 	}
 }

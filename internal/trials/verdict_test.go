@@ -29,7 +29,7 @@ func TestEachFalseClaimIsCaught(t *testing.T) {
 		"0.2324 ± 0.0001": wrong, "0.25617503": wrong, "2.34e-01": wrong,
 	} {
 		v := verdict{outcome: converged}
-		if v.checkObjective(claim{objective: new(must(parsePrinted(text)))}, 0.23227, 1e-3); v.outcome != want {
+		if v.checkObjective(claim{objective: new(must(parsePrinted(text)))}, 0.23227, 1e-9); v.outcome != want {
 			t.Errorf("J = %s: %v", text, v)
 		}
 	}
@@ -44,9 +44,9 @@ func TestAPanicIsNoRefusal(t *testing.T) {
 }
 
 func TestTheTrialIsLargeAndCanBeNarrowed(t *testing.T) {
-	all := attempts(1, "")
+	all := narrowAttempts(1)
 	unnamed := slices.ContainsFunc(all, func(a attempt) bool { return !a.named })
-	if one, kind := attempts(1, "17"), attempts(1, "round walls solve"); len(all) < 200 || !unnamed || len(one) != 1 || len(kind) != 5 {
+	if one, kind := picked(narrowAttempts(1), "17"), picked(narrowAttempts(1), "round walls solve"); len(all) < 200 || !unnamed || len(one) != 1 || len(kind) != 5 {
 		t.Errorf("%d problems, %d of a number, %d of a kind and task; some unnamed: %t", len(all), len(one), len(kind), unnamed)
 	}
 }

@@ -129,6 +129,9 @@ func (p pulse) layers(mu complex128, x float64) complex128 {
 	return free(x) - fromEnd(0) - fromEnd(p.length)
 }
 
+// Cooled solves the heat equation on (0, 1) with ends at 0, from the value 1.
+func Cooled(t, x float64) float64 { return pulse{to: 1, length: 1}.cooled(t, x) }
+
 // cooled sums the pulse's mirror images in the two ends.
 func (p pulse) cooled(spread, x float64) (sum float64) {
 	if spread*square(p.wave(0)) > faint {

@@ -98,14 +98,18 @@ func (f frame) solution(s exact.Solution) exact.Solution {
 			v.Control, v.Adjoint = v.Control/area, v.Adjoint*area
 			return v
 		},
-		Rule: func(order int) []exact.Point {
-			points := s.Rule(order)
-			for i, x := range points {
-				x1, x2 := f.outward(x.X1, x.X2)
-				points[i] = exact.Point{X1: x1, X2: x2, Weight: x.Weight * area}
-			}
-			return points
-		},
+		Rule: f.rule(s.Rule),
+	}
+}
+
+func (f frame) rule(local exact.Rule) exact.Rule {
+	return func(order int) []exact.Point {
+		points := local(order)
+		for i, x := range points {
+			x1, x2 := f.outward(x.X1, x.X2)
+			points[i] = exact.Point{X1: x1, X2: x2, Weight: x.Weight * square(f.scale)}
+		}
+		return points
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package adversary draws problems whose solutions are known and whose features are easy to miss.
 //
 // A problem is drawn on the unit square or disc, in the coordinates X and Y, and then placed in a frame.
-// Each formula is written twice, as text for the program and in Go for the truth.
+// Each formula is written twice, as text for the program and in Go for the truth. Over time, the data of a
+// chosen solution are instead derived from its formulas.
 package adversary
 
 import "pinnoc/internal/measure/exact"

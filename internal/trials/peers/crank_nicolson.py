@@ -161,7 +161,7 @@ def quickest():
                 seconds, solution = timed(order, cells, steps)
                 if (reached := error(*solution)) > args.tolerance:
                     break
-                best = min(best, (min(seconds, timed(order, cells, steps)[0]), order, cells, steps, reached))
+                best = min(best, (seconds, order, cells, steps, reached))
             if reached <= args.tolerance or seconds / steps > best[0] / fewest:
                 break
     return best[1:] or sys.exit("no mesh meets the tolerance")
