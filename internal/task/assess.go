@@ -208,23 +208,12 @@ func (j *assessor) suspects(ctx context.Context) ([]problem.Case, error) {
 	if len(queried) <= fewQueried {
 		return append(peaks, queried...), nil
 	}
-	ranked, err := estimator.Rank(ctx, evenly(queried, rankedQueried))
+	ranked, err := estimator.Rank(ctx, someOf(queried, rankedQueried))
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range ranked[:worstQueried] {
 		peaks = append(peaks, s.Case)
 	}
-	return append(peaks, evenly(queried, fewQueried-worstQueried)...), nil
-}
-
-// evenly returns at most n of the cases, the first and the last among them.
-func evenly(cases []problem.Case, n int) (some []problem.Case) {
-	if len(cases) <= n {
-		return slices.Clone(cases)
-	}
-	for i := range n {
-		some = append(some, cases[i*(len(cases)-1)/(n-1)])
-	}
-	return some
+	return append(peaks, someOf(queried, fewQueried-worstQueried)...), nil
 }

@@ -122,7 +122,7 @@ func roundest(from, to float64) float64 {
 // someOf returns at most n items, evenly spaced from the first to the last.
 func someOf[T any](all []T, n int) (some []T) {
 	if len(all) <= n {
-		return all
+		return slices.Clip(all)
 	}
 	for k := range n {
 		some = append(some, all[k*(len(all)-1)/(n-1)])

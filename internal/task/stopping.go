@@ -211,7 +211,7 @@ func (s *stoppingCases) worst(ctx context.Context, pool *parallel.Pool, m graph.
 // nearTransitions returns where to search what is too narrow for evenly spread cases, and with what step.
 // A transition may show only at a corner of the other inputs, as when a bound is active only there.
 func (s *stoppingCases) nearTransitions() (starts []problem.Case, spacing float64) {
-	corners, spacing := evenly(measure.Corners(s.problem), 16), 1.0/256
+	corners, spacing := someOf(measure.Corners(s.problem), 16), 1.0/256
 	for i, t := range s.transitions {
 		starts, spacing = append(starts, t.Cases[:]...), max(spacing, 2*t.Step)
 		if i < mostTransitions {

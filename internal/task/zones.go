@@ -56,7 +56,7 @@ func modelZones(pool *parallel.Pool, p *problem.Problem, m graph.Model, cases []
 	if !p.Evolves() {
 		return zoneTable{cases: cases}.lookedUp(pool, p, m)
 	}
-	for _, c := range evenly(cases, mostSchedules) {
+	for _, c := range someOf(cases, mostSchedules) {
 		t, err := modelScheduler(pool, p, m, c).trace(c, p.At(c).Evolution)
 		if err != nil {
 			return all, err
