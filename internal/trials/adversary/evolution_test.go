@@ -112,3 +112,15 @@ func (c checker) onWall(x, t float64, check func(string, ...float64)) {
 	check("wall's flux", (on.State-inner.State)/h, -v.read(condition.Flux, 0)/conductance, 1, -1)
 	check("wall's adjoint", (on.Adjoint-inner.Adjoint)/h, -v.read(slope(condition.Flux, "y"), 0)*on.Adjoint/conductance, size, -size)
 }
+
+func TestRulesOverTimeAreFineEnoughForTheSlack(t *testing.T) {
+	for _, number := range []int{4, 9} {
+		e := DrawOverTime(1, number)
+		finer := e.Evolution
+		finer.Rule = func(order int) []exact.Point { return e.Rule(order + 1) }
+		finer.Times = func(order int) []exact.Node { return e.Times(order + 1) }
+		if got, want := integrated(e.Evolution, 0), integrated(finer, 0); !(math.Abs(got/want-1) < e.Slack/2) {
+			t.Errorf("%d, %s: J = %.12g, but %.12g on finer rules", number, e.Kind, got, want)
+		}
+	}
+}
