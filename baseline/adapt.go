@@ -123,13 +123,17 @@ func (a *adaptation) start(tolerance float64) error {
 		for a.order > 1 && unknowns(float64(len(m.Triangles)), a.order+orderGap) > maxAdapted {
 			a.order--
 		}
+		for a.order > 1 && a.evolves() && !a.affords(m, a.order+orderGap, a.steps) {
+			a.order--
+		}
 	}
+	a.lowOrder = a.order
 	return a.solveBoth(m, a.guess)
 }
 
 // solveBoth does a round. If that fails, the previous one's fields remain.
 func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
-	if a.linear() && guess != nil {
+	if a.linear() && guess != nil && !a.evolves() {
 		guess = guess.hints()
 	}
 	low, err := a.solve(m, a.order, guess)
@@ -197,22 +201,30 @@ func (a *adaptation) next(tolerance float64) *mesh.Mesh {
 			return nil
 		}
 	}
+	if a.evolves() {
+		return a.refinedOverTime(tolerance)
+	}
 	return a.refined(tolerance)
 }
 
 // passes is about how many factorisations the last round took.
 func (a *adaptation) passes() int { return max(1, a.high.iterations) }
 
+// dropFinest clears the origins of the triangles that cannot be bisected.
+func (a *adaptation) dropFinest(origins []float64) {
+	for t := range origins {
+		if shape := a.high.Mesh.Shape(t); shape.Diameter() < finest*a.Domain.Rounding() {
+			origins[t] = 0
+		}
+	}
+}
+
 // refined returns the next mesh, or nil if no finer one is affordable.
 func (a *adaptation) refined(tolerance float64) *mesh.Mesh {
 	const margin, boldest, timidest = 0.6, 0.05, 0.75
 	m := a.high.Mesh
 	gains, origins := a.gains(), slices.Clone(a.comparison.origins)
-	for t := range origins {
-		if shape := m.Shape(t); shape.Diameter() < finest*a.Domain.Rounding() {
-			origins[t] = 0
-		}
-	}
+	a.dropFinest(origins)
 	if floats.Sum(origins) < floats.Sum(a.comparison.origins)/10 {
 		return nil
 	}

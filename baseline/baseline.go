@@ -17,6 +17,7 @@ import (
 	"pinnoc/baseline/sparse"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -38,6 +39,14 @@ type solver struct {
 
 	zoning *zoning
 
+	// Over time:
+	storage, ends       *equations // ρ ∂y/∂t, with the final target's matrix, and the integrals at t = 0 and at t = T
+	steps               []float64  // the ends of those for the next solve
+	lowOrder, lowDegree int        // elements up to that order get that degree in time
+	initial             problem.Func
+	wallValues          []*formula.Program // of each condition; nil if it has a flux
+	symmetric           bool               // whether K is
+
 	root      float64 // √γ, for the γ of the plain problem that has the same scales
 	offset    float64 // the base state, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
@@ -47,6 +56,7 @@ type solver struct {
 	heights   []pair  // for each sensor, the bend and height of its own pole
 	cornered  []focus // sensors near two walls or seams, or very near one
 
+	integrands        []problem.Integrand
 	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d
 	quadratureShare   float64 // of the data's integrals, that quadrature may miss
@@ -103,6 +113,10 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	}
 	s.scales = s.measureScales()
 	s.setGamma(in.Gamma)
+	if s.evolves() {
+		s.prepareTime()
+	}
+	s.integrands = s.findIntegrands()
 	s.sourceWeight = min(s.root, 1/s.slowestDecay())
 	response, _ := s.pointResponse(true) // adaptation asks for more if it must
 	s.quadratureShare = quadratureBudget / 2 * s.tolerance / max(1, response*math.Sqrt(s.Domain.Area()))

@@ -66,10 +66,10 @@ func (s *solver) switchingLevels(c *cell, f *field) (levels []quadrature.Level) 
 	return levels
 }
 
-// at evaluates a function of x1, x2, y and q at a reference point, for a field on c's space.
+// at evaluates a function of x1, x2, y, q and t at a reference point, for a field on c's space.
 func (c *cell) at(function *formula.Program, f *field, r point) float64 {
 	p, v := c.Shape.At(r), f.value(c.Triangle, r)
-	return function.At(p.X1, p.X2, v.Y, v.Q)
+	return function.At(p.X1, p.X2, v.Y, v.Q, f.time)
 }
 
 // sample places a rule, and sets c.values to the field at its points.

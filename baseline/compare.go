@@ -20,6 +20,8 @@ func (s *squares) merge(other squares) {
 	s.state, s.control, s.adjoint = s.state+other.state, s.control+other.control, s.adjoint+other.adjoint
 }
 
+func (s squares) times(w float64) squares { return squares{w * s.state, w * s.control, w * s.adjoint} }
+
 // over returns the quotients, with 0/0 as 0.
 func (s squares) over(norms squares) squares {
 	quotient := func(a, b float64) float64 {
@@ -50,6 +52,8 @@ type comparison struct {
 	rounding float64   // the relative error that the distance need not show
 	origins  []float64 // for each triangle, in proportion to what it causes of the squared distance
 	kinked   []bool    // for each triangle, whether the solution is rough on it
+	// Over time, locate gives the origins, for the triangles and for the steps. It costs more than the distance does.
+	locate func() (inSpace, inTime []float64)
 }
 
 // A tally sums over the cells and the walls.
@@ -58,8 +62,21 @@ type tally struct {
 	mass, spread      float64 // ∫ y and ∫ y², about a value of y, so that a state that is nearly constant keeps its digits
 }
 
+func (t *tally) merge(other tally) {
+	t.difference.merge(other.difference)
+	t.norms.merge(other.norms)
+	t.mass, t.spread = t.mass+other.mass, t.spread+other.spread
+}
+
+func (t tally) times(w float64) tally {
+	return tally{t.difference.times(w), t.norms.times(w), w * t.mass, w * t.spread}
+}
+
 // compare integrates over the triangles of f, and relative to f.
 func (s *solver) compare(f, other *field) comparison {
+	if f.trajectory != nil {
+		return s.compareOverTime(f, other)
+	}
 	local, kinked := make([]squares, len(f.Mesh.Triangles)), make([]bool, len(f.Mesh.Triangles))
 	var sum tally
 	for _, part := range overTriangles(s, f, func(c *cell, total *tally) {
@@ -74,26 +91,31 @@ func (s *solver) compare(f, other *field) comparison {
 			}
 		})
 	}) {
-		sum.difference.merge(part.difference)
-		sum.norms.merge(part.norms)
-		sum.mass, sum.spread = sum.mass+part.mass, sum.spread+part.spread
+		sum.merge(part)
 	}
-	result := comparison{norms: sum.norms, rounding: roundoff, origins: make([]float64, len(local)), kinked: kinked}
-	if s.HasFlux() {
-		// The solver loses digits to the state's distance from the offset, and the data lose theirs to the offset itself.
-		area := s.Domain.Area()
-		variation, lost := math.Sqrt(max(0, sum.spread-sum.mass*sum.mass/area)), roundoff*math.Sqrt(sum.norms.state)+1e-15*math.Abs(s.offset)*math.Sqrt(area)
-		if result.norms.state = variation * variation; variation > 10*lost {
-			result.rounding = max(roundoff, lost/variation)
-		} else { // it is constant
-			result.norms.state = sum.norms.state + s.offset*s.offset*area
-		}
-	}
+	result := comparison{origins: make([]float64, len(local)), kinked: kinked}
+	result.norms, result.rounding = s.normsOf(sum)
 	result.distance = max(sum.difference.relative(result.norms), apart(f.zones, other.zones))
 	for t := range local {
 		result.origins[t] = local[t].origin(result.norms)
 	}
 	return result
+}
+
+// normsOf returns what errors are relative to, and the relative error that they need not show.
+func (s *solver) normsOf(sum tally) (norms squares, rounding float64) {
+	norms, rounding = sum.norms, roundoff
+	if s.HasFlux() || s.evolves() {
+		// The solver loses digits to the state's distance from the offset, and the data lose theirs to the offset itself.
+		area := s.Domain.Area()
+		variation, lost := math.Sqrt(max(0, sum.spread-sum.mass*sum.mass/area)), roundoff*math.Sqrt(sum.norms.state)+1e-15*math.Abs(s.offset)*math.Sqrt(area)
+		if norms.state = variation * variation; variation > 10*lost {
+			rounding = max(roundoff, lost/variation)
+		} else { // it is constant
+			norms.state = sum.norms.state + s.offset*s.offset*area
+		}
+	}
+	return norms, rounding
 }
 
 // compareOn adds up by the rule in use. On a wall only the control counts.

@@ -30,8 +30,7 @@ func (p switchingPoint) missed(t, threshold float64) float64 {
 // their component along d rises, and the search stops where it vanishes. Once the
 // adjoint equation holds, that is the exact line search on the concave dual problem.
 func (j *jacobian) searchLine(d []pair) float64 {
-	const halvings = 30
-	curvature, threshold := j.curvature(d), j.Sparsity/j.Gamma
+	curvature := j.curvature(d)
 	if !j.kinked() || curvature <= 0 {
 		return 1
 	}
@@ -42,20 +41,37 @@ func (j *jacobian) searchLine(d []pair) float64 {
 			}
 			u := c.evaluate(e.projection, d)
 			for q, w := range c.Weights {
-				p := switchingPoint{w * u[5][q], u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
-				if p.before != p.after && (threshold > 0 || p.before != p.free || p.after != p.freeAfter) {
-					*found = append(*found, p)
-				}
+				*found = j.appendSwitching(*found, w, u, q)
 			}
 		})
 	})...)
-	overshoots := func(t float64) bool {
+	return j.stopAlong(points, curvature)
+}
+
+// appendSwitching adds point q of a projection's columns, if the law is not linear over the step there.
+func (s *solver) appendSwitching(found []switchingPoint, weight float64, u [][]float64, q int) []switchingPoint {
+	p := switchingPoint{weight * u[5][q], u[0][q], u[1][q], u[2][q], u[3][q], u[4][q]}
+	if p.before != p.after && (s.Sparsity > 0 || p.before != p.free || p.after != p.freeAfter) {
+		return append(found, p)
+	}
+	return found
+}
+
+// stopAlong returns the share of a step at which the residual's component along it vanishes.
+func (s *solver) stopAlong(points []switchingPoint, curvature float64) float64 {
+	threshold := s.Sparsity / s.Gamma
+	return firstOvershoot(func(t float64) bool {
 		component := (t - 1) * curvature
 		for _, p := range points {
 			component += p.weight * p.missed(t, threshold)
 		}
 		return component > 0
-	}
+	})
+}
+
+// firstOvershoot bisects for it, or returns 1.
+func firstOvershoot(overshoots func(t float64) bool) float64 {
+	const halvings = 30
 	if !overshoots(1) {
 		return 1
 	}

@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"pinnoc/baseline/element"
 	"pinnoc/internal/problem"
@@ -30,11 +31,15 @@ type equations struct {
 	cost         *pointwise // the densities of tracking and sparsity, the control, the state and the tracking's weight
 	// projection is the free control and the control, both before and after a step, the control's linear change, and the change of what multiplies it.
 	projection *pointwise
-	law        *formula.Program   // the control, in x1, x2, y and q
+	law        *formula.Program   // the control, in x1, x2, y, q and t
 	switching  []*formula.Program // likewise; each vanishes at a kink of the law
 
 	zoning    *zoning    // nil unless zones divide this integral; the control is then no function of the field
 	byControl linearForm // the residual's derivative by it
+
+	// Over time:
+	timedLoad func() *timedLoad
+	moved     *pointwise // y, u and q, and what a step changes in them; on a wall, only u
 }
 
 // varies reports whether the Jacobian has coefficients that are not constant.
@@ -45,7 +50,7 @@ func (e *equations) control(f *field, p point, v pair) float64 {
 	if e.zoning != nil {
 		return f.zoneValue(e.zoning.at(p))
 	}
-	return e.law.At(p.X1, p.X2, v.Y, v.Q)
+	return e.law.At(p.X1, p.X2, v.Y, v.Q, f.time)
 }
 
 // A model is a linearisation of the nonlinear terms.
@@ -71,12 +76,45 @@ func (s *solver) setGamma(gamma float64) {
 			return
 		}
 	}
-	s.cells, s.walls = integral{s, problem.Cells, s.Lagrangian, s.ControlLaw()}.derive(), make([]*equations, len(s.Conditions))
+	l, law, wall, wallLaw := s.Lagrangian, s.ControlLaw, s.WallLagrangian, s.WallLaw
+	if e := s.Evolution; e != nil {
+		l, law, wall, wallLaw = s.deriveStorage(e.Lagrangian()), e.ControlLaw, e.WallLagrangian, e.WallLaw
+	}
+	s.cells, s.walls = integral{s, problem.Cells, l, law()}.derive(), make([]*equations, len(s.Conditions))
 	for k, c := range s.Conditions {
 		if !c.Fixed() {
-			s.walls[k] = integral{s, problem.Walls, s.WallLagrangian(k), s.WallLaw(k)}.derive()
+			s.walls[k] = integral{s, problem.Walls, wall(k), wallLaw(k)}.derive()
 		}
 	}
+}
+
+// deriveStorage takes the terms that join the times, and returns what is left of the Lagrangian for each moment.
+func (s *solver) deriveStorage(l problem.Lagrangian) problem.Lagrangian {
+	derive := func(constraint *formula.Expr) *equations {
+		e, part := &equations{}, problem.Lagrangian{Tracking: l.Final, Effort: zero, Sparsity: zero, Constraint: constraint, Symbols: l.Symbols}
+		in := integral{s, problem.Cells, part, zero}
+		in.deriveLinear(e, part.Density())
+		in.deriveControl(e)
+		return e
+	}
+	s.storage, s.ends = derive(times(l.Variation(problem.State).Store, formula.Variable(problem.State))), derive(l.Initial)
+	l.Constraint = l.Constraint.Bind(map[string]float64{problem.Rate(problem.State): 0})
+	flow := l.Variation(problem.Adjoint).Value
+	s.symmetric = !uses(flow, fieldNames[1][state], fieldNames[2][state])
+	return l
+}
+
+// deriveOverTime adds what only a trajectory needs.
+func (in integral) deriveOverTime(e *equations) {
+	e.timedLoad = sync.OnceValue(func() *timedLoad { return in.newTimedLoad(e.load) })
+	fields, steps, control := [2]*formula.Expr{zero, zero}, [2]*formula.Expr{zero, zero}, zero
+	for unknown := 0; unknown < len(fields) && in.over == problem.Cells; unknown++ {
+		fields[unknown], steps[unknown] = formula.Variable(fieldNames[0][unknown]), formula.Variable(stepNames[0][unknown])
+	}
+	if e.zoning == nil {
+		control = in.scaled(formula.Variable(problem.Control))
+	}
+	e.moved = in.newPointwise(fields[state], control, fields[adjoint], steps[state], minus(stepped(control), control), steps[adjoint])
 }
 
 // An integral is one of those that make up the Lagrangian, with the law of its control.
@@ -97,6 +135,9 @@ func (in integral) derive() *equations {
 	in.deriveLinear(e, quadratic)
 	in.deriveNonlinear(e, reaction, bounds)
 	in.deriveControl(e)
+	if in.evolves() {
+		in.deriveOverTime(e)
+	}
 
 	f := in.variation(density, in.root)
 	e.whole = in.newLinearForm(f)
@@ -110,7 +151,9 @@ func (in integral) derive() *equations {
 
 func (in integral) deriveControl(e *equations) {
 	l, control := in.lagrangian, in.scaled(formula.Variable(problem.Control))
-	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State, problem.Adjoint) }
+	compile := func(e *formula.Expr) *formula.Program {
+		return e.Compile("x1", "x2", problem.State, problem.Adjoint, problem.Time)
+	}
 	tracking := in.scaled(l.Tracking)
 	e.cost = in.newPointwise(tracking, in.scaled(l.Sparsity), control, formula.Variable(problem.State), tracking.Derivative(problem.State).Derivative(problem.State))
 	if e.zoning != nil {
@@ -162,10 +205,11 @@ func (in integral) deriveNonlinear(e *equations, reaction, bounds *formula.Expr)
 		missed[k][state] = zero
 	}
 	e.reaction = in.newLinearForm(missed)
-	e.stateTerm = newStateTerm(in.variation(reaction.Bind(map[string]float64{problem.Control: 0}), in.root)[0][adjoint])
+	e.stateTerm = newStateTerm(in.variation(reaction.Bind(map[string]float64{problem.Control: 0, fieldNames[1][state]: 0, fieldNames[2][state]: 0}), in.root)[0][adjoint])
 }
 
 // split sorts a density's terms into those that are at most quadratic, those that only the law's kinks or the zones set apart, and the rest.
+// Over time, the first have a matrix that stays the same.
 func (in integral) split(density *formula.Expr) (quadratic, rest, bounds *formula.Expr) {
 	quadratic, rest, bounds = zero, zero, zero
 	for _, term := range summands(density) {
@@ -174,6 +218,8 @@ func (in integral) split(density *formula.Expr) (quadratic, rest, bounds *formul
 			rest = plus(rest, term)
 		case controlled && (!polynomial(in.law, 1) || in.law.Uses(problem.Control)):
 			bounds = plus(bounds, term)
+		case in.evolves() && slices.ContainsFunc(hessian(in.variation(term, 1)), func(c coefficient) bool { return timed(c.Expr) }):
+			rest = plus(rest, term)
 		default:
 			quadratic = plus(quadratic, term)
 		}

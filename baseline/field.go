@@ -25,6 +25,10 @@ type field struct {
 	unseen       float64       // the error of J that the lower order shares
 	iterations   int           // of GMRES, that it took
 	unsettled    float64       // the relative size of the last step, if Newton's method stalled
+
+	trajectory *trajectory // over time it holds the values, in place of x
+	passes     int         // the steps of Newton's method that it took
+	time       float64     // of a snapshot
 }
 
 // newField interpolates guess, which may be nil, on m.
@@ -42,7 +46,7 @@ func (s *solver) newField(m *mesh.Mesh, order int, guess *field) *field {
 	f.Space = element.NewSpace(m, order, fixed)
 	f.x = sparse.Large[pair](f.Total)
 	if guess != nil {
-		f.zones, f.hessian, f.strengths, guess = guess.zones, guess.hessian, guess.strengths, guess.plain()
+		f.zones, f.hessian, f.strengths, f.time, guess = guess.zones, guess.hessian, guess.strengths, guess.time, guess.plain()
 	}
 	if guess != nil && guess.x != nil {
 		f.EachNode(0, func(node int32, t int, r point) { f.x[node] = guess.within(m, t, r) })
@@ -98,13 +102,12 @@ func (f *field) within(m *mesh.Mesh, t int, r point) pair {
 // flushNoise zeroes y or q if it is only the rounding error of the other, or of the
 // offset. Its relative error would mean nothing.
 func (f *field) flushNoise(offset float64) {
-	const ofOther, ofOffset = 1e-12, 1e-13
 	var largest pair
 	for _, v := range f.x {
 		largest = pair{Y: max(largest.Y, math.Abs(v.Y)), Q: max(largest.Q, math.Abs(v.Q))}
 	}
 	f.largest = largest
-	floor := ofOther*max(largest.Y, largest.Q) + ofOffset*math.Abs(offset)
+	floor := noise(largest, offset)
 	for i := range f.x {
 		if largest.Y <= floor {
 			f.x[i].Y = 0
@@ -113,6 +116,12 @@ func (f *field) flushNoise(offset float64) {
 			f.x[i].Q = 0
 		}
 	}
+}
+
+// noise is the rounding error of a field of that size.
+func noise(size pair, offset float64) float64 {
+	const ofOther, ofOffset = 1e-12, 1e-13
+	return ofOther*max(size.Y, size.Q) + ofOffset*math.Abs(offset)
 }
 
 func norm(x []pair) float64 {

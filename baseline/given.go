@@ -20,6 +20,12 @@ func (s *solver) onGivenMesh(guess *field) (r result, err error) {
 		if err != nil {
 			return r, err
 		}
+		if s.evolves() && s.options.Tolerance > 0 || s.evolves() && s.options.Order == 0 { // the steps are adapted all the same
+			if err := judge.reach(s.tolerance); err != nil {
+				return r, err
+			}
+			s.steps, s.lowOrder, guess = judge.steps, 0, judge.high
+		}
 		f, err := s.solve(m, order, guess)
 		if err != nil || s.options.Order > 0 && s.options.Tolerance == 0 {
 			return result{field: f, estimate: math.NaN()}, err

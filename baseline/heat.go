@@ -3,12 +3,17 @@ package baseline
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/baseline/element"
 )
 
 // heat returns ∫ κ ∂y/∂n over each stretch. On a fixed one that is the residual of the state equation at its nodes,
 // which converges twice as fast as the slope does, and balances the sources exactly.
 func (s *solver) heat(f *field) []float64 {
+	if on := f.trajectory; on != nil {
+		return s.heatOf(f, func(row []float64) float64 { return floats.Dot(row, on.weights) })
+	}
 	type flow struct {
 		to   int32
 		heat float64

@@ -33,7 +33,7 @@ type data struct {
 func (s *solver) newData(roles ...problem.Role) *data {
 	d := &data{offset: s.offset, weight: s.weight, control: s.Control, domain: s.Domain, area: s.Domain.Area(), variants: map[string]*data{}, lock: &sync.Mutex{}}
 	varies := false
-	for _, datum := range s.Integrands() {
+	for _, datum := range s.integrands {
 		if !slices.Contains(roles, datum.Role) {
 			continue
 		}
@@ -138,12 +138,12 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 		}
 		switch role {
 		case problem.AsTarget:
-			p.missed.Y, p.size.Y = area*remainder, area*math.Abs(f.Centre-in.offset)
+			p.missed.Y, p.size.Y = p.missed.Y+area*remainder, p.size.Y+area*math.Abs(f.Centre-in.offset)
 			if remainder > 0 {
-				p.squared = 2 * p.missed.Y * max(values.High-in.offset, in.offset-values.Low)
+				p.squared += 2 * (area * remainder) * max(values.High-in.offset, in.offset-values.Low)
 			}
 		case problem.AsWeight:
-			p.regions.Y = area * remainder / in.weight
+			p.regions.Y += area * remainder / in.weight
 		case problem.AsRegion:
 			p.regions.Q = area * remainder
 		case problem.AsBound:
@@ -158,7 +158,7 @@ func (in *inspector) inspect(polygon quadrature.Polygon, along point) patch {
 			p.cause, p.smooth = noCause, 0
 		}
 		if k.role == problem.AsTarget {
-			p.missed.Y, p.size.Y = missed, area*math.Abs(k.field.At(x[0].Centre, x[1].Centre)-in.offset)
+			p.missed.Y, p.size.Y = p.missed.Y+missed, p.size.Y+area*math.Abs(k.field.At(x[0].Centre, x[1].Centre)-in.offset)
 		} else {
 			p.missed.Q, p.size.Q = p.missed.Q+missed, p.size.Q+area*math.Abs(k.field.At(x[0].Centre, x[1].Centre))
 		}

@@ -147,10 +147,13 @@ func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool
 
 // startingMesh is coarse, but sees every feature that is known beforehand.
 func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
-	const cells, mostCells, mostForLayers, mostForFoci = 8, 512, 1500, 5000
-	box := s.Domain.Bounds()
+	const mostCells, mostForLayers, mostForFoci = 512, 1500, 5000
+	box, cells := s.Domain.Bounds(), 8
+	if s.evolves() { // each triangle costs far more
+		cells = 4
+	}
 	aspect := box.Side() / min(box.Size().X1, box.Size().X2)
-	m, layered, err := s.fittedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/cells)
+	m, layered, err := s.fittedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/float64(cells))
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,7 @@
 package baseline
 
+import "errors"
+
 // LocalMinimum reports whether the objective's second derivative is positive for all
 // changes of the control off the active set. That makes the solution a strict local
 // minimum, though not the global one.
@@ -8,6 +10,9 @@ package baseline
 // just if half the eigenvalues of the Jacobian [[A, Kᵀ], [K, −C]] are negative.
 func (s *Solution) LocalMinimum() (bool, error) {
 	const order, largest = 3, 60_000 // unstable directions are smooth, so a coarse space shows them
+	if s.field.trajectory != nil {
+		return false, errors.ErrUnsupported
+	}
 	m := s.field.Mesh
 	if unknowns(float64(len(m.Triangles)), order) > largest {
 		var err error

@@ -12,6 +12,9 @@ var ErrNotSolved = errors.New("the finite element solver found no solution: the 
 
 // solve solves on one mesh, from a guess. A nonlinear problem needs a good one.
 func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
+	if s.evolves() {
+		return s.solveOverTime(m, order, guess)
+	}
 	sys, err := s.newSystem(s.newField(m, order, guess))
 	if err != nil {
 		return nil, err
@@ -78,6 +81,10 @@ func (s *solver) approach() (*field, error) {
 	if err != nil {
 		return nil, err
 	}
+	stages := max(0, math.Ceil(-math.Log(s.root*s.slowestDecay())/math.Log(math.Sqrt(ratio))))
+	if s.evolves() {
+		return s.approachOverTime(m, order, stages, ratio)
+	}
 	stage := *s
 	stage.tolerance = accuracy
 	sys, err := stage.newSystem(s.newField(m, order, nil))
@@ -87,8 +94,7 @@ func (s *solver) approach() (*field, error) {
 	if s.zoned() {
 		return sys.field, sys.solveZones(accuracy / 10)
 	}
-	stages := math.Ceil(-math.Log(s.root*s.slowestDecay()) / math.Log(math.Sqrt(ratio)))
-	for k := max(0, stages); k >= 0 && err == nil; k-- {
+	for k := stages; k >= 0 && err == nil; k-- {
 		stage.setGamma(s.Gamma * math.Pow(ratio, k))
 		sys.cutAlongActiveSet()
 		_, err = sys.newton(accuracy / 10)

@@ -13,6 +13,12 @@ type objective struct {
 	unseen                                 float64 // the error of J that other orders share
 }
 
+// merge adds a part, whose state has no weight yet.
+func (o *objective) merge(part objective, weight float64) {
+	o.tracking, o.effort, o.control = o.tracking+part.tracking, o.effort+part.effort, o.control+part.control
+	o.mass, o.state, o.tracked = o.mass+part.mass, o.state+weight*part.state, o.tracked+part.tracked
+}
+
 func (o objective) value() float64 { return o.tracking + o.effort }
 
 func (o objective) rms() float64 { return math.Sqrt(2 * o.tracking / cmp.Or(o.tracked, 1)) }
@@ -35,6 +41,9 @@ func (s *solver) objective(f *field, estimate float64) objective {
 
 // integrateObjective quarters the triangles so often towards the sensors, which the control's norm needs and the tracking does not.
 func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {
+	if f.trajectory != nil {
+		return s.objectiveOverTime(f)
+	}
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
 		add := func(e *equations) (states []float64) {
 			columns := c.evaluate(e.cost, nil)
@@ -51,8 +60,7 @@ func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {
 		}
 		s.eachSide(c, func(_ side, e *equations) { add(e) })
 	}) {
-		sum.tracking, sum.effort, sum.control = sum.tracking+part.tracking, sum.effort+part.effort, sum.control+part.control
-		sum.mass, sum.state, sum.tracked = sum.mass+part.mass, sum.state+s.weight*part.state, sum.tracked+part.tracked
+		sum.merge(part, s.weight)
 	}
 	for i, y := range s.readings(f) {
 		sum.tracking, sum.tracked = sum.tracking+s.sensed(0, i, y)+s.Sensors[i].Scatter, sum.tracked+float64(len(s.Sensors[i].Rows))

@@ -24,6 +24,9 @@ func (u *unseen) merge(other unseen) {
 // the response to the data less their projection, taken as waves on the scale of the patches, and
 // to g less its projection.
 func (s *solver) oscillation(f *field) []unseen {
+	if f.trajectory != nil {
+		return s.oscillationOverTime(f)
+	}
 	misjudged, f := s.misjudged(f), f.plain()
 	local, dipoles := make([]unseen, len(f.Mesh.Triangles)), make([]pair, len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {

@@ -43,17 +43,18 @@ var (
 	stepNames = jetOf(func(k element.Derivative, unknown int) string { return "$d" + fieldNames[k][unknown] })
 )
 
-// pointwise is some formulas in the coordinates, a field, a step, the zones' control and the sampled data, to be evaluated on cells.
+// pointwise is some formulas in the coordinates, a field, a step, the zones' control, time and the sampled data, to be evaluated on cells.
 type pointwise struct {
-	batch   *formula.Batch
-	used    []bool         // for each variable
-	samples []problem.Func // the last variables
-	sloped  bool           // whether they have the field's slopes
-	zoning  *zoning
+	formulas []*formula.Expr
+	batch    *formula.Batch
+	used     []bool         // for each variable
+	samples  []problem.Func // the last variables
+	sloped   bool           // whether they have the field's slopes
+	zoning   *zoning
 }
 
 func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
-	p, names := &pointwise{zoning: s.zoning}, slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all(), []string{problem.Control})
+	p, names := &pointwise{formulas: formulas, zoning: s.zoning}, slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all(), []string{problem.Control, problem.Time})
 	for _, name := range slices.Sorted(maps.Keys(s.Lagrangian.Symbols)) {
 		if symbol := s.Lagrangian.Symbols[name]; symbol.Samples != nil {
 			names, p.samples = append(names, name), append(p.samples, symbol.Func())
@@ -97,6 +98,12 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 		u := column(next)
 		for q, zone := range c.zonesAt(p.zoning) {
 			u[q] = c.field.zoneValue(zone)
+		}
+	}
+	if next++; p.used[next] {
+		t := column(next)
+		for q := range t {
+			t[q] = c.field.time
 		}
 	}
 	next++

@@ -30,7 +30,13 @@ func (s *solver) measureRoughness() (r roughness) {
 	}
 	target, source := data[problem.AsTarget], data[problem.AsSource]
 	r.mixed = func(p point) float64 {
-		return target(p.X1, p.X2) - s.offset + unlikely*s.sourceWeight*source(p.X1, p.X2)
+		sum := target(p.X1, p.X2) - s.offset + unlikely*s.sourceWeight*source(p.X1, p.X2)
+		for k, role := range []problem.Role{problem.AsInitial, problem.AsFinalTarget} {
+			if end := data[role]; end != nil {
+				sum += (1 - unlikely*unlikely*float64(k+1)) * (end(p.X1, p.X2) - s.offset)
+			}
+		}
+		return sum
 	}
 	box, size, inside := s.Domain.Bounds(), 0.0, 1.0
 	for i := range count { // a Fibonacci lattice

@@ -14,6 +14,7 @@ type scales struct {
 	everywhere bool    // whether the state is tracked and the control acts evenly in all cells
 	stiff      bool    // whether some part conducts far better than it is cooled
 	diffusion  float64 // a typical κ of the material that conducts least
+	capacity   float64 // the mean of ρ
 	wave, flat float64 // about the least by which the state operator multiplies a wave, and a constant
 }
 
@@ -31,6 +32,10 @@ func (s *solver) measureScales() scales {
 	// Convection does not add to the decay along closed streamlines, nor does a reaction everywhere.
 	if m.wave = m.diffusion * s.Domain.EigenvalueBound(); s.HasFlux() {
 		m.wave = m.diffusion * s.Eigenvalue()
+	}
+	if e := s.Evolution; e != nil { // the slowest wave in time is a quarter of a sine
+		m.capacity = e.Value(e.MeanOperator().Capacity(), e.Middle())
+		m.wave += m.capacity * math.Pi / 2 / e.Duration
 	}
 	if !s.HasFixed() {
 		const least = 1e-6 // radiation at 0 K loses nothing

@@ -42,7 +42,7 @@ type Solution struct {
 	Cells      int // as given, or that of a regular mesh with as many triangles
 	Order      int
 	Unknowns   int // of one field
-	Iterations int // of GMRES, on the last mesh
+	Iterations int // of GMRES, or over time of conjugate gradients, on the last mesh
 
 	// Over time, the integrals and the Estimate run over the duration too, a Zone's Value is its mean, and State, Control and Adjoint are nil.
 	Steps     []float64 // the ends of the steps, from 0 to T
@@ -66,22 +66,33 @@ func (s *solver) report(r result) *Solution {
 		m = s.judgingMesh(m)
 	}
 	out.Vertices, out.Triangles, out.Weights = m.Vertices, m.Triangles, m.Weights()
-	out.State, out.Control, out.Adjoint = make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices)), make([]float64, len(m.Vertices))
-	for v, value := range r.atVertices(m) {
-		out.State[v], out.Control[v], out.Adjoint[v] = s.pointValues(r.field, m.Vertices[v], value)
+	volume := s.Domain.Area()
+	if on := r.trajectory; on != nil {
+		out.Steps, out.TimeOrder, volume = on.grid.Ends, on.grid.Degree, volume*s.Evolution.Duration
+	} else {
+		out.fillVertices()
 	}
 	o := s.objective(r.field, r.estimate)
 	out.Objective, out.Misfit, out.ControlNorm = o.value(), math.Sqrt(2*o.tracking), math.Sqrt(o.control)
 	out.RMSMisfit, out.Zones, out.Sensors = o.rms(), s.reportZones(r.field), s.readings(r.field)
 	floats.AddConst(s.offset, out.Sensors)
-	if out.Heat, out.Offset = s.heat(r.field), s.offset; s.HasFlux() {
-		out.Offset += o.mass / s.Domain.Area()
+	if out.Heat, out.Offset = s.heat(r.field), s.offset; s.HasFlux() || s.evolves() {
+		out.Offset += o.mass / volume
 	}
 	if r.witness != nil {
 		out.Witness = &Solution{Heat: s.heat(r.witness), Zones: s.reportZones(r.witness), solver: &after, field: r.witness}
 		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness, r.estimate), r.estimate)
 	}
 	return out
+}
+
+// fillVertices evaluates a stationary solution at them.
+func (s *Solution) fillVertices() {
+	n := len(s.Vertices)
+	s.State, s.Control, s.Adjoint = make([]float64, n), make([]float64, n), make([]float64, n)
+	for v, value := range s.field.atVertices(s.Vertices) {
+		s.State[v], s.Control[v], s.Adjoint[v] = s.solver.pointValues(s.field, s.Vertices[v], value)
+	}
 }
 
 // judgingMesh refines m until its vertices are many, and leave no large gap. The limit is for slivers,
@@ -97,8 +108,11 @@ func (s *solver) judgingMesh(m *mesh.Mesh) *mesh.Mesh {
 }
 
 // atVertices evaluates f at the vertices of its mesh or of a refinement, which keeps their numbers.
-func (f *field) atVertices(m *mesh.Mesh) []pair {
-	values := make([]pair, len(m.Vertices))
+func (f *field) atVertices(vertices []point) []pair {
+	if len(vertices) == 0 { // as a witness has none
+		return nil
+	}
+	values := make([]pair, len(vertices))
 	for t, corners := range f.Mesh.Triangles {
 		for k, v := range corners {
 			if values[v] = f.x[f.Nodes(t)[k]]; f.logs.has(t) {
@@ -107,7 +121,7 @@ func (f *field) atVertices(m *mesh.Mesh) []pair {
 		}
 	}
 	for v := len(f.Mesh.Vertices); v < len(values); v++ {
-		values[v] = f.at(m.Vertices[v])
+		values[v] = f.at(vertices[v])
 	}
 	return values
 }

@@ -10,16 +10,17 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// A stateTerm is the nonlinear part of the state equation and its derivative, in x1, x2 and y.
+// A stateTerm is the nonlinear part of the state equation and its derivative, in x1, x2, y and t.
 // Where it has a steep step in y, the adjoint has a source along a level curve of the state, which quadrature passes by.
 type stateTerm struct {
 	value, slope *formula.Program
 	spatial      bool
+	time         float64
 }
 
 func newStateTerm(e *formula.Expr) stateTerm {
-	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State) }
-	return stateTerm{compile(e), compile(e.Derivative(problem.State)), uses(e, "x1", "x2")}
+	compile := func(e *formula.Expr) *formula.Program { return e.Compile("x1", "x2", problem.State, problem.Time) }
+	return stateTerm{compile(e), compile(e.Derivative(problem.State)), uses(e, "x1", "x2"), 0}
 }
 
 // steepness estimates, for each triangle, the error of such steps, and of what else the walls' rules pass by. It is nil if there are none.
@@ -59,7 +60,7 @@ func (s *solver) steepness(f *field) []unseen {
 
 // missed returns what steps between the points in use add to the integrals of the two equations.
 func (t stateTerm) missed(c *cell, corners []int) (m pair) {
-	c.values = c.Evaluate(c.values, element.Value, c.field.x)
+	t.time, c.values = c.field.time, c.Evaluate(c.values, element.Value, c.field.x)
 	for _, corner := range corners {
 		c.values = append(c.values, c.field.x[c.Nodes[corner]])
 	}
@@ -87,12 +88,12 @@ func (t stateTerm) missed(c *cell, corners []int) (m pair) {
 func (t stateTerm) step(x point, span formula.Interval, n int) (at, radius float64) {
 	low, high := math.Inf(1), math.Inf(-1)
 	for k := range n + 1 {
-		v := t.slope.At(x.X1, x.X2, span.Low+span.Width()*float64(k)/float64(n))
+		v := t.slope.At(x.X1, x.X2, span.Low+span.Width()*float64(k)/float64(n), t.time)
 		low, high = min(low, v), max(high, v)
 	}
 	margin := high - low + 1e-9*max(-low, high)
 	excess := func(i formula.Interval) float64 { return max(i.High-high, low-i.Low) - margin }
-	outside := func(y float64) bool { return excess(formula.Exactly(t.slope.At(x.X1, x.X2, y))) > 0 }
+	outside := func(y float64) bool { return excess(formula.Exactly(t.slope.At(x.X1, x.X2, y, t.time))) > 0 }
 	for within := span; ; {
 		if at = (within.Low + within.High) / 2; at == within.Low || at == within.High || within.Width() < 1e-14*span.Width() {
 			return 0, 0
@@ -114,6 +115,6 @@ func (t stateTerm) step(x point, span formula.Interval, n int) (at, radius float
 	}
 }
 
-func (stateTerm) enclose(p *formula.Program, x point, y formula.Interval) formula.Interval {
-	return p.Enclose(formula.Exactly(x.X1), formula.Exactly(x.X2), y)
+func (t stateTerm) enclose(p *formula.Program, x point, y formula.Interval) formula.Interval {
+	return p.Enclose(formula.Exactly(x.X1), formula.Exactly(x.X2), y, formula.Exactly(t.time))
 }

@@ -58,6 +58,14 @@ func (v *survey) at(gamma float64) (surveyed, error) {
 // coarsely keeps its mesh until the layers get much thinner.
 func (v *survey) coarsely(guess *field) (*field, error) {
 	const order = 3
+	if v.evolves() {
+		m, err := v.startingMesh(surveyAccuracy)
+		if err != nil {
+			return nil, err
+		}
+		v.steps = v.startingSteps()
+		return v.solve(m, order, guess)
+	}
 	if width := min(v.layerWidth(v.Domain.Incentre()), v.Domain.Inradius()/8); v.sys == nil || width < v.width/3 {
 		m, err := v.startingMesh(surveyAccuracy)
 		if err != nil {

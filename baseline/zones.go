@@ -198,7 +198,13 @@ func apart(a, b []float64) float64 {
 
 func (s *solver) reportZones(f *field) (zones []Zone) {
 	for i, u := range f.zones {
-		zones = append(zones, Zone{u, f.sizes[i], u * f.sizes[i], u <= s.zoning.lower[i], u >= s.zoning.upper[i]})
+		lower, upper := s.zoning.boundsAt(i, f.time)
+		zone := Zone{u, f.sizes[i], u * f.sizes[i], u <= lower, u >= upper}
+		if on := f.trajectory; on != nil {
+			total := floats.Dot(on.controls.row(i), on.weights)
+			zone = Zone{Value: total / s.Evolution.Duration, Size: f.sizes[i], Integral: total * f.sizes[i]}
+		}
+		zones = append(zones, zone)
 	}
 	return zones
 }

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"math"
 
 	"pinnoc/internal/problem"
@@ -14,6 +15,7 @@ const tiles = 24
 type zoning struct {
 	where        []*formula.Program
 	lower, upper []float64
+	overTime     [][2]*formula.Program // the same, in time
 	box          geometry.Box
 	near         [tiles][tiles][]int // the zones whose boxes meet each tile of the domain's
 }
@@ -37,8 +39,20 @@ func newZoning(in *problem.Instance) *zoning {
 		}
 		z.where = append(z.where, in.OnWalls(zone.Where).Compile("x1", "x2"))
 		z.lower, z.upper = append(z.lower, bound(zone.Lower, -1)), append(z.upper, bound(zone.Upper, 1))
+		if in.Evolution != nil {
+			zone = in.Evolution.Zones[k]
+			lower, upper := cmp.Or(zone.Lower, formula.Number(math.Inf(-1))), cmp.Or(zone.Upper, formula.Number(math.Inf(1)))
+			z.overTime = append(z.overTime, [2]*formula.Program{lower.Compile(problem.Time), upper.Compile(problem.Time)})
+		}
 	}
 	return z
+}
+
+func (z *zoning) boundsAt(zone int, t float64) (lower, upper float64) {
+	if z.overTime == nil {
+		return z.lower[zone], z.upper[zone]
+	}
+	return z.overTime[zone][0].At(t), z.overTime[zone][1].At(t)
 }
 
 // at is −1 outside them all.

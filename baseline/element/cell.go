@@ -77,8 +77,8 @@ func (c *Cell) Use(rule *quadrature.Rule) {
 	c.Shape.Place(c.Points, c.Weights, rule.Points, rule.Weights)
 }
 
-// table returns Dₖφ at the points, as [point][node].
-func (c *Cell) table(k Derivative) []float64 {
+// Table returns Dₖφ at the points, as [point][node].
+func (c *Cell) Table(k Derivative) []float64 {
 	if len(c.basis[k]) > 0 {
 		return c.basis[k]
 	}
@@ -111,7 +111,7 @@ func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []spar
 
 // Combine is Evaluate for the values at the triangle's own nodes.
 func (c *Cell) Combine(dst []sparse.Pair, k Derivative, local []sparse.Pair) []sparse.Pair {
-	dst, table := resized(dst, len(c.Points)), c.table(k)
+	dst, table := resized(dst, len(c.Points)), c.Table(k)
 	for q := range dst {
 		var sum sparse.Pair
 		for i, phi := range table[q*len(local):][:len(local)] {
@@ -142,7 +142,7 @@ func (c *Cell) RemoveProjection(f []sparse.Pair) {
 
 // Test adds ∫ f Dₖφᵢ to dst[i], for f given at the points.
 func (c *Cell) Test(dst []sparse.Pair, k Derivative, f []sparse.Pair) {
-	test(dst, f, c.table(k), c.Weights)
+	test(dst, f, c.Table(k), c.Weights)
 }
 
 func test(dst, f []sparse.Pair, table, weights []float64) {

@@ -99,7 +99,7 @@ func (c *Cell) AddProduct(dst []float64, k, l Derivative, f []float64) {
 	for q, w := range c.Weights {
 		f[q] *= w
 	}
-	c.gram.add(dst, len(c.Nodes), c.table(k), c.table(l), f)
+	c.gram.add(dst, len(c.Nodes), c.Table(k), c.Table(l), f)
 }
 
 // gram is the room for a product of two tables.

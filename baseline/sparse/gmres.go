@@ -37,7 +37,7 @@ func (m *Matrix) Solve(ctx context.Context, p Preconditioner, b []Pair, toleranc
 			if k+1 == len(basis) {
 				basis = append(basis, Large[Pair](n))
 			}
-			m.multiply(work, basis[k])
+			m.Multiply(work, basis[k])
 			p.Apply(basis[k+1], work)
 			column := m.project(basis[k+1], basis[:k+1])
 			m.combine(basis[k+1], -1, column, basis)

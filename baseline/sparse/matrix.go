@@ -113,8 +113,8 @@ func (m *Matrix) addBorders(dst []Pair, sign float64, x []Pair) {
 	}
 }
 
-// multiply sets dst to m·x.
-func (m *Matrix) multiply(dst, x []Pair) {
+// Multiply sets dst to m·x.
+func (m *Matrix) Multiply(dst, x []Pair) {
 	eachBand(m.pool, m.Rows(), func(b band) {
 		for i := b.from; i < b.to; i++ {
 			columns, blocks := m.inBand(i)
@@ -126,7 +126,7 @@ func (m *Matrix) multiply(dst, x []Pair) {
 
 // residual sets dst to b − m·x.
 func (m *Matrix) residual(dst, b, x []Pair) {
-	m.multiply(dst, x)
+	m.Multiply(dst, x)
 	eachBand(m.pool, m.Rows(), func(rows band) {
 		for i := rows.from; i < rows.to; i++ {
 			dst[i] = b[i].Plus(-1, dst[i])

@@ -1,0 +1,184 @@
+package baseline
+
+import (
+	"slices"
+
+	"pinnoc/baseline/element"
+	"pinnoc/baseline/quadrature"
+	"pinnoc/internal/compute/kernel"
+)
+
+// A prism is one worker's view of some sheets: a triangle and a window of times at a time. What it has
+// at the points of the rule in use comes point by point, with the times in order.
+type prism struct {
+	*cell
+	window
+	on    *trajectory
+	nodal [2][2][]float64 // of the field and of a step, for each unknown
+	spare []float64
+}
+
+func (s *solver) newPrisms(f *field, on *trajectory) []*prism {
+	var prisms []*prism
+	for _, c := range s.newCells(f) {
+		prisms = append(prisms, &prism{cell: c, on: on})
+	}
+	return prisms
+}
+
+// windows visits each with the field in hand, and with a step if there is one.
+func (c *prism) windows(step *sheets, visit func()) {
+	c.slide(len(c.on.times), func() {
+		for unknown, x := range c.on.x {
+			if c.nodal[0][unknown] = c.gather(c.nodal[0][unknown], x, c.Nodes); step != nil {
+				c.nodal[1][unknown] = c.gather(c.nodal[1][unknown], step[unknown], c.Nodes)
+			}
+		}
+		visit()
+	})
+}
+
+// A piece is a part of an integral on one triangle: over a side, or over some of the points of a rule.
+type piece struct {
+	*equations
+	rule *quadrature.Rule
+	side side
+	// coefficients are those of the Jacobian's varying terms, by window. Each is nil where it vanishes.
+	coefficients [][][]float64
+}
+
+// piecesOf cuts a rule into pieces that stay in the cache. They are valid for as long as it is.
+func (s *solver) piecesOf(c *cell, rule *quadrature.Rule) (pieces []piece) {
+	const most = 128
+	if rule == c.Gauss() {
+		return []piece{{equations: s.cells}}
+	}
+	for from := 0; from < len(rule.Points); from += most {
+		to := min(from+most, len(rule.Points))
+		pieces = append(pieces, piece{equations: s.cells, rule: &quadrature.Rule{Points: slices.Clone(rule.Points[from:to]), Weights: slices.Clone(rule.Weights[from:to])}})
+	}
+	return pieces
+}
+
+// wallPieces are the triangle's sides with a flux.
+func (s *solver) wallPieces(c *cell) (pieces []piece) {
+	for _, w := range c.field.flux[c.Triangle] {
+		pieces = append(pieces, piece{equations: s.on(w.stretch), side: w})
+	}
+	return pieces
+}
+
+// use places a piece's rule.
+func (c *cell) use(p *piece) {
+	switch {
+	case p.side.nodes != nil:
+		c.UseSide(p.side.Side, p.side.nodes, p.side.weights)
+	case p.rule != nil:
+		c.Use(p.rule)
+	default:
+		c.Use(c.Gauss())
+	}
+}
+
+// combine returns Dₖ of a function at the points, with room beyond them for the kernels to read.
+func (c *prism) combine(dst []float64, k element.Derivative, nodal []float64) []float64 {
+	points, n := len(c.Points), len(c.Nodes)
+	dst = resized(dst, (points+1)*lanes)
+	kernel.For[float64]().Product(points, lanes, n, c.Table(k), n, 1, nodal, lanes, dst, lanes)
+	for q := 1; q < points && c.width < lanes; q++ {
+		copy(dst[q*c.width:][:c.width], dst[q*lanes:])
+	}
+	return dst[:points*c.width]
+}
+
+// test adds ∫ f Dₖφᵢ dx dt to dst.
+func (c *prism) test(dst sheet, k element.Derivative, f []float64) {
+	points, n := len(c.Points), len(c.Nodes)
+	c.spare, c.sums = resized(c.spare, points*lanes), resized(c.sums, n*lanes)
+	for q, w := range c.Weights {
+		row := c.spare[q*lanes:][:c.width]
+		for j, v := range f[q*c.width:][:c.width] {
+			row[j] = w * v
+		}
+	}
+	kernel.For[float64]().Product(n, lanes, points, c.Table(k), 1, n, c.spare, lanes, c.sums, lanes)
+	c.scatter(dst, c.Nodes, c.on.weights)
+}
+
+// addForm adds a form's value for each basis function and time.
+func (c *prism) addForm(dst sheets, f linearForm) {
+	if !slices.ContainsFunc(f.formulas, nonzero) {
+		return
+	}
+	for i, column := range c.evaluate(f.pointwise) {
+		if nonzero(f.formulas[i]) {
+			c.test(dst[i%2], element.Derivative(i/2), column)
+		}
+	}
+}
+
+// addIntegrals adds ∫ f dx, or else ∫ fg dx, to the entry of each time.
+func (c *prism) addIntegrals(dst, f, g []float64) {
+	dst = dst[c.from:][:c.width]
+	for q, w := range c.Weights {
+		f := f[q*c.width:][:len(dst)]
+		if g == nil {
+			for j, v := range f {
+				dst[j] += w * v
+			}
+			continue
+		}
+		for j, v := range g[q*c.width:][:len(dst)] {
+			dst[j] += w * v * f[j]
+		}
+	}
+}
+
+// evaluate is the cell's, at each time of the window.
+func (c *prism) evaluate(p *pointwise) [][]float64 {
+	n := len(c.Points) * c.width
+	c.variables = resized(c.variables, len(p.used))
+	fill := func(i int, row func(dst []float64, q int)) {
+		if p.used[i] {
+			c.variables[i] = resized(c.variables[i], n)
+			for q := range c.Points {
+				row(c.variables[i][q*c.width:][:c.width], q)
+			}
+		}
+	}
+	steady := func(i int, at func(p point) float64) {
+		fill(i, func(dst []float64, q int) {
+			v := at(c.Points[q])
+			for j := range dst {
+				dst[j] = v
+			}
+		})
+	}
+	steady(0, func(p point) float64 { return p.X1 })
+	steady(1, func(p point) float64 { return p.X2 })
+	next := 2
+	for _, both := range c.nodal {
+		for k := range element.Derivatives {
+			for _, nodal := range both {
+				if p.used[next] {
+					c.variables[next] = c.combine(c.variables[next], k, nodal)
+				}
+				next++
+			}
+		}
+	}
+	if p.used[next] {
+		zones := c.zonesAt(p.zoning)
+		fill(next, func(dst []float64, q int) {
+			if clear(dst); zones[q] >= 0 {
+				copy(dst, c.on.controls.row(zones[q])[c.from:])
+			}
+		})
+	}
+	fill(next+1, func(dst []float64, _ int) { copy(dst, c.on.times[c.from:]) })
+	for i, datum := range p.samples {
+		steady(next+2+i, func(p point) float64 { return datum(p.X1, p.X2) })
+	}
+	p.batch.Evaluate(&c.results, n, c.variables)
+	return c.results.Columns
+}
