@@ -46,7 +46,7 @@ func (u user) requireNumbers(dir string) {
 		case ".vtu":
 			g := u.viewed(name)
 			for _, field := range []string{"state", "control", "adjoint", "target"} {
-				if slices.ContainsFunc(gridArray[float64](g, field), func(v float64) bool { return math.IsNaN(v - v) }) {
+				if slices.ContainsFunc(gridArray[float32](g, field), func(v float32) bool { return !(math.Abs(float64(v)) < math.MaxFloat32) }) {
 					u.Errorf("%s has what is no number in its %s", name, field)
 				}
 			}
@@ -105,7 +105,7 @@ func TestHeatingOverTimeAgreesWithTheSeries(t *testing.T) {
 			g, shown := u.viewed("out/"+middle.File), 0.0
 			cell, weights := g.locate(x)
 			for k, node := range cell {
-				shown += weights.AtVec(k) * gridArray[float64](g, "state")[node]
+				shown += weights.AtVec(k) * float64(gridArray[float32](g, "state")[node])
 			}
 			u.near("a frame's state", shown, truth.At(middle.Time)(x.X1, x.X2).State, within*c.StateMax)
 			if frames[0].Time != 0 || frames[len(frames)-1].Time != 0.3 {

@@ -24,7 +24,7 @@ type viewed struct {
 	cells  [][]int32
 }
 
-func gridArray[T float64 | int32](g viewed, name string) []T {
+func gridArray[T float64 | float32 | int32](g viewed, name string) []T {
 	values := make([]T, len(g.arrays[name])/endian.Size(T(0)))
 	_, _ = endian.Decode(g.arrays[name], endian.LittleEndian, values) // the length fits
 	return values

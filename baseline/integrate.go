@@ -40,6 +40,9 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 	s.solver.heedPoles(c)
 	c.Quarterings = 1
 	levels := c.levels
+	if s.uncut {
+		levels = nil
+	}
 	if other != nil && levels != nil {
 		g, err := s.solver.interpolate(f, other)
 		if err != nil {
@@ -60,6 +63,13 @@ func (s *Solution) Integrate(other Adjoint, visit func(Batch) error) error {
 		}
 	}
 	return nil
+}
+
+// Uncut returns the solution with rules in the cells that pass over the edge of the active set. They are far smaller, and suit other times as well.
+func (s *Solution) Uncut() *Solution {
+	out := *s
+	out.uncut = true
+	return &out
 }
 
 // IntegrateWalls hands visit a rule on each stretch of the walls, which resolves the data and the edge of the active set. The control is the wall's.

@@ -50,6 +50,7 @@ type Solution struct {
 
 	solver *solver
 	field  *field
+	uncut  bool
 }
 
 func (s *solver) report(r result) *Solution {

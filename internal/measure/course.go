@@ -41,7 +41,7 @@ func newCourse(in *problem.Instance, s *baseline.Solution) *course {
 		c.moments = append(c.moments, moment{time: t})
 	}
 	n := max(3, s.TimeOrder/2+1)
-	if e.Kinked() {
+	if Switches(in) {
 		n = max(3, s.TimeOrder+1)
 	}
 	nodes, weights := make([]float64, n), make([]float64, n)

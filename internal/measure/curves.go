@@ -60,7 +60,7 @@ func (r *Reference) ModelCurves(pool *parallel.Pool, m graph.Model) (c Curves, e
 		return c, err
 	}
 	c.FinalMisfit, c.FinalTarget = r.end.RMS(math.Sqrt(2*tracking)), r.end.target
-	cells := r.drawn(min(max(spaceTimePoints/len(r.outline), screenPointsPerCase), screenPoints))
+	cells := r.drawn(min(max(spaceTimePoints/4/len(r.outline), screenPointsPerCase), screenPoints))
 	for some := range slices.Chunk(r.outline, atOnce) {
 		var parts []wall // for each moment the cells, the walls and the peaks
 		for _, o := range some {

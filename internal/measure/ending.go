@@ -24,7 +24,7 @@ func (r *Reference) snapshot(in *problem.Instance, t float64) *Reference {
 // newEnding adds the baseline's error at T to its estimates, if there is a final target.
 func (r *Reference) newEnding(v *survey) *ending {
 	e := &ending{Reference: r.snapshot(v.in, r.problem.Duration), spread: v.sizes.state.norms().L2, target: v.target}
-	if r.problem.TracksEnd() {
+	if e.frame = e.frame.Uncut(); r.problem.TracksEnd() {
 		e.walls, v.length, v.onWalls = nil, 0, 0
 	}
 	e.tracked, e.misfit = v.area+v.length, math.Sqrt(v.inCells+v.onWalls)

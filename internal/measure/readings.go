@@ -63,6 +63,15 @@ func (r *Reference) read(c *course, all tally) {
 	cold := c.highest(in, func(v *survey) *summits { return v.coldest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return -y })
 	hot := c.highest(in, func(v *survey) *summits { return v.hottest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return y })
 	far := c.highest(in, func(v *survey) *summits { return v.furthest }, (*misfit).at)
+	if c.end != nil && in.Zones != nil { // whose kinks in time the baseline's own rule follows
+		all.control = 0
+		for _, z := range s.Zones {
+			all.control += z.Value * z.Size * duration(in)
+		}
+		if !in.WallControl() {
+			all.balance.Control = all.control
+		}
+	}
 	r.peaks, r.support = [3]peak{cold, hot, far}, all.support
 	all.balance.Walls, all.balance.ControlledWalls = floats.Sum(s.Heat), controlledHeat(in, s.Heat)
 	r.Readings = Readings{RMSMisfit: r.RMS(s.Misfit), MaxMisfit: max(far.height, 0), StateMin: 0 - cold.height, StateMax: hot.height,
@@ -108,6 +117,9 @@ func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 	all := r.Estimate*(math.Abs(b.Source)+floats.Norm(s.Heat, 1)) + safety*math.Abs(b.Walls-floats.Sum(witness.Heat)) + math.Abs(b.Sum())
 	if !r.instance.WallControl() {
 		all += control
+	}
+	if r.timeline != nil && Switches(r.instance) { // the rule passes over the control's kinks, and the balance shows what that costs
+		control += math.Abs(b.Sum())
 	}
 	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
 	r.Doubts = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),

@@ -32,7 +32,7 @@ type curves struct{ model, baseline *measure.Curves }
 func (e *elements) chronicle(ctx context.Context, folder *store.Folder, model *graph.Model, r *measure.Reference) []func() error {
 	c := &chronicle{Case: r.Case, problem: e.problem, reference: r, model: model, title: describeCase(r.Case.Gamma, paramValues(e.problem, r.Case))}
 	in, solution := r.Solved()
-	c.whole = e.newView(ctx, in, r.Case.At(e.problem.Duration/2), solution.AtTime(e.problem.Duration/2), model, r.Size())
+	c.whole = e.newView(ctx, in, r.Case.At(e.problem.Duration/2), solution.AtTime(e.problem.Duration/2).Uncut(), model, r.Size())
 	c.whole.watched, c.curves = c.watched, sync.OnceValues(c.measure)
 	jobs := []func() error{
 		func() error { return c.draw(folder.Path(store.SolutionPlot)) },

@@ -15,7 +15,7 @@ const (
 	// The series has the ends of so many even parts of the duration, and so many frames in all.
 	evenParts, frames = 10, 25
 	// Interpolation is watched in one frame of so many, counted from the last. The first may clash with the walls.
-	watchedOneIn = 5
+	watchedOneIn = 7
 )
 
 // frameTimes halves the parts of the duration in which the curves change most, but for their jumps.

@@ -46,7 +46,7 @@ func (f *Folder) WriteSeries(times []float64, frame func(k int) (Mesh, error)) e
 			return err
 		}
 		name := path.Join(FramesFolder, fmt.Sprintf("frame-%02d.vtu", k))
-		mesh.Facts = append(slices.Clip(mesh.Facts), Field{"TimeValue", []float64{t}})
+		mesh.Single, mesh.Facts = true, append(slices.Clip(mesh.Facts), Field{"TimeValue", []float64{t}})
 		if err := WriteFile(f.Path(name), mesh.WriteVTU); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/xml"
 	"io"
+	"math"
 	"slices"
 
 	"pinnoc/internal/problem/geometry"
@@ -18,6 +19,7 @@ type Mesh struct {
 	// Segments lists the two nodes of each.
 	Segments []int32
 	Fields   []Field
+	Single   bool // whether those are written as float32
 	// Facts are numbers that belong to the whole mesh.
 	Facts []Field
 }
@@ -92,19 +94,32 @@ func (m Mesh) WriteVTU(w io.Writer) error {
 		PointData: vtuPointData{Scalars: m.Fields[0].Name}}
 	piece.Points.Components = 3
 	for _, f := range m.Fields {
-		piece.PointData.Arrays = append(piece.PointData.Arrays, newArray("Float64", f.Name, f.Values))
+		piece.PointData.Arrays = append(piece.PointData.Arrays, f.array(m.Single))
 	}
 	var facts []vtuArray
 	for _, f := range m.Facts {
-		array := newArray("Float64", f.Name, f.Values)
+		array := f.array(false)
 		array.Tuples = len(f.Values)
 		facts = append(facts, array)
 	}
 	return encodeXML(w, vtuFile{Type: "UnstructuredGrid", Version: "1.0", ByteOrder: "LittleEndian", HeaderType: "UInt64", Facts: facts, Piece: piece})
 }
 
+func (f Field) array(single bool) vtuArray {
+	if !single {
+		return newArray("Float64", f.Name, f.Values)
+	}
+	values := make([]float32, len(f.Values))
+	for i, v := range f.Values {
+		if values[i] = float32(v); math.IsInf(float64(values[i]), 0) {
+			return f.array(false)
+		}
+	}
+	return newArray("Float32", f.Name, values)
+}
+
 // newArray encodes the values' length in bytes and then the values, as one piece of base64.
-func newArray[T float64 | int32 | uint8](vtkType, name string, values []T) vtuArray {
+func newArray[T float64 | float32 | int32 | uint8](vtkType, name string, values []T) vtuArray {
 	raw := binary.LittleEndian.AppendUint64(nil, uint64(binary.Size(values)))
 	raw, _ = binary.Append(raw, binary.LittleEndian, values) // fails only for types of no fixed size
 	return vtuArray{Type: vtkType, Name: name, Format: "binary", Data: base64.StdEncoding.AppendEncode(nil, raw)}

@@ -121,6 +121,9 @@ func (t *tessellator) mark(patches []*patch) (times []int, estimate float64) {
 	order, total := indices(len(patches)), slices.Max(totals[:])
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(shares[j], shares[i]) })
 	times, gap := make([]int, len(patches)), wallGap*t.Domain.Bounds().Size().Norm()
+	if t.Evolution != nil { // there is less room
+		gap *= 10
+	}
 	rest := (1 - bulk) * left
 	for _, i := range order {
 		wanted := spikes[i]

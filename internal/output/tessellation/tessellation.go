@@ -22,7 +22,7 @@ const (
 	// mostNodes bounds the refinement, and with it a file's size.
 	mostNodes = 400_000
 	// mostInSeries does so over time, where there are many files.
-	mostInSeries = 24_000
+	mostInSeries = 12_000
 	// leastNodes are spread evenly, for the fields that are shown but not watched.
 	leastNodes = 2000
 	// chunk is how many triangles are evaluated at once.
