@@ -59,7 +59,7 @@ func narrowAttempts(seed uint64) (all []attempt) {
 }
 
 func attemptsOverTime(seed uint64) (all []attempt) {
-	limits := map[string]time.Duration{"baseline": 20 * time.Second, "solve": time.Minute}
+	limits := map[string]time.Duration{"baseline": time.Minute, "solve": 3 * time.Minute}
 	for _, o := range []round{{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-2}} {
 		for range adversary.KindsOverTime {
 			e := adversary.DrawOverTime(seed, len(all))

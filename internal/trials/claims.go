@@ -59,7 +59,9 @@ func printedObjectives(summary string) (all []printed, err error) {
 		switch {
 		case cells[0] == "case":
 			column = slices.Index(cells, "J")
-		case 0 <= column && column < len(cells) && strings.HasPrefix(line, " "):
+		case !strings.HasPrefix(line, " "):
+			column = -1
+		case 0 <= column && column < len(cells):
 			p, err := parsePrinted(cells[column])
 			if err != nil {
 				return nil, fmt.Errorf("the summary's J: %w", err)

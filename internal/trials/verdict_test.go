@@ -50,3 +50,10 @@ func TestTheTrialIsLargeAndCanBeNarrowed(t *testing.T) {
 		t.Errorf("%d problems, %d of a number, %d of a kind and task; some unnamed: %t", len(all), len(one), len(kind), unnamed)
 	}
 }
+
+func TestOnlyTheTableOfCasesHoldsObjectives(t *testing.T) {
+	const summary = "Baseline  order 6\n          case   J\n          γ = 1  0.25 ± 1e-09\nZones     zone  mean u\n          west  0.07 ± 7e-05\n"
+	if all := must(printedObjectives(summary)); len(all) != 1 || all[0].value != 0.25 {
+		t.Errorf("%v", all)
+	}
+}
