@@ -37,7 +37,7 @@ type survey struct {
 	in                *problem.Instance
 	offset            float64
 	source            problem.Func
-	forcing, spread   func(x1, x2, y float64) float64 // f − c, and ∇·b
+	reaction, spread  func(x1, x2, y float64) float64 // c, and ∇·b
 	capacity, initial problem.Func                    // nil unless the stored heat is wanted
 	misfit            *misfit
 	inCells, onWalls  float64    // the misfit's weighted squares
@@ -48,7 +48,7 @@ type survey struct {
 }
 
 func newSurvey(in *problem.Instance, s *baseline.Solution) *survey {
-	v := &survey{tally: tally{sizes: integrals{poles: polesOf(in)}}, in: in, offset: s.Offset, forcing: in.Forcing(), misfit: newMisfit(in),
+	v := &survey{tally: tally{sizes: integrals{poles: polesOf(in)}}, in: in, offset: s.Offset, reaction: in.Reaction(), misfit: newMisfit(in),
 		coldest: newSummits(in), hottest: newSummits(in), furthest: newSummits(in), target: noRange, wallTarget: noRange}
 	for _, datum := range in.Integrands() {
 		if datum.Role == problem.AsSource {
@@ -76,7 +76,7 @@ func (v *survey) add(part sample) {
 			f, weight, misfit := v.source(x.X1, x.X2), v.in.Observe(x.X1, x.X2), math.Inf(-1)
 			v.balance.Control += part.acting[i] * part.Control[i]
 			v.balance.Source += w * f
-			v.balance.Reaction += w * (f - v.forcing(x.X1, x.X2, y))
+			v.balance.Reaction += w * v.reaction(x.X1, x.X2, y)
 			v.balance.Convection -= w * v.spread(x.X1, x.X2, y) * (y - v.offset)
 			if v.capacity != nil {
 				v.balance.Stored += w * v.capacity(x.X1, x.X2) * (y - v.initial(x.X1, x.X2))

@@ -78,8 +78,13 @@ func (p *Problem) Coefficients() (diffusion *formula.Expr, velocity [Dimensions]
 
 // Forcing returns what drives a constant state y without a control: f − c(x, y).
 func (in *Instance) Forcing() func(x1, x2, y float64) float64 {
-	f, c := in.bound.Source.Func(), in.bound.linearisation().value.Func()
+	f, c := in.bound.Source.Func(), in.Reaction()
 	return func(x1, x2, y float64) float64 { return f(x1, x2) - c(x1, x2, y) }
+}
+
+// Reaction returns c(x, y).
+func (in *Instance) Reaction() func(x1, x2, y float64) float64 {
+	return in.bound.linearisation().value.Func()
 }
 
 // A MeanOperator is A with its coefficients averaged over the domain, as formulas in γ and the parameters:
