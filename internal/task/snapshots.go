@@ -3,6 +3,7 @@ package task
 import (
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -82,6 +83,7 @@ func (v *view) controlledPoints() []geometry.Point {
 
 // mostUnlike picks n of the times, by farthest-point sampling from the first and the last. Each field has a vector for
 // each time. Time itself counts too, so that the picks spread out over a solution that hardly changes.
+// One of them lies in the middle half of the duration.
 func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64) {
 	const timeShare, priceOfDigit = 0.5, 0.9
 	last, sizes := len(times)-1, make([]float64, len(fields))
@@ -90,6 +92,7 @@ func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64
 			sizes[k] = max(sizes[k], floats.Distance(values, f[0], 2), 1e-3*floats.Norm(values, 2), math.SmallestNonzeroFloat64)
 		}
 	}
+	from, to := sort.SearchFloat64s(times, times[last]/4), sort.SearchFloat64s(times, 3*times[last]/4)
 	merits := constant(math.Inf(1), len(times))
 	for next := 0; len(picked) < min(n, len(times)); {
 		picked = append(picked, times[next])
@@ -101,8 +104,11 @@ func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64
 			mantissa, _, _ := strings.Cut(strconv.FormatFloat(t, 'e', -1, 64), "e")
 			merits[j] = min(merits[j], distance*math.Pow(priceOfDigit, float64(len(strings.Replace(mantissa, ".", "", 1)))))
 		}
-		if next = floats.MaxIdx(merits); len(picked) == 1 {
+		switch next = floats.MaxIdx(merits); {
+		case len(picked) == 1:
 			next = last
+		case len(picked) == n-1 && from < to && !slices.ContainsFunc(picked, func(t float64) bool { return times[from] <= t && t < times[to] }):
+			next = from + floats.MaxIdx(merits[from:to])
 		}
 	}
 	slices.Sort(picked)

@@ -11,17 +11,17 @@ import (
 
 func TestSnapshotsFindWhatHappens(t *testing.T) {
 	times := evenTimes(100, 100)
-	pick := func(f func(t float64) float64) []float64 {
+	pick := func(n int, f func(t float64) float64) []float64 {
 		var field [][]float64
 		for _, at := range times {
 			field = append(field, []float64{f(at)})
 		}
-		return mostUnlike(times, 3, field)
+		return mostUnlike(times, n, field)
 	}
-	if got := pick(func(float64) float64 { return 20 }); !slices.Equal(got, []float64{0, 50, 100}) {
+	if got := pick(3, func(float64) float64 { return 20 }); !slices.Equal(got, []float64{0, 50, 100}) {
 		t.Errorf("a steady solution is shown at %v", got)
 	}
-	if got := pick(func(t float64) float64 { return math.Exp(-(t - 13) * (t - 13)) }); !slices.Equal(got, []float64{0, 13, 100}) {
+	if got := pick(4, func(t float64) float64 { return math.Exp(-(t - 13) * (t - 13)) }); !slices.Equal(got, []float64{0, 13, 50, 100}) {
 		t.Errorf("a pulse at 13 is shown at %v", got)
 	}
 	for between, want := range map[[2]float64]float64{{0.28, 0.33}: 0.3, {0, 0.0042}: 0.002, {1234.1, 1236.9}: 1236, {900, 1800}: 1000} {

@@ -21,7 +21,7 @@ type Course struct {
 
 // History shows the misfit, the extreme states with the target, and the power over time.
 type History struct {
-	Title string
+	Title string // names the case
 	// Model or Baseline may be nil.
 	Model, Baseline *Course
 	// Target has only Times, Coldest and Hottest, which are its extremes where it counts; nil if only the final state is tracked.
@@ -39,7 +39,7 @@ func (h History) Draw(w io.Writer) error {
 	own := cmp.Or(h.Model, h.Baseline, new(Course))
 	power := Chart{YLabel: h.PowerLabel, XLabel: timeLabel, Levels: []Level{{At: 0}}, Curves: h.curves(h.PowerLabel, 3, func(c *Course) []float64 { return c.Power })}
 	rows := [][]Chart{{h.states(own)}, {h.misfit(own)}, {power}}
-	return Charts{Title: h.Title, Rows: rows, Width: runWidth, Height: 220}.Draw(w)
+	return Charts{Title: "The course over time, at " + h.Title, Rows: rows, Width: runWidth, Height: 220}.Draw(w)
 }
 
 const timeLabel = "time t"
@@ -86,9 +86,9 @@ func (c *Course) atTheEnd(name string, values ...float64) Curve {
 // misfit has a logarithmic axis if a short peak would else flatten the rest.
 func (h History) misfit(own *Course) Chart {
 	const peak, depth = 20, 30 // above the median, and the most that is shown below it
-	name, median := "rms misfit", own.median(own.Misfit)
+	name, last, median := "rms misfit", "to the final target, at the end: ", own.median(own.Misfit)
 	if h.Target == nil && h.FinalTarget != nil {
-		name += " to the final target"
+		name, last = "rms misfit to the final target", "at the end: "
 	}
 	c := Chart{YLabel: "rms misfit", LogY: median > 0 && spanOf(Field{Values: own.Misfit}).high > peak*median}
 	c.Curves = h.curves(name, 4, func(course *Course) []float64 {
@@ -101,7 +101,7 @@ func (h History) misfit(own *Course) Chart {
 		return shown
 	})
 	if h.FinalTarget != nil {
-		c.Curves = append(c.Curves, own.atTheEnd("to the final target, at the end: "+rounded(h.FinalMisfit, 3), h.FinalMisfit))
+		c.Curves = append(c.Curves, own.atTheEnd(last+rounded(h.FinalMisfit, 3), h.FinalMisfit))
 	}
 	if !c.LogY {
 		c.Levels = []Level{{At: 0}}

@@ -108,7 +108,7 @@ func (m Maps) Draw(w io.Writer) error {
 				p.paint(r.Min, stencils, one)
 			}
 			x, y := x, y
-			if m.has(i+1, j) || m.Labels != nil && i+1 < len(m.Rows) {
+			if m.has(i+1, j) || m.Labels != nil && (i+1 < len(m.Rows) || j%2 == 1) { // neighbours' numbers would run together
 				x = x.bare()
 			}
 			if j > 0 {
@@ -148,6 +148,9 @@ func axesOf(box geometry.Box, size image.Point, spare float64) (x, y axis) {
 	x = axis{span: span{box.Min.X1, box.Max.X1}, name: "x₁"}
 	y = axis{span: span{box.Min.X2, box.Max.X2}, name: "x₂"}
 	x.ticks, y.ticks = levelTicks(x.span, size.X), linearTicks(y.span, float64(size.Y)/50)
+	if len(y.ticks) < 2 { // a lone one tells no size
+		y.ticks = linearTicks(y.span, 2.5)
+	}
 	if float64(size.X) < max(60, widestLabel(x.ticks)) {
 		x = x.inWords()
 	}

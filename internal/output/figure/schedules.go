@@ -8,7 +8,7 @@ import (
 
 // Schedules shows each zone's control over time, with its limits.
 type Schedules struct {
-	Title string
+	Title string // names the case
 	// Times are as those of a Course.
 	Times []float64
 	Zones []Schedule
@@ -26,7 +26,7 @@ type Schedule struct {
 
 // Draw writes the figure as PNG. Each zone has a panel, since zones that mirror each other would hide each other in one.
 func (s Schedules) Draw(w io.Writer) error {
-	g := Charts{Title: s.Title, ShareY: s.alike()}
+	g := Charts{Title: "The zones' schedules, at " + s.Title, ShareY: s.alike()}
 	switch n := len(s.Zones); {
 	case n <= 3:
 		g.Columns, g.Width, g.Height = 1, runWidth, 120+240/max(n, 1)
@@ -39,12 +39,12 @@ func (s Schedules) Draw(w io.Writer) error {
 	}
 	all, panels := emptySpan(), make([]Chart, len(s.Zones))
 	for _, z := range s.Zones {
-		all.add(z.Values...)
+		all.add(slices.Concat(z.Values, z.Baseline)...)
 	}
 	for i, z := range s.Zones {
 		reach := all
 		if !g.ShareY {
-			reach = spanOf(Field{Values: z.Values})
+			reach = z.span()
 		}
 		if panels[i] = z.chart(s.Times, reach); i%g.Columns == 0 {
 			panels[i].YLabel = "control u"
@@ -62,12 +62,14 @@ func (s Schedules) alike() bool {
 	const flat = 20
 	peaks := emptySpan()
 	for _, z := range s.Zones {
-		if values := spanOf(Field{Values: z.Values}); values.low != 0 || values.high != 0 {
+		if values := z.span(); values.low != 0 || values.high != 0 {
 			peaks.add(max(-values.low, values.high))
 		}
 	}
 	return peaks.high <= flat*peaks.low
 }
+
+func (z Schedule) span() span { return spanOf(Field{Values: z.Values}, Field{Values: z.Baseline}) }
 
 // chart leaves out a limit where it is so far from these values that it would flatten them.
 func (z Schedule) chart(times []float64, values span) Chart {

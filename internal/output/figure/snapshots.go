@@ -47,7 +47,11 @@ func (s Snapshots) Draw(w io.Writer) error {
 	if first.Target != nil {
 		m.addSigned("state − target", func(f Solution) []float64 { return difference(f.solved().State, f.Target) })
 	}
-	m.addControls()
+	if !first.OnWalls {
+		m.addField("control u", func(f *Fields) []float64 { return f.Control })
+	}
+	m.addActiveSets()
+	m.addField("adjoint p", func(f *Fields) []float64 { return f.Adjoint })
 	if first.Model != nil && first.Baseline != nil {
 		m.Maps.Title += "; the model's fields; differences are absolute and pointwise"
 		m.addSigned("state y,\nmodel − baseline", func(f Solution) []float64 { return difference(f.Model.State, f.Baseline.State) })
@@ -112,17 +116,17 @@ func (m *strip) addStates(scale Scale) {
 	}
 }
 
-// addControls adds the control, the adjoint and the active set.
-func (m *strip) addControls() {
-	add := func(label string, of func(*Fields) []float64) {
-		m.add(label, m.fields(func(f Solution) []float64 { return of(f.solved()) }), ScaleOf(m.fields(func(f Solution) []float64 { return of(f.trusted()) })...))
-	}
-	first := m.Frames[0]
-	if !first.OnWalls {
-		add("control u", func(f *Fields) []float64 { return f.Control })
-	}
-	add("adjoint p", func(f *Fields) []float64 { return f.Adjoint })
-	if first.Active == nil {
+// addField leaves the last frame out of the scale. At T the adjoint is 0, or else the final misfit, which may dwarf all that comes before.
+func (m *strip) addField(label string, of func(*Fields) []float64) {
+	trusted := m.fields(func(f Solution) []float64 { return of(f.trusted()) })
+	m.add(label, m.fields(func(f Solution) []float64 { return of(f.solved()) }), ScaleOf(trusted[:len(trusted)-1]...))
+}
+
+// addActiveSets leaves out bounds that are never reached.
+func (m *strip) addActiveSets() {
+	if !slices.ContainsFunc(m.Frames, func(f Solution) bool {
+		return f.Sparse || slices.ContainsFunc(f.Active, func(side int8) bool { return side != 0 })
+	}) {
 		return
 	}
 	var fields []Field
@@ -133,7 +137,7 @@ func (m *strip) addControls() {
 			widest = one
 		}
 	}
-	m.add(strings.Replace(widest.Name, " control ", " control\n", 1), fields, widest.Scale)
+	m.add(strings.Replace(widest.Name, "control ", "control\n", 1), fields, widest.Scale)
 }
 
 // timeName has as many digits as tell the times apart.

@@ -12,7 +12,7 @@ import (
 )
 
 func exampleSchedules(zones int) Schedules {
-	s := Schedules{Title: "The zones' schedules", Times: floats.Span(make([]float64, 200), 0, 1800)}
+	s := Schedules{Title: "γ = 1", Times: floats.Span(make([]float64, 200), 0, 1800)}
 	for k := range zones {
 		z := Schedule{Name: "heater " + strconv.Itoa(k+1)}
 		for _, t := range s.Times {
