@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 
 	"pinnoc/baseline"
@@ -140,34 +141,45 @@ type peak struct {
 	summit
 	time float64
 	in   *problem.Instance // the data then
+	// passed is how much higher the function is at a moment that was passed over as unsure.
+	passed float64
 }
 
-// highest climbs in space at the moment with the highest sample, and then in time as far as the moments beside it.
+// At a singular point the error falls so slowly with the order that it may be twice the difference of two solutions.
+const safety = 3
+
+// highest climbs in space at the moment with the highest sample, and then in time as far as the moments beside it. Between moments it
+// goes by the height that the witness bears out, since the elements overshoot just after a clash of the state with its walls.
 func (c *course) highest(in *problem.Instance, of func(*survey) *summits, height func(m *misfit, x geometry.Point, y float64) float64) peak {
 	const rounds = 8
 	at := func(m *misfit, x geometry.Point, t float64) float64 {
 		return height(m, x, stateAt(c.solution, in, x, t))
 	}
 	climb := func(v *survey, t float64) peak {
-		return peak{of(v).climb(func(x geometry.Point) float64 { return at(v.misfit, x, t) }), t, v.in}
+		return peak{summit: of(v).climb(func(x geometry.Point) float64 { return at(v.misfit, x, t) }), time: t, in: v.in}
 	}
-	j := 0
+	if c.end == nil {
+		return climb(c.moments[0].survey, 0)
+	}
+	sure := func(s summit, t float64) float64 {
+		return s.height - safety*math.Abs(stateAt(cmp.Or(c.solution.Witness, c.solution), in, s.at, t)-stateAt(c.solution, in, s.at, t))
+	}
+	sures, top := make([]float64, len(c.moments)), math.Inf(-1)
 	for k, m := range c.moments {
-		if of(m.survey).top().height > of(c.moments[j].survey).top().height {
-			j = k
+		s := of(m.survey).top()
+		if sures[k], top = s.height, max(top, s.height); !math.IsInf(s.height, -1) {
+			sures[k] = sure(s, m.time)
 		}
 	}
+	j := floats.MaxIdx(sures)
 	best := climb(c.moments[j].survey, c.moments[j].time)
-	if c.end == nil {
-		return best
-	}
 	low, high := c.times[max(j-1, 0)], c.times[min(j+1, len(c.times)-1)]
 	for round := 0; round < rounds && !math.IsInf(best.height, -1); round++ {
 		from := best.time
 		for _, t := range []float64{(low + from) / 2, (from + high) / 2} {
 			then := in.Evolution.Snapshot(t)
-			if h := at(newMisfit(then), best.at, t); h > best.height {
-				best = peak{summit{best.at, h}, t, then}
+			if s := (summit{best.at, at(newMisfit(then), best.at, t)}); s.height > best.height && sure(s, t) > sure(best.summit, best.time) {
+				best = peak{summit: s, time: t, in: then}
 			}
 		}
 		switch {
@@ -180,7 +192,10 @@ func (c *course) highest(in *problem.Instance, of func(*survey) *summits, height
 		}
 	}
 	if last := climb(c.end, c.times[len(c.times)-1]); last.height > best.height {
-		return last
+		best = last
+	}
+	if top > best.height {
+		best.passed = top - best.height
 	}
 	return best
 }

@@ -43,11 +43,11 @@ func (c *Curves) add(o outline, least, most float64) {
 	c.TargetMin, c.TargetMax = append(c.TargetMin, o.target[0]), append(c.TargetMax, o.target[1])
 }
 
-// Curves returns the baseline's.
+// Curves returns the baseline's. Its extremes leave out the overshoots that the Readings do.
 func (r *Reference) Curves() (c Curves) {
 	c.FinalMisfit, c.FinalTarget = *r.Readings.FinalMisfit, r.end.target
 	for _, o := range r.outline {
-		c.add(o, 0-o.cold.height, o.hot.height)
+		c.add(o, max(0-o.cold.height, r.Readings.StateMin), min(o.hot.height, r.Readings.StateMax))
 	}
 	return c
 }

@@ -94,12 +94,10 @@ func (r *Reference) read(c *course, all tally) {
 // doubt estimates the errors of the readings from another solution. The control acts on this area or length, times the duration.
 func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 	s, cold, hot, far := r.solution, r.peaks[0], r.peaks[1], r.peaks[2]
-	// At a singular point the error falls so slowly with the order that it may be twice the difference of two.
-	const safety = 3
 	gap := func(x peak) float64 {
 		return safety * math.Abs(stateAt(witness, r.instance, x.at, x.time)-stateAt(s, r.instance, x.at, x.time))
 	}
-	pointwise := func(x peak) float64 { return gap(x) + r.Estimate*r.size.State.Max }
+	pointwise := func(x peak) float64 { return gap(x) + x.passed + r.Estimate*r.size.State.Max }
 	// With sensors the estimate is that of the control's logarithms, and the state is far better. At one place two solutions may agree by chance.
 	atSensors, misfit := max(gap(cold), gap(hot), r.Estimate*r.size.State.Max/100), 0.0
 	for _, sensor := range r.instance.Sensors {

@@ -45,7 +45,7 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 		if p.TracksEnd() {
 			target = "final target"
 		}
-		s.line("", "%s rms from the %s at the end", right(final, max(*fem.FinalMisfit, fem.RMSMisfit, least)), target)
+		s.line("", "%s rms from the %s at the end", right(final, max(*fem.FinalMisfit, least)), target)
 	}
 	s.sensors(own.WorstSensors)
 	s.line("State", "coldest %s %s; hottest %s %s",

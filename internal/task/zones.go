@@ -159,7 +159,7 @@ func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.
 		}
 		note := limitNotes[a.Limit]
 		if a.Range != nil {
-			note = fmt.Sprintf("about %.3g and %.3g", a.Range[0], a.Range[1])
+			note = fmt.Sprintf("about %.4g and %.4g", a.Range[0], a.Range[1])
 		}
 		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), note}, "\t"))
 	}
