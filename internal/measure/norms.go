@@ -87,10 +87,10 @@ type integrals struct {
 
 // add takes these values at point i of the sample.
 func (s *integrals) add(at *sample, i int, state, control, adjoint float64) {
-	pole := s.poles.Hold(at.Points[i])
-	s.state.add(at.Weights[i], state, false)
-	s.control.add(at.acting[i], control, pole && !s.poles.spareControl)
-	s.adjoint.add(at.Weights[i], adjoint, pole)
+	pole, clash := s.poles.Hold(at.Points[i]), at.times != nil && s.poles.clash(at.times[i])
+	s.state.add(at.Weights[i], state, clash)
+	s.control.add(at.acting[i], control, clash || pole && !s.poles.spareControl)
+	s.adjoint.add(at.Weights[i], adjoint, clash || pole)
 }
 
 // energy is the norm (‖y‖² + γ‖u‖²)^½.

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"math"
+	"sort"
 
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -15,6 +16,8 @@ type Poles struct {
 	cells  map[[2]int]bool // of a grid
 
 	spareControl bool // which is constant on zones
+
+	clashes [][2]float64 // spans of time in which the baseline's largest error may be that of a jump at the walls
 }
 
 func polesOf(in *problem.Instance) Poles {
@@ -27,7 +30,7 @@ func PolesWithin(in *problem.Instance, reach float64) Poles {
 	if in.Sensors == nil {
 		return Poles{}
 	}
-	p := Poles{in.Domain.Bounds().Min, reach / 2, map[[2]int]bool{}, in.Zones != nil}
+	p := Poles{in.Domain.Bounds().Min, reach / 2, map[[2]int]bool{}, in.Zones != nil, nil}
 	for _, s := range in.Sensors {
 		for k, at := 0, p.cellOf(s.At); k < 9; k++ {
 			p.cells[[2]int{at[0] + k/3 - 1, at[1] + k%3 - 1}] = true
@@ -38,6 +41,25 @@ func PolesWithin(in *problem.Instance, reach float64) Poles {
 
 func (p Poles) cellOf(x geometry.Point) [2]int {
 	return [2]int{int((x.X1 - p.origin.X1) / p.width), int((x.X2 - p.origin.X2) / p.width)}
+}
+
+// clashesOf returns the first step after the start and after each jump, and the last before a final target, or a hundredth of the duration if that is less.
+func clashesOf(e *problem.Evolution, steps []float64) (spans [][2]float64) {
+	longest := e.Duration / 100
+	for _, b := range append([]problem.Instant{{Jump: true}}, e.Breaks...) {
+		if k := sort.SearchFloat64s(steps, b.Time+Hair(e.Duration)); b.Jump && k < len(steps) {
+			spans = append(spans, [2]float64{b.Time, min(steps[k], b.Time+longest)})
+		}
+	}
+	if e.TracksEnd() {
+		spans = append(spans, [2]float64{max(steps[len(steps)-2], e.Duration-longest), e.Duration})
+	}
+	return spans
+}
+
+func (p Poles) clash(t float64) bool {
+	k := sort.Search(len(p.clashes), func(k int) bool { return p.clashes[k][0] > t })
+	return k > 0 && t <= p.clashes[k-1][1]
 }
 
 // Hold reports whether a point lies in one of them.

@@ -60,7 +60,7 @@ type Reference struct {
 func NewReference(p *problem.Problem, in *problem.Instance, c problem.Case, s *baseline.Solution) *Reference {
 	r := &Reference{Case: c, problem: p, instance: in, solution: s, frame: s, poles: polesOf(in), cells: newDraw(), acting: newDraw()}
 	if e := in.Evolution; e != nil {
-		r.frame, r.timeline = s.AtTime(e.Duration/2).Uncut(), newTimeline(e, s.Steps)
+		r.frame, r.timeline, r.poles.clashes = s.AtTime(e.Duration/2).Uncut(), newTimeline(e, s.Steps), clashesOf(e, s.Steps)
 	}
 	r.walls, r.vertices = wallsOf(in, r.frame), onVertices(in, r.frame)
 	var free float64 // the area or length on which the control follows the adjoint

@@ -101,7 +101,8 @@ func (j *assessor) objection(results []assessment) string {
 }
 
 func (j *assessor) tooCoarse(where string, estimate float64) string {
-	remedy := "it refined its mesh as far as it can afford, so smooth the sharpest features of the data or raise PINN_GAMMA"
+	remedy := "it refined its mesh" + overTime(j.stopping.problem, " and its steps") + " as far as it can afford, so smooth the sharpest features of the data" +
+		overTime(j.stopping.problem, ", shorten PINN_DURATION") + " or raise PINN_GAMMA"
 	switch {
 	case j.settings.Mesh > 0 && j.settings.Order > 0:
 		remedy = "raise or unset PINN_MESH and PINN_ORDER"

@@ -19,10 +19,13 @@ import (
 // γ‖u‖²/‖y − y_d‖², is at most s, and so names a γ that is small enough.
 func (e *elements) tryCheaper(ctx context.Context, r *measure.Reference) error {
 	const (
-		hardly    = 0.1  // s
-		worthIt   = 0.95 // the most of the misfit that the smaller γ may leave
-		tolerance = 3e-3
+		hardly  = 0.1  // s
+		worthIt = 0.95 // the most of the misfit that the smaller γ may leave
 	)
+	tolerance := 3e-3
+	if e.problem.Evolves() { // where a solve costs far more
+		tolerance = 2e-2
+	}
 	_, own := r.Solved()
 	share := r.Case.Gamma * own.ControlNorm * own.ControlNorm / (own.Misfit * own.Misfit)
 	if !(0 < share && share < hardly) || slices.Contains(r.Zero, "control") || own.Misfit < 10*r.MisfitEstimate {

@@ -45,11 +45,17 @@ func (e *elements) chronicle(ctx context.Context, folder *store.Folder, model *g
 }
 
 // at returns the snapshot at a time. At a jump of the data it is the one just after.
-func (c *chronicle) at(t float64) *view {
-	t = measure.AfterJump(c.whole.Evolution, t)
-	_, solution := c.reference.Solved()
-	v := *c.whole
-	v.Instance, v.Case, v.solution = c.whole.Evolution.Snapshot(t), c.At(t), solution.AtTime(t)
+func (c *chronicle) at(t float64) *view { return c.snapshot(t, true) }
+
+// frame is the same, but has no baseline beside a model.
+func (c *chronicle) frame(t float64) *view { return c.snapshot(t, c.model == nil) }
+
+func (c *chronicle) snapshot(t float64, withBaseline bool) *view {
+	v, t := *c.whole, measure.AfterJump(c.whole.Evolution, t)
+	v.Instance, v.Case, v.solution = c.whole.Evolution.Snapshot(t), c.At(t), nil
+	if _, solution := c.reference.Solved(); withBaseline {
+		v.solution = solution.AtTime(t)
+	}
 	return &v
 }
 

@@ -54,7 +54,7 @@ func (c *chronicle) frameTimes() []float64 {
 func (c *chronicle) watched() (fields []tessellation.Fields) {
 	times := c.frameTimes()
 	for k := len(times) - 1; k > 0; k -= watchedOneIn {
-		fields = append(fields, c.at(times[k]).fields)
+		fields = append(fields, c.frame(times[k]).fields)
 	}
 	return fields
 }
@@ -72,7 +72,7 @@ func (c *chronicle) writeSeries(folder *store.Folder) error {
 	}
 	times := c.frameTimes()
 	return folder.WriteSeries(times, func(k int) (store.Mesh, error) {
-		mesh, inside, err := c.at(times[k]).mesh(cells, false)
+		mesh, inside, err := c.frame(times[k]).mesh(cells, false)
 		if fixed != nil && fixed[0].Values == nil {
 			fixed[0].Values = sampled(c.whole.Evolution.FinalTarget.Func(), inside)
 		}
