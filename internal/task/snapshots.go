@@ -38,8 +38,11 @@ func (c *chronicle) draw(path string) error {
 		}
 		plot.Frames = append(plot.Frames, picture)
 	}
-	if e := in.Evolution; p.TracksEnd() {
-		plot.FinalTarget = counted(e.FinalTarget.Func(), e.FinalObserve.Func(), slices.Concat(centres, details), len(centres))
+	// Elements only approach an initial state that clashes with the walls, and their error there would pass for the model's.
+	e, points, start := in.Evolution, slices.Concat(centres, details), plot.Frames[0].Baseline
+	start.State = sampled(e.Initial.Func(), points[:len(start.State)])
+	if p.TracksEnd() {
+		plot.FinalTarget = counted(e.FinalTarget.Func(), e.FinalObserve.Func(), points, len(centres))
 	}
 	if plot.Sketch = sketchOf(p, in, centres); in.Zones != nil {
 		plot.Sketch.ZoneValue = "the baseline's mean u"
@@ -48,24 +51,20 @@ func (c *chronicle) draw(path string) error {
 	return store.WriteFile(path, plot.Draw)
 }
 
-// snapshotTimes are 0, T, and round times at which the baseline's solution is most unlike that at the others.
+// snapshotTimes are 0, T, and round times at which the baseline's solution is most unlike that at the others. None is at a jump.
 func (c *chronicle) snapshotTimes() []float64 {
 	e, moments := c.whole.Evolution, someOf(c.reference.Curves().Times, candidateTimes)
 	times := []float64{0}
 	for j, to := range moments[1:] {
-		if t := roundest(moments[j], to); times[len(times)-1] < t && t < e.Duration {
+		if t := roundest(moments[j], to); times[len(times)-1] < t && t < e.Duration && measure.AfterJump(e, t) == t {
 			times = append(times, t)
 		}
 	}
 	times = append(times, e.Duration)
-	after := make([]float64, len(times))
-	for j, t := range times {
-		after[j] = measure.AfterJump(e, t)
-	}
 	_, solution := c.reference.Solved()
 	states, controls := make([][]float64, len(times)), make([][]float64, len(times))
 	for _, x := range slices.Concat(someOf(c.whole.solution.Vertices, comparedVertices), measure.ZonePoints(e.Zones), c.whole.controlledPoints()) {
-		y, u, _ := solution.History(x, after)
+		y, u, _ := solution.History(x, times)
 		for j := range times {
 			states[j], controls[j] = append(states[j], y[j]), append(controls[j], u[j])
 		}
