@@ -84,7 +84,7 @@ func (v *view) controlledPoints() []geometry.Point {
 // each time. Time itself counts too, so that the picks spread out over a solution that hardly changes.
 // One of them lies in the middle half of the duration.
 func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64) {
-	const timeShare, priceOfDigit = 0.5, 0.9
+	const timeShare, priceOfDigit = 0.15, 0.9
 	last, sizes := len(times)-1, make([]float64, len(fields))
 	for k, f := range fields {
 		for _, values := range f {
@@ -96,10 +96,12 @@ func mostUnlike(times []float64, n int, fields ...[][]float64) (picked []float64
 	for next := 0; len(picked) < min(n, len(times)); {
 		picked = append(picked, times[next])
 		for j, t := range times {
-			distance := timeShare * math.Abs(t-times[next]) / times[last]
+			apart := math.Abs(t-times[next]) / times[last]
+			distance := timeShare * apart
 			for k, f := range fields {
 				distance += floats.Distance(f[j], f[next], 2) / sizes[k]
 			}
+			distance *= math.Pow(apart, 0.2) // or one thin layer would take all the picks
 			mantissa, _, _ := strings.Cut(strconv.FormatFloat(t, 'e', -1, 64), "e")
 			merits[j] = min(merits[j], distance*math.Pow(priceOfDigit, float64(len(strings.Replace(mantissa, ".", "", 1)))))
 		}
