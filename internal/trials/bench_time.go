@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -91,26 +92,46 @@ func (l lab) timeRow(name string, p timeProblem, o round, paper float64) error {
 	return nil
 }
 
-// timeMatches give the peer the series, by which it picks its quickest discretisation. It has to meet the baseline's
-// tolerance, or else the true error that the baseline reached for that.
+// timeMatches compare at a true error. Both sides know the series: the peer picks its quickest discretisation by it, and the
+// baseline its loosest tolerance. If that is still more accurate than was asked, the peer is also held to it, up to tenfold.
 func (l lab) timeMatches() (all []match) {
+	const peer = "crank_nicolson.py"
 	p, series := stepInTime(), sync.OnceValue(func() string { return l.tabulated(exact.StepInTime().Solve()) })
-	for _, tolerance := range p.tolerances {
-		s, work := p.settings.with(round{"baseline", tolerance}.settings()), fmt.Sprintf("time-peer: %s to %.0e", p.name, tolerance)
-		ours := sync.OnceValue(medianOf(5, func(int) float64 { return must(l.run(s)).Seconds.Baseline }))
-		theirs := func(peer string, within float64) float64 {
-			return python(fmt.Sprintf("%s --tolerance %.2g %s", peer, within, series()))
+	ours := func(tolerance float64) float64 {
+		s := p.settings.with(round{"baseline", tolerance}.settings())
+		return medianOf(3, func(int) float64 { return must(l.run(s)).Seconds.Baseline })()
+	}
+	theirs := func(command string, within float64) float64 {
+		return python(fmt.Sprintf("%s --tolerance %.2g %s", command, within, series()))
+	}
+	for _, within := range p.tolerances {
+		work := fmt.Sprintf("time-peer: %s to %.0e", p.name, within)
+		loosest := sync.OnceValues(func() (tolerance, reached float64) { return l.loosest(p, within) })
+		seconds := sync.OnceValue(func() float64 { tolerance, _ := loosest(); return ours(tolerance) })
+		quickest := sync.OnceValue(func() float64 { return theirs(peer, within) })
+		all = append(all, match{work, "`" + peer + "`", "s", seconds, quickest},
+			match{work + ", with that as the tolerance", "`" + peer + "`", "s", func() float64 { return ours(within) }, quickest})
+		for _, variant := range []string{peer + " --graded", peer + " --orders 2 --cell triangle"} {
+			all = append(all, match{work, "`" + variant + "`", "s", seconds, func() float64 { return theirs(variant, within) }})
 		}
-		const quickest = "crank_nicolson.py"
-		for _, peer := range []string{quickest, quickest + " --graded", quickest + " --orders 2 --cell triangle"} {
-			all = append(all, match{work, "`" + peer + "`", "s", ours, func() float64 { return theirs(peer, tolerance) }})
-		}
-		all = append(all, match{work + ", at an equal true error", "`" + quickest + "`", "s", ours, func() float64 {
-			e := must(l.run(s.with(settings{"at": l.pointsOf(p.truth())}))).errors(p.truth())[0]
-			return theirs(quickest, max(e.State, e.Control))
-		}})
+		all = append(all, match{work + ", with the peer held to our error", "`" + peer + "`", "s", seconds,
+			func() float64 { _, reached := loosest(); return theirs(peer, max(reached, within/10)) }})
 	}
 	return all
+}
+
+// loosest returns the first tolerance for which the baseline's true error is within the given one, and that error.
+func (l lab) loosest(p timeProblem, within float64) (tolerance, reached float64) {
+	at := settings{"at": l.pointsOf(p.truth())}
+	for _, factor := range []float64{300, 100, 30, 10, 3, 1} {
+		tolerance = factor * within
+		e := must(l.run(p.settings.with(round{"baseline", tolerance}.settings()).with(at))).errors(p.truth())[0]
+		if reached = max(e.State, e.Control); reached <= within {
+			fmt.Fprintf(os.Stderr, "the baseline with the tolerance %.0e: error %.2e\n", tolerance, reached)
+			return tolerance, reached
+		}
+	}
+	panic(fmt.Sprintf("the baseline's error is %.1e for the tolerance %.0e", reached, tolerance))
 }
 
 // tabulated writes a solution at the points that judge it, with their weights.

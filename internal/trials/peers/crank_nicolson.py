@@ -32,6 +32,7 @@ parser.add_argument("--orders", type=int, nargs="+", default=[8, 7, 6, 5, 4, 3])
 parser.add_argument("--graded", action="store_true", help="shorter steps at both ends, which take a few more factorisations")
 parser.add_argument("--cell", choices=["quadrilateral", "triangle"], default="quadrilateral")
 args = parser.parse_args()
+RATE = 2 if args.graded else 1.75  # of the error in the steps; the target's jump makes the control rough at the end
 
 
 @functools.cache
@@ -144,29 +145,33 @@ def timed(order, cells, steps):
 
 
 def fewest_steps():
-    """As many as a mesh without error would need. The error falls about as the 1.75th power of the step."""
-    steps = 40
-    for _ in range(3):
-        steps = math.ceil(steps * (error(*solve(8, 4, steps)) / args.tolerance) ** (1 / 1.75))
+    """As many as a mesh without error would need."""
+    steps = 100
+    for _ in range(2):
+        steps = math.ceil(steps * (error(*solve(8, 4, steps)) / args.tolerance) ** (1 / RATE))
     return steps
 
 
 def quickest():
-    """For each order, refines the mesh until that no longer saves steps or is too slow."""
+    """A trial of each order and mesh shows what share of the tolerance is left for the steps, and so how many they must be."""
     fewest, best = fewest_steps(), (math.inf,)
-    ladder = [math.ceil(share * fewest) for share in (1.5, 1.25, 1.1, 1.02)]
+    trial = math.ceil(1.5 * fewest)
     for order in args.orders:
+        floor = 0  # the seconds grow at least as fast as the cells along a side
         for cells in 2, 4, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128:
-            for steps in ladder:
-                seconds, solution = timed(order, cells, steps)
-                if (reached := error(*solution)) > args.tolerance:
-                    break
-                best = min(best, (seconds, order, cells, steps, reached))
-            if reached <= args.tolerance or seconds / steps > best[0] / fewest:
+            if floor * cells > best[0]:
                 break
+            seconds, solution = timed(order, cells, trial)
+            floor, share = seconds * fewest / trial / cells, error(*solution) / args.tolerance
+            if share <= 1:
+                left = min(1, 1 - share**2 + (fewest / trial) ** (2 * RATE))
+                steps = math.ceil(fewest / left ** (0.5 / RATE))
+                best = min(best, (seconds * steps / trial, order, cells, steps))
     return best[1:] or sys.exit("no mesh meets the tolerance")
 
 
-order, cells, steps, reached = quickest()
+order, cells, steps = quickest()
+while (reached := error(*solve(order, cells, steps))) > args.tolerance:
+    steps = math.ceil(1.02 * steps)
 print(f"order {order} on {cells} × {cells} cells, {steps} steps: error {reached:.2e}", file=sys.stderr)
 print(f"{np.median([timed(order, cells, steps)[0] for _ in range(5)]):.4f}")
