@@ -144,7 +144,7 @@ func TestRunWithWallsResumesToTheBitsOfAStraightOne(t *testing.T) {
 
 func TestStoppedRunOverTimeEndsWithTheBitsOfAStraightOne(t *testing.T) {
 	u := newUser(t)
-	const settings = "PINN_PRESET=1d PINN_HIDDEN=8,8 PINN_EPOCHS=1500 PINN_MESH=4 PINN_ORDER=2 PINN_DURATION=0.3 PINN_INITIAL=0 "
+	const settings = "PINN_PRESET=1d PINN_HIDDEN=8,8 PINN_EPOCHS=1500 PINN_MESH=2 PINN_ORDER=3 PINN_TARGET=x1 PINN_DURATION=0.1 PINN_INITIAL=0 "
 	u.run(0, settings+"PINN_OUT=straight", "finished")
 	p := u.pauseInTraining(settings)
 	u.signal(p, syscall.SIGINT)

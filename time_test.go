@@ -40,7 +40,7 @@ func (u user) requireNumbers(dir string) {
 		name, _ := filepath.Rel(u.dir, path)
 		switch filepath.Ext(name) {
 		case ".csv", ".json":
-			if text := u.read(name); strings.Contains(text, "NaN,") || strings.Contains(text, "NaN\n") || strings.Contains(text, "Inf,") {
+			if text := u.read(name); strings.Contains(text, "NaN") || strings.Contains(text, "+Inf") {
 				u.Errorf("%s has what is no number", name)
 			}
 		case ".vtu":
@@ -143,6 +143,14 @@ func TestHeatingOverTimeAgreesWithTheSeries(t *testing.T) {
 const block = `PINN_DOMAIN=rect(0,1,0,1) PINN_WALLS=all:flux=0 PINN_CAPACITY=2 PINN_DURATION=1 PINN_INITIAL=0 PINN_ZONES=west:x1<0.5;east:x1>0.5
 	PINN_UPPER=t<0.5?0.2:9 PINN_TOLERANCE=0.03 `
 
+// settingsOf gives the block no larger a network than it needs.
+func settingsOf(task string) string {
+	if task == "solve" {
+		return "PINN_HIDDEN=6,6 PINN_POINTS=512"
+	}
+	return "PINN_TASK=" + task
+}
+
 func lateHeat(mu, gamma float64) float64 { return (mu - 0.05) / (2*gamma + 0.25) }
 
 func TestSchedulesReachAFinalTarget(t *testing.T) {
@@ -150,7 +158,7 @@ func TestSchedulesReachAFinalTarget(t *testing.T) {
 	for task, within := range map[string]float64{"baseline": 1e-4, "solve": 0.06} {
 		t.Run(task, func(t *testing.T) {
 			u := newUser(t)
-			u.run(0, block+"PINN_FINAL_TARGET=1 PINN_GAMMA=0.125 PINN_TASK="+task, "converged", "at the end", "energy")
+			u.run(0, block+"PINN_FINAL_TARGET=1 PINN_GAMMA=0.125 "+settingsOf(task), "converged", "at the end", "energy")
 			u.requireNumbers("out")
 			c := u.baselineReport("out").Cases[0]
 			u.near("the final misfit", *c.FinalMisfit, 0.95-late/4, within)
@@ -182,7 +190,7 @@ func TestSchedulesOfAFamilyAreLookedUp(t *testing.T) {
 	for task, within := range map[string]float64{"baseline": 1e-4, "solve": 0.2} {
 		u := newUser(t)
 		u.write("at.csv", "mu,t\n1.2,0.9\n1.1,0.7\n1.2,0.1\n")
-		u.run(0, block+"PINN_FINAL_TARGET=mu PINN_PARAMS=mu=1..1.2 PINN_GAMMA=0.125 PINN_TOLERANCE=0.1 PINN_AT=at.csv PINN_TASK="+task, "converged")
+		u.run(0, block+"PINN_FINAL_TARGET=mu PINN_PARAMS=mu=1..1.2 PINN_GAMMA=0.125 PINN_TOLERANCE=0.1 PINN_AT=at.csv "+settingsOf(task), "converged")
 		for row, want := range []float64{lateHeat(1.2, 0.125), lateHeat(1.1, 0.125), 0.2} {
 			u.near(task, u.column("out/zones.csv", "east")[row], want, within)
 		}
@@ -203,4 +211,10 @@ func TestStateThatBlowsUpEndsTheRun(t *testing.T) {
 			"blows up", "PINN_DURATION")
 		u.requireNumbers("out")
 	}
+}
+
+func TestNetworkThatDivergesOverTimeLeavesNoNaN(t *testing.T) {
+	u := newUser(t)
+	u.run(1, "PINN_DURATION=0.3 PINN_INITIAL=0 PINN_PRESET=1d PINN_LEARNING_RATE=1e30 PINN_EPOCHS=50 PINN_MESH=2 PINN_ORDER=3 PINN_TOLERANCE=0.5", "diverged")
+	u.requireNumbers("out")
 }

@@ -40,6 +40,11 @@ func Right(value, uncertainty, scale float64) string {
 	return downTo(rounded(value, last), last)
 }
 
+// Roughly writes a value down to the fourth digit of its scale.
+func Roughly(value, scale float64) string {
+	return strconv.FormatFloat(rounded(value, leading(scale)-3)+0, 'g', 6, 64) // the sum has no negative zero
+}
+
 // AtLeast writes an upper bound with two digits, so that it stays one.
 func AtLeast(bound float64) string {
 	if bound > 0 {

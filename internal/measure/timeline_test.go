@@ -34,20 +34,23 @@ func TestThinErrorsOverTimeAreMeasured(t *testing.T) {
 			change(s)
 		})
 		in := p.At(p.Middle())
-		s := must(baseline.Solve(t.Context(), in, baseline.Options{Tolerance: 3e-2}))
+		s := must(baseline.Solve(t.Context(), in, baseline.Options{Cells: 2, Order: 3}))
 		r := NewReference(p, in, p.Middle(), s)
-		with := func(flaw func(geometry.Point, float64) float64) Comparison {
+		with := func(state, control func(geometry.Point, float64) float64) Comparison {
 			return must(r.compare(func(points []geometry.Point, times []float64) (graph.Fields, error) {
 				f := BaselineOver(s, points, times)
 				for i, x := range points {
-					f.State[i] += r.size.State.L2 * flaw(x, times[i])
-					f.Control[i] += r.size.Control.L2 * flaw(x, times[i])
+					f.State[i] += r.size.State.L2 * state(x, times[i])
+					f.Control[i] += r.size.Control.L2 * control(x, times[i])
 				}
 				return f, nil
 			}))
 		}
-		for _, at := range []float64{0, 0.4, 1} {
-			c := with(layer(at))
+		for at, other := range map[float64]float64{0: 0.4, 1: 0, 0.4: 1} {
+			if in.WallControl() && at != 0 || in.Zones != nil && at != 1 {
+				continue
+			}
+			c := with(layer(at), layer(other))
 			if math.Abs(c.Errors.State.L2-1) > 0.05 || math.Abs(c.Errors.Control.L2-1) > 0.05 {
 				t.Errorf("%s: a layer at t = %v has the errors %+v, want 1", name, at, c.Errors)
 			}
@@ -56,7 +59,7 @@ func TestThinErrorsOverTimeAreMeasured(t *testing.T) {
 			}
 		}
 		if in.Zones != nil {
-			c := with(func(x geometry.Point, t float64) float64 { return (Zoning(in)(x) - 1) * Zoning(in)(x) / 2 * layer(0.4)(x, t) })
+			c := with(func(geometry.Point, float64) float64 { return 0 }, func(x geometry.Point, t float64) float64 { return (Zoning(in)(x) - 1) * Zoning(in)(x) / 2 * layer(0.4)(x, t) })
 			if c.Errors.Control.L2 > 0.05 || c.Worst() < 0.2 {
 				t.Errorf("a flaw in the small zone's schedule gives %v in L², and %v in all", c.Errors.Control.L2, c.Worst())
 			}

@@ -178,8 +178,7 @@ func when(p *problem.Problem, t *float64) string {
 	if t == nil {
 		return ""
 	}
-	unit := 1e6 * measure.Hair(p.Duration)
-	return fmt.Sprintf(" at t ≈ %.4g", math.Round(*t/unit)*unit)
+	return " at t ≈ " + measure.Roughly(*t, p.Duration)
 }
 
 // walls names those with the most heat, in their own order, and adds up the rest.

@@ -159,11 +159,15 @@ func (s *summary) zones(p *problem.Problem, own, fem, doubts map[string]measure.
 		}
 		note := limitNotes[a.Limit]
 		if a.Range != nil {
-			note = fmt.Sprintf("about %.4g and %.4g", a.Range[0], a.Range[1])
+			note = "about " + extremes(a.Range[0], " and ", a.Range[1])
 		}
 		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), note}, "\t"))
 	}
 	s.aligned("Zones", rows)
+}
+
+func extremes(least float64, between string, greatest float64) string {
+	return measure.Roughly(least, max(-least, greatest)) + between + measure.Roughly(greatest, max(-least, greatest))
 }
 
 var limitNotes = map[measure.Limit]string{measure.Lower: "at its lower limit", measure.Upper: "at its upper limit", measure.Both: "fixed by its limits"}
@@ -180,7 +184,7 @@ func (t zoneTable) summarise(out *summary, folder *store.Folder, p *problem.Prob
 		rows := []string{"zone\tmean u\tleast\tgreatest"}
 		for i, z := range p.Zones {
 			u := t.column(i)
-			rows = append(rows, fmt.Sprintf("%s\t%.4g\t%.4g\t%.4g", z.Name, integrate.Trapezoidal(t.times, u)/p.Duration, slices.Min(u), slices.Max(u)))
+			rows = append(rows, fmt.Sprintf("%s\t%.4g\t%s", z.Name, integrate.Trapezoidal(t.times, u)/p.Duration, extremes(slices.Min(u), "\t", slices.Max(u))))
 		}
 		out.aligned("", rows)
 		return
