@@ -100,8 +100,8 @@ func (r *Reference) compareZones(evaluate evaluator, values []float64) (zones ma
 		}
 		return zones, worst, nil
 	}
-	const stations = 1 << 14 // in all
-	lines := r.linesInTime(ZonePoints(r.instance.Zones), max(stations/len(r.instance.Zones), 512))
+	const stations = 1 << 12 // in all
+	lines := r.linesInTime(ZonePoints(r.instance.Zones), max(stations/len(r.instance.Zones), 1024))
 	if err := r.follow(evaluate, lines); err != nil {
 		return nil, 0, err
 	}

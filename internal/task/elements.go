@@ -84,12 +84,8 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 	one := func(i int) (err error) {
 		started := time.Now()
 		s := solved{Case: cases[i], instance: e.problem.At(cases[i]), workers: options.Workers}
-		if s.solution, err = e.solve(ctx, s, options); errors.Is(err, mesh.ErrTooNarrow) {
-			return advised(err)
-		} else if blowUp, ok := errors.AsType[*baseline.BlowUpError](err); ok {
-			return fmt.Errorf("at %s %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), blowUp)
-		} else if err != nil {
-			return fmt.Errorf("the finite element baseline failed at %s: %w", describeCase(s.Gamma, paramValues(e.problem, s.Case)), advised(err))
+		if s.solution, err = e.solve(ctx, s, options); err != nil {
+			return e.failedAt(s.Case, err)
 		}
 		e.mu.Lock()
 		e.seconds += since(started) / float64(atOnce)
@@ -105,6 +101,20 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 		group.Go(func() error { return train.Safely(func() error { return one(i) }) })
 	}
 	return group.Wait()
+}
+
+// failedAt adds the case and the remedy to the baseline's error.
+func (e *elements) failedAt(c problem.Case, err error) error {
+	where, shorter := describeCase(c.Gamma, paramValues(e.problem, c)), ""
+	switch blowUp, blewUp := errors.AsType[*baseline.BlowUpError](err); {
+	case errors.Is(err, mesh.ErrTooNarrow):
+		return advised(err)
+	case blewUp:
+		return fmt.Errorf("at %s %w", where, blowUp)
+	case errors.Is(err, baseline.ErrNotSolved):
+		shorter = overTime(e.problem, ", or a shorter PINN_DURATION")
+	}
+	return fmt.Errorf("the finite element baseline failed at %s: %w%s", where, advised(err), shorter)
 }
 
 func (e *elements) solve(ctx context.Context, s solved, o baseline.Options) (_ *baseline.Solution, err error) {

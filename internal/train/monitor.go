@@ -124,7 +124,11 @@ func (m *monitor) requireFinite(what string, values []float64) error {
 }
 
 func (m *monitor) diverged(what string, term int, value float64) error {
-	return ended{Diverged, Overflow, fmt.Sprintf("the %s of the term %q became %v after %d epochs", what, m.state.Terms[term], value, m.state.Epochs)}
+	became := "infinite"
+	if math.IsNaN(value) { // in words, so that no file holds a NaN
+		became = "undefined"
+	}
+	return ended{Diverged, Overflow, fmt.Sprintf("the %s of the term %q became %s after %d epochs", what, m.state.Terms[term], became, m.state.Epochs)}
 }
 
 func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
