@@ -128,6 +128,9 @@ func (j *assessor) assessMore(ctx context.Context, results []assessment, cases [
 		pool := parallel.NewPool(s.workers)
 		defer pool.Close()
 		more[i], err = j.assessCase(ctx, pool, j.stopping.newReference(s))
+		if a := &more[i]; err == nil && len(j.failures(more[i:i+1])) == 0 { // its solution may be large, and is done with
+			a.reference = &measure.Reference{Case: a.reference.Case, Scale: a.reference.Scale}
+		}
 		return err
 	})
 	return append(results, slices.DeleteFunc(more, func(a assessment) bool { return a.reference == nil })...), err

@@ -29,7 +29,7 @@ const (
 	plainAccuracy = 1e-4
 	// maxSolvesAtOnce keeps a family within 2 GB, however many cores there are: an adapted mesh may take 800 MB.
 	maxSolvesAtOnce = 2
-	// Past these a solve may take a gigabyte, so cases take turns.
+	// Past these, and over time, a solve may take a gigabyte, so cases take turns.
 	fineTolerance, fineMesh = 1e-6, 128
 )
 
@@ -71,7 +71,7 @@ func newElements(p *problem.Problem, s config.Settings, workers int) *elements {
 func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i int, s solved) error) error {
 	atOnce := max(1, min(e.options.Workers, len(cases), maxSolvesAtOnce))
 	options := e.options
-	if options.Cells > fineMesh || (options.Cells == 0 && options.Tolerance < fineTolerance) {
+	if e.problem.Evolves() || options.Cells > fineMesh || (options.Cells == 0 && options.Tolerance < fineTolerance) {
 		atOnce = 1
 	}
 	options.Workers /= atOnce
