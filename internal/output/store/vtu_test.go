@@ -26,7 +26,7 @@ func checkArray[T float64 | int32 | uint8](t *testing.T, a vtuArray, name string
 
 func TestVTUHoldsTheMeshAndItsFields(t *testing.T) {
 	mesh := Mesh{[]geometry.Point{{}, {X1: 2}, {X2: 3}, {X1: 2, X2: 3}}, [][]int32{1: {0, 1, 2}, 2: {1, 3, 2, 0, 0, 0}}, []int32{3, 1},
-		[]Field{{`<"a">`, []float64{0.1, -1, 1e-300, 4}}}, []Field{{"fact", []float64{7}}}}
+		[]Field{{`<"a">`, []float64{0.1, -1, 1e-300, 4}}}, false, []Field{{"fact", []float64{7}}}}
 	var text bytes.Buffer
 	if err := mesh.WriteVTU(&text); err != nil {
 		t.Fatal(err)
