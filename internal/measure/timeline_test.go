@@ -59,7 +59,9 @@ func TestThinErrorsOverTimeAreMeasured(t *testing.T) {
 			}
 		}
 		if in.Zones != nil {
-			c := with(func(geometry.Point, float64) float64 { return 0 }, func(x geometry.Point, t float64) float64 { return (Zoning(in)(x) - 1) * Zoning(in)(x) / 2 * layer(0.4)(x, t) })
+			c := with(func(geometry.Point, float64) float64 { return 0 }, func(x geometry.Point, t float64) float64 {
+				return (Zoning(in)(x) - 1) * Zoning(in)(x) / 2 * layer(0.4)(x, t)
+			})
 			if c.Errors.Control.L2 > 0.05 || c.Worst() < 0.2 {
 				t.Errorf("a flaw in the small zone's schedule gives %v in L², and %v in all", c.Errors.Control.L2, c.Worst())
 			}
