@@ -114,21 +114,29 @@ func (a *adaptation) controlVanishes() bool {
 
 // start does the first round. An order that is left to choose is the highest that the domain's mesh affords.
 func (a *adaptation) start(tolerance float64) error {
+	if a.evolves() {
+		a.planSteps(tolerance)
+	}
 	m, err := a.startingMesh(tolerance)
 	if err != nil {
 		return err
 	}
 	if a.order == 0 {
-		a.order = MaxOrder - orderGap
-		for a.order > 1 && unknowns(float64(len(m.Triangles)), a.order+orderGap) > maxAdapted {
-			a.order--
-		}
-		for a.order > 1 && a.evolves() && !a.affords(m, a.order+orderGap, a.steps) {
-			a.order--
-		}
+		a.order = a.chooseOrder(m, tolerance)
 	}
 	a.lowOrder = a.order
 	return a.solveBoth(m, a.guess)
+}
+
+func (a *adaptation) chooseOrder(m *mesh.Mesh, tolerance float64) int {
+	order, affords := MaxOrder-orderGap, func(order int) bool { return unknowns(float64(len(m.Triangles)), order) <= maxAdapted }
+	if a.evolves() {
+		order, a.lowOrder, affords = orderOverTime(len(m.Triangles), tolerance), 0, func(order int) bool { return a.affords(m, order, a.steps) }
+	}
+	for order > 1 && !affords(order+orderGap) {
+		order--
+	}
+	return order
 }
 
 // solveBoth does a round. If that fails, the previous one's fields remain.

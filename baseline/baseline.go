@@ -17,7 +17,6 @@ import (
 	"pinnoc/baseline/sparse"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/problem"
-	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -39,13 +38,7 @@ type solver struct {
 
 	zoning *zoning
 
-	// Over time:
-	storage, ends       *equations // ρ ∂y/∂t, with the final target's matrix, and the integrals at t = 0 and at t = T
-	steps               []float64  // the ends of those for the next solve
-	lowOrder, lowDegree int        // elements up to that order get that degree in time
-	initial             problem.Func
-	wallValues          []*formula.Program // of each condition; nil if it has a flux
-	symmetric           bool               // whether K is
+	overTime
 
 	root      float64 // √γ, for the γ of the plain problem that has the same scales
 	offset    float64 // the base state, which is taken off y so that it costs no digits
@@ -60,6 +53,7 @@ type solver struct {
 	allData, termData *data   // all of them, and those that the Jacobian has
 	sourceWeight      float64 // brings f to the unit of y_d
 	quadratureShare   float64 // of the data's integrals, that quadrature may miss
+	guessing          bool    // whether a rough answer will do
 	roughness         roughness
 }
 
@@ -71,11 +65,13 @@ func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, err
 	}
 	s := newSolver(ctx, in, o)
 	defer s.pool.Close()
-	guess, err := s.approach()
-	if err != nil {
-		return nil, err
-	}
-	r, err := s.solveFrom(&adaptation{solver: s, order: o.Order, guess: guess})
+	r, err := s.warily(func() (result, error) {
+		guess, err := s.approach()
+		if err != nil {
+			return result{}, err
+		}
+		return s.solveFrom(&adaptation{solver: s, order: o.Order, guess: guess})
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +98,11 @@ func (s *solver) finish(r result) (*Solution, error) {
 }
 
 func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
-	const loosest, tightest = 1e-2, 1e-10
+	const tightest = 1e-10
+	loosest := 1e-2
+	if in.Evolution != nil { // where the higher orders are some ten times better than the estimate
+		loosest = 5e-2
+	}
 	s := &solver{
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),

@@ -92,15 +92,21 @@ func (sys *evolvingSystem) residual() sheets {
 	on, k := sys.trajectory, sys.skeleton
 	r, y, q := sheets{sys.loads[state].clone(), sys.loads[adjoint].clone()}, on.x[state], on.x[adjoint]
 	floats.Scale(sys.root, r[adjoint].values)
-	rate := func(x sheet, backwards bool) sheet {
-		return x.mapRows(sys.pool, x.columns, func(dst, row []float64) { on.grid.Differentiate(dst, row, backwards) })
-	}
 	sys.steadyModel().addTracking(r[state], y)
 	k.addProduct(r[state], sys.steady, operatorBlock, false, q, on.weights)
-	k.addProduct(r[state], sys.storing, operatorBlock, false, rate(q, true), nil)
 	k.addProduct(r[adjoint], sys.steady, operatorBlock, true, y, on.weights)
-	k.addProduct(r[adjoint], sys.storing, operatorBlock, true, rate(y, false), nil)
 	k.addProduct(r[adjoint], sys.steady, controlBlock, false, q, on.weights)
+	rate := y.zeros()
+	for equation, x := range []sheet{q, y} {
+		inBands(sys.pool, sys.Total, func(from, to int) {
+			for node := from; node < to; node++ {
+				if k.touched[node] {
+					on.grid.Differentiate(rate.row(node), x.row(node), equation == state)
+				}
+			}
+		})
+		k.addProduct(r[equation], sys.storing, operatorBlock, false, rate, nil)
+	}
 	sys.eachPiece(nil, func(c *prism, p *piece) { c.addForm(r, p.nonlinear) })
 	return r
 }

@@ -1,6 +1,10 @@
 package baseline
 
-import "math"
+import (
+	"math"
+
+	"pinnoc/baseline/mesh"
+)
 
 // leastChosenOrder is the first that is tried on a given mesh.
 const leastChosenOrder = 2
@@ -14,23 +18,33 @@ func (s *solver) onGivenMesh(guess *field) (r result, err error) {
 	}
 	integrating := *s
 	integrating.options.InterpolateTarget = false
+	s.lowOrder = 0 // over time, all orders get the higher degree
 	judge := &adaptation{solver: &integrating, guess: guess}
 	for ; ; order++ {
 		m, err := s.givenMesh(order)
 		if err != nil {
 			return r, err
 		}
-		if s.evolves() && s.options.Tolerance > 0 || s.evolves() && s.options.Order == 0 { // the steps are adapted all the same
-			if err := judge.reach(s.tolerance); err != nil {
-				return r, err
+		if s.evolves() { // the steps need be no better than the mesh can be
+			s.planSteps(min(surveyAccuracy, max(s.tolerance, math.Pow(float64(s.options.Cells*order), -float64(order+1)))))
+		}
+		if s.evolves() && !s.affords(m, order, s.steps) {
+			if r.field != nil {
+				return r, nil
 			}
-			s.steps, s.lowOrder, guess = judge.steps, 0, judge.high
+			return r, s.tooLarge(m, order)
 		}
 		f, err := s.solve(m, order, guess)
 		if err != nil || s.options.Order > 0 && s.options.Tolerance == 0 {
 			return result{field: f, estimate: math.NaN()}, err
 		}
 		r, err = judge.assess(f)
+		if err == nil && s.evolves() && r.estimate > s.tolerance && len(judge.steps) > len(s.steps) && s.affords(m, order, judge.steps) { // the steps are adapted all the same
+			s.steps = judge.steps
+			if f, err = s.solve(m, order, f); err == nil {
+				r, err = judge.assess(f)
+			}
+		}
 		if err != nil || r.estimate <= s.tolerance || order == highest || unknowns(float64(len(m.Triangles)), order+1) > maxFactorised {
 			return r, err
 		}
@@ -46,7 +60,11 @@ func (a *adaptation) assess(f *field) (result, error) {
 	if a.poles != nil { // the error lies in so few triangles that those of their rules do not average out
 		own, slack = a.enriched(f), 1.05
 	}
-	for goal := max(1e-3, share*a.tolerance); ; {
+	first := 1e-3
+	if a.evolves() { // the fields are interpolated to be compared, and each round is dear
+		first, slack = 1e-2, 1.1
+	}
+	for goal := max(first, share*a.tolerance); ; {
 		if err := a.reach(goal); err != nil {
 			return result{}, err
 		}
@@ -59,4 +77,10 @@ func (a *adaptation) assess(f *field) (result, error) {
 		}
 		goal = enough / 2
 	}
+}
+
+// tooLarge refuses a given mesh that does not fit the memory over time.
+func (s *solver) tooLarge(m *mesh.Mesh, order int) error {
+	n, most := unknowns(float64(len(m.Triangles)), order), s.mostNodes(order, s.steps)
+	return &SizeError{s.options.Cells, order, int(0.97 * float64(s.options.Cells) * math.Sqrt(most/n)), n, most}
 }

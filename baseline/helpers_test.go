@@ -17,7 +17,7 @@ func instance(t testing.TB, s statement) *problem.Instance {
 	t.Helper()
 	paper := problem.Paper()
 	s.Domain, s.Gamma = cmp.Or(s.Domain, paper.Domain), cmp.Or(s.Gamma, paper.Gamma)
-	if !strings.Contains(s.Walls, "target") && s.SensorTable == nil {
+	if !strings.Contains(s.Walls, "target") && s.SensorTable == nil && s.FinalTarget == "" {
 		s.Target = cmp.Or(s.Target, paper.Target)
 	}
 	s.Source, s.Boundary, s.Reaction = cmp.Or(s.Source, "0"), cmp.Or(s.Boundary, "0"), cmp.Or(s.Reaction, "0")

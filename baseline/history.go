@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,13 +10,6 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// A BlowUpError says that the state grows without bound.
-type BlowUpError struct{ Time float64 }
-
-func (e *BlowUpError) Error() string {
-	return fmt.Sprintf("the state blows up at about t = %.3g; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
-}
-
 // AtTime returns a snapshot of a solution over time. It has the mesh, State, Control, Adjoint, Zones, Heat, Offset and the methods.
 func (s *Solution) AtTime(t float64) *Solution {
 	on := s.field.trajectory
@@ -25,14 +17,59 @@ func (s *Solution) AtTime(t float64) *Solution {
 		return s
 	}
 	at, now := on.grid.At(t), s.solver.moment(t)
-	out := &Solution{Vertices: s.Vertices, Triangles: s.Triangles, Weights: s.Weights, Offset: s.Offset, Estimate: s.Estimate, ObjectiveEstimate: math.NaN(),
+	out := &Solution{shown: s.shown, Offset: s.Offset, Estimate: s.Estimate, ObjectiveEstimate: math.NaN(),
 		Cells: s.Cells, Order: s.Order, Unknowns: s.Unknowns, solver: now, field: s.solver.snapshot(s.field, t)}
+	s.solver.calm(out.field, s.field)
 	out.Zones, out.Heat = now.reportZones(out.field), now.heatOf(s.field, func(row []float64) float64 { return on.grid.Value(row, &at) })
 	out.fillVertices()
 	return out
 }
 
-// History evaluates a solution over time at one point. It is safe for concurrent use.
+// calm takes the overshoot out of a snapshot of f that lies at the start, or just after a shock.
+func (s *solver) calm(snapshot, f *field) {
+	on, t := f.trajectory, snapshot.time
+	from, to, ok := s.settling(on.grid, t)
+	if !ok && t > 0 {
+		return
+	}
+	before, after := s.at(on, from).x[state].values, s.at(on, to).x[state].values
+	f.EachNode(0, func(node int32, triangle int, r point) {
+		if p := f.Mesh.At(triangle, r); from == 0 {
+			before[node] = s.initial(p.X1, p.X2) - s.offset
+		}
+		if y := &snapshot.x[node].Y; int(node) < f.Free && t > 0 {
+			*y = between(*y, before[node], after[node])
+		} else if int(node) < f.Free {
+			*y = before[node]
+		}
+	})
+}
+
+// A gauge reads a trajectory at one point. It keeps the polynomials of the last step that it was asked for.
+type gauge struct {
+	on    *trajectory
+	nodes []int32
+	basis [element.MaxNodes]float64
+	step  int
+	y, q  [steps.MaxNodes]float64
+}
+
+func (g *gauge) at(t float64) pair {
+	grid := g.on.grid
+	at := grid.At(t)
+	if at.Step != g.step {
+		g.step, g.y, g.q = at.Step, [steps.MaxNodes]float64{}, [steps.MaxNodes]float64{}
+		for i, node := range g.nodes {
+			y, q := grid.On(g.on.x[state].row(int(node)), g.step), grid.On(g.on.x[adjoint].row(int(node)), g.step)
+			for k := range y {
+				g.y[k], g.q[k] = g.y[k]+g.basis[i]*y[k], g.q[k]+g.basis[i]*q[k]
+			}
+		}
+	}
+	return pair{Y: at.Of(g.y[:len(grid.Nodes)]), Q: at.Of(g.q[:len(grid.Nodes)])}
+}
+
+// History evaluates a solution over time at one point, most quickly if the times ascend. It is safe for concurrent use.
 func (s *Solution) History(p point, times []float64) (states, controls, adjoints []float64) {
 	v, f, n := s.solver, s.field, len(times)
 	all := make([]float64, 3*n)
@@ -40,37 +77,32 @@ func (s *Solution) History(p point, times []float64) (states, controls, adjoints
 	triangle, r, ok := f.Mesh.Locate(p)
 	if !ok || f.trajectory == nil {
 		for j := range times {
-			states[j], controls[j], adjoints[j] = v.pointValues(f, p, f.at(p))
+			states[j], controls[j], adjoints[j] = s.At(p)
 		}
 		return states, controls, adjoints
 	}
-	var basis [element.MaxNodes]float64
-	var y, q [steps.MaxNodes]float64
-	f.Values(basis[:], r)
-	on, g, step, zone := f.trajectory, f.trajectory.grid, -1, -1
-	e, wall := cmp.Or(v.controlledAt(p), v.cells), v.wallValue(f, triangle, p)
-	if e.zoning != nil {
+	on := f.trajectory
+	g, e, wall, zone := gauge{on: on, nodes: f.Nodes(triangle), step: -1}, cmp.Or(v.controlledAt(p), v.cells), v.wallValue(f, triangle, p), -1
+	if f.Values(g.basis[:], r); e.zoning != nil {
 		zone = e.zoning.at(p)
 	}
-	for j, t := range times {
-		at := g.At(t)
-		if at.Step != step {
-			step, y, q = at.Step, [steps.MaxNodes]float64{}, [steps.MaxNodes]float64{}
-			for i, node := range f.Nodes(triangle) {
-				ys, qs := g.On(on.x[state].row(int(node)), step), g.On(on.x[adjoint].row(int(node)), step)
-				for k := range ys {
-					y[k], q[k] = y[k]+basis[i]*ys[k], q[k]+basis[i]*qs[k]
-				}
-			}
+	stateAt := func(t float64) float64 {
+		if t <= 0 {
+			return v.initial(p.X1, p.X2) - v.offset
 		}
-		value := pair{Y: at.Of(y[:len(g.Nodes)]), Q: at.Of(q[:len(g.Nodes)])}
+		return g.at(t).Y
+	}
+	for j, t := range times {
+		value := g.at(t)
 		if wall != nil {
 			value = pair{Y: wall.At(p.X1, p.X2, t) - v.offset}
 		} else if t <= 0 {
-			value.Y = v.initial(p.X1, p.X2) - v.offset
+			value.Y = stateAt(t)
+		} else if from, to, ok := v.settling(on.grid, t); ok {
+			value.Y = between(value.Y, stateAt(from), stateAt(to))
 		}
 		if states[j], adjoints[j] = value.Y+v.offset, v.weight*v.root*value.Q; zone >= 0 {
-			controls[j] = v.zoneLaw(zone, t, g.Value(on.free.row(zone), &at))
+			controls[j] = v.zoneLaw(zone, t, on.grid.Value(on.free.row(zone), new(on.grid.At(t))))
 		} else if e.zoning == nil {
 			controls[j] = e.law.At(p.X1, p.X2, value.Y, value.Q, t)
 		}

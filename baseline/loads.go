@@ -1,13 +1,11 @@
 package baseline
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/element"
-	"pinnoc/baseline/steps"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
 )
@@ -51,7 +49,9 @@ func (sys *evolvingSystem) integrateLoads() sheets {
 	}
 	ends := [2][]float64{make([]float64, len(on.times)), make([]float64, len(on.times))}
 	copy(g.On(ends[state], g.Steps()-1), g.End)
-	copy(ends[adjoint], g.Start)
+	if g.Ends[0] == 0 {
+		copy(ends[adjoint], g.Start)
+	}
 	sys.eachPrism(func(c *prism) {
 		tested := make([]pair, len(c.Nodes))
 		add := func(equation int, density, profile []float64) {
@@ -66,25 +66,20 @@ func (sys *evolvingSystem) integrateLoads() sheets {
 				add(e.timedLoad().equations[k], density, profiles[e][k])
 			}
 		}
-		rule := sys.dataRule(c.cell, nil)
-		c.Use(rule)
+		c.Use(sys.dataRule(c.cell, nil))
 		addProducts(sys.cells)
 		for equation, density := range c.cell.evaluate(sys.ends.load.pointwise, nil) {
 			add(equation, density, ends[equation])
 		}
-		pieces := sys.wallPieces(c.cell)
-		for i := range pieces {
-			c.use(&pieces[i])
-			addProducts(pieces[i].equations)
-		}
-		if sys.cells.timedLoad().moves() {
-			pieces = append(pieces, sys.piecesOf(c.cell, rule)...)
-		}
-		for i := range pieces {
-			c.use(&pieces[i])
-			c.slide(len(on.times), func() { c.addForm(loads, pieces[i].timedLoad().moving) })
+		for _, p := range sys.wallPieces(c.cell) {
+			c.use(&p)
+			addProducts(p.equations)
+			c.slide(len(on.times), func() { c.addForm(loads, p.timedLoad().moving) })
 		}
 	})
+	if sys.cells.timedLoad().moves() {
+		loads.add(1, sys.movingLoads())
+	}
 	return loads
 }
 
@@ -103,7 +98,7 @@ func (s *solver) sampleTimes(ends []float64) (samples []float64) {
 }
 
 // findIntegrands returns the data that quadrature must follow. Over time those are the shapes of all times, each at its largest, and
-// a few snapshots of what moves.
+// a few snapshots of the coefficients and the bounds.
 func (s *solver) findIntegrands() (all []problem.Integrand) {
 	e := s.Evolution
 	if e == nil {
@@ -119,24 +114,13 @@ func (s *solver) findIntegrands() (all []problem.Integrand) {
 		if !timed(d.Formula) {
 			continue
 		}
-		products, rest := separate(d.Formula)
+		products, _ := separate(d.Formula)
 		for _, p := range products {
-			profile, largest := p.time.Compile(problem.Time), 0.0
-			for _, t := range steps.NewGrid(s.steps, s.lowDegree).Times {
-				largest = max(largest, math.Abs(profile.At(t)))
-			}
+			_, largest := s.peakOf(p.time)
 			add(p.place.Times(largest), d.Role)
 		}
-		for _, t := range s.sampleTimes(s.steps) {
-			add(rest.Bind(map[string]float64{problem.Time: t}), d.Role)
-		}
 	}
-	instances := []*problem.Instance{s.Instance}
-	if slices.ContainsFunc([]problem.Field{e.Reaction, e.Velocity[0], e.Velocity[1], e.Lower, e.Upper}, func(f problem.Field) bool { return timed(f.Formula) && uses(f.Formula, "x1", "x2") }) {
-		for _, t := range s.sampleTimes(s.steps) {
-			instances = append(instances, e.Snapshot(t))
-		}
-	}
+	instances := append([]*problem.Instance{s.Instance}, s.snapshotsOf(e.Reaction, e.Velocity[0], e.Velocity[1], e.Lower, e.Upper)...)
 	for i, in := range instances {
 		for _, d := range in.Integrands() {
 			switch {

@@ -25,6 +25,9 @@ func (s *solver) solveOverTime(m *mesh.Mesh, order int, guess *field) (*field, e
 		settle = sys.solveZones
 	}
 	accuracy := algebraShare * s.tolerance
+	if order <= s.lowOrder && s.options.Order == 0 && s.options.Cells == 0 { // it only serves to compare with
+		accuracy *= 4
+	}
 	if err := settle(accuracy); err != nil {
 		return nil, err
 	}
@@ -47,7 +50,7 @@ func (sys *evolvingSystem) flushNoise() {
 
 // newton is the damped semismooth Newton method over time. Its K is a mean over each step, so it may converge only linearly.
 func (sys *evolvingSystem) newton(accuracy float64) error {
-	const maxSteps, forcing = 100, 0.03
+	const maxSteps, forcing, shortest = 60, 0.03, 1e-4
 	on, stale := sys.trajectory, 0.0
 	var progress stall
 	for range maxSteps {
@@ -75,7 +78,9 @@ func (sys *evolvingSystem) newton(accuracy float64) error {
 			return nil
 		}
 		t := sys.trustReaction(min(sys.searchLine(d, curvature), progress.share()), d)
-		on.x.add(t, d)
+		if on.x.add(t, d); t < shortest && sys.reactive() {
+			break
+		}
 		sys.cautious, stale = t < 1, stale+t*length
 	}
 	return ErrNotSolved
@@ -166,7 +171,7 @@ func (sys *evolvingSystem) searchLine(d sheets, curvature float64) float64 {
 
 // trustReaction halves t until the linearised state equation holds well enough over t·d.
 func (sys *evolvingSystem) trustReaction(t float64, d sheets) float64 {
-	const shortest, share = 1e-8, 0.75
+	const shortest, share = 1e-5, 0.75
 	length := math.Hypot(sys.norm(d[state]), sys.norm(d[adjoint]))
 	for ; sys.reactive() && t > shortest && sys.ctx.Err() == nil; t /= 2 {
 		step, missed := newSheets(sys.Total, d[state].columns), newSheets(sys.Total, d[state].columns)
@@ -182,7 +187,7 @@ func (sys *evolvingSystem) trustReaction(t float64, d sheets) float64 {
 // approachOverTime is approach, on linear polynomials in time.
 func (s *solver) approachOverTime(m *mesh.Mesh, order int, stages, ratio float64) (guess *field, err error) {
 	stage := *s
-	stage.lowOrder, stage.lowDegree, stage.tolerance = order, 1, 1e-3/algebraShare
+	stage.lowOrder, stage.lowDegree, stage.tolerance, stage.guessing = order, 1, 1e-2, true
 	if s.zoned() {
 		stages = 0
 	}

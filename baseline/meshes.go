@@ -123,8 +123,8 @@ func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mes
 
 // fittedMesh is a coarseMesh that follows the data's jumps too, and then thin layers, unless that takes many triangles.
 // Quadrature finds the jumps anyway, but polynomials converge slowly across them. It reports whether it has such layers.
-func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool, err error) {
-	const mostForBorders, mostForZone, mostForLayers = 1000, 80, 5000
+func (s *solver) fittedMesh(cells int, size, tolerance float64) (m *mesh.Mesh, layered bool, err error) {
+	const mostForBorders, mostForZone, mostForLayers, mostOverTime = 1000, 80, 5000, 900
 	along := s.outline()
 	if m, err = s.coarseMesh(cells, size, along); err != nil {
 		return nil, false, err
@@ -141,8 +141,22 @@ func (s *solver) fittedMesh(cells int, size float64) (m *mesh.Mesh, layered bool
 		return true
 	}
 	follow(s.Borders(), mostForBorders+mostForZone*len(s.Zones))
-	layered = follow(s.layerArcs(along), mostForLayers)
-	return m, layered, nil
+	if !s.evolves() {
+		layered = follow(s.layerArcs(along, tolerance), mostForLayers)
+		return m, layered, nil
+	}
+	// Over time, layers that cost too much are left to a looser tolerance, and at last to adaptation.
+	room := min(mostOverTime, int(0.7*s.mostNodes(MaxOrder, s.steps)/unknowns(1, MaxOrder))-len(m.Triangles))
+	for ; tolerance < 1; tolerance *= 4 {
+		tensor := s.tensorMesh(along, longerSide(s.Domain)/float64(cells), tolerance)
+		if tensor != nil && len(tensor.Triangles) <= len(m.Triangles)+room {
+			return tensor, true, nil
+		}
+		if arcs := s.layerArcs(along, tolerance); len(arcs) == 0 || follow(arcs, room) {
+			return m, len(arcs) > 0, nil
+		}
+	}
+	return m, false, nil
 }
 
 // startingMesh is coarse, but sees every feature that is known beforehand.
@@ -152,8 +166,11 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 	if s.evolves() { // each triangle costs far more
 		cells = 4
 	}
+	if s.evolves() && tolerance > 5*looseTolerance {
+		cells = 2
+	}
 	aspect := box.Side() / min(box.Size().X1, box.Size().X2)
-	m, layered, err := s.fittedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/float64(cells))
+	m, layered, err := s.fittedMesh(min(mostCells, max(cells, 2*int(math.Round(aspect)))), 2*box.Side()/float64(cells), tolerance)
 	if err != nil {
 		return nil, err
 	}

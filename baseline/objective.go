@@ -9,7 +9,7 @@ import (
 type objective struct {
 	tracking, effort, control, mass, state float64
 	tracked                                float64 // ∫w, the tracked walls' length and the sensors' rows
-	enriched                               bool    // whether the field has logarithms, which make the error of J one of first order
+	firstOrder                             float64 // the part of J whose error is of first order, by logarithms or by jumps that move
 	unseen                                 float64 // the error of J that other orders share
 }
 
@@ -65,8 +65,10 @@ func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {
 	for i, y := range s.readings(f) {
 		sum.tracking, sum.tracked = sum.tracking+s.sensed(0, i, y)+s.Sensors[i].Scatter, sum.tracked+float64(len(s.Sensors[i].Rows))
 	}
-	sum.enriched = f.logs != nil
 	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen
+	if f.logs != nil {
+		sum.firstOrder = sum.effort
+	}
 	return sum
 }
 
@@ -77,8 +79,8 @@ func (o objective) errorBound(other objective, estimate float64) float64 {
 	if o.vanishes() {
 		estimate = negligible // the state's error is the misfit, and the control's relative error means nothing
 	}
-	if o.enriched {
-		o.unseen += estimate * o.effort / 4
+	if o.firstOrder > 0 {
+		o.unseen += estimate * o.firstOrder / 4
 	}
 	return 2*math.Abs(o.value()-other.value()) + estimate*estimate*(o.state+2*o.effort) + o.unseen + other.unseen + roundoff*o.value()
 }

@@ -19,6 +19,7 @@ type skeleton struct {
 	sparse.Connectivity
 	total     int
 	colours   [][]int // of elements that share no node
+	touched   []bool  // for each node, whether any of those has it
 	assembler *sparse.Assembler
 	analysis  *sparse.Analysis
 	windows   []window // for each worker
@@ -45,7 +46,21 @@ func (s *solver) newSkeleton(c sparse.Connectivity, total int) *skeleton {
 		})
 		k.colours = append(k.colours, members)
 	}
+	k.narrow(func(int) bool { return true })
 	return k
+}
+
+// narrow leaves out of all later visits the elements that are not wanted.
+func (k *skeleton) narrow(wanted func(e int) bool) {
+	k.touched = make([]bool, k.total)
+	for colour, members := range k.colours {
+		k.colours[colour] = slices.DeleteFunc(members, func(e int) bool { return !wanted(e) })
+		for _, e := range k.colours[colour] {
+			for _, node := range k.nodes(e) {
+				k.touched[node] = true
+			}
+		}
+	}
 }
 
 func (k *skeleton) nodes(e int) []int32 { return k.Nodes[e*k.Size:][:k.Size] }

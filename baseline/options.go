@@ -35,13 +35,13 @@ type Options struct {
 
 // A SizeError refuses a mesh with too many unknowns.
 type SizeError struct {
-	Cells, Order int
-	MostCells    int // that the order allows
-	unknowns     float64
+	Cells, Order    int
+	MostCells       int // that the order allows
+	unknowns, limit float64
 }
 
 func (e *SizeError) Error() string {
-	return fmt.Sprintf("%d cells of order %d give about %.3g unknowns a field, over the limit of %.0f", e.Cells, e.Order, e.unknowns, mostUnknowns(e.Order))
+	return fmt.Sprintf("%d cells of order %d give about %.3g unknowns a field, over the limit of %.0f", e.Cells, e.Order, e.unknowns, e.limit)
 }
 
 // Check refuses options that are out of range or too large for the domain, without allocating.
@@ -54,7 +54,7 @@ func (o Options) Check(d *geometry.Domain) error {
 
 func checkSize(cells, order int, triangles float64) error {
 	if n, limit := unknowns(triangles, order), mostUnknowns(order); n > limit {
-		return &SizeError{cells, order, int(float64(min(cells, math.MaxInt32)) * math.Sqrt(limit/n)), n}
+		return &SizeError{cells, order, int(float64(min(cells, math.MaxInt32)) * math.Sqrt(limit/n)), n, limit}
 	}
 	return nil
 }

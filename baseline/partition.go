@@ -36,11 +36,12 @@ type patch struct {
 
 // A partition divides a mesh's triangles into patches, on each of which some data are smooth but for a few cuts.
 type partition struct {
-	size      float64   // of the data's integrals
-	share     float64   // of the data that quadrature was allowed to miss
-	patches   [][]patch // nil for a triangle on which the data are polynomials, to rounding
-	count     int       // of the patches that division has added
-	exhausted bool      // whether it ended before the data were resolved
+	size      float64                // of the data's integrals
+	share     float64                // of the data that quadrature was allowed to miss
+	patches   [][]patch              // nil for a triangle on which the data are polynomials, to rounding
+	count     int                    // of the patches that division has added
+	moments   map[float64]*partition // of the same mesh, for data that move
+	exhausted bool                   // whether it ended before the data were resolved
 }
 
 // missed sums the patches' bounds.
@@ -159,7 +160,7 @@ func (s *solver) threshold(p *partition, open []int, size float64) (threshold fl
 		}
 	}
 	allowed := s.quadratureShare * size
-	if p.count < cheapPatches {
+	if p.count < cheapPatches && !s.guessing {
 		allowed /= 100
 	}
 	if total <= allowed {

@@ -3,6 +3,7 @@ package baseline
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"pinnoc/baseline/element"
 	"pinnoc/internal/problem"
@@ -51,6 +52,7 @@ type pointwise struct {
 	samples  []problem.Func // the last variables
 	sloped   bool           // whether they have the field's slopes
 	zoning   *zoning
+	hoisted  func() *hoisted
 }
 
 func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
@@ -65,6 +67,7 @@ func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
 	}
 	p.sloped = slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return uses(e, fieldNames.all()[2:]...) })
 	p.batch = formula.NewBatch(formulas, names...)
+	p.hoisted = sync.OnceValue(func() *hoisted { return hoist(formulas, names) })
 	return p
 }
 

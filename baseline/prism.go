@@ -6,6 +6,7 @@ import (
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/quadrature"
 	"pinnoc/internal/compute/kernel"
+	"pinnoc/internal/problem/formula"
 )
 
 // A prism is one worker's view of some sheets: a triangle and a window of times at a time. What it has
@@ -13,9 +14,11 @@ import (
 type prism struct {
 	*cell
 	window
-	on    *trajectory
-	nodal [2][2][]float64 // of the field and of a step, for each unknown
-	spare []float64
+	on          *trajectory
+	nodal       [2][2][]float64 // of the field and of a step, for each unknown
+	spare       []float64
+	coordinates [2][]float64
+	parts       formula.Results
 }
 
 func (s *solver) newPrisms(f *field, on *trajectory) []*prism {
@@ -136,49 +139,64 @@ func (c *prism) addIntegrals(dst, f, g []float64) {
 
 // evaluate is the cell's, at each time of the window.
 func (c *prism) evaluate(p *pointwise) [][]float64 {
-	n := len(c.Points) * c.width
-	c.variables = resized(c.variables, len(p.used))
-	fill := func(i int, row func(dst []float64, q int)) {
-		if p.used[i] {
-			c.variables[i] = resized(c.variables[i], n)
+	h, n, next := p.hoisted(), len(c.Points)*c.width, 0
+	c.variables = resized(c.variables, len(h.used))
+	// Each of these gives the next variable.
+	byPoint := func(row func(dst []float64, q int)) {
+		if h.used[next] {
+			c.variables[next] = resized(c.variables[next], n)
 			for q := range c.Points {
-				row(c.variables[i][q*c.width:][:c.width], q)
+				row(c.variables[next][q*c.width:][:c.width], q)
 			}
 		}
+		next++
 	}
-	steady := func(i int, at func(p point) float64) {
-		fill(i, func(dst []float64, q int) {
-			v := at(c.Points[q])
+	inPlace := func(at func(q int) float64) {
+		byPoint(func(dst []float64, q int) {
+			v := at(q)
 			for j := range dst {
 				dst[j] = v
 			}
 		})
 	}
-	steady(0, func(p point) float64 { return p.X1 })
-	steady(1, func(p point) float64 { return p.X2 })
-	next := 2
+	inTime := func(values []float64) { byPoint(func(dst []float64, _ int) { copy(dst, values) }) }
+	x1, x2, times := resized(c.coordinates[0], len(c.Points)), resized(c.coordinates[1], len(c.Points)), c.on.times[c.from:][:c.width]
+	for q, at := range c.Points {
+		x1[q], x2[q] = at.X1, at.X2
+	}
+	c.coordinates = [2][]float64{x1, x2}
+	inPlace(func(q int) float64 { return x1[q] })
+	inPlace(func(q int) float64 { return x2[q] })
 	for _, both := range c.nodal {
 		for k := range element.Derivatives {
 			for _, nodal := range both {
-				if p.used[next] {
+				if h.used[next] {
 					c.variables[next] = c.combine(c.variables[next], k, nodal)
 				}
 				next++
 			}
 		}
 	}
-	if p.used[next] {
-		zones := c.zonesAt(p.zoning)
-		fill(next, func(dst []float64, q int) {
-			if clear(dst); zones[q] >= 0 {
-				copy(dst, c.on.controls.row(zones[q])[c.from:])
-			}
-		})
+	if h.used[next] {
+		c.zonesAt(p.zoning)
 	}
-	fill(next+1, func(dst []float64, _ int) { copy(dst, c.on.times[c.from:]) })
-	for i, datum := range p.samples {
-		steady(next+2+i, func(p point) float64 { return datum(p.X1, p.X2) })
+	byPoint(func(dst []float64, q int) {
+		if clear(dst); c.zones[q] >= 0 {
+			copy(dst, c.on.controls.row(c.zones[q])[c.from:])
+		}
+	})
+	inTime(times)
+	for _, datum := range p.samples {
+		inPlace(func(q int) float64 { return datum(x1[q], x2[q]) })
 	}
-	p.batch.Evaluate(&c.results, n, c.variables)
+	h.inPlace.Evaluate(&c.parts, len(c.Points), c.coordinates[:])
+	for _, values := range c.parts.Columns {
+		inPlace(func(q int) float64 { return values[q] })
+	}
+	h.inTime.Evaluate(&c.parts, c.width, [][]float64{times})
+	for _, values := range c.parts.Columns {
+		inTime(values)
+	}
+	h.rest.Evaluate(&c.results, n, c.variables)
 	return c.results.Columns
 }

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"fmt"
 	"slices"
 
 	"pinnoc/internal/problem"
@@ -33,7 +34,7 @@ func productsOf(e *formula.Expr) (all []product, ok bool) {
 		return nil, true
 	case !timed(e):
 		return []product{{one, e}}, true
-	case onlyTimed(e):
+	case onlyUses(e, problem.Time):
 		return []product{{e, one}}, true
 	}
 	var args [][]product
@@ -86,12 +87,44 @@ func productsOf(e *formula.Expr) (all []product, ok bool) {
 	return all, len(all) <= most
 }
 
-// onlyTimed reports whether an operation has no variable but time.
-func onlyTimed(e *formula.Expr) bool {
-	only := true
+// onlyUses reports whether e has no other variables.
+func onlyUses(e *formula.Expr, names ...string) bool {
+	other := func(e *formula.Expr) bool { return e.Op == formula.Var && !slices.Contains(names, e.Name) }
+	found := other(e)
 	rewrite([]*formula.Expr{e}, func(part *formula.Expr) *formula.Expr {
-		only = only && !slices.ContainsFunc(part.Args, func(arg *formula.Expr) bool { return arg.Op == formula.Var && arg.Name != problem.Time })
+		found = found || slices.ContainsFunc(part.Args, other)
 		return nil
 	})
-	return only
+	return !found
+}
+
+// A hoisted batch has the parts of some formulas that depend on the place alone, or on time alone, as further variables. On a prism those
+// are evaluated far less often.
+type hoisted struct {
+	rest, inPlace, inTime *formula.Batch
+	used                  []bool // for each variable of the rest
+}
+
+func hoist(formulas []*formula.Expr, names []string) *hoisted {
+	var parts [2][]*formula.Expr
+	name := func(kind, i int) string { return fmt.Sprint("$part", kind, "_", i) }
+	formulas = rewrite(formulas, func(e *formula.Expr) *formula.Expr {
+		kind := slices.IndexFunc([][]string{{"x1", "x2"}, {problem.Time}}, func(own []string) bool { return onlyUses(e, own...) })
+		if kind < 0 {
+			return nil
+		}
+		parts[kind] = append(parts[kind], e)
+		return formula.Variable(name(kind, len(parts[kind])-1))
+	})
+	h := &hoisted{inPlace: formula.NewBatch(parts[0], "x1", "x2"), inTime: formula.NewBatch(parts[1], problem.Time)}
+	for kind, own := range parts {
+		for i := range own {
+			names = append(slices.Clip(names), name(kind, i))
+		}
+	}
+	for _, name := range names {
+		h.used = append(h.used, slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(name) }))
+	}
+	h.rest = formula.NewBatch(formulas, names...)
+	return h
 }

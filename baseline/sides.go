@@ -33,7 +33,7 @@ func (s *solver) findSides(m *mesh.Mesh) sides {
 			found.fixed = append(found.fixed, w)
 			continue
 		}
-		w.nodes, w.weights, _ = element.BoundaryRule(s.BoundaryRule).On(m, b, 0, 1)
+		w.nodes, w.weights = s.wallRule(m, w)
 		found.flux[b.Triangle] = append(found.flux[b.Triangle], w)
 	}
 	return found

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -44,10 +45,11 @@ type Solution struct {
 	Unknowns   int // of one field
 	Iterations int // of GMRES, or over time of conjugate gradients, on the last mesh
 
-	// Over time, the integrals and the Estimate run over the duration too, a Zone's Value is its mean, and State, Control and Adjoint are nil.
+	// Over time, the integrals and the Estimate run over the duration too, a Zone's Value is its mean, and only the snapshots have vertices.
 	Steps     []float64 // the ends of the steps, from 0 to T
 	TimeOrder int       // the degree of the polynomials on them
 
+	shown  func() *mesh.Mesh // whose Vertices it reports
 	solver *solver
 	field  *field
 	uncut  bool
@@ -62,11 +64,10 @@ func (s *solver) report(r result) *Solution {
 		Cells: s.options.Cells, Order: r.Order, Unknowns: r.Free, Iterations: r.iterations,
 		solver: &after, field: r.field,
 	}
-	if out.Cells == 0 {
+	if out.shown = func() *mesh.Mesh { return m }; out.Cells == 0 {
 		out.Cells = int(math.Ceil(longerSide(s.Domain) * math.Sqrt(float64(len(m.Triangles))/(2*s.Domain.Area()))))
-		m = s.judgingMesh(m)
+		out.shown = sync.OnceValue(func() *mesh.Mesh { return s.judgingMesh(m) })
 	}
-	out.Vertices, out.Triangles, out.Weights = m.Vertices, m.Triangles, m.Weights()
 	volume := s.Domain.Area()
 	if on := r.trajectory; on != nil {
 		out.Steps, out.TimeOrder, volume = on.grid.Ends, on.grid.Degree, volume*s.Evolution.Duration
@@ -81,15 +82,17 @@ func (s *solver) report(r result) *Solution {
 		out.Offset += o.mass / volume
 	}
 	if r.witness != nil {
-		out.Witness = &Solution{Heat: s.heat(r.witness), Zones: s.reportZones(r.witness), solver: &after, field: r.witness}
+		out.Witness = &Solution{Heat: s.heat(r.witness), Zones: s.reportZones(r.witness), shown: out.shown, solver: &after, field: r.witness}
 		out.ObjectiveEstimate = o.errorBound(s.objective(r.witness, r.estimate), r.estimate)
 	}
 	return out
 }
 
-// fillVertices evaluates a stationary solution at them.
+// fillVertices gives a stationary solution them, and its values there.
 func (s *Solution) fillVertices() {
-	n := len(s.Vertices)
+	m := s.shown()
+	n := len(m.Vertices)
+	s.Vertices, s.Triangles, s.Weights = m.Vertices, m.Triangles, m.Weights()
 	s.State, s.Control, s.Adjoint = make([]float64, n), make([]float64, n), make([]float64, n)
 	for v, value := range s.field.atVertices(s.Vertices) {
 		s.State[v], s.Control[v], s.Adjoint[v] = s.solver.pointValues(s.field, s.Vertices[v], value)
@@ -110,9 +113,6 @@ func (s *solver) judgingMesh(m *mesh.Mesh) *mesh.Mesh {
 
 // atVertices evaluates f at the vertices of its mesh or of a refinement, which keeps their numbers.
 func (f *field) atVertices(vertices []point) []pair {
-	if len(vertices) == 0 { // as a witness has none
-		return nil
-	}
 	values := make([]pair, len(vertices))
 	for t, corners := range f.Mesh.Triangles {
 		for k, v := range corners {

@@ -25,9 +25,6 @@ type dynamics struct {
 	exact   bool      // whether each step has the length of its stride
 }
 
-// factorBytes is the memory that the factors may take.
-const factorBytes = 700 << 20
-
 // newDynamics factorises. If K varies, each step gets its own mean of it. Where memory is short, neighbours
 // share that and similar lengths share one, which slows Newton's method and changes no solution.
 func (k *skeleton) newDynamics(g *steps.Grid, mass *sparse.Matrix, varies bool, mean func(weights []float64) *sparse.Matrix) *dynamics {
@@ -37,11 +34,12 @@ func (k *skeleton) newDynamics(g *steps.Grid, mass *sparse.Matrix, varies bool, 
 		size *= 2
 	}
 	const loosest = 0.3
+	budget := maxBytes - int(k.sheetBytes(float64(k.total), len(g.Times)))
 	reach, similar := g.Steps(), 1e-9
 	if varies {
 		reach = 1
 	}
-	for d.group(reach, similar); len(d.strides)*size > factorBytes && (reach < g.Steps() || similar < loosest); d.group(reach, similar) {
+	for d.group(reach, similar); len(d.strides)*size > budget && (reach < g.Steps() || similar < loosest); d.group(reach, similar) {
 		if similar < loosest/10 || reach >= g.Steps() {
 			similar = max(2*similar, 0.02)
 		} else {
@@ -49,18 +47,21 @@ func (k *skeleton) newDynamics(g *steps.Grid, mass *sparse.Matrix, varies bool, 
 		}
 	}
 	// A few matrices are assembled at a time, so that all cores have some to factorise.
-	var matrices []*sparse.Matrix
+	var pencils []*sparse.Pencil
+	pencil := func(s *stride) *sparse.Pencil {
+		return k.analysis.NewPencil(mean(d.shares(s.steps)), mass, k.symmetric)
+	}
 	for batch := range slices.Chunk(d.strides, 2*k.pool.Workers()) {
 		for i, s := range batch {
 			if s.factors = make([]*sparse.Shifted, len(g.Poles)); varies {
-				matrices = append(matrices[:i], mean(d.shares(s.steps)))
-			} else if matrices == nil {
-				matrices = slices.Repeat([]*sparse.Matrix{mean(d.shares(s.steps))}, len(batch))
+				pencils = append(pencils[:i], pencil(s))
+			} else if pencils == nil {
+				pencils = slices.Repeat([]*sparse.Pencil{pencil(s)}, len(batch))
 			}
 		}
 		k.pool.For(len(batch)*len(g.Poles), func(_, job int) {
 			i, pole := job/len(g.Poles), job%len(g.Poles)
-			batch[i].factors[pole] = k.analysis.FactoriseShifted(k.ctx, matrices[i], mass, g.Poles[pole].Rate/complex(batch[i].length, 0), k.symmetric)
+			batch[i].factors[pole] = pencils[i].Factorise(k.ctx, scaled(g.Poles[pole].Rate, 1/batch[i].length))
 		})
 	}
 	return d

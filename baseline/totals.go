@@ -23,6 +23,9 @@ func (s *solver) objectiveOverTime(f *field) objective {
 		sum.tracking, sum.tracked, sum.state = sum.tracking+final.tracking, sum.tracked+final.tracked, sum.state+final.state*final.tracked/s.Domain.Area()/s.weight
 	}
 	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen*s.Evolution.Duration
+	if s.Evolution.Moving() {
+		sum.firstOrder = sum.value()
+	}
 	return sum
 }
 
@@ -60,10 +63,12 @@ func (s *solver) costs(f *field, on *trajectory, other *equations) (sum objectiv
 }
 
 // measureHeat keeps what enters through the walls at each time. At the fixed nodes that is the residual of the state equation.
+// It is the last use of the system.
 func (sys *evolvingSystem) measureHeat() {
 	on := sys.trajectory
 	on.held, on.passed = newSheet(sys.Total-sys.Free, len(on.times)), newSheet(len(sys.Stretches), len(on.times))
 	if sys.HasFixed() {
+		sys.skeleton.narrow(func(t int) bool { return int(slices.Max(sys.Nodes(t))) >= sys.Free })
 		floats.ScaleTo(on.held.values, 1/sys.root, sys.residual()[adjoint].values[sys.Free*len(on.times):])
 		for i := range on.held.rows() {
 			floats.Div(on.held.row(i), on.weights)
@@ -102,8 +107,9 @@ func (s *solver) heatOf(f *field, sum func(row []float64) float64) []float64 {
 func (s *solver) oscillationOverTime(f *field) []unseen {
 	local := make([]unseen, len(f.Mesh.Triangles))
 	rough := slices.ContainsFunc(f.all.patches, func(p []patch) bool { return p != nil }) || s.roughness.mixed != nil
+	moves := s.cells.timedLoad().moves()
 	placed := slices.ContainsFunc(s.Evolution.WallValues(), func(g *formula.Expr) bool { return uses(g, "x1", "x2") })
-	if !rough && !placed && !s.HasFlux() && !s.reactive() {
+	if !rough && !placed && !moves && !s.HasFlux() && !s.reactive() {
 		return local
 	}
 	times := s.sampleTimes(f.trajectory.grid.Ends)
@@ -116,7 +122,11 @@ func (s *solver) oscillationOverTime(f *field) []unseen {
 			to = (t + times[k+1]) / 2
 		}
 		share := (to - from) / s.Evolution.Duration
-		for i, u := range s.moment(t).oscillation(s.snapshot(f, t)) {
+		now := s.snapshot(f, t)
+		if moves {
+			now.all = s.sampledPartition(f, t)
+		}
+		for i, u := range s.moment(t).oscillation(now) {
 			local[i].merge(unseen{u.squares.times(share), u.objective * share})
 		}
 	}

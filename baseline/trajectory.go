@@ -1,15 +1,11 @@
 package baseline
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/steps"
-	"pinnoc/internal/problem"
-	"pinnoc/internal/problem/formula"
 )
 
 // A trajectory is the values of a field over time.
@@ -21,16 +17,6 @@ type trajectory struct {
 	free, controls sheet
 	// The heat that enters at each time: through the fixed nodes, and through each stretch that has a flux.
 	held, passed sheet
-}
-
-func (s *solver) evolves() bool { return s.Evolution != nil }
-
-// timeDegree is that of the steps' polynomials beside elements of an order. An odd one has no real pole, which would cost as much as a pair.
-func (s *solver) timeDegree(order int) int {
-	if order <= s.lowOrder {
-		return s.lowDegree
-	}
-	return s.lowDegree + orderGap
 }
 
 // newEvolvingField interpolates guess, which may be nil, on a mesh and a grid.
@@ -123,40 +109,4 @@ func (s *solver) moment(t float64) *solver {
 	m := *s
 	m.Instance = s.Evolution.Snapshot(t)
 	return &m
-}
-
-// setBoundaries gives f its boundary values at each time.
-func (s *solver) setBoundaries(f *field) {
-	on, varies := f.trajectory, slices.ContainsFunc(s.Evolution.WallValues(), timed)
-	set := func(from, to int) {
-		now, g := s, field{Space: f.Space, x: make([]pair, f.Total)}
-		if varies {
-			now = s.moment(on.times[from])
-		}
-		now.setBoundary(&g)
-		for node := f.Free; node < f.Total; node++ {
-			for j := from; j < to; j++ {
-				on.x[state].row(node)[j], on.x[adjoint].row(node)[j] = g.x[node].Y, 0
-			}
-		}
-	}
-	if varies {
-		inRuns(s, len(on.times), func(_, j int, _ *struct{}) { set(j, j+1) })
-	} else {
-		set(0, len(on.times))
-	}
-}
-
-func timed(e *formula.Expr) bool { return e != nil && e.Uses(problem.Time) }
-
-// prepareTime chooses the first steps.
-func (s *solver) prepareTime() {
-	e := s.Evolution
-	s.steps, s.lowOrder, s.lowDegree, s.initial = s.startingSteps(), MaxOrder-orderGap, 3, e.Initial.Func()
-	s.wallValues = make([]*formula.Program, len(e.Conditions))
-	for k, c := range e.Conditions {
-		if c.Fixed() {
-			s.wallValues[k] = e.OnWalls(c.Value.Formula).Compile("x1", "x2", problem.Time)
-		}
-	}
 }

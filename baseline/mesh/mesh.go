@@ -124,12 +124,18 @@ func (m *Mesh) Weights() []float64 {
 // longer side. Each cell is split by its rising diagonal.
 func Rectangle(box geometry.Box, cells int) *Mesh {
 	columns, rows := Grid(box, cells)
-	tick := func(low, high float64, i, n int) float64 {
-		if i == n {
-			return high
+	ticks := func(low, high float64, n int) (all []float64) {
+		for i := range n {
+			all = append(all, low+(high-low)*float64(i)/float64(n))
 		}
-		return low + (high-low)*float64(i)/float64(n)
+		return append(all, high)
 	}
+	return Tensor(ticks(box.Min.X1, box.Max.X1, columns), ticks(box.Min.X2, box.Max.X2, rows))
+}
+
+// Tensor is Rectangle with the lines at any ascending coordinates.
+func Tensor(x1, x2 []float64) *Mesh {
+	columns, rows := len(x1)-1, len(x2)-1
 	vertices := make([]point, 0, (columns+1)*(rows+1))
 	triangles := make([][3]int32, 0, 2*columns*rows)
 	for i := range columns + 1 {
@@ -137,7 +143,7 @@ func Rectangle(box geometry.Box, cells int) *Mesh {
 			if v, right := int32(len(vertices)), int32(rows+1); i < columns && j < rows {
 				triangles = append(triangles, [3]int32{v + 1, v, v + right + 1}, [3]int32{v + right, v + right + 1, v})
 			}
-			vertices = append(vertices, point{X1: tick(box.Min.X1, box.Max.X1, i, columns), X2: tick(box.Min.X2, box.Max.X2, j, rows)})
+			vertices = append(vertices, point{X1: x1[i], X2: x2[j]})
 		}
 	}
 	return connect(vertices, triangles, nil)

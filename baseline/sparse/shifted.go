@@ -34,13 +34,21 @@ func (m *Matrix) MultiplyK(dst, x []float64) {
 	}
 }
 
-// Shifted is a multifrontal factorisation L D U of K + shift·M, for a complex shift. It does not
-// pivot, which is safe while the real part is positive definite.
-type Shifted struct {
+// A Pencil is the matrices K + shift·M, laid out for their factorisation.
+type Pencil struct {
 	*Analysis
-	inverses []complex128 // of D, by position
-	// For each front, the rows of U right of the diagonal, and likewise of Lᵀ, which are the same if K is symmetric.
-	rows [2][][]complex128
+	sides   int       // 1 if K is symmetric, and 2 if Lᵀ differs from U
+	entries [][]entry // in each front's pivot rows
+	places  [][]int32 // of each front's remaining nodes, in its parent
+	starts  []int     // of each front's rows in a factor
+	roots   []int32
+}
+
+// An entry has its place in a front's packed upper triangle, and its value in K, in Kᵀ and in M.
+type entry struct {
+	at   int
+	k    [2]float64
+	mass float64
 }
 
 // Entries is the number of those in U.
@@ -54,75 +62,106 @@ func (a *Analysis) Entries() (count int) {
 // packed is where a row starts in an upper triangle of that size.
 func packed(size, row int) int { return row * (2*size - row + 1) / 2 }
 
-// FactoriseShifted takes K and M from the K blocks of two matrices with the analysed pattern. It runs on one core.
-func (a *Analysis) FactoriseShifted(ctx context.Context, k, m *Matrix, shift complex128, symmetric bool) *Shifted {
-	f, sides := &Shifted{Analysis: a, inverses: make([]complex128, k.Rows())}, 2
+// NewPencil takes K and M from the K blocks of two matrices with the analysed pattern.
+func (a *Analysis) NewPencil(k, m *Matrix, symmetric bool) *Pencil {
+	p := &Pencil{Analysis: a, sides: 2, entries: make([][]entry, len(a.fronts)), places: make([][]int32, len(a.fronts)), starts: []int{0}}
 	if symmetric {
-		sides = 1
+		p.sides = 1
 	}
-	var fronts [2][]complex128 // the upper triangles of a front and of its transpose
-	var updates [2][][]complex128
-	for side := range sides {
-		f.rows[side], updates[side] = make([][]complex128, len(a.fronts)), make([][]complex128, len(a.fronts))
-	}
-	place := make([]int32, k.Rows())
-	for i := 0; i < len(a.fronts) && ctx.Err() == nil; i++ {
-		front := &a.fronts[i]
-		size := len(front.nodes)
+	place, all := make([]int32, k.Rows()), make([]entry, 0, len(k.blocks))
+	for i, front := range a.fronts {
 		for j, node := range front.nodes {
 			place[node] = int32(j)
 		}
-		for side := range sides {
-			fronts[side] = slices.Grow(fronts[side][:0], packed(size, size))[:packed(size, size)]
-			clear(fronts[side])
-			a.loadShifted(fronts[side], front, place, k, m, shift, side == 1)
-			for _, child := range front.children {
-				extendPacked(fronts[side], size, place, a.fronts[child].nodes[a.fronts[child].pivots:], updates[side][child])
-				updates[side][child] = nil
+		first, size := len(all), len(front.nodes)
+		for row, node := range front.nodes[:front.pivots] {
+			for e := a.whole.start[node]; e < a.whole.start[node+1]; e++ {
+				if other, stored := a.whole.column[e], a.whole.stored[e]; a.position[other] >= a.position[node] {
+					b := k.blocks[stored]
+					if other > node {
+						b = b.transposed()
+					}
+					all = append(all, entry{packed(size, row) - row + int(place[other]), [2]float64{b.qy, b.yq}, m.blocks[stored].qy})
+				}
 			}
 		}
-		inverses := f.inverses[a.position[front.nodes[0]]:][:front.pivots]
-		eliminatePacked(fronts[:sides], size, inverses)
-		for side := range sides {
-			rows := make([]complex128, 0, packed(size, front.pivots)-front.pivots)
-			for p, inverse := range inverses {
-				for _, v := range fronts[side][packed(size, p)+1 : packed(size, p+1)] {
+		for _, child := range front.children {
+			for _, node := range a.fronts[child].nodes[a.fronts[child].pivots:] {
+				p.places[child] = append(p.places[child], place[node])
+			}
+		}
+		if p.entries[i], p.starts = all[first:], append(p.starts, p.starts[i]+packed(size, front.pivots)-front.pivots); size == front.pivots {
+			p.roots = append(p.roots, int32(i))
+		}
+	}
+	return p
+}
+
+// Shifted is a multifrontal factorisation L D U of one matrix of a pencil. It does not
+// pivot, which is safe while the real part is positive definite.
+type Shifted struct {
+	*Analysis
+	starts   []int
+	inverses []complex128    // of D, by position
+	rows     [2][]complex128 // of U right of the diagonal, and likewise of Lᵀ
+}
+
+// Factorise runs on one core. It stops early if the context ends.
+func (p *Pencil) Factorise(ctx context.Context, shift complex128) *Shifted {
+	f := &Shifted{Analysis: p.Analysis, starts: p.starts, inverses: make([]complex128, len(p.position))}
+	for side := range p.sides {
+		f.rows[side] = Large[complex128](p.starts[len(p.fronts)])
+	}
+	f.rows[1] = f.rows[p.sides-1]
+	var fronts, updates [2][]complex128 // the upper triangle of a front, and a stack of what the children have left; likewise of the transpose
+	var visit func(i int32)
+	visit = func(i int32) {
+		front, base := &p.fronts[i], len(updates[0])
+		for _, child := range front.children {
+			visit(child)
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		size, inverses := len(front.nodes), f.inverses[p.position[front.nodes[0]]:][:front.pivots]
+		for side := range p.sides {
+			fronts[side] = slices.Grow(fronts[side][:0], packed(size, size))[:packed(size, size)]
+			own, left := fronts[side], updates[side][base:]
+			clear(own)
+			for _, e := range p.entries[i] {
+				own[e.at] = complex(e.k[side]+real(shift)*e.mass, imag(shift)*e.mass)
+			}
+			for _, child := range front.children {
+				left = extendPacked(own, size, p.places[child], left)
+			}
+		}
+		eliminatePacked(fronts[:p.sides], size, inverses)
+		for side, own := range fronts[:p.sides] {
+			rows := f.rows[side][p.starts[i]:p.starts[i]]
+			for row, inverse := range inverses {
+				for _, v := range own[packed(size, row)+1 : packed(size, row+1)] {
 					rows = append(rows, v*inverse)
 				}
 			}
-			f.rows[side][i], updates[side][i] = rows, slices.Clone(fronts[side][packed(size, front.pivots):])
+			updates[side] = append(updates[side][:base], own[packed(size, front.pivots):]...)
 		}
 	}
-	f.rows[1] = f.rows[sides-1]
+	for _, root := range p.roots {
+		visit(root)
+	}
 	return f
 }
 
-// loadShifted starts a front from its pivots' rows, or from their columns.
-func (a *Analysis) loadShifted(entries []complex128, front *front, place []int32, k, m *Matrix, shift complex128, transposed bool) {
-	for p, node := range front.nodes[:front.pivots] {
-		row := entries[packed(len(front.nodes), p)-p:]
-		for e := a.whole.start[node]; e < a.whole.start[node+1]; e++ {
-			if other, stored := a.whole.column[e], a.whole.stored[e]; a.position[other] >= a.position[node] {
-				entry := k.blocks[stored].qy
-				if other > node != transposed {
-					entry = k.blocks[stored].yq
-				}
-				row[place[other]] = complex(entry, 0) + shift*complex(m.blocks[stored].qy, 0)
-			}
+// extendPacked adds what a child left over its remaining nodes, and returns the updates after that.
+func extendPacked(entries []complex128, size int, places []int32, update []complex128) []complex128 {
+	for k, i := range places {
+		row := entries[packed(size, int(i))-int(i):]
+		for j, place := range places[k:] {
+			row[place] += update[j]
 		}
+		update = update[len(places)-k:]
 	}
-}
-
-// extendPacked adds what a child left over its remaining nodes.
-func extendPacked(entries []complex128, size int, place, nodes []int32, update []complex128) {
-	for k, node := range nodes {
-		i := int(place[node])
-		row := entries[packed(size, i)-i:]
-		for j, other := range nodes[k:] {
-			row[place[other]] += update[j]
-		}
-		update = update[len(nodes)-k:]
-	}
+	return update
 }
 
 // eliminatePacked brings each row up to date by the pivots above it, two at a time. It leaves those as D·U.
@@ -162,34 +201,68 @@ func (f *Shifted) Solve(x []complex128, transposed bool) {
 	}
 	local := make([]complex128, 0, 256)
 	gather := func(nodes []int32) {
-		local = local[:0]
-		for _, node := range nodes {
-			local = append(local, x[node])
+		local = slices.Grow(local[:0], len(nodes))[:len(nodes)]
+		for k, node := range nodes {
+			local[k] = x[node]
 		}
 	}
 	for i := range f.fronts {
-		front, rows := &f.fronts[i], lower[i]
+		front := &f.fronts[i]
 		gather(front.nodes)
+		substituteDown(local, front.pivots, lower[f.starts[i]:])
 		for p, inverse := range f.inverses[f.position[front.nodes[0]]:][:front.pivots] {
-			v, rest := local[p], local[p+1:]
-			for j, l := range rows[:len(rest)] {
-				rest[j] -= v * l
-			}
-			local[p], rows = v*inverse, rows[len(rest):]
+			local[p] *= inverse
 		}
 		for k, node := range front.nodes {
 			x[node] = local[k]
 		}
 	}
 	for i := len(f.fronts) - 1; i >= 0; i-- {
-		front, rows := &f.fronts[i], upper[i]
+		front := &f.fronts[i]
 		gather(front.nodes)
-		for p := front.pivots - 1; p >= 0; p-- {
-			v, rest := local[p], local[p+1:]
-			for j, u := range rows[len(rows)-len(rest):][:len(rest)] {
-				v -= u * rest[j]
-			}
-			local[p], x[front.nodes[p]], rows = v, v, rows[:len(rows)-len(rest)]
+		substituteUp(local, front.pivots, upper[:f.starts[i+1]])
+		for k, node := range front.nodes[:front.pivots] {
+			x[node] = local[k]
 		}
 	}
+}
+
+// substituteDown applies a front's columns of L⁻¹, two at a time.
+func substituteDown(x []complex128, pivots int, columns []complex128) {
+	for p := 0; p < pivots; p += 2 {
+		first := columns[:len(x)-p-1]
+		if p+1 == pivots {
+			subtractTwo(x[p+1:], x[p], first, 0, first)
+			return
+		}
+		x[p+1] -= x[p] * first[0]
+		subtractTwo(x[p+2:], x[p], first[1:], x[p+1], columns[len(first):])
+		columns = columns[2*len(first)-1:]
+	}
+}
+
+// substituteUp applies its rows of U⁻¹, which end where the slice does.
+func substituteUp(x []complex128, pivots int, rows []complex128) {
+	for p := pivots - 1; p >= 0; p -= 2 {
+		known := x[p+1:]
+		second := rows[len(rows)-len(known):]
+		if p == 0 {
+			sum, _ := dotTwo(known, second, second)
+			x[p] -= sum
+			return
+		}
+		first := rows[len(rows)-2*len(known)-1:]
+		rows = rows[:len(rows)-len(first)]
+		a, b := dotTwo(known, first[1:], second)
+		x[p] -= b
+		x[p-1] -= a + first[0]*x[p]
+	}
+}
+
+func dotTwo(x, u, v []complex128) (a, b complex128) {
+	u, v = u[:len(x)], v[:len(x)]
+	for j, known := range x {
+		a, b = a+u[j]*known, b+v[j]*known
+	}
+	return a, b
 }

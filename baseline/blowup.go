@@ -1,0 +1,111 @@
+package baseline
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/baseline/steps"
+	"pinnoc/internal/problem"
+)
+
+// A BlowUpError says that the state grows without bound.
+type BlowUpError struct{ Time float64 }
+
+func (e *BlowUpError) Error() string {
+	return fmt.Sprintf("the state blows up at about t = %.3g; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
+}
+
+// warily looks for the cause if an attempt over time fails. Unless the state blows up, it tries again on shorter steps.
+func (s *solver) warily(attempt func() (result, error)) (result, error) {
+	const unresolved = 0.1 // long steps can pass over a blow-up
+	r, err := attempt()
+	if !s.evolves() || !errors.Is(err, ErrNotSolved) && (err != nil || !(r.estimate > unresolved) || s.options.Cells > 0) {
+		return r, err
+	}
+	if cause := s.findBlowUp(); cause != nil || err == nil {
+		return r, cause
+	}
+	s.caution = 2
+	s.planSteps(s.tolerance)
+	return attempt()
+}
+
+// findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that. It returns a BlowUpError or nil.
+func (s *solver) findBlowUp() error {
+	const order = 2
+	m, err := s.startingMesh(surveyAccuracy)
+	if err != nil {
+		return nil
+	}
+	f, rough := s.newField(m, order, nil), *s
+	rough.guessing = true
+	t, direction := rough.simulate(f, 0)
+	if bound := map[float64]problem.Func{1: s.Lower, -1: s.Upper}[direction]; bound != nil && !s.WallControl() {
+		t, direction = rough.simulate(f, -direction)
+	}
+	if direction == 0 || s.ctx.Err() != nil {
+		return nil
+	}
+	return &BlowUpError{t}
+}
+
+// simulate steps the state equation alone, with the control pushed to one side or to neither. It shortens the steps so that the state
+// grows little in each, and returns the time at which that never ends, and the state's sign then. The sign is 0 if there is no such time.
+func (s *solver) simulate(on *field, push float64) (t, sign float64) {
+	const growth, shortest, longest, boundless, far = 1.3, 1e-8, 0.02, 1e8, 1e100
+	duration, size := s.Evolution.Duration, max(s.states.High-s.offset, s.offset-s.states.Low)
+	last, largest := s.transfer(nil, on.Space, steps.NewGrid([]float64{0, duration}, 0)).x[state], size
+	for length, tries := 1e-5*duration, 0; t < duration*(1-shortest) && tries < 2000 && s.ctx.Err() == nil; tries++ {
+		f, g := *on, steps.NewGrid([]float64{t, min(t+length, duration)}, 1)
+		f.trajectory = s.transfer(nil, f.Space, g)
+		for node, y := range last.values {
+			copy(f.trajectory.x[state].row(node), []float64{y, y})
+		}
+		floats.AddConst(push*far, f.trajectory.x[adjoint].values)
+		floats.AddConst(push*far, f.trajectory.free.values)
+		f.trajectory.controls = s.newSchedules(g).controls(f.trajectory.free)
+		sys := s.newEvolvingSystem(&f)
+		on.all, on.terms = f.all, f.terms
+		if s.ctx.Err() == nil && sys.step(last, t > 0, 1e-4*largest) {
+			next := f.trajectory.x[state].sampled(s.pool, g, g.Ends[1:])
+			if now := max(size, floats.Norm(next.values, math.Inf(1))); now <= growth*largest || t == 0 || length < 100*shortest*duration {
+				if t, last = g.Ends[1], next; now < (1+growth)/2*largest {
+					length = min(1.5*length, longest*duration)
+				}
+				if largest = now; largest < boundless*size {
+					continue
+				}
+				length = 0
+			}
+		}
+		if length /= 2; length < shortest*duration {
+			return t, math.Copysign(1, slices.Max(last.values)+slices.Min(last.values))
+		}
+	}
+	return t, 0
+}
+
+// step solves the state equation on a system of one step, which goes on from a state if it is not the first.
+func (sys *evolvingSystem) step(last sheet, continues bool, accuracy float64) (solved bool) {
+	const maxSteps = 8
+	if stored := last.zeros(); continues {
+		sys.skeleton.addProduct(stored, sys.storing, operatorBlock, true, last, nil)
+		for node, heat := range stored.values {
+			floats.AddScaled(sys.loads[adjoint].row(node), -heat/sys.root, sys.trajectory.grid.Start)
+		}
+	}
+	for range maxSteps {
+		sys.linearise()
+		sys.factorise()
+		d := sys.residual()[adjoint]
+		sys.dynamics.sweep(d, false)
+		if sys.trajectory.x[state].add(-1, d); !floats.HasNaN(d.values) && floats.Norm(d.values, math.Inf(1)) <= accuracy {
+			return true
+		}
+	}
+	return false
+}
