@@ -67,7 +67,7 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 	if fusing {
 		p.roots = fuse(p.roots)
 	} else {
-		p.tanh = tanhLayer(max(p.channels, network.Channels))
+		p.tanh = tanhLayer(p.channels)
 	}
 	return p, nil
 }
@@ -76,7 +76,8 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 func describe(results []*Expr, residuals bool) (p *Program, nets []*Expr) {
 	p = &Program{results: len(results), channels: 1}
 	read := ancestors(results, func(e *Expr) bool { return !e.learned })
-	if residuals || slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }) {
+	sourced := residuals && results[0].graph.learners[slices.Index(learners[:], opSources)] != nil // whose values alone have no way back
+	if sourced || slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }) {
 		p.channels = network.Channels
 	}
 	if slices.ContainsFunc(read, func(e *Expr) bool { return e.attributes().channel == rateChannel && e.op() == opChannel }) {

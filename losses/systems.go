@@ -70,7 +70,7 @@ func Reduced(d model.Data, s graph.Solution) System {
 	if p.Zones != nil {
 		all.Zones = []Term{{Name: "gradient in zones", Residual: zoneGradient(d, s)}}
 	}
-	if p.Zones != nil && p.Kinked() && !p.Family() { // a family's model meets it by its form
+	if p.Zones != nil && p.Kinked() && !d.ProjectsZones() {
 		all.Zones = append(all.Zones, Term{Name: "limits of zones", Residual: complementarity(d, s)})
 	}
 	if p.Evolves() && !d.MeetsStart() {

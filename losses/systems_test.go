@@ -23,7 +23,7 @@ func dataOf(t *testing.T, s problem.Statement) (model.Data, func(string) *graph.
 	}
 	d := model.For(p)
 	return d, func(text string) *graph.Expr {
-		f, err := formula.Parse(expand(text), "x1", "x2", "gamma")
+		f, err := formula.Parse(expand(text), "x1", "x2", "gamma", problem.Time)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -93,5 +93,21 @@ func TestDiffusionAndConvectionLeaveNoResidual(t *testing.T) {
 				t.Errorf("κ = %q, b = %q, at %v: %v", c.diffusion, c.velocity, x, got)
 			}
 		}
+	}
+}
+
+// With y = x₁²t + x₂ and p = (2 − t) x₂³, the data are worked out by hand. The middle of the duration is t = 0.5.
+func TestTermsOverTime(t *testing.T) {
+	d, declare := dataOf(t, problem.Statement{Domain: "rect(0,1,0,1)", Gamma: "0.1", Boundary: "0", Duration: "1", Capacity: "2+x1",
+		Source: "(2+x1)*x1^2 - 2*t - 10*(2-t)*x2^3", Target: "x1^2*t + x2 + (2+x1)*x2^3 - 6*(2-t)*x2",
+		Initial: "x1", FinalTarget: "3", FinalObserve: "4"})
+	s := graph.Solution{State: declare("x1^2*t + x2"), Control: declare("10*(2-t)*x2^3"), Adjoint: declare("(2-t)*x2^3")}
+	full, x := Full(d, s), geometry.Point{X1: 0.4, X2: 0.5}
+	if got := valuesAt(t, d, x, slices.Concat(full.Interior, Balanced(d, s).Interior)); !slices.EqualFunc(got, make([]float64, 5), near) {
+		t.Errorf("in the cells: %v", got)
+	}
+	const y, p, rho = 0.58, 0.1875, 2.4
+	if got, want := valuesAt(t, d, x, slices.Concat(full.Initial, full.Final)), []float64{rho * (y - 0.4), rho*p + 4*(y-3)}; !slices.EqualFunc(got, want, near) {
+		t.Errorf("at the ends: %v, want %v", got, want)
 	}
 }

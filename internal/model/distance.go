@@ -1,12 +1,8 @@
 package model
 
 import (
-	"slices"
-
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/model/harmonic"
-	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -39,42 +35,6 @@ func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
 		return x1.Square().Plus(-1).Mul(x2.Square().Plus(-1))
 	}
 	return d.Vanishing(pool, []*graph.Expr{d.Paraboloid()}, nil)[0]
-}
-
-// Vanishing subtracts from each function the harmonic one with its boundary
-// values. The results vanish on the fixed walls and have no flux through the others, keep their Laplacians, and are
-// singular at corners just as solutions are. The functions depend on the coordinates alone.
-func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
-	results := slices.Clone(functions)
-	if d.Problem.HasFlux() {
-		for _, x := range d.Axes() {
-			for _, f := range functions {
-				results = append(results, graph.Grad(f, x))
-			}
-		}
-	}
-	program, err := graph.Compile(results...)
-	if err != nil {
-		return functions // the graph keeps the error
-	}
-	vanishing := d.Harmonic(d.fit(pool, harmonic.Data{Marks: marks, Values: func(at, normals []geometry.Point) [][]float64 {
-		values, n := program.Evaluate(pool, graph.PointsAt(at, d.Problem.Middle()), nil, nil), len(functions)
-		for i, normal := range normals {
-			for k := 0; k < n && normal != (geometry.Point{}); k++ {
-				values[k][i] = normal.Dot(geometry.Point{X1: values[n+k][i], X2: values[2*n+k][i]})
-			}
-		}
-		return values[:n]
-	}}))
-	for k, f := range functions {
-		vanishing[k] = f.Sub(vanishing[k])
-	}
-	return vanishing
-}
-
-func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
-	data.Free = d.Problem.Arcs(problem.Condition.Free)
-	return harmonic.Fit(pool, d.Problem.Domain, data)
 }
 
 // Bounds reports whether the whole domain lies on one side of the wall's line or circle.

@@ -30,7 +30,7 @@ var ErrAbruptBoundary = errors.New("g changes too abruptly over the family for o
 func (d Data) Extension(pool *parallel.Pool) *graph.Expr {
 	p := d.Problem
 	if !p.HasFixed() && p.Evolves() {
-		return d.Formula(p.MeanInitial())
+		return d.Formula(p.Mean(p.Initial))
 	} else if !p.HasFixed() {
 		return d.Constant(p.At(p.Middle()).BaseState())
 	}

@@ -21,11 +21,16 @@ func Erf(z *graph.Expr) *graph.Expr {
 // spread is the variable of a smoothed formula.
 const spread = "$spread"
 
-// Smoothed is a datum whose jumps and kinks diffuse from an onset on. It is exact for a straight one.
-func (d Data) Smoothed(f *formula.Expr, o Onset) *graph.Expr {
+// Diffused is a datum whose jumps and kinks diffuse from an onset on. It is exact for a straight one.
+func (d Data) Diffused(f *formula.Expr, o Onset) *graph.Expr {
+	return d.Smoothed(f, d.Spread(o, d.Problem.Domain.Incentre()))
+}
+
+// Smoothed is a datum whose jumps and kinks are spread over a width.
+func (d Data) Smoothed(f *formula.Expr, width *graph.Expr) *graph.Expr {
 	return d.Translate(smoothed(f), func(name string) *graph.Expr {
 		if name == spread {
-			return d.Spread(o, d.Problem.Domain.Incentre())
+			return width
 		}
 		return d.named(graph.Solution{}, name)
 	})

@@ -74,7 +74,7 @@ func (d Data) MeetsStart() bool { return Smoothable(d.Problem.Initial) }
 func (d Data) Departure(base *graph.Expr) (departure *graph.Expr, clashes bool) {
 	departure, clashes = d.Constant(1), d.Clashes(d.Problem.Initial, 0)
 	if d.MeetsStart() {
-		departure = d.Smoothed(d.Problem.Initial.Formula, d.Start()).Sub(base.When(d.Constant(instant * d.Problem.Duration)))
+		departure = d.Diffused(d.Problem.Initial.Formula, d.Start()).Sub(base.When(d.Constant(instant * d.Problem.Duration)))
 	}
 	if clashes || d.Problem.Initial.Formula == nil || len(d.Problem.Initial.Formula.Interfaces()) > 0 {
 		departure = departure.Mul(d.Layers(d.Start(), Erf))

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"pinnoc/graph"
@@ -19,19 +20,31 @@ const (
 type ZoneControl struct{ Relaxed, Multiplier *graph.Expr }
 
 // ZoneCurvature is about the second derivative of the cost by a zone's control, over the zone's size.
+// Shortly before the end, the control has no time left to change the misfit.
 func (d Data) ZoneCurvature() *graph.Expr {
-	return d.Gamma().Plus(1 * d.Problem.Equivalent.Curvature / d.Problem.Equivalent.Gamma())
+	p := d.Problem
+	e := p.Equivalent
+	if !p.Evolves() || p.TracksEnd() {
+		return d.Gamma().Plus(e.Curvature / e.Gamma())
+	}
+	felt := d.Rise(d.End(), d.Formula(p.MeanOperator().Capacity()).Times(2*math.Sqrt(e.Curvature)))
+	return d.Gamma().Add(felt.Square().Times(3 * e.Curvature / e.Gamma()))
 }
 
 // MostCoupledZones is the number up to which a family's model knows how each zone's limit moves the others.
 const MostCoupledZones = 8
 
+// ProjectsZones reports whether the zones' controls meet their limits by the model's form, and need no term of the loss for that.
+func (d Data) ProjectsZones() bool {
+	return d.Problem.Family() && !d.Problem.Evolves()
+}
+
 // ZoneUnknowns is the number of outputs that ZoneControls takes.
 func (d Data) ZoneUnknowns() int {
 	switch p, n := d.Problem, len(d.Problem.Zones); {
-	case !p.Kinked() || p.Family() && (n > MostCoupledZones || 1 == 0):
+	case !p.Kinked() || d.ProjectsZones() && n > MostCoupledZones:
 		return n
-	case !p.Family():
+	case !d.ProjectsZones():
 		return 2 * n
 	default:
 		return n + n*n
@@ -46,7 +59,7 @@ func (d Data) ZoneControls(size *graph.Expr, outputs []*graph.Expr) (zones []Zon
 		for _, v := range outputs {
 			zones = append(zones, ZoneControl{v.Mul(size), d.Constant(0)})
 		}
-	case !p.Family():
+	case !d.ProjectsZones():
 		for pair := range slices.Chunk(outputs, 2) {
 			zones = append(zones, ZoneControl{pair[0].Mul(size), pair[1].Mul(size.Mul(d.ZoneCurvature()))})
 		}

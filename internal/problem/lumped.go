@@ -135,15 +135,15 @@ func (l *Lumped) State() float64 {
 	return l.Target
 }
 
-// MeanInitial is the mean of y₀, as a formula in the parameters.
-func (p *Problem) MeanInitial() *formula.Expr {
-	switch y := p.Initial; {
-	case y.Samples != nil:
-		return formula.Number(cellRule(p.Domain, nil).sum(y.Func()) / p.Domain.Area())
-	case spatial(y.Formula):
-		return p.average(y.Formula)
+// Mean is that of a datum over the domain, as a formula in the parameters.
+func (p *Problem) Mean(f Field) *formula.Expr {
+	switch {
+	case f.Samples != nil:
+		return formula.Number(cellRule(p.Domain, nil).sum(f.Func()) / p.Domain.Area())
+	case spatial(f.Formula):
+		return p.average(f.Formula)
 	}
-	return p.Initial.Formula
+	return f.Formula
 }
 
 // States is about the range from the walls' values and the initial state to the targets.

@@ -2,7 +2,10 @@ package train
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
@@ -88,11 +91,11 @@ func samePlaces(at []geometry.Point, rng *rand.Rand) func(caseBox) graph.Points 
 func (s *system) collocate(state *State, stream int) (groups []group) {
 	rng := random(s.plan.Seed, stream, state.Round.Draw)
 	for i, part := range s.parts {
-		draw := part.sample(state.Points, part.guide(s.pool, state.Hidden, state.Round.Start), rng)
 		run := 0
 		if part.measure == problem.Zones {
 			run = tilesOfZone(s.cases.problem, state.Points)
 		}
+		draw := part.sample(state.Points, part.guide(s.pool, state.Hidden, state.Round.Start, run), rng)
 		if s.plan.GammaSamples == 0 {
 			groups = append(groups, group{i, draw(s.cases), part.names, run})
 		}
@@ -107,16 +110,20 @@ func (s *system) collocate(state *State, stream int) (groups []group) {
 	return groups
 }
 
-// guide is the part's squared residuals at θ. The first round has no θ, and so no guide.
-func (p part) guide(pool *parallel.Pool, hidden []int, theta []float64) guide {
+// guide is the part's squared residuals at θ, one for each point or each run of blocks. The first round has no θ, and so no guide.
+func (p part) guide(pool *parallel.Pool, hidden []int, theta []float64, run int) guide {
 	if theta == nil {
 		return nil
 	}
 	return func(at graph.Points) []float64 {
-		sizes := make([]float64, at.Len())
+		sizes := make([]float64, at.Len()/max(run*graph.Block, 1))
 		for _, residual := range p.program.Evaluate(pool, at, hidden, theta) {
-			for i, v := range residual {
-				sizes[i] += v * v / at.Weight[i]
+			for i := range sizes {
+				if n := run * graph.Block; n > 0 {
+					sizes[i] += math.Pow(floats.Sum(residual[i*n:][:n]), 2)
+				} else {
+					sizes[i] += residual[i] * residual[i] / at.Weight[i]
+				}
 			}
 		}
 		return sizes

@@ -24,7 +24,7 @@ func outcome(t *testing.T, s settings, fusion bool) map[string][]float64 {
 	if state.Epochs != s.Method.Epochs || state.NewtonSteps != s.Method.NewtonSteps {
 		t.Fatalf("%s after %d epochs and %d steps", state.Status, state.Epochs, state.NewtonSteps)
 	}
-	at := graph.PointsAt([]geometry.Point{{X1: 0.3, X2: -0.2}, {X1: -0.7, X2: 0.1}, {X1: 0.1, X2: 0.5}, {X2: 1}}, job.Problem.Middle())
+	at := graph.PointsAt([]geometry.Point{{X1: 0.3, X2: -0.2}, {X1: -0.7, X2: 0.1}, {X1: 0.1, X2: 0.5}, {X2: 1}}, job.Problem.Snapshots().Middle())
 	fields, err := state.Best.Evaluate(job.Pool, at)
 	if err != nil {
 		t.Fatal(err)
@@ -59,6 +59,14 @@ func TestUnfusedRunAgreesToRounding(t *testing.T) {
 		"reduced, with sensors and NTK weights": func(s *settings) {
 			s.Method.System, s.Method.BoundaryPoints, s.Method.Weights = Reduced, 40, weights.Defaults(weights.NTK)
 			s.Problem.Sensors, s.Problem.SensorTable = "two.csv", &problem.SensorTable{X1: []float64{0.1, -0.6}, X2: []float64{0.3, 0.8}, Readings: []float64{1, 2}}
+		},
+		"full, over time, with NTK weights": func(s *settings) {
+			s.Method.System, s.Method.BoundaryPoints, s.Method.Weights = Full, 40, weights.Defaults(weights.NTK)
+			s.Problem.Duration, s.Problem.Initial = "0.5", "x1"
+		},
+		"balanced, over time, with bounded zones and a final target": func(s *settings) {
+			p := &s.Problem
+			p.Duration, p.Initial, p.FinalTarget, p.Zones, p.Upper = "0.5", "1", "x2", "a: x1>0.2", "10"
 		},
 		"balanced, with a bound and a reaction on a disc": func(s *settings) {
 			p := &s.Problem

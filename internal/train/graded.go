@@ -130,7 +130,7 @@ func (c *cover) halves(whole cell) [2]cell {
 	if whole.curve != nil {
 		longest *= whole.curve.Length()
 	}
-	if whole.timed() && whole.period*1*math.Sqrt(c.domain.Area()) > longest {
+	if whole.timed() && whole.period*math.Sqrt(c.domain.Area()) > longest {
 		first.period, second.period, second.begins = whole.period/2, whole.period/2, whole.begins+whole.period/2
 		return [2]cell{first, second}
 	}

@@ -1,5 +1,7 @@
 package train
 
+import "pinnoc/internal/tune"
+
 const (
 	mostGrownParameters = 4000
 	mostGrownPoints     = 1 << 18

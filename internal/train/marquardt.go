@@ -14,23 +14,30 @@ import (
 const (
 	mostCorrections = 16
 	mostRetries     = 20
+	// leastRoughDamping is the μ below which the rounding of a float32 JᵀJ would slow the steps.
+	leastRoughDamping = 1e-8
 )
 
 // A marquardt takes Levenberg–Marquardt steps on an objective with fixed weights.
 type marquardt struct {
 	*objective[float64]
-	ctx    context.Context // cuts a step short, whose result is then of no use
-	lambda []float64
-	normal *dense.Normal
-	tests  []graph.Hoisted[float64] // for each block, or nil for those without; nil unless the state residual has moments
-	tested []float64                // the weights of the moments of the first residuals
-	seeds  [][]float64              // for each block
+	ctx     context.Context // cuts a step short, whose result is then of no use
+	lambda  []float64
+	normal  *dense.Normal
+	hurried bool                     // whether float32 may serve for JᵀJ, while the damping hides its rounding
+	tests   []graph.Hoisted[float64] // for each block, or nil for those without; nil unless the state residual has moments
+	tested  []float64                // the weights of the moments of the first residuals
+	seeds   [][]float64              // for each block
 }
 
 // linearise forms JᵀJ at θ, a few blocks of J at a time.
-func (m *marquardt) linearise(theta []float64) {
+func (m *marquardt) linearise(theta []float64, rough bool) {
+	build := m.normal.Build
+	if rough {
+		build = m.normal.BuildRoughly
+	}
 	panel, further := m.size*graph.Block, slices.Collect(slices.Chunk(m.momentPanels(theta), m.residuals()*m.size*graph.Block))
-	m.normal.Build(m.ctx, len(m.blocks)+len(further), m.residuals(), func(worker, index int, dst []float64) {
+	build(m.ctx, len(m.blocks)+len(further), m.residuals(), func(worker, index int, dst []float64) {
 		if index >= len(m.blocks) {
 			clear(dst[copy(dst, further[index-len(m.blocks)]):])
 			return
@@ -84,13 +91,16 @@ func (m *marquardt) descent(g []float64) []float64 {
 // step returns a better θ and the next damping μ; or θ itself, if no damping
 // gives a better one. A damping of 0 is chosen afresh, in proportion to the loss.
 func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
-	m.linearise(theta)
+	rough, shifts := m.hurried && (damping == 0 || damping > leastRoughDamping), make([]float64, m.size)
+	if m.linearise(theta, rough); rough {
+		shifts = m.normal.Rounding()
+	}
 	here, g := m.try(theta, make([]float64, m.size))
 	if damping == 0 {
 		damping = here.loss / 8
 	}
 	for retry := 0; retry < mostRetries && m.ctx.Err() == nil; retry++ {
-		if m.normal.Factor(slices.Repeat([]float64{damping}, m.size)) {
+		if m.normal.Factor(plus(shifts, damping, slices.Repeat([]float64{1}, m.size))) {
 			delta := m.descent(g)
 			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
 			best := m.geodesic(theta, delta, damping, promised/50)

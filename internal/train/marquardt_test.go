@@ -45,7 +45,7 @@ func TestStepMatchesTheExplicitNormalEquations(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	m.linearise(theta)
+	m.linearise(theta, false)
 	start, g := m.try(theta, make([]float64, len(theta)))
 	if m.testCount() != 3*64 || !m.normal.Factor(slices.Repeat([]float64{damping}, len(theta))) {
 		t.Fatalf("%d moments, or no factor", m.testCount())

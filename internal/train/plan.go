@@ -67,7 +67,7 @@ func planFor(job Job) plan {
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
 		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
-	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil || p.Evolves() && 1 == 1) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
+	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil || p.Evolves()) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
 		// Random outputs have huge residuals in a good conductor, and Adam would flatten the hidden layers to be rid of them.
 		epochs, all.silentStart = 0, true
 	case all.NewtonSteps > 0:

@@ -59,7 +59,7 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		cells, along = gradedCells(m.recipe()), gradedCurves
 	}
 	var tests []*graph.Expr
-	if m.System == Balanced && (p.Kinked() || p.Uncoupled() || p.HasCurveTerms()) {
+	if m.System == Balanced && !p.Evolves() && (p.Kinked() || p.Uncoupled() || p.HasCurveTerms()) {
 		tests = losses.Tests(d, m.recipe().Envelope(d))
 	}
 	s := &system{plan: m, cases: allCases(p), pool: job.Pool, tested: declared.Moments}

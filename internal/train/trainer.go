@@ -205,7 +205,7 @@ func (t *trainer) marquardt() *marquardt {
 	groups := t.system.collocate(t.state, pointStream)
 	o := objectiveOn[float64](t, groups)
 	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, normal: dense.NewNormal(t.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
-	m.tested = t.system.tested
+	m.tested, m.hurried = t.system.tested, t.Problem.Evolves()
 	for _, g := range groups {
 		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
 			first := slices.IndexFunc(o.blocks, func(b block[float64]) bool { return b.part == g.part })

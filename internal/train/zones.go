@@ -46,7 +46,7 @@ func tilesOfZone(p *problem.Problem, inCells int) int {
 
 // zoneRuns gives each zone a run of points in each of some cases. A run's weights take the mean, times the root of its share of all runs.
 func zoneRuns(p *problem.Problem) sampler {
-	return func(n int, _ guide, rng *rand.Rand) func(caseBox) graph.Points {
+	return func(n int, residuals guide, rng *rand.Rand) func(caseBox) graph.Points {
 		rules, count := make([]problem.Rule, len(p.Zones)), 1
 		for i, z := range p.Zones {
 			rules[i] = thinned(z.Rule(), tilesOfZone(p, n), rng)
@@ -54,25 +54,62 @@ func zoneRuns(p *problem.Problem) sampler {
 		if q := p.Snapshots(); q.Family() {
 			count = max(n/(16*len(p.Zones)), min(n, 8*q.NumVarying()))
 		}
-		return func(cases caseBox) (points graph.Points) {
+		return func(cases caseBox) graph.Points {
 			boxes := cases.strata(count)
 			boxes = append(boxes, cases.hardStrata(len(boxes)/2)...)
-			for k := range max(count, len(boxes)) {
-				for i, r := range rules {
-					box, factor := boxes[k%len(boxes)], 1/(p.Zones[i].Rule().Size()*math.Sqrt(float64(count*len(rules))))
+			if p.Evolves() { // lest each case be seen at one time only
+				rng.Shuffle(len(boxes), func(i, j int) { boxes[i], boxes[j] = boxes[j], boxes[i] })
+			}
+			runs := func(periods []period) (points graph.Points) {
+				for k, when := range periods {
+					box, weight := boxes[k%len(boxes)], 1.0
 					if p.Evolves() {
-						t, slope := box.density(box.middle()).clock.Time((float64(k) + rng.Float64()) / float64(max(count, len(boxes))))
-						box, factor = box.when(t), factor*math.Sqrt(math.Pow(slope, 1))
+						t, slope := box.density(box.middle()).clock.Time(when.begins + when.length*rng.Float64())
+						box, weight = box.when(t), math.Sqrt(slope*when.length*float64(count))
 					}
-					c := box.draw(rng)
-					for q, x := range r.Points {
-						points.Append(x, c, r.Weights[q]*factor)
+					for i, r := range rules {
+						c, factor := box.draw(rng), weight/(p.Zones[i].Rule().Size()*math.Sqrt(float64(count*len(rules))))
+						for q, x := range r.Points {
+							points.Append(x, c, r.Weights[q]*factor)
+						}
 					}
 				}
+				return points
 			}
-			return points
+			if !p.Evolves() || residuals == nil {
+				return runs(period{0, 1}.split(max(count, len(boxes))))
+			}
+			even := period{0, 1}.split(count / 2)
+			return runs(refined(even, residuals(runs(even))))
 		}
 	}
+}
+
+// A period is a part of the duration, by the clock.
+type period struct{ begins, length float64 }
+
+func (p period) split(n int) []period {
+	parts := make([]period, n)
+	for k := range parts {
+		parts[k] = period{p.begins + p.length*float64(k)/float64(n), p.length / float64(n)}
+	}
+	return parts
+}
+
+// refined doubles the number of periods, where the residuals of their runs are large: a schedule is steep where it reaches a limit.
+func refined(periods []period, squares []float64) (finer []period) {
+	each, sizes := len(squares)/len(periods), make([]float64, len(periods))
+	for k := range sizes { // with those of its neighbours, since one time may miss what matters
+		sizes[k] = math.Sqrt(floats.Sum(squares[max(k-1, 0)*each : min(k+2, len(sizes))*each]))
+	}
+	total := floats.Sum(sizes)
+	if !(total > 0) || math.IsInf(total, 0) {
+		return periods
+	}
+	for k, p := range periods {
+		finer = append(finer, p.split(1+int(math.Round(sizes[k]/total*float64(len(periods)))))...)
+	}
+	return finer
 }
 
 // thinned cuts a rule into tiles, and gives each a block of its points that integrates polynomials as all of them do.

@@ -28,6 +28,7 @@ type Normal struct {
 	factor  triangle // U, where UᵀU = JᵀJ + diag(shift)
 	strips  []strip
 	batch   []float64
+	rough   rough
 	unknown []float64 // Solve's vector, padded to whole tiles
 	partial []float64 // Solve's sums, side for each chunk
 }
@@ -68,21 +69,22 @@ func (m *Normal) addPanels(s strip, panels int) {
 	for sum := range pieces(panels, panelsPerSum) {
 		depth := kernel.Depth{Length: kernel.Block, Runs: extent(panels, panelsPerSum, sum), Stride: m.n * kernel.Block}
 		for j := s.columns.start; j < s.columns.end; j++ {
-			m.addTile(s.row, j, depth, m.batch[sum*panelsPerSum*depth.Stride:])
+			addTile(m.kernels, m.n, s.row, j, depth, m.batch[sum*panelsPerSum*depth.Stride:], m.gram.tile(s.row, j))
 		}
 	}
 }
 
-func (m *Normal) addTile(i, j int, depth kernel.Depth, panels []float64) {
+// addTile adds to the tile (i, j) of a matrix of order n.
+func addTile[T kernel.Float](k *kernel.Set[T], n, i, j int, depth kernel.Depth, panels, tile []T) {
 	const block = kernel.Block
-	rows, columns, tile := extent(m.n, side, i), extent(m.n, side, j), m.gram.tile(i, j)
+	rows, columns := extent(n, side, i), extent(n, side, j)
 	a, b := panels[i*side*block:], panels[j*side*block:]
 	if i < j {
-		m.kernels.AddDots(rows, columns, depth, a, block, b, block, tile, ld)
+		k.AddDots(rows, columns, depth, a, block, b, block, tile, ld)
 		return
 	}
 	for c := 0; c < columns; c += diagonalStep {
 		end := min(c+diagonalStep, columns)
-		m.kernels.AddDots(end, end-c, depth, a, block, b[c*block:], block, tile[c:], ld)
+		k.AddDots(end, end-c, depth, a, block, b[c*block:], block, tile[c:], ld)
 	}
 }

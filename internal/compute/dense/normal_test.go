@@ -38,9 +38,11 @@ func checkClose(t *testing.T, what string, got, want []float64, tolerance float6
 }
 
 // build gives m the Jacobian whose transpose is jt.
-func build(m *Normal, jt *mat.Dense, panels int) {
+func build(m *Normal, jt *mat.Dense, panels int) { buildWith(m.Build, jt, panels) }
+
+func buildWith(build func(context.Context, int, int, func(int, int, []float64)), jt *mat.Dense, panels int) {
 	n, points := jt.Dims()
-	m.Build(context.Background(), points/(panels*kernel.Block), panels, func(_, block int, dst []float64) {
+	build(context.Background(), points/(panels*kernel.Block), panels, func(_, block int, dst []float64) {
 		for row := range panels * n {
 			copy(dst[row*kernel.Block:][:kernel.Block], jt.RawRowView(row % n)[(block*panels+row/n)*kernel.Block:])
 		}
@@ -82,6 +84,26 @@ func TestNormalAgainstGonum(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARoughMatrixIsCloseAndStaysDefinite(t *testing.T) {
+	const n = 200
+	jt := mat.NewDense(n, 38*kernel.Block, nil)
+	jt.Apply(func(i, p int, _ float64) float64 { return math.Tanh(float64(10*i-p)/500) * float64(1+i%7) }, jt) // of low rank
+	exact, rough := NewNormal(newPool(t, 1), n), NewNormal(newPool(t, 2), n)
+	build(exact, jt, 2)
+	buildWith(rough.BuildRoughly, jt, 2)
+	checkClose(t, "diagonal", rough.diagonal(), exact.diagonal(), 1e-6)
+	if rough.Factor(make([]float64, n)) || !rough.Factor(floats.ScaleTo(make([]float64, n), 10, rough.Rounding())) {
+		t.Error("the rounding should make it indefinite, and its shifts definite")
+	}
+	shift, x, want := floats.ScaleTo(make([]float64, n), 0.01, exact.diagonal()), mat.Col(nil, 9, jt), mat.Col(nil, 9, jt)
+	if !rough.Factor(shift) || !exact.Factor(shift) {
+		t.Fatal("not positive definite")
+	}
+	rough.Solve(x)
+	exact.Solve(want)
+	checkClose(t, "solution", x, want, 1e-3)
 }
 
 func TestFactorRefuses(t *testing.T) {

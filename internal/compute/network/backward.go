@@ -57,11 +57,25 @@ func (s *Sweep[T]) pullBack(theta, cotangent []T, visit func(l layer, in, bar je
 		l, in, inBar := s.layers[i], s.jets[i], s.cotangents[i%2]
 		visit(l, in, bar)
 		s.kernels.Product(l.in, s.width, l.out, weights(l, theta), 1, l.in, bar.data, bar.ld, inBar.data, inBar.ld)
-		s.kernels.TanhCotangents(l.in, in.data, inBar.data, in.ld)
-		if s.channels == ChannelsWithRate {
-			s.kernels.RateCotangents(l.in, in.data, inBar.data, in.ld)
-		}
+		s.tanhCotangents(l.in, in, inBar)
 		bar = inBar
 	}
 	visit(s.layers[0], s.jets[0], bar)
+}
+
+func (s *Sweep[T]) tanhCotangents(units int, t, bar jets[T]) {
+	k, share := s.kernels, s.grams[0]
+	if s.channels == 1 { // t̄ (1 − t²)
+		for unit := range units {
+			t, bar := t.data[unit*t.ld:][:Block], bar.data[unit*bar.ld:][:Block]
+			k.Mul(share[:Block], t, t)
+			k.Mul(share[:Block], share, bar)
+			k.Sub(bar, bar, share)
+		}
+		return
+	}
+	k.TanhCotangents(units, t.data, bar.data, t.ld)
+	if s.channels == ChannelsWithRate {
+		k.RateCotangents(units, t.data, bar.data, t.ld)
+	}
 }

@@ -29,7 +29,7 @@ type Sweep[T kernel.Float] struct {
 }
 
 // NewSweep returns a sweep that carries jets if channels is Channels or ChannelsWithRate, or values
-// alone if it is 1. A sweep of values can only go Forward.
+// alone if it is 1.
 func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 	k := kernel.For[T]()
 	sweep := &Sweep[T]{kernels: k, layers: s.layers(), channels: channels, width: channels * Block, tanh: k.TanhValues}
@@ -46,10 +46,10 @@ func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 
 	if channels >= Channels {
 		sweep.tanh = k.TanhJets
-		for i := range 2 {
-			sweep.cotangents[i] = newJets(widest, padded)
-			sweep.grams[i] = kernel.Aligned[T](channels * Block)
-		}
+	}
+	for i := range 2 {
+		sweep.cotangents[i] = newJets(widest, padded)
+		sweep.grams[i] = kernel.Aligned[T](channels * Block)
 	}
 	return sweep
 }

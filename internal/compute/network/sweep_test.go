@@ -181,3 +181,42 @@ func TestSingleAgainstDouble(t *testing.T) {
 		}
 	})
 }
+
+func TestRatesAndValuesAloneAgainstFiniteDifferences(t *testing.T) {
+	onExamples(t, func(t *testing.T, e example) {
+		const h = 1e-6
+		rng := rand.New(rand.NewPCG(3, 4))
+		for _, channels := range []int{1, ChannelsWithRate} {
+			s, rows := NewSweep[float64](e.Shape, channels), make([]float64, e.Size()*Block)
+			inputs, cotangent := random(rng, e.Inputs*channels*Block, 1), random(rng, e.Outputs*channels*Block, 1)
+			outputs := slices.Clone(s.Forward(e.theta, inputs))
+			s.Rows(e.theta, cotangent, rows)
+			direction, got, want := random(rng, e.Size(), 1), make([]float64, Block), make([]float64, Block)
+			for i, v := range rows {
+				got[i%Block] += direction[i/Block] * v
+			}
+			for _, step := range []float64{h, -h} {
+				for j, v := range s.Forward(floats.AddScaledTo(make([]float64, e.Size()), e.theta, step, direction), inputs) {
+					want[j%Block] += cotangent[j] * v / (2 * step)
+				}
+			}
+			checkClose(t, fmt.Sprint("rows of ", channels, " channels"), got, want, 1e-7)
+			if channels == 1 {
+				continue
+			}
+			pick := func(jets []float64, c int) (values []float64) {
+				for jet := range slices.Chunk(jets, channels*Block) {
+					values = append(values, jet[c*Block:][:Block]...)
+				}
+				return values
+			}
+			rates := make([]float64, e.Outputs*Block)
+			for _, step := range []float64{h, -h} {
+				later := pick(inputs, 0)
+				floats.AddScaled(later, step, pick(inputs, Channels))
+				floats.AddScaled(rates, 0.5/step, NewSweep[float64](e.Shape, 1).Forward(e.theta, later))
+			}
+			checkClose(t, "rates", pick(outputs, Channels), rates, 1e-7)
+		}
+	})
+}

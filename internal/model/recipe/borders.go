@@ -39,15 +39,7 @@ func (rec *Recipe) bordered(c contour) bool {
 // potentials has a function for each datum that jumps along borders, whose Laplacian jumps as the datum does.
 func (rec onGraph) potentials() (all []*graph.Expr) {
 	for _, datum := range rec.data(rec.domain.Incentre()) {
-		jumps, largest := make([]float64, len(rec.borders)), 0.0
-		for i, a := range rec.borders {
-			step := a.Normal(0).Scale(rec.domain.Resolution())
-			left, right := a.At(0.4713).Add(step), a.At(0.4713).Sub(step)
-			further, nearer := left.Add(step.Scale(2)), right.Sub(step.Scale(2))
-			if jump := datum(left.X1, left.X2) - datum(right.X1, right.X2); 2*math.Abs(jump) > math.Abs(datum(further.X1, further.X2)-datum(nearer.X1, nearer.X2)) {
-				jumps[i], largest = jump, max(largest, math.Abs(jump))
-			}
-		}
+		jumps := rec.jumpsAtBorders(datum)
 		// Borders that meet at a corner go to different functions, so that their jumps can vary apart.
 		sums := [2]*graph.Expr{rec.Constant(0), rec.Constant(0)}
 		for i, a := range rec.borders {
@@ -55,7 +47,7 @@ func (rec onGraph) potentials() (all []*graph.Expr) {
 				if math.Abs(a.Normal(0).Dot(rec.borders[0].Normal(0))) < 0.7 {
 					k = 1
 				}
-				sums[k] = sums[k].Add(rec.potential(a).Times(jumps[i] / largest))
+				sums[k] = sums[k].Add(rec.potential(a).Times(jumps[i]))
 			}
 		}
 		for _, sum := range sums {
@@ -65,6 +57,23 @@ func (rec onGraph) potentials() (all []*graph.Expr) {
 		}
 	}
 	return all
+}
+
+// jumpsAtBorders are those of a datum, over the largest.
+func (rec *Recipe) jumpsAtBorders(datum problem.Func) []float64 {
+	jumps, largest := make([]float64, len(rec.borders)), math.SmallestNonzeroFloat64
+	for i, a := range rec.borders {
+		step := a.Normal(0).Scale(rec.domain.Resolution())
+		left, right := a.At(0.4713).Add(step), a.At(0.4713).Sub(step)
+		further, nearer := left.Add(step.Scale(2)), right.Sub(step.Scale(2))
+		if jump := datum(left.X1, left.X2) - datum(right.X1, right.X2); 2*math.Abs(jump) > math.Abs(datum(further.X1, further.X2)-datum(nearer.X1, nearer.X2)) {
+			jumps[i], largest = jump, max(largest, math.Abs(jump))
+		}
+	}
+	for i := range jumps {
+		jumps[i] /= largest
+	}
+	return jumps
 }
 
 // potential is like t|t| along a border, is smooth beyond its ends, and has r² log r at those that lie inside the domain.

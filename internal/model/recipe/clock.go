@@ -36,7 +36,7 @@ func NewClock(in *problem.Instance) *Clock {
 	}
 	for k, end := range knots[1:] {
 		for t := knots[k]; t < end; {
-			pace := 6/e.Duration + 1/(end-knots[k]) + layer(c.onsets, t, fastest*0.1) + layer(kinks, t, fastest)/2
+			pace := 12/e.Duration + 1/(end-knots[k]) + layer(c.onsets, t, fastest*0.1) + layer(kinks, t, fastest)/2
 			next := min(t+0.1/pace, end)
 			c.times, c.readings, t = append(c.times, next), append(c.readings, c.readings[len(c.readings)-1]+pace*(next-t)), next
 		}

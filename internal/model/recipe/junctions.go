@@ -32,12 +32,6 @@ func (rec onGraph) junctionInputs() (inputs []*graph.Expr) {
 	return inputs
 }
 
-// linePotential is a² arctan(s/a) + a s log r, whose Laplacian is 2 arctan(s/a).
-func linePotential(a, s *graph.Expr) *graph.Expr {
-	logR := a.Square().Add(s.Square()).Plus(1e-30).Log().Times(0.5)
-	return a.Mul(a.Abs()).Mul(s.Atan2(a.Abs())).Add(a.Mul(s).Mul(logR))
-}
-
 // junction looks, by Newton's method, for a point where both curves pass and the
 // data are no mere sum of two jumps. It returns the cosine of the angle between their normals.
 func (rec *Recipe) junction(first, second contour) (cosine float64, found bool) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem/geometry"
 )
@@ -17,6 +18,7 @@ func (rec onGraph) wallInputs() (inputs []*graph.Expr) {
 	for _, w := range rec.domain.Walls() {
 		d := rec.WallDistance(w)
 		switch {
+		case w.Hole && w.Radius > 0 && rec.problem.Evolves() && !slices.Contains(rec.fixedWalls(), w): // the inflows serve
 		case w.Hole && w.Radius > 0:
 			inputs = append(inputs, d.Div(rec.width.Min(rec.Constant(w.Radius))).Neg().Exp())
 		case len(rec.domain.Walls()) > mostWallInputs:
@@ -54,4 +56,31 @@ func (rec onGraph) holeFields() []*graph.Expr {
 		return nil
 	}
 	return []*graph.Expr{sum}
+}
+
+// inflows are the fields of a steady flux through each of a few holes, and through the other walls of each condition.
+func (rec onGraph) inflows(pool *parallel.Pool) (functions []*graph.Expr) {
+	const most = 8
+	var through [][]geometry.Arc
+	for k, c := range rec.problem.Conditions {
+		if c.Fixed() || c.Flux.Formula.String() == "0" {
+			continue
+		}
+		arcs := rec.problem.ArcsOf(k)
+		for i, a := range slices.Backward(arcs) {
+			if a.Closed() && a.Curve.Hole && len(through) < most/2 {
+				through, arcs = append(through, []geometry.Arc{a}), slices.Delete(arcs, i, i+1)
+			}
+		}
+		if len(arcs) > 0 && len(through) < most {
+			through = append(through, arcs)
+		}
+	}
+	if through == nil {
+		return nil
+	}
+	for k, f := range rec.Inflows(pool, through) {
+		functions = append(functions, f.Times(1/min(geometry.Length(through[k]), rec.domain.Inradius())))
+	}
+	return functions
 }

@@ -2,20 +2,23 @@ package recipe
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/graph"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/geometry"
 )
 
 // onsetFunctions are further Bₖ of the state and of the adjoint: the layers that spread from both ends of time, and from the data's jumps.
-func (rec onGraph) onsetFunctions(base, first *graph.Expr) (state, adjoint []*graph.Expr) {
+func (rec onGraph) onsetFunctions(base, first *graph.Expr) basis {
 	const mostJumps = 16
 	p := rec.problem
 	rise, fall := rec.Envelopes(rec.tau())
-	state, adjoint = rec.layersFrom([]model.Onset{rec.Start()}, []float64{1}, first), rec.layersFrom([]model.Onset{rec.End()}, []float64{1}, first)
+	state, adjoint := rec.layersFrom([]model.Onset{rec.Start()}, []float64{1}, first), rec.layersFrom([]model.Onset{rec.End()}, []float64{1}, first)
 	departure, clashes := rec.Departure(base)
 	if size := rec.departureSize(); size > 0 {
 		if rec.MeetsStart() {
@@ -40,7 +43,7 @@ func (rec onGraph) onsetFunctions(base, first *graph.Expr) (state, adjoint []*gr
 			state, adjoint = append(state, rec.layersFrom(forward, sizes, first)...), append(adjoint, rec.layersFrom(backward, sizes, first)...)
 		}
 	}
-	return state, adjoint
+	return basis{state, adjoint}
 }
 
 func scaled(functions []*graph.Expr, by *graph.Expr) (all []*graph.Expr) {
@@ -68,7 +71,7 @@ func (rec onGraph) layersFrom(onsets []model.Onset, sizes []float64, first *grap
 		sum := rec.Constant(0)
 		for i, o := range onsets {
 			age := rec.Age(o).Div(rec.tau())
-			sum = sum.Add(layer(o).Mul(age.Times(-1).Exp()).Times(sizes[i]))
+			sum = sum.Add(layer(o).Mul(age.Neg().Exp()).Times(sizes[i]))
 		}
 		functions = append(functions, sum)
 	}
@@ -83,8 +86,17 @@ func (rec onGraph) layersFrom(onsets []model.Onset, sizes []float64, first *grap
 			})
 		}
 	}
+	for _, jumps := range rec.patternsOfJumps() {
+		add(func(o model.Onset) *graph.Expr {
+			sum, inside := rec.Constant(0), model.Beside(rec.domain, rec.borders[0])
+			for i, a := range rec.borders {
+				sum = sum.Add(rec.youngPotential(a, rec.Spread(o, inside)).Times(jumps[i]))
+			}
+			return sum.Mul(sourced(o)).Div(rec.Spread(o, inside).Square()).Times(4)
+		})
+	}
 	for k, c := range p.Conditions {
-		if arcs := p.ArcsOf(k); c.Free() && (c.Tracked() || c.Flux.Formula.Uses(problem.Control) || !onsets[0].Backward && c.Flux.Formula.String() != "0" || p.TracksEnd()) && len(arcs) <= mostEdges {
+		if arcs := p.ArcsOf(k); c.Free() && p.Zones == nil && (c.Tracked() || c.Flux.Formula.Uses(problem.Control) || !onsets[0].Backward && c.Flux.Formula.String() != "0" || p.TracksEnd()) && len(arcs) <= mostEdges {
 			add(func(o model.Onset) *graph.Expr {
 				sum := rec.Constant(0)
 				for _, a := range arcs {
@@ -98,8 +110,40 @@ func (rec onGraph) layersFrom(onsets []model.Onset, sizes []float64, first *grap
 	return functions
 }
 
+// patternsOfJumps are the different ways in which the data jump at the borders.
+func (rec *Recipe) patternsOfJumps() (patterns [][]float64) {
+	if !rec.hasBorders {
+		return nil
+	}
+	for _, datum := range rec.data(rec.domain.Incentre()) {
+		jumps := rec.jumpsAtBorders(datum)
+		parallel := func(known []float64) bool {
+			return math.Abs(floats.Dot(known, jumps)) > 0.99*floats.Norm(known, 2)*floats.Norm(jumps, 2)
+		}
+		if floats.Norm(jumps, 2) > 0 && !slices.ContainsFunc(patterns, parallel) {
+			patterns = append(patterns, jumps)
+		}
+	}
+	return patterns
+}
+
 // departureSize is the root mean square of y₀ less the base state.
 func (rec *Recipe) departureSize() float64 { return rec.deviation(rec.problem.Initial, 0) }
+
+// swingOfWalls is the root mean square of how far g has moved since t = 0.
+func (rec *Recipe) swingOfWalls() float64 {
+	var changes []float64
+	for _, c := range rec.cases {
+		whole, _ := c.Split()
+		initial := rec.problem.At(whole.At(0)).Boundary
+		for _, a := range c.Arcs(problem.Condition.Fixed) {
+			for _, x := range [...]geometry.Point{a.At(0.23), a.At(0.61)} {
+				changes = append(changes, c.Boundary(x.X1, x.X2)-initial(x.X1, x.X2))
+			}
+		}
+	}
+	return floats.Norm(changes, 2) / math.Sqrt(float64(max(len(changes), 1)))
+}
 
 // deviation is the root mean square of a state less the mean of g at a time or, with no fixed wall, less its own mean.
 func (rec *Recipe) deviation(state problem.Field, t float64) float64 {
@@ -125,7 +169,7 @@ func (rec *Recipe) deviation(state problem.Field, t float64) float64 {
 func (rec onGraph) finalShapes() (shapes []*graph.Expr) {
 	p, window := rec.problem, rec.Layers(rec.End(), model.Erf)
 	if model.Smoothable(p.FinalObserve) {
-		window = window.Mul(rec.Smoothed(p.FinalObserve.Formula, rec.End())).Times(1 / p.Range(p.FinalObserve.Formula).High)
+		window = window.Mul(rec.Diffused(p.FinalObserve.Formula, rec.End())).Times(1 / p.Range(p.FinalObserve.Formula).High)
 	}
 	if _, none := window.Constant(); !none && (rec.Clashes(p.FinalTarget, p.Duration) || p.FinalObserve.Formula.Interfaces() != nil) {
 		shapes = append(shapes, window)
@@ -139,7 +183,7 @@ func (rec onGraph) finalShapes() (shapes []*graph.Expr) {
 			whole, _ := p.Middle().Split()
 			base = p.At(whole.At(p.Duration)).BaseState()
 		}
-		shapes = append(shapes, window.Mul(rec.Smoothed(p.FinalTarget.Formula, rec.End()).Plus(-base)).Times(1/(r.High-r.Low)))
+		shapes = append(shapes, window.Mul(rec.Diffused(p.FinalTarget.Formula, rec.End()).Plus(-base)).Times(1/(r.High-r.Low)))
 	}
 	return shapes
 }

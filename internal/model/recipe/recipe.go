@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"pinnoc/graph"
-	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
@@ -91,7 +90,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
-		{applies: !without.Layers && rec.problem.HasFlux(), factors: rec.holeFields},
+		{applies: !without.Layers && rec.problem.HasFlux() && !rec.problem.Evolves(), factors: rec.holeFields},
 		{applies: convects, inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
 		{applies: convects && slices.ContainsFunc(rec.domain.Corners(), obtuse), inputs: rec.cornerInputs},
 		{applies: !without.Layers && rec.diffusionVaries(), inputs: rec.diffusionInputs},
@@ -102,91 +101,10 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
 		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.movingInputs},
+		{applies: !without.Layers && rec.problem.Evolves(), inputs: func() []*graph.Expr { return rec.zoneBumps(0.4) }},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
 		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},
 		{applies: !without.Singular && rec.modes != nil, inputs: rec.modeInputs, vanishing: rec.modeFunctions},
 	}
-}
-
-// Balanced declares
-//
-//	y = G + S_y Σₖ Bₖ Nₖ,  q = S_q Σₖ Bₖ Mₖ,  p = √γ q,  u = clip(p/γ),
-//
-// where G extends the boundary values, every Bₖ vanishes on the fixed walls, and N
-// and M are outputs of the network. Control bounds add terms to y.
-// An ablation leaves out the cures in without.
-func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) graph.Solution {
-	on, inputs := rec.on(d), d.PlainInputs()
-	if rec.problem.Evolves() && !without.Layers {
-		inputs = append(inputs, on.timeInputs()...)
-	}
-	caseInputs := slices.Clone(inputs[problem.Dimensions:])
-	var vanishing, factors []*graph.Expr
-	var singular []singularity
-	for _, e := range on.enrichments(without) {
-		if e.applies && e.inputs != nil {
-			inputs = append(inputs, e.inputs()...)
-		}
-		if e.applies && e.vanishing != nil {
-			vanishing = append(vanishing, e.vanishing()...)
-		}
-		if e.applies && e.factors != nil {
-			factors = append(factors, e.factors()...)
-		}
-		if e.applies && e.singular != nil {
-			singular = append(singular, e.singular()...)
-		}
-	}
-	fitted := on.boundaryFunctions(pool, singular, without)
-	boundary := slices.Concat(on.smoothParts(fitted[0]), fitted[1:], vanishing)
-	for _, f := range factors {
-		boundary = append(boundary, f.Mul(d.ByMaterial(func(m int) *graph.Expr { return boundary[m] })))
-	}
-	sizes := on.scales()
-	stateScale, adjointScale, headroom := on.outputScales(sizes)
-	if without.Scale {
-		stateScale, adjointScale = d.Constant(1), d.Gamma().Sqrt().Inverse()
-	}
-	zoneSize, levels := on.zoneSize(sizes), 0
-	if rec.problem.Evolves() && !rec.problem.HasFixed() {
-		levels = 2
-	}
-	ofCase := d.CaseNetwork(caseInputs, levels+d.ZoneUnknowns())
-	zones := d.ZoneControls(zoneSize, ofCase[levels:])
-	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
-	base := on.base(pool)
-	var ofState, ofAdjoint []*graph.Expr
-	if rec.problem.Evolves() && !without.Singular {
-		ofState, ofAdjoint = on.onsetFunctions(base, d.ByMaterial(func(m int) *graph.Expr { return boundary[m] }))
-	}
-	outputs := d.Network(inputs, 2*len(boundary)+len(ofState)+len(ofAdjoint)+rec.freeBoundaryOutputs())
-	next := func() (output *graph.Expr) { output, outputs = outputs[0], outputs[1:]; return output }
-	y, q := d.Constant(0), d.Constant(0)
-	for _, b := range boundary {
-		y = y.Add(b.Mul(stateScale).Mul(next()))
-		q = q.Add(b.Mul(adjointScale).Mul(next()))
-	}
-	if levels > 0 {
-		states := rec.problem.States()
-		y, q = y.Add(ofCase[0].Mul(stateScale.Plus(1*(states.High-states.Low)))), q.Add(ofCase[1].Mul(adjointScale))
-	}
-	rise, fall := d.Envelopes(on.tau())
-	y, q = y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall)
-	for _, b := range ofState {
-		y = y.Add(b.Mul(stateScale).Mul(next()))
-	}
-	for _, b := range ofAdjoint {
-		q = q.Add(b.Mul(adjointScale).Mul(next()))
-	}
-	s := graph.Solution{State: y, Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
-	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
-	for k, shape := range on.freeBoundaries(s.Adjoint, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
-		s.State = s.State.Add(shape.Mul(outputs[k].Mul(stateScale.Mul(rise))))
-	}
-	if rec.problem.Evolves() {
-		base = d.Started(base, on.tau())
-	}
-	s.State = base.Add(s.State)
-	return d.Controlled(s, zones)
 }

@@ -21,7 +21,7 @@ type scales struct {
 
 // scales solves the problem as if the state operator were multiplication by its gain λ on the first
 // eigenfunction. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
-// Heat that leaves away from the control adds the slope that conducts it.
+// Heat that leaves away from the control adds the slope that conducts it. Over time y lags behind G, whatever γ is.
 func (rec onGraph) scales() scales {
 	gain := rec.operator.Gain(rec.problem.Eigenvalue())
 	if rec.problem.HasFlux() {
@@ -29,9 +29,10 @@ func (rec onGraph) scales() scales {
 	}
 	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()).Plus(rec.problem.Equivalent.Floor), rec.Formula(gain)
 	target, source, denied := rec.sizes(gain)
-	conducted := 0.0
+	conducted, lag := 0.0, 0.0
 	if p := rec.problem; p.Evolves() {
-		target = math.Hypot(target, 0.5*rec.departureSize())
+		lag = 0.5 * math.Hypot(rec.departureSize(), rec.swingOfWalls())
+		target = math.Hypot(target, lag)
 		if p.TracksEnd() {
 			target = math.Hypot(target, rec.deviation(p.FinalTarget, p.Duration)/2)
 		}
@@ -50,8 +51,12 @@ func (rec onGraph) scales() scales {
 		curvature := e.Curvature * e.Felt * e.Felt / e.Gamma()
 		excess = excess.Max(rec.Gamma().Plus(curvature).Inverse().Times(curvature / e.Felt))
 	}
+	state := gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Mul(excess).Plus(conducted)
+	if lag > 0 {
+		state = state.Max(rec.Constant(lag))
+	}
 	return scales{
-		state:     gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Mul(excess).Plus(conducted),
+		state:     state,
 		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
 		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
 		damping:   damping,
@@ -64,7 +69,9 @@ func (rec onGraph) scales() scales {
 // is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
 func (rec onGraph) outputScales(s scales) (state, adjoint *graph.Expr, headroom float64) {
 	e, headroom := rec.problem.Equivalent, 2.0
-	if rec.problem.HasCurveTerms() || rec.problem.Evolves() {
+	if rec.problem.Evolves() {
+		headroom = 1
+	} else if rec.problem.HasCurveTerms() {
 		headroom = 6
 	}
 	threshold := rec.Formula(rec.problem.Sparsity.Formula).Div(rec.Gamma().Sqrt()).Times(headroom) // which q must pass for any control

@@ -34,9 +34,6 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
 	divide(system.Interior, contrast, contrast)
-	if p.Evolves() {
-		on.normaliseOverTime(system, units)
-	}
 	system.Interior[0].Source, system.Moments = contrast, momentWeights(p)
 
 	// A flux acts as a source in a strip along its curve.
@@ -82,6 +79,9 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	for k, t := range system.Zones {
 		system.Zones[k].Residual = t.Residual.Div(on.zoneSize(s).Mul(d.ZoneCurvature()))
 	}
+	if p.Evolves() {
+		on.normaliseOverTime(system, units)
+	}
 	return system
 }
 
@@ -93,10 +93,11 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 		if _, everywhere := p.Observe.Formula.Constant(); !everywhere && !p.WallControl() {
 			share = 0.2 // outside the window it moves y too, through the control
 		}
-		if p.Zones != nil && p.Sensors == nil && !p.Family() {
+		if p.Zones != nil && p.Evolves() {
+			share = 1
+		} else if p.Zones != nil && p.Sensors == nil && !p.Family() {
 			share = 4 // only its smooth part moves them, which the moments see to
 		}
-		share *= 1
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
 	}
 	factor := s.damping.Sqrt().Mul(rec.width.Times(1 / rec.middleWidth))
@@ -109,8 +110,6 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 // does, leaves both undamped.
 func momentWeights(p *problem.Problem) []float64 {
 	switch {
-	case p.Evolves():
-		return []float64{1, 1}
 	case p.Sensors != nil:
 		return []float64{3}
 	case p.Zones != nil && p.Family(): // where they see no single case
@@ -132,6 +131,9 @@ func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr)
 		for i, t := range terms {
 			terms[i].Residual = t.Residual.Div(units[k].Mul(strip))
 		}
+	}
+	for k, t := range system.Zones { // their errors are the control's, whereas most of those in the cells average out
+		system.Zones[k].Residual = t.Residual.Times(3)
 	}
 	soften := func(k int, o model.Onset) {
 		age := rec.Age(o)

@@ -8,6 +8,7 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
 	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -48,12 +49,12 @@ func (rec onGraph) zoneSize(s scales) *graph.Expr {
 
 // superposed are further Bₖ, each a zone's control times the first. They give y and p the kinks that those have over a family.
 func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
-	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !p.Family() || !p.Kinked() && !p.Evolves() || 1 == 0 {
+	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !rec.ProjectsZones() || !p.Kinked() {
 		return nil
 	}
 	first = first.Div(size)
 	for _, z := range zones {
-		functions = append(functions, first.Mul(rec.felt(z)))
+		functions = append(functions, first.Mul(z.Relaxed))
 	}
 	return functions
 }
@@ -84,8 +85,15 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 			}
 		}
 	}
-	if potentials != nil && rec.MeetsValues() {
-		potentials = rec.Vanishing(pool, potentials, marks)
+	potentials = rec.vanishingPotentials(pool, potentials, marks)
+	for i := 0; i < len(potentials) && rec.problem.Evolves(); i++ { // at first the response is confined to the border
+		young := rec.Constant(0)
+		for _, a := range rec.outlines[i] {
+			young = young.Add(rec.youngPotential(a, rec.Spread(rec.Start(), rec.problem.Zones[i].Inside)))
+		}
+		grown := rec.Rise(rec.Start(), rec.Formula(rec.times.fastest).Times(2))
+		young = young.Mul(rec.Layers(rec.Start(), sourceProfile))
+		potentials[i] = young.Add(potentials[i].Sub(young).Mul(grown))
 	}
 	return rec.ByMaterial(func(m int) *graph.Expr {
 		sum, material := rec.Constant(0), rec.problem.Materials[m]
@@ -93,9 +101,6 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 			if slices.ContainsFunc(rec.problem.Zones[i].Rule().Points, func(x geometry.Point) bool { return rec.problem.MaterialAt(x) == m }) {
 				sum = sum.Add(rec.felt(zones[i]).Mul(potential))
 			}
-		}
-		if rec.problem.Evolves() {
-			sum = sum.Mul(rec.Rise(rec.Start(), rec.Formula(rec.times.fastest).Times(0.3)))
 		}
 		if _, none := sum.Constant(); none {
 			return sum
@@ -106,40 +111,20 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 	})
 }
 
-// newtonian is the potential of a zone: ∫ −log r/2π over it, which Gauss's theorem takes to its border.
-func (rec onGraph) newtonian(outline []geometry.Arc) *graph.Expr {
-	unit, sum := rec.domain.Bounds().Side()/2, rec.Constant(0)
-	for _, a := range outline {
-		if r := a.Curve.Radius; r > 0 {
-			square := rec.SquaredDistance(a.Curve.Centre).Times(1 / (r * r))
-			disc := square.Less(rec.Constant(1)).Select(square.Plus(-1), square.Log()).Plus(2 * math.Log(r/unit)).Smooth()
-			sum = sum.Add(disc.Times(-math.Copysign(r*r/4, a.Normal(0).Dot(a.Curve.Centre.Sub(a.At(0))))))
-			continue
-		}
-		along := a.Normal(0).Left().Scale(-1)
-		from := func(x, direction geometry.Point) *graph.Expr {
-			return rec.X1().Plus(-x.X1).Times(direction.X1 / unit).Add(rec.X2().Plus(-x.X2).Times(direction.X2 / unit))
-		}
-		across, length := from(a.At(0), a.Normal(0)), 0.0
-		edge := rec.Constant(0)
-		for _, end := range [...]float64{0, 1} {
-			outwards := along.Scale(2*end - 1)
-			x := rec.prolonged(a.At(end), outwards)
-			edge, length = edge.Add(linePotential(across, from(x, outwards.Scale(-1)))), length+x.Dot(outwards)/unit
-		}
-		sum = sum.Add(edge.Sub(across.Times(1.5 * length)).Times(-unit * unit / (4 * math.Pi)))
+// vanishingPotentials fits them to the walls, if the model meets the walls' values. Over time it spares the network the fluxes too.
+func (rec onGraph) vanishingPotentials(pool *parallel.Pool, potentials []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
+	if potentials != nil && (rec.MeetsValues() || rec.problem.Evolves() && !rec.problem.HasFixed()) {
+		return rec.Vanishing(pool, potentials, marks)
 	}
-	return sum
+	return potentials
 }
 
-// prolonged moves a border's end on a wall far out of the domain, if there is room: the state has no corner term of that end's.
-func (rec *Recipe) prolonged(end, outwards geometry.Point) geometry.Point {
-	const steps = 64
-	step := outwards.Scale(rec.domain.Bounds().Side() / steps)
-	for k := 1.0; k <= steps; k++ {
-		if rec.inside(end) || rec.domain.Distance(end.Add(step.Scale(k))) > -step.Norm()*min(k, 4)/4 {
-			return end
+// zoneBumps are the zones, smoothed over a share of their size.
+func (rec onGraph) zoneBumps(share float64) (bumps []*graph.Expr) {
+	for _, z := range rec.problem.Zones {
+		if size := z.Box.Size(); share > 0 && len(rec.problem.Zones) <= model.MostCoupledZones && !rec.problem.WallControl() && model.Smoothable(problem.Field{Formula: z.Where}) {
+			bumps = append(bumps, rec.Smoothed(z.Where, rec.Constant(share*min(size.X1, size.X2))))
 		}
 	}
-	return end.Add(step.Scale(steps / 2))
+	return bumps
 }

@@ -1,0 +1,68 @@
+package train
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"pinnoc/graph"
+	"pinnoc/internal/measure/exact"
+	"pinnoc/internal/problem/geometry"
+)
+
+// meets trains until the model has a solution over time, on the unit square.
+func meets(t *testing.T, s settings, tolerance float64, at func(t float64) exact.Snapshot) {
+	const times, places = 24, 100
+	s.Method.NewtonSteps = 40
+	job, rng := jobFor(t, s), rand.New(rand.NewPCG(1, 2))
+	var points graph.Points
+	var want []exact.Values
+	for k := range times {
+		time := (float64(k) + 0.5) / times * job.Problem.Duration
+		snapshot := at(time)
+		for range places {
+			x := geometry.Point{X1: rng.Float64(), X2: rng.Float64()}
+			points.Append(x, job.Problem.Middle().At(time), 1)
+			want = append(want, snapshot(x.X1, x.X2))
+		}
+	}
+	probe := graph.NewProbe(job.Pool, points)
+	job.Tolerance, job.Judge = tolerance, func(m graph.Model) (v Verdict, err error) {
+		f, err := probe.Fields(m)
+		var size Verdict
+		for i, w := range want {
+			v.State, v.Control = math.Hypot(v.State, f.State[i]-w.State), math.Hypot(v.Control, f.Control[i]-w.Control)
+			size.State, size.Control = math.Hypot(size.State, w.State), math.Hypot(size.Control, w.Control)
+		}
+		v.State, v.Control = v.State/size.State, v.Control/size.Control
+		v.Met = max(v.State, v.Control) < tolerance
+		return v, err
+	}
+	if state := mustRun(t, job, nil); state.Status != Converged {
+		t.Errorf("%s with an error of %.1e after %d steps", state.Status, state.BestError, state.NewtonSteps)
+	}
+}
+
+func TestAnInitialStateThatClashesMeetsItsSeries(t *testing.T) {
+	h := exact.StepInTime()
+	h.Initial = 1
+	e := h.Solve()
+	meets(t, settings{e.Statement, DefaultMethod()}, 3e-3, e.At)
+}
+
+func TestBoundsOverTimeMeetAClosedForm(t *testing.T) {
+	e := exact.Decay()
+	meets(t, settings{e.Statement, DefaultMethod()}, 1e-3, e.At)
+}
+
+// An insulated body that one zone covers stays uniform: y′ = u, so y″ = (y − 1)/γ with y(0) = 0 and y′(T) = 0.
+func TestAZonesScheduleMeetsAClosedForm(t *testing.T) {
+	s := defaults()
+	p := &s.Problem
+	p.Domain, p.Walls, p.Zones, p.Target, p.Gamma, p.Duration, p.Initial = "rect(0,1,0,1)", "all: flux=0", "all: x1>-1", "1", "0.04", "1", "0"
+	meets(t, s, 1e-3, func(t float64) exact.Snapshot {
+		return func(_, _ float64) exact.Values {
+			return exact.Values{State: 1 - math.Cosh(5*(1-t))/math.Cosh(5), Control: 5 * math.Sinh(5*(1-t)) / math.Cosh(5)}
+		}
+	})
+}
