@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/baseline/steps"
-	"pinnoc/internal/problem"
 )
 
 // A BlowUpError says that the state grows without bound.
@@ -19,38 +18,54 @@ func (e *BlowUpError) Error() string {
 	return fmt.Sprintf("the state blows up at about t = %.3g; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
 }
 
-// warily looks for the cause if an attempt over time fails. Unless the state blows up, it tries again on shorter steps.
+// warily looks for the cause if an attempt over time fails. Unless the state must blow up, it tries again on shorter steps.
 func (s *solver) warily(attempt func() (result, error)) (result, error) {
 	const unresolved = 0.1 // long steps can pass over a blow-up
 	r, err := attempt()
 	if !s.evolves() || !errors.Is(err, ErrNotSolved) && (err != nil || !(r.estimate > unresolved) || s.options.Cells > 0) {
 		return r, err
 	}
-	if cause := s.findBlowUp(); cause != nil || err == nil {
-		return r, cause
+	blown, certain := s.blowUp()
+	if !certain && err != nil {
+		s.caution = 2
+		s.planSteps(s.tolerance)
+		r, err = attempt()
 	}
-	s.caution = 2
-	s.planSteps(s.tolerance)
-	return attempt()
+	if blown != nil && (certain || errors.Is(err, ErrNotSolved) || err == nil && r.estimate > unresolved && s.ctx.Err() == nil) {
+		return r, blown
+	}
+	return r, err
 }
 
-// findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that. It returns a BlowUpError or nil.
-func (s *solver) findBlowUp() error {
+// hopeless looks, once Newton's method has taken some steps towards a first guess, whether the state blows up under every control.
+func (s *solver) hopeless(step int) error {
+	const patience = 4
+	if step == patience && s.guessing && s.reactive() && (s.Lower != nil || s.Upper != nil) {
+		if blown, certain := s.blowUp(); certain {
+			return blown
+		}
+	}
+	return nil
+}
+
+// findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that. It reports whether there was such a bound.
+func (s *solver) findBlowUp() (blown *BlowUpError, certain bool) {
 	const order = 2
-	m, err := s.startingMesh(surveyAccuracy)
-	if err != nil {
-		return nil
-	}
-	f, rough := s.newField(m, order, nil), *s
+	rough := *s
 	rough.guessing = true
-	t, direction := rough.simulate(f, 0)
-	if bound := map[float64]problem.Func{1: s.Lower, -1: s.Upper}[direction]; bound != nil && !s.WallControl() {
-		t, direction = rough.simulate(f, -direction)
+	m, err := rough.startingMesh(surveyAccuracy)
+	if err != nil {
+		return nil, false
 	}
-	if direction == 0 || s.ctx.Err() != nil {
-		return nil
+	f := s.newField(m, order, nil)
+	t, sign := rough.simulate(f, 0)
+	if certain = !s.WallControl() && (sign > 0 && s.Lower != nil || sign < 0 && s.Upper != nil); certain {
+		t, sign = rough.simulate(f, -sign)
 	}
-	return &BlowUpError{t}
+	if sign == 0 || s.ctx.Err() != nil {
+		return nil, false
+	}
+	return &BlowUpError{t}, certain
 }
 
 // simulate steps the state equation alone, with the control pushed to one side or to neither. It shortens the steps so that the state

@@ -23,6 +23,7 @@ type evolvingSystem struct {
 	pieces   [][]piece // of the other terms, by triangle
 	areas    []float64 // each node's share of the domain
 	dynamics *dynamics
+	feedback feedback
 	cautious bool // whether the Jacobian leaves out the reaction's negative curvature
 }
 
@@ -169,27 +170,37 @@ func (sys *evolvingSystem) addVarying(dst sheet, block int, x sheet) {
 	})
 }
 
-// frozen returns a triangle's stationary matrix for a mean over time. Its A has no negative part, and its C is the largest of all times.
+// frozen returns a triangle's stationary matrices for a mean over time, with the feedback in K. Of A and C, only those are frozen that are
+// asked for: A without its negative part, and C at its largest.
 func (sys *evolvingSystem) frozen(weights []float64, blocks ...int) func(worker, t int) *sparse.Local {
-	locals := make(elements, len(sys.prisms))
+	locals, gain := make(elements, len(sys.prisms)), sys.feedback.mean(weights)
 	for i := range locals {
 		locals[i] = sparse.NewLocal(sys.Size())
 	}
 	return func(worker, t int) *sparse.Local {
-		if !slices.ContainsFunc(blocks, sys.varies) {
-			return sys.steady[t]
-		}
 		c, l := sys.prisms[worker], locals[worker]
 		for block, matrix := range sys.steady[t].Blocks {
 			copy(l.Blocks[block], matrix)
 		}
+		floats.AddScaled(l.Blocks[operatorBlock], -gain, l.Blocks[controlBlock])
 		c.Move(t)
 		for i := range sys.pieces[t] {
 			p := &sys.pieces[t][i]
 			c.use(p)
 			for k, at := range p.exact.jacobian.positions {
-				if slices.Contains(blocks, at.block()) {
-					c.AddProduct(l.Blocks[at.block()], at.k, at.l, c.freeze(p, k, weights))
+				add := func(block int, fold func(sum float64, values, weights []float64) float64, finish func(sum float64) float64) {
+					c.AddProduct(l.Blocks[block], at.k, at.l, c.freeze(p, k, weights, fold, finish))
+				}
+				switch block := at.block(); {
+				case block == operatorBlock:
+					add(block, addMean, func(v float64) float64 { return v })
+				case block == trackingBlock && slices.Contains(blocks, block):
+					add(block, addMean, func(v float64) float64 { return max(v, 0) })
+				case block == controlBlock && slices.Contains(blocks, block):
+					add(block, func(least float64, values, _ []float64) float64 { return min(least, slices.Min(values)) }, func(v float64) float64 { return v })
+				}
+				if at.block() == controlBlock && gain != 0 {
+					add(operatorBlock, addMean, func(v float64) float64 { return -gain * v })
 				}
 			}
 		}
@@ -197,32 +208,38 @@ func (sys *evolvingSystem) frozen(weights []float64, blocks ...int) func(worker,
 	}
 }
 
-// freeze returns the value at each point that stands for a piece's k-th coefficient.
-func (c *prism) freeze(p *piece, k int, weights []float64) []float64 {
-	block := p.exact.jacobian.positions[k].block()
+func addMean(sum float64, values, weights []float64) float64 {
+	return sum + floats.Dot(values, weights)
+}
+
+// freeze folds a piece's k-th coefficient over time, at each point.
+func (c *prism) freeze(p *piece, k int, weights []float64, fold func(sum float64, values, weights []float64) float64, finish func(float64) float64) []float64 {
 	c.spare = resized(c.spare, len(c.Points))
 	clear(c.spare)
 	c.slide(len(weights), func() {
-		coefficient := p.coefficients[c.from/lanes][k]
-		for q := 0; q < len(c.spare) && coefficient != nil; q++ {
-			if row := coefficient[q*c.width:][:c.width]; block == controlBlock {
-				c.spare[q] = min(c.spare[q], slices.Min(row))
-			} else {
-				c.spare[q] += floats.Dot(row, weights[c.from:][:c.width])
+		coefficient, own := p.coefficients[c.from/lanes][k], weights[c.from:][:c.width]
+		if coefficient != nil && slices.Max(own) > 0 {
+			for q, sum := range c.spare {
+				c.spare[q] = fold(sum, coefficient[q*c.width:][:c.width], own)
 			}
 		}
 	})
-	for q := 0; q < len(c.spare) && block == trackingBlock; q++ {
-		c.spare[q] = max(c.spare[q], 0)
+	for q, sum := range c.spare {
+		c.spare[q] = finish(sum)
 	}
 	return c.spare
 }
 
-// factorise prepares the sweeps, for the coefficients in hand.
+// follows reports whether the sweeps' matrices depend on the field or on time.
+func (sys *evolvingSystem) follows() bool {
+	return sys.varies(operatorBlock) || sys.feedback.gains != nil && sys.varies(controlBlock)
+}
+
+// factorise prepares the sweeps, for the coefficients and the feedback in hand.
 func (sys *evolvingSystem) factorise() {
 	sys.dynamics = nil // whose factors take much memory
-	sys.dynamics = sys.skeleton.newDynamics(sys.trajectory.grid, sys.mass, sys.varies(operatorBlock), func(weights []float64) *sparse.Matrix {
-		return sys.skeleton.assembled(sys.frozen(weights, operatorBlock))
+	sys.dynamics = sys.skeleton.newDynamics(sys.trajectory.grid, sys.mass, sys.follows() || sys.feedback.varies(), func(weights []float64) *sparse.Matrix {
+		return sys.skeleton.assembled(sys.frozen(weights))
 	})
 }
 

@@ -53,9 +53,12 @@ func (sys *evolvingSystem) newton(accuracy float64) error {
 	const maxSteps, forcing, shortest = 60, 0.03, 1e-4
 	on, stale := sys.trajectory, 0.0
 	var progress stall
-	for range maxSteps {
+	for step := range maxSteps {
+		if err := sys.hopeless(step); err != nil {
+			return err
+		}
 		sys.refresh(&stale)
-		g := goal{accuracy: accuracy, q: on.x[adjoint], definite: sys.everywhere && sys.linear(), spread: sys.spreadAfter()}
+		g := goal{accuracy: accuracy, q: on.x[adjoint], spread: sys.spreadAfter()}
 		exact := sys.linear() && sys.dynamics.exact
 		if !exact {
 			g.accuracy, g.share = accuracy/2, forcing
@@ -89,7 +92,8 @@ func (sys *evolvingSystem) newton(accuracy float64) error {
 // refresh linearises, and factorises anew if the field has moved far since the last time.
 func (sys *evolvingSystem) refresh(moved *float64) {
 	const far = 0.02
-	if sys.linearise(); sys.dynamics == nil || sys.varies(operatorBlock) && *moved > far {
+	if sys.linearise(); sys.dynamics == nil || sys.follows() && *moved > far {
+		sys.feedback = sys.chooseFeedback()
 		sys.factorise()
 		*moved = 0
 	}
@@ -111,8 +115,8 @@ func (sys *evolvingSystem) spreadAfter() func(step sheet) float64 {
 // direction returns Newton's step, from a convex model if the true one curves downwards, and dyᵀA dy + dqᵀC dq.
 func (sys *evolvingSystem) direction(g goal) (d sheets, curvature float64, err error) {
 	m := sys.linearModel()
-	d = m.uncontrolled(sys.residual())
-	iterations, err := m.controlled(&d, g)
+	d, rest, iterations, err := m.solve(sys.residual(), g)
+	d[adjoint].add(1, rest)
 	sys.iterations, sys.passes = sys.iterations+iterations, sys.passes+1
 	switch {
 	case errors.Is(err, errConcave) && sys.reactive() && !sys.cautious:

@@ -82,6 +82,19 @@ func (k *skeleton) assembled(element func(worker, e int) *sparse.Local) *sparse.
 	return k.assembler.Matrix.Clone()
 }
 
+// collect keeps some blocks of each element.
+func (k *skeleton) collect(element func(worker, e int) *sparse.Local, blocks ...int) elements {
+	kept := make(elements, len(k.Nodes)/k.Size)
+	k.pool.For(len(kept), func(worker, e int) {
+		whole, part := element(worker, e), &sparse.Local{}
+		for _, block := range blocks {
+			part.Blocks[block] = slices.Clone(whole.Blocks[block])
+		}
+		kept[e] = part
+	})
+	return kept
+}
+
 func (m elements) at(_, e int) *sparse.Local { return m[e] }
 
 // addProduct adds a block, or its transpose, times x to dst, with a weight on each column if there are any.

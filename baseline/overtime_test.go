@@ -154,17 +154,22 @@ func TestOverTimeEachTerm(t *testing.T) {
 	}
 }
 
-// onGrid solves on a regular mesh and even steps.
-func onGrid(t *testing.T, st statement, cells, order, count, degree int) *Solution {
+// onGrid solves on a regular mesh.
+func onGrid(t *testing.T, st statement, cells, order, degree int, ends func(*solver) []float64) *Solution {
 	t.Helper()
 	s := newSolver(t.Context(), instance(t, st), Options{Cells: cells, Order: order, Tolerance: 1e-7})
 	defer s.pool.Close()
-	s.steps, s.lowOrder, s.lowDegree = floats.Span(make([]float64, count+1), 0, s.Evolution.Duration), order, degree
+	s.planSteps(1e-2)
+	s.steps, s.lowOrder, s.lowDegree = ends(s), order, degree
 	f, err := s.solve(mesh.Rectangle(s.Domain.Bounds(), cells), order, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s.report(result{field: f})
+}
+
+func evenly(count int) func(*solver) []float64 {
+	return func(s *solver) []float64 { return floats.Span(make([]float64, count+1), 0, s.Evolution.Duration) }
 }
 
 func TestOverTimeRates(t *testing.T) {
@@ -177,10 +182,10 @@ func TestOverTimeRates(t *testing.T) {
 		}
 	}
 	for order := 1; order <= 3; order++ {
-		check("order", order+1, onGrid(t, m.statement, 6, order, 2, 5), onGrid(t, m.statement, 12, order, 2, 5))
+		check("order", order+1, onGrid(t, m.statement, 6, order, 5, evenly(2)), onGrid(t, m.statement, 12, order, 5, evenly(2)))
 	}
 	for degree := range 4 {
-		check("degree", degree+1, onGrid(t, m.statement, 4, 8, 4, degree), onGrid(t, m.statement, 4, 8, 8, degree))
+		check("degree", degree+1, onGrid(t, m.statement, 4, 8, degree, evenly(4)), onGrid(t, m.statement, 4, 8, degree, evenly(8)))
 	}
 }
 
@@ -189,16 +194,24 @@ func TestOverTimeIterations(t *testing.T) {
 		statement
 		most int
 	}{
-		"cells": {statement{}, 30},
-		"wall":  {statement{Walls: "all: flux=0; right: flux=u"}, 40},
+		"cells": {statement{}, 15},
+		"final": {statement{FinalTarget: "x1 > 0.5"}, 30},
+		"region": {statement{Control: "x1 < 0.75"}, 30},
+		"wall":  {statement{Walls: "all: flux=0; right: flux=u"}, 30},
 	} {
 		c.Domain, c.Duration, c.Initial, c.Target = "rect(0,1,0,1)", "0.3", "0", "x1 > 0.5"
 		for _, size := range []struct {
 			gamma        string
-			cells, steps int
-		}{{"1e-2", 8, 8}, {"1e-5", 8, 8}, {"1e-8", 8, 8}, {"1e-5", 24, 8}, {"1e-5", 8, 64}} {
+			cells, halvings int
+		}{{"1e-2", 6, 0}, {"1e-5", 6, 0}, {"1e-8", 6, 0}, {"1e-5", 18, 0}, {"1e-5", 6, 3}} {
 			c.Gamma = size.gamma
-			n := onGrid(t, c.statement, size.cells, 2, size.steps, 1).Iterations
+			n := onGrid(t, c.statement, size.cells, 2, 1, func(s *solver) []float64 {
+				ends := s.steps
+				for range size.halvings {
+					ends = s.halved(ends, func(int) int { return 1 })
+				}
+				return ends
+			}).Iterations
 			if t.Logf("%s %v: %d", name, size, n); n > c.most {
 				t.Errorf("%s %v: %d iterations", name, size, n)
 			}

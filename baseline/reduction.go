@@ -11,21 +11,6 @@ import (
 	"pinnoc/internal/compute/kernel"
 )
 
-// zoneLoads returns a row for each zone: what a control of 1 adds to the state equation, at the field's snapshot.
-func (sys *evolvingSystem) zoneLoads(t float64) sheet {
-	loads := newSheet(len(sys.Zones), sys.Total)
-	sys.sizes = make([]float64, len(sys.Zones))
-	for _, part := range sys.shares(sys.snapshot(sys.field, t)) {
-		sys.sizes[part.zone] += part.size
-		for i, node := range part.nodes {
-			if int(node) < sys.Free {
-				loads.row(part.zone)[node] -= part.slope[i].Q
-			}
-		}
-	}
-	return loads
-}
-
 // responses returns an orthonormal basis, by rows, of the responses to the loads at the poles of the steps. Those of a few
 // lengths span all that the loads can do to the state, to some digits.
 func (sys *evolvingSystem) responses(loads sheet) sheet {
@@ -70,24 +55,18 @@ func (sys *evolvingSystem) responses(loads sheet) sheet {
 // by, and costs so little that the bounds can be kept exactly in each step.
 type reduction struct {
 	*linearModel
-	schedules *schedules
-	loads     sheet // of each zone
-	means     sheet // a column for each zone, which takes an adjoint to its free control
-	slopes    sheet // of the law, at the schedules' points
+	schedules    *schedules
+	loads, gains sheet // of each zone
+	means        sheet // a row for each zone, which takes an adjoint to its free control
+	slopes       sheet // of the law, at the schedules' points
 }
 
 func (sys *evolvingSystem) reduce(r *schedules) *reduction {
-	loads := sys.zoneLoads(sys.Evolution.Duration / 2)
+	loads, gains := sys.zoneLoads()
 	rows := sys.responses(loads)
 	basis, n := rows.transposed(), rows.rows()
 	project := func(element func(worker, t int) *sparse.Local, blocks ...int) *sparse.Local {
-		matrices, l := make(elements, len(sys.steady)), sparse.NewLocal(n)
-		sys.pool.For(len(matrices), func(worker, t int) {
-			matrices[t] = &sparse.Local{}
-			for whole, k := element(worker, t), 0; k < len(blocks); k++ {
-				matrices[t].Blocks[blocks[k]] = slices.Clone(whole.Blocks[blocks[k]])
-			}
-		})
+		matrices, l := sys.skeleton.collect(element, blocks...), sparse.NewLocal(n)
 		for _, block := range blocks {
 			product := basis.zeros()
 			sys.skeleton.addProduct(product, matrices, block, false, basis, nil)
@@ -100,22 +79,22 @@ func (sys *evolvingSystem) reduce(r *schedules) *reduction {
 		nodes[i] = int32(i)
 	}
 	m := &linearModel{skeleton: sys.newSkeleton(sparse.Connectivity{Nodes: nodes, Size: n, Free: n}, n), grid: r.grid,
-		steady:  elements{project(sys.frozen(sys.meanWeights(), trackingBlock, operatorBlock), trackingBlock, operatorBlock)},
+		steady:  elements{project(sys.frozen(sys.meanWeights(), trackingBlock), trackingBlock, operatorBlock)},
 		storing: elements{project(sys.storing.at, trackingBlock, operatorBlock)}}
 	m.dynamics = m.newDynamics(r.grid, m.assembled(m.storing.at), sys.varies(operatorBlock), func(weights []float64) *sparse.Matrix {
 		if !sys.varies(operatorBlock) {
 			return m.assembled(m.steady.at)
 		}
-		return m.assembled(elements{project(sys.frozen(weights, operatorBlock), operatorBlock)}.at)
+		return m.assembled(elements{project(sys.frozen(weights), operatorBlock)}.at)
 	})
-	red := &reduction{linearModel: m, schedules: r, loads: loads.times(sys.pool, basis)}
+	red := &reduction{linearModel: m, schedules: r, gains: gains, loads: loads.times(sys.pool, basis)}
 	red.means = red.loads.clone()
 	for z, size := range sys.sizes {
 		floats.Scale(sys.weight/(sys.Gamma*size), red.means.row(z))
 	}
 	m.addVarying = func(dst sheet, block int, q sheet) {
 		if block == controlBlock {
-			dst.add(-1, red.load(red.linearised(red.means.times(m.pool, q))))
+			dst.add(-1, red.load(red.linearised(red.free(q))))
 		}
 	}
 	m.stationary = func() *sparse.Matrix {
@@ -127,6 +106,13 @@ func (sys *evolvingSystem) reduce(r *schedules) *reduction {
 	return red
 }
 
+// free is the free controls of an adjoint.
+func (r *reduction) free(q sheet) sheet {
+	free := r.means.times(r.pool, q)
+	floats.Mul(free.values, r.gains.values)
+	return free
+}
+
 // linearised is the change of the controls for one of the free controls.
 func (r *reduction) linearised(change sheet) sheet {
 	values := r.schedules.atPoints(change)
@@ -136,6 +122,8 @@ func (r *reduction) linearised(change sheet) sheet {
 
 // load is what some controls add to the state equation.
 func (r *reduction) load(controls sheet) sheet {
+	controls = controls.clone()
+	floats.Mul(controls.values, r.gains.values)
 	load := r.loads.transposed().times(r.pool, controls)
 	for i := range load.rows() {
 		floats.Mul(load.row(i), r.grid.Weights)
@@ -159,29 +147,29 @@ func (r *reduction) minimise(guess, called, controls sheet, sizes []float64, acc
 		change.add(1, r.linearised(gap))
 		load := r.load(change)
 		floats.Scale(-1, load.values)
-		d := r.uncontrolled(sheets{load.zeros(), load})
-		count, err := r.controlled(&d, goal{share: forcing, floor: accuracy / 10 * math.Sqrt(r.Gamma/r.weight*law.integral(u, sizes, square)), q: load.zeros()})
+		d, rest, count, err := r.solve(sheets{load.zeros(), load}, goal{share: forcing, floor: accuracy / 10 * math.Sqrt(r.Gamma/r.weight*law.integral(u, sizes, square)), q: load.zeros()})
 		if iterations += count; err != nil {
 			return free, iterations, err
 		}
-		move := r.means.times(r.pool, d[adjoint])
+		move := r.free(d[adjoint])
 		change.add(1, r.linearised(move))
+		move.add(1, r.free(rest))
 		move.add(1, gap)
 		clear(gap.values)
-		t := 1.0
+		whole := free.clone()
+		whole.add(1, move)
+		next, _ := law.law(whole)
+		size, t := law.integral(next, sizes, square), 1.0
+		next.add(-1, u)
+		moved := max(law.integral(next, sizes, square), law.integral(law.atPoints(change), sizes, square))
+		if moved <= accuracy*accuracy*size {
+			return whole, iterations, nil
+		}
 		if step > 0 {
 			t = r.searchLine(free, move, applied, change, sizes)
 		}
 		free.add(t, move)
 		applied.add(t, change)
-		// What is left is how far the law's controls are from those that the state has had.
-		next, _ := law.law(free)
-		left := law.projected(next)
-		left.add(-1, applied)
-		size := accuracy * accuracy * law.integral(next, sizes, square)
-		if next.add(-1, u); t == 1 && law.integral(next, sizes, square) <= size || !(law.integral(law.atPoints(left), sizes, square) > 1e-12*size) && count == 0 {
-			return free, iterations, nil
-		}
 	}
 	return free, iterations, ErrNotSolved
 }
@@ -198,98 +186,4 @@ func (r *reduction) searchLine(free, move, applied, change sheet, sizes []float6
 		}
 		return component > 0
 	})
-}
-
-// called returns the free controls that the field's adjoint calls for.
-func (sys *evolvingSystem) called() sheet {
-	columns := len(sys.trajectory.times)
-	parts, free := make([]map[int][]float64, len(sys.pieces)), newSheet(len(sys.Zones), columns)
-	sys.eachPiece(nil, func(c *prism, p *piece) {
-		zones := slices.Clone(c.zonesAt(sys.zoning))
-		if p.zoning == nil || slices.Max(zones) < 0 {
-			return
-		}
-		if parts[c.Triangle] == nil {
-			parts[c.Triangle] = map[int][]float64{}
-		}
-		slopes, sums := c.evaluate(p.byControl.pointwise)[adjoint], parts[c.Triangle]
-		c.local = c.combine(c.local, 0, c.nodal[0][adjoint])
-		for q, z := range zones {
-			if z >= 0 && sums[z] == nil {
-				sums[z] = make([]float64, columns)
-			}
-			for j := 0; j < c.width && z >= 0; j++ {
-				sums[z][c.from+j] += c.Weights[q] * slopes[q*c.width+j] * c.local[q*c.width+j]
-			}
-		}
-	})
-	for _, sums := range parts {
-		for z, sum := range sums {
-			floats.AddScaled(free.row(z), -sys.weight/(sys.Gamma*sys.sizes[z]), sum)
-		}
-	}
-	return free
-}
-
-// solveField solves the state and the adjoint equation for the zones' present controls.
-func (sys *evolvingSystem) solveField(accuracy float64, stale *float64) error {
-	const maxSteps = 100
-	var progress stall
-	for range maxSteps {
-		sys.refresh(stale)
-		d := sys.linearModel().uncontrolled(sys.residual())
-		if sys.passes++; sys.linear() && sys.dynamics.exact {
-			sys.trajectory.x.add(1, d)
-			return sys.ctx.Err()
-		}
-		length := sys.length(d)
-		if err := sys.ctx.Err(); err != nil || math.IsNaN(length) {
-			return cmp.Or(err, ErrNotSolved)
-		}
-		if length <= accuracy || progress.stalled(length) {
-			sys.trajectory.x.add(1, d)
-			return nil
-		}
-		t := sys.trustReaction(progress.share(), d)
-		sys.trajectory.x.add(t, d)
-		*stale += t * length
-	}
-	return ErrNotSolved
-}
-
-// solveZones is Newton's method on the schedules, with the true gradient and the reduction's Hessian.
-func (sys *evolvingSystem) solveZones(accuracy float64) error {
-	const maxSteps = 60
-	on, law, stale, before, t := sys.trajectory, sys.newSchedules(sys.trajectory.grid), 0.0, math.Inf(1), 1.0
-	var model *reduction
-	var modelled *dynamics
-	for range maxSteps {
-		if err := sys.solveField(max(accuracy, min(before, 1)/100), &stale); err != nil {
-			return err
-		}
-		if modelled != sys.dynamics {
-			model, modelled = sys.reduce(law), sys.dynamics
-		}
-		free, iterations, err := model.minimise(on.free, sys.called(), on.controls, sys.sizes, accuracy/3)
-		if sys.iterations += iterations; err != nil {
-			return cmp.Or(sys.ctx.Err(), ErrNotSolved)
-		}
-		u, _ := law.law(free)
-		change := law.projected(u)
-		change.add(-1, on.controls)
-		length := math.Sqrt(law.integral(law.atPoints(change), sys.sizes, square) / cmp.Or(law.integral(u, sys.sizes, square), 1e-300))
-		// Values that vanish by symmetry are all rounding.
-		lost := sys.controlUnit()*math.Sqrt(law.integral(law.atPoints(change), sys.sizes, square)) <= 1e-12*math.Hypot(sys.norm(on.x[state]), sys.norm(on.x[adjoint]))
-		if length > 0.9*before && before < 1 {
-			t /= 2
-		} else {
-			t = min(1, 2*t)
-		}
-		if on.free, before = free, length; length <= accuracy || lost {
-			on.controls.add(1, change)
-			return sys.solveField(accuracy, &stale)
-		}
-		on.controls.add(t, change)
-	}
-	return ErrNotSolved
 }

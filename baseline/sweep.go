@@ -22,30 +22,26 @@ type dynamics struct {
 	mass    *sparse.Matrix
 	strides []*stride
 	of      []*stride // each step
-	exact   bool      // whether each step has the length of its stride
+	exact   bool      // whether no step shares factors that are not its own
 }
 
 // newDynamics factorises. If K varies, each step gets its own mean of it. Where memory is short, neighbours
 // share that and similar lengths share one, which slows Newton's method and changes no solution.
 func (k *skeleton) newDynamics(g *steps.Grid, mass *sparse.Matrix, varies bool, mean func(weights []float64) *sparse.Matrix) *dynamics {
 	d := &dynamics{skeleton: k, grid: g, mass: mass}
-	size := 16 * k.analysis.Entries() * len(g.Poles)
-	if !k.symmetric {
-		size *= 2
-	}
 	const loosest = 0.3
-	budget := maxBytes - int(k.sheetBytes(float64(k.total), len(g.Times)))
 	reach, similar := g.Steps(), 1e-9
 	if varies {
 		reach = 1
 	}
-	for d.group(reach, similar); len(d.strides)*size > budget && (reach < g.Steps() || similar < loosest); d.group(reach, similar) {
+	for d.group(reach, similar); d.bytes(len(d.strides)) > d.budget() && (reach < g.Steps() || similar < loosest); d.group(reach, similar) {
 		if similar < loosest/10 || reach >= g.Steps() {
 			similar = max(2*similar, 0.02)
 		} else {
 			reach *= 2
 		}
 	}
+	d.exact = d.exact && (!varies || reach == 1)
 	// A few matrices are assembled at a time, so that all cores have some to factorise.
 	var pencils []*sparse.Pencil
 	pencil := func(s *stride) *sparse.Pencil {
@@ -65,6 +61,19 @@ func (k *skeleton) newDynamics(g *steps.Grid, mass *sparse.Matrix, varies bool, 
 		})
 	}
 	return d
+}
+
+// bytes is the memory of that many strides' factors, and budget what they may take.
+func (d *dynamics) bytes(strides int) int {
+	size := 16 * d.analysis.Entries() * len(d.grid.Poles) * strides
+	if !d.symmetric {
+		size *= 2
+	}
+	return size
+}
+
+func (d *dynamics) budget() int {
+	return maxBytes - int(d.sheetBytes(float64(d.total), len(d.grid.Times)))
 }
 
 // group gives one stride to the steps of similar length within each reach.
