@@ -114,9 +114,6 @@ func (a *adaptation) controlVanishes() bool {
 
 // start does the first round. An order that is left to choose is the highest that the domain's mesh affords.
 func (a *adaptation) start(tolerance float64) error {
-	if a.evolves() {
-		a.planSteps(tolerance)
-	}
 	m, err := a.startingMesh(tolerance)
 	if err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"pinnoc/internal/measure/exact"
 )
 
 func benchmark(b *testing.B, name string, s statement, o Options) {
@@ -81,5 +83,39 @@ func BenchmarkFit(b *testing.B) {
 			}
 			b.ReportMetric(float64(fitting)/float64(solving), "solves")
 		})
+	}
+}
+
+// BenchmarkOverTime reports the true error too, where that is known.
+func BenchmarkOverTime(b *testing.B) {
+	step, decay := exact.StepInTime().Solve(), exact.Decay()
+	clash := stepInTime(func(h *exact.Heating) { h.Initial = 1 })
+	final := stepInTime(func(h *exact.Heating) { h.Target, h.FinalTarget = nil, h.Target })
+	for _, c := range []struct {
+		name       string
+		truth      exact.Evolution
+		tolerances []float64
+	}{
+		{"step", step, []float64{1e-2, 1e-3, 1e-4, 1e-5}}, {"decay", decay, []float64{1e-3, 1e-5}}, {"clash", clash, []float64{1e-3, 1e-4}},
+		{"final", final, []float64{1e-3}}, {"warm-up", exact.Evolution{Statement: warmUp}, []float64{1e-3, 1e-4}},
+	} {
+		for _, tolerance := range c.tolerances {
+			b.Run(fmt.Sprintf("%s/%.0e", c.name, tolerance), func(b *testing.B) {
+				var s *Solution
+				var err error
+				for in := instance(b, c.truth.Statement); b.Loop(); {
+					if s, err = Solve(b.Context(), in, Options{Tolerance: tolerance}); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric(float64(s.Unknowns), "unknowns")
+				b.ReportMetric(float64(len(s.Steps)-1), "steps")
+				b.ReportMetric(s.Estimate, "estimate")
+				if c.truth.At != nil {
+					e := errorsOverTime(s, c.truth, 5)
+					b.ReportMetric(max(e.State, e.Control), "error")
+				}
+			})
+		}
 	}
 }

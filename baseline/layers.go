@@ -111,7 +111,7 @@ func (s *solver) tensorMesh(along []geometry.Arc, size, tolerance float64) *mesh
 	}
 	var contours []contour
 	for _, a := range along {
-		if d := a.At(1).Sub(a.At(0)); a.Curve.Radius > 0 || min(math.Abs(d.X1), math.Abs(d.X2)) > rounding {
+		if slanted(a) {
 			return nil
 		}
 		for _, end := range []point{a.At(0), a.At(1)} {

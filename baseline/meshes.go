@@ -145,9 +145,10 @@ func (s *solver) fittedMesh(cells int, size, tolerance float64) (m *mesh.Mesh, l
 		layered = follow(s.layerArcs(along, tolerance), mostForLayers)
 		return m, layered, nil
 	}
-	// Over time, layers that cost too much are left to a looser tolerance, and at last to adaptation.
-	room := min(mostOverTime, int(0.7*s.mostNodes(MaxOrder, s.steps)/unknowns(1, MaxOrder))-len(m.Triangles))
-	for ; tolerance < 1; tolerance *= 4 {
+	// Over time the steps are chosen too. Layers that cost too much are left to a looser tolerance, and at last to adaptation.
+	for ; tolerance < 1; tolerance *= 3 {
+		s.planSteps(tolerance)
+		room := min(mostOverTime, int(0.7*s.mostNodes(MaxOrder, s.steps)/unknowns(1, MaxOrder))-len(m.Triangles))
 		tensor := s.tensorMesh(along, longerSide(s.Domain)/float64(cells), tolerance)
 		if tensor != nil && len(tensor.Triangles) <= len(m.Triangles)+room {
 			return tensor, true, nil

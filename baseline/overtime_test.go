@@ -18,8 +18,8 @@ import (
 )
 
 // errorsOverTime compares with an exact solution, by its own rules.
-func errorsOverTime(s *Solution, truth exact.Evolution) exact.Errors {
-	points, nodes := truth.Rule(2), truth.Times(2)
+func errorsOverTime(s *Solution, truth exact.Evolution, order int) exact.Errors {
+	points, nodes := truth.Rule(order), truth.Times(order)
 	var times, states, controls []float64
 	for _, node := range nodes {
 		times = append(times, node.At)
@@ -55,7 +55,7 @@ func TestOverTimeAgainstSeries(t *testing.T) {
 		"brief":        {stepInTime(func(h *exact.Heating) { h.Duration, h.Gamma, h.Capacity, h.Diffusion = 0.004, 1e-5, 4, 2 }), 1e-2},
 	} {
 		s := solve(t, c.truth.Statement, Options{Tolerance: c.tolerance})
-		e := errorsOverTime(s, c.truth)
+		e := errorsOverTime(s, c.truth, 2)
 		if !(max(e.State, e.Control) <= s.Estimate && s.Estimate <= c.tolerance) {
 			t.Errorf("%s: errors %.2g and %.2g, estimate %.2g, tolerance %g", name, e.State, e.Control, s.Estimate, c.tolerance)
 		}
@@ -194,14 +194,14 @@ func TestOverTimeIterations(t *testing.T) {
 		statement
 		most int
 	}{
-		"cells": {statement{}, 15},
-		"final": {statement{FinalTarget: "x1 > 0.5"}, 30},
+		"cells":  {statement{}, 15},
+		"final":  {statement{FinalTarget: "x1 > 0.5"}, 30},
 		"region": {statement{Control: "x1 < 0.75"}, 30},
-		"wall":  {statement{Walls: "all: flux=0; right: flux=u"}, 30},
+		"wall":   {statement{Walls: "all: flux=0; right: flux=u"}, 30},
 	} {
 		c.Domain, c.Duration, c.Initial, c.Target = "rect(0,1,0,1)", "0.3", "0", "x1 > 0.5"
 		for _, size := range []struct {
-			gamma        string
+			gamma           string
 			cells, halvings int
 		}{{"1e-2", 6, 0}, {"1e-5", 6, 0}, {"1e-8", 6, 0}, {"1e-5", 18, 0}, {"1e-5", 6, 3}} {
 			c.Gamma = size.gamma
@@ -282,7 +282,7 @@ func TestOverTimeFit(t *testing.T) {
 func TestOverTimeOnAGivenMesh(t *testing.T) {
 	truth := exact.StepInTime().Solve()
 	s := solve(t, truth.Statement, Options{Cells: 8, Order: 2, Tolerance: 1e-4})
-	if e := errorsOverTime(s, truth); !(e.Control <= s.Estimate && s.Estimate < 2*e.Control) || s.Unknowns != 15*15 {
+	if e := errorsOverTime(s, truth, 2); !(e.Control <= s.Estimate && s.Estimate < 2*e.Control) || s.Unknowns != 15*15 {
 		t.Errorf("errors %+v, estimate %.2g, %d unknowns", e, s.Estimate, s.Unknowns)
 	}
 	_, err := Solve(t.Context(), instance(t, truth.Statement), Options{Cells: 400, Order: 2})

@@ -97,17 +97,25 @@ func (s *solver) thinnestLayer(beside point, tolerance float64) float64 {
 
 // depthsOverTime are those of a layer's arcs. Even without a shock the ends of time leave thin layers, whose error is h^(7/2).
 func (s *solver) depthsOverTime(beside point, tolerance float64) (depths []float64) {
-	const few, growth, thinnest = 2, 3.2, 1e-5
-	reach := s.reachInTime(beside)
-	depth := layerDepths[0] * reach
-	if _, ok := s.Domain.Rectangle(); ok && len(s.Borders())+len(s.Seams) <= few && !s.zoned() { // where they are cheap
+	const few, least = 2, 1e-5
+	reach, thinnest, inner := s.reachInTime(beside), s.thinnestLayer(beside, tolerance), slices.Concat(s.Borders(), s.SeamArcs())
+	depth, deepest := layerDepths[0]*reach, s.Domain.Inradius()/3
+	if _, ok := s.Domain.Rectangle(); ok && len(inner) <= few && !slices.ContainsFunc(inner, slanted) && !s.zoned() { // where they are cheap
 		depth = min(depth, 7.5*reach*math.Pow(tolerance, 1/3.5))
 	}
-	depth = max(min(depth, s.thinnestLayer(beside, tolerance)), thinnest*s.Domain.Bounds().Side())
-	for depth < min(s.Domain.Inradius()/3, slices.Max(layerDepths)*reach) {
-		depths, depth = append(depths, depth), min(growth*depth, 1.5*depth+2*reach)
+	for depth = max(min(depth, thinnest), least*s.Domain.Bounds().Side()); depth < min(deepest, slices.Max(layerDepths)*reach); {
+		// Polynomials converge on a layer as the powers of this rate. The deeper ones hold more of a shock, and so must grow less.
+		rate := min(max(0.38*math.Pow(thinnest/min(depth, reach), 0.25), 0.15), 0.3)
+		depths, depth = append(depths, depth), min(square((1+rate)/(1-rate))*depth, 1.5*depth+2*reach)
+		deepest = s.Domain.Inradius() / 2.2
 	}
 	return depths
+}
+
+// slanted reports whether an arc is parallel to neither axis.
+func slanted(a geometry.Arc) bool {
+	d := a.At(1).Sub(a.At(0))
+	return a.Curve.Radius > 0 || min(math.Abs(d.X1), math.Abs(d.X2)) > 1e-13*d.Norm()
 }
 
 // briefest returns, for each time with a shock, how short the step beside it must be.

@@ -63,7 +63,6 @@ func (v *survey) coarsely(guess *field) (*field, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.planSteps(surveyAccuracy)
 		return v.solve(m, order, guess)
 	}
 	if width := min(v.layerWidth(v.Domain.Incentre()), v.Domain.Inradius()/8); v.sys == nil || width < v.width/3 {
