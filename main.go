@@ -106,7 +106,7 @@ func perform(ctx context.Context, file config.File) (train.Status, error) {
 	case config.Experiment:
 		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })
 	}
-	if s.Mesh == 0 && debug.SetMemoryLimit(-1) == math.MaxInt64 { // else the user has chosen what it may take
+	if (s.Mesh == 0 || s.Problem.Duration != "") && debug.SetMemoryLimit(-1) == math.MaxInt64 { // else the user has chosen what it may take
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	ctx, cancel := task.Within(ctx, start, s.TimeLimit)

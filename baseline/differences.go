@@ -100,8 +100,9 @@ func (s *solver) scheduleDifferences(d *differences, f *field, other sheet, grid
 
 // compareOverTime is compare. Its norms are means over time, and the distance covers the state at T if that is tracked.
 func (s *solver) compareOverTime(f, other *field) comparison {
-	if f.Order < other.Order { // whose own nodes would hide its error
-		raised := s.newEvolvingField(f.Mesh, min(f.Order+orderGap, element.MaxOrder), f.trajectory.grid, f)
+	order := min(f.Order+orderGap, element.MaxOrder)
+	if f.Order < other.Order && s.sheetBytes(unknowns(float64(len(f.Mesh.Triangles)), order), len(f.trajectory.times)) < maxBytes { // whose own nodes would hide its error
+		raised := s.newEvolvingField(f.Mesh, order, f.trajectory.grid, f)
 		raised.sizes, f = f.sizes, raised
 	}
 	on := f.trajectory

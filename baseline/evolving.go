@@ -138,6 +138,16 @@ func (sys *evolvingSystem) linearise() {
 	})
 }
 
+// coefficientBytes is the most memory that those take, which is much if the rules follow rough data.
+func (sys *evolvingSystem) coefficientBytes() (bytes int) {
+	for _, p := range slices.Concat(sys.pieces...) {
+		if p.rule != nil {
+			bytes += 8 * len(p.rule.Points) * len(sys.trajectory.times) * len(p.exact.jacobian.positions)
+		}
+	}
+	return bytes
+}
+
 // varies reports whether a block of the Jacobian has such terms.
 func (sys *evolvingSystem) varies(block int) bool {
 	return slices.ContainsFunc(sys.integrals(), func(e *equations) bool {

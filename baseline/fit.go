@@ -49,6 +49,11 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	v := newSurvey(ctx, in, o)
 	defer v.pool.Close()
 	near, err := v.find(misfit)
+	if errors.Is(err, ErrNotSolved) && v.evolves() {
+		if blown, _ := v.blowUp(); blown != nil {
+			return nil, blown
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ func (s *solver) solveOverTime(m *mesh.Mesh, order int, guess *field) (*field, e
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
+	if sys.coefficientBytes() > maxBytes/2 {
+		return nil, ErrNotSolved
+	}
 	settle := sys.newton
 	if s.zoned() {
 		settle = sys.solveZones

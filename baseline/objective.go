@@ -9,7 +9,7 @@ import (
 type objective struct {
 	tracking, effort, control, mass, state float64
 	tracked                                float64 // ∫w, the tracked walls' length and the sensors' rows
-	firstOrder                             float64 // the part of J whose error is of first order, by logarithms or by jumps that move
+	firstOrder                             float64 // the part of J whose error is of first order, by logarithms or by jumps and kinks that move
 	unseen                                 float64 // the error of J that other orders share
 }
 
@@ -42,7 +42,7 @@ func (s *solver) objective(f *field, estimate float64) objective {
 // integrateObjective quarters the triangles so often towards the sensors, which the control's norm needs and the tracking does not.
 func (s *solver) integrateObjective(f *field, quarterings int) (sum objective) {
 	if f.trajectory != nil {
-		return s.objectiveOverTime(f)
+		return s.objectiveOverTime(f, quarterings > 0)
 	}
 	for _, part := range overTriangles(s, f, func(c *cell, o *objective) {
 		add := func(e *equations) (states []float64) {

@@ -86,6 +86,9 @@ func (k *skeleton) assembled(element func(worker, e int) *sparse.Local) *sparse.
 func (k *skeleton) collect(element func(worker, e int) *sparse.Local, blocks ...int) elements {
 	kept := make(elements, len(k.Nodes)/k.Size)
 	k.pool.For(len(kept), func(worker, e int) {
+		if k.ctx.Err() != nil {
+			return
+		}
 		whole, part := element(worker, e), &sparse.Local{}
 		for _, block := range blocks {
 			part.Blocks[block] = slices.Clone(whole.Blocks[block])

@@ -59,13 +59,19 @@ func respond(a, k, c float64, d pair) pair {
 	return pair{Y: c*d.Y + k*d.Q, Q: k*d.Y + a*d.Q}.Times(1 / (a*c + k*k))
 }
 
-func (s *solver) oscillationInside(c *cell, rule *quadrature.Rule) (u unseen, dipole pair) {
-	c.sample(rule)
+// waveLengths are those of the data's fine part, at each point of a rule on patches.
+func (c *cell) waveLengths(rule *quadrature.Rule) []float64 {
 	side, longest := math.Sqrt(2*c.Shape.Area()), 0.5/float64(c.field.Order+1) // longer waves are polynomials
-	lengths, drives := make([]float64, len(c.Points)), make([]pair, len(c.Points))
+	lengths := make([]float64, len(rule.Points))
 	for q := range lengths {
 		lengths[q] = side * min(rule.Widths[q]/math.Sqrt2, longest)
 	}
+	return lengths
+}
+
+func (s *solver) oscillationInside(c *cell, rule *quadrature.Rule) (u unseen, dipole pair) {
+	c.sample(rule)
+	lengths, drives := c.waveLengths(rule), make([]pair, len(c.Points))
 	columns := c.evaluate(s.cells.drive.pointwise, nil)
 	for k := range len(columns) / 2 {
 		fine := c.pairs(columns[2*k], columns[2*k+1])

@@ -40,7 +40,7 @@ func timed(e *formula.Expr) bool { return e != nil && e.Uses(problem.Time) }
 // prepareTime finds what all solves over time need.
 func (s *solver) prepareTime() {
 	e := s.Evolution
-	s.knots, s.states, s.initial, s.lowOrder = e.Knots(), e.States(), e.Initial.Func(), MaxOrder-orderGap
+	s.knots, s.states, s.initial, s.lowOrder = s.withFlashes(e.Knots()), e.States(), e.Initial.Func(), MaxOrder-orderGap
 	s.wallValues = make([]*formula.Program, len(e.Conditions))
 	for k, c := range e.Conditions {
 		if c.Fixed() {

@@ -233,6 +233,23 @@ func TestOverTimeTurnpike(t *testing.T) {
 	}
 }
 
+// Neither order's nodes see these data: a wave in the initial state that is gone in a moment, and a flash of heat.
+func TestOverTimeHiddenData(t *testing.T) {
+	quiet := statement{Domain: "rect(0,1,0,1)", Duration: "0.01", Initial: "0", Target: "0", Gamma: "1e6", Walls: "all: flux=0"}
+	wave := quiet
+	wave.Initial = "x1 + cos(100*pi*x1)"
+	share := math.Sqrt(1/(4*square(100*math.Pi))/0.01) * math.Sqrt(12) // of the state, which the wave is
+	a := &adaptation{solver: newSolver(t.Context(), instance(t, wave), Options{Tolerance: 0.05, Workers: 1})}
+	if err := a.start(a.tolerance); err != nil || !(a.best().estimate > share) {
+		t.Errorf("the first estimate is %.2g, and the wave %.2g; %v", a.best().estimate, share, err)
+	}
+	flash := quiet
+	flash.Source = "exp(-x1^2 - ((t - 0.003)/1e-6)^2)/1e-6"
+	if s, heat := solve(t, flash, Options{Tolerance: 1e-2}), math.Pi/2*math.Erf(1); math.Abs(s.Offset/(0.7*heat)-1) > 1e-2 {
+		t.Errorf("the mean state is %v, want %v", s.Offset, 0.7*heat)
+	}
+}
+
 // The objective and the schedules are from FEniCSx, with elements of order 4 and 3600 steps.
 func TestOverTimeWarmUp(t *testing.T) {
 	s := solve(t, warmUp, Options{Tolerance: 1e-2})

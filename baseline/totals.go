@@ -4,33 +4,37 @@ import (
 	"math"
 	"slices"
 
-	"pinnoc/internal/problem/formula"
-
 	"gonum.org/v1/gonum/floats"
 )
 
-// objectiveOverTime is integrateObjective.
-func (s *solver) objectiveOverTime(f *field) objective {
-	on := f.trajectory
-	sum := s.costs(f, on, nil)
+// objectiveOverTime is integrateObjective. No rule follows the kinks and jumps that move, so a close look takes a finer one, and counts the change as error.
+func (s *solver) objectiveOverTime(f *field, closely bool) objective {
+	on, uncut, change := f.trajectory, s.kinked() || s.Evolution.Moving(), 0.0
+	sum := s.costs(f, on, nil, false)
+	if plain := sum; closely && uncut {
+		sum = s.costs(f, on, nil, true)
+		change = math.Abs(sum.value() - plain.value() + s.Gamma/2*(sum.control-plain.control))
+	}
 	if s.zoned() {
 		law := s.newSchedules(on.grid)
 		u, _ := law.law(on.free)
 		sum.control, sum.effort = law.integral(u, f.sizes, square), s.Sparsity*law.integral(u, f.sizes, math.Abs)
 	}
 	if s.Evolution.TracksEnd() {
-		final := s.costs(f, s.at(on, s.Evolution.Duration), s.ends)
+		final := s.costs(f, s.at(on, s.Evolution.Duration), s.ends, false)
 		sum.tracking, sum.tracked, sum.state = sum.tracking+final.tracking, sum.tracked+final.tracked, sum.state+final.state*final.tracked/s.Domain.Area()/s.weight
 	}
-	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen*s.Evolution.Duration
+	sum.effort, sum.unseen = sum.effort+s.Gamma/2*sum.control, s.weight*f.unseen*s.Evolution.Duration+change
 	if s.Evolution.Moving() {
 		sum.firstOrder = sum.value()
+	} else if uncut {
+		sum.firstOrder = sum.effort
 	}
 	return sum
 }
 
 // costs integrates those of the cells and the walls, or else those of some other equations in the cells.
-func (s *solver) costs(f *field, on *trajectory, other *equations) (sum objective) {
+func (s *solver) costs(f *field, on *trajectory, other *equations, quartered bool) (sum objective) {
 	prisms := s.newPrisms(f, on)
 	for _, part := range inRuns(s, len(f.Mesh.Triangles), func(worker, t int, o *objective) {
 		c, byTime := prisms[worker], make([]float64, len(on.times))
@@ -40,7 +44,11 @@ func (s *solver) costs(f *field, on *trajectory, other *equations) (sum objectiv
 			return floats.Dot(byTime, on.weights)
 		}
 		c.Move(t)
-		pieces := s.piecesOf(c.cell, s.dataRule(c.cell, nil))
+		rule := s.dataRule(c.cell, nil)
+		if quartered && rule == c.Gauss() {
+			rule = c.Quartered()
+		}
+		pieces := s.piecesOf(c.cell, rule)
 		if other == nil {
 			pieces = append(pieces, s.wallPieces(c.cell)...)
 		}
@@ -101,34 +109,4 @@ func (s *solver) heatOf(f *field, sum func(row []float64) float64) []float64 {
 	heat := rows(on.passed)
 	s.shareOut(heat, rows(on.held), &summed)
 	return heat
-}
-
-// oscillationOverTime is the mean of the oscillation at a few times. A stationary response is the larger.
-func (s *solver) oscillationOverTime(f *field) []unseen {
-	local := make([]unseen, len(f.Mesh.Triangles))
-	rough := slices.ContainsFunc(f.all.patches, func(p []patch) bool { return p != nil }) || s.roughness.mixed != nil
-	moves := s.cells.timedLoad().moves()
-	placed := slices.ContainsFunc(s.Evolution.WallValues(), func(g *formula.Expr) bool { return uses(g, "x1", "x2") })
-	if !rough && !placed && !moves && !s.HasFlux() && !s.reactive() {
-		return local
-	}
-	times := s.sampleTimes(f.trajectory.grid.Ends)
-	for k, t := range times {
-		from, to := 0.0, s.Evolution.Duration
-		if k > 0 {
-			from = (times[k-1] + t) / 2
-		}
-		if k+1 < len(times) {
-			to = (t + times[k+1]) / 2
-		}
-		share := (to - from) / s.Evolution.Duration
-		now := s.snapshot(f, t)
-		if moves {
-			now.all = s.sampledPartition(f, t)
-		}
-		for i, u := range s.moment(t).oscillation(now) {
-			local[i].merge(unseen{u.squares.times(share), u.objective * share})
-		}
-	}
-	return local
 }

@@ -18,7 +18,7 @@ func (sys *evolvingSystem) zoneLoads() (loads, gains sheet) {
 	for z := range times {
 		row := gains.row(z)
 		strongest := slices.MaxFunc(row, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
-		times[z] = sys.trajectory.times[slices.Index(row, strongest)]
+		times[z] = sys.trajectory.times[max(0, slices.Index(row, strongest))]
 		for j := range row {
 			if row[j] /= strongest; strongest == 0 {
 				row[j] = 1

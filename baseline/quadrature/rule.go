@@ -87,6 +87,16 @@ func NewBuilder(n int) *Builder { return &Builder{own: newScheme(n)} }
 // Gauss returns the rule for smooth integrands.
 func (b *Builder) Gauss() *Rule { return &b.own.triangle }
 
+// Quartered returns that rule on each quarter of the triangle. It is valid until the next call.
+func (b *Builder) Quartered() *Rule {
+	b.rule.truncate(0)
+	b.scheme, b.apex, b.width = b.own, nil, 1
+	for _, p := range whole.quarters() {
+		b.fill(p)
+	}
+	return &b.rule
+}
+
 // Line returns the Gauss rule on [0, 1] of a little higher degree.
 func (b *Builder) Line() (nodes, weights []float64) { return b.own.nodes, b.own.weights }
 
