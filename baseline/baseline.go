@@ -65,8 +65,8 @@ func Solve(ctx context.Context, in *problem.Instance, o Options) (*Solution, err
 	}
 	s := newSolver(ctx, in, o)
 	defer s.pool.Close()
-	r, err := s.warily(func() (result, error) {
-		guess, err := s.approach()
+	r, err := s.warily(func(first *field) (result, error) {
+		guess, err := s.approach(first)
 		if err != nil {
 			return result{}, err
 		}

@@ -18,21 +18,20 @@ func (e *BlowUpError) Error() string {
 	return fmt.Sprintf("the state blows up at about t = %.3g; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
 }
 
-// warily looks for the cause if an attempt over time fails. Unless the state must blow up, it tries again on shorter steps.
-func (s *solver) warily(attempt func() (result, error)) (result, error) {
+// warily looks for the cause if an attempt over time fails. Unless the state must blow up, it tries again on shorter steps, from the forecast.
+func (s *solver) warily(attempt func(guess *field) (result, error)) (result, error) {
 	const unresolved = 0.1 // long steps can pass over a blow-up
-	r, err := attempt()
+	r, err := attempt(nil)
 	if !s.evolves() || !errors.Is(err, ErrNotSolved) && (err != nil || !(r.estimate > unresolved) || s.options.Cells > 0) {
 		return r, err
 	}
-	blown, certain := s.blowUp()
-	if !certain && err != nil {
+	f := s.forecast()
+	if !f.certain && err != nil {
 		s.caution = 2
-		s.planSteps(s.tolerance)
-		r, err = attempt()
+		r, err = attempt(f.guess)
 	}
-	if blown != nil && (certain || errors.Is(err, ErrNotSolved) || err == nil && r.estimate > unresolved && s.ctx.Err() == nil) {
-		return r, blown
+	if f.blown != nil && (f.certain || errors.Is(err, ErrNotSolved) || err == nil && r.estimate > unresolved && s.ctx.Err() == nil) {
+		return r, f.blown
 	}
 	return r, err
 }
@@ -41,39 +40,53 @@ func (s *solver) warily(attempt func() (result, error)) (result, error) {
 func (s *solver) hopeless(step int) error {
 	const patience = 4
 	if step == patience && s.guessing && s.reactive() && (s.Lower != nil || s.Upper != nil) {
-		if blown, certain := s.blowUp(); certain {
-			return blown
+		if f := s.forecast(); f.certain {
+			return f.blown
 		}
 	}
 	return nil
 }
 
-// findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that. It reports whether there was such a bound.
-func (s *solver) findBlowUp() (blown *BlowUpError, certain bool) {
+// A forecast is what becomes of the state if the control does not follow the adjoint.
+type forecast struct {
+	blown   *BlowUpError // nil if it stays finite
+	certain bool         // whether a bound kept the control from doing more against that
+	guess   *field       // the state, if it does stay finite
+}
+
+// findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that.
+func (s *solver) findBlowUp() forecast {
 	const order = 2
 	rough := *s
 	rough.guessing = true
 	m, err := rough.startingMesh(surveyAccuracy)
 	if err != nil {
-		return nil, false
+		return forecast{}
 	}
 	f := s.newField(m, order, nil)
 	t, sign := rough.simulate(f, 0)
-	if certain = !s.WallControl() && (sign > 0 && s.Lower != nil || sign < 0 && s.Upper != nil); certain {
+	certain := !s.WallControl() && (sign > 0 && s.Lower != nil || sign < 0 && s.Upper != nil)
+	if certain {
 		t, sign = rough.simulate(f, -sign)
 	}
-	if sign == 0 || s.ctx.Err() != nil {
-		return nil, false
+	switch {
+	case sign != 0 && s.ctx.Err() == nil:
+		return forecast{blown: &BlowUpError{t}, certain: certain}
+	case f.trajectory != nil:
+		return forecast{guess: f}
 	}
-	return &BlowUpError{t}, certain
+	return forecast{}
 }
 
 // simulate steps the state equation alone, with the control pushed to one side or to neither. It shortens the steps so that the state
-// grows little in each, and returns the time at which that never ends, and the state's sign then. The sign is 0 if there is no such time.
+// grows little in each, and returns the time at which that never ends, and the state's sign then. The sign is 0 if there is no such time, and
+// then the field gets the states.
 func (s *solver) simulate(on *field, push float64) (t, sign float64) {
 	const growth, shortest, longest, boundless, far = 1.3, 1e-8, 0.02, 1e8, 1e100
 	duration, size := s.Evolution.Duration, max(s.states.High-s.offset, s.offset-s.states.Low)
 	last, largest := s.transfer(nil, on.Space, steps.NewGrid([]float64{0, duration}, 0)).x[state], size
+	var ends []float64
+	var states sheet // a row for each step
 	for length, tries := 1e-5*duration, 0; t < duration*(1-shortest) && tries < 2000 && s.ctx.Err() == nil; tries++ {
 		f, g := *on, steps.NewGrid([]float64{t, min(t+length, duration)}, 1)
 		f.trajectory = s.transfer(nil, f.Space, g)
@@ -88,6 +101,7 @@ func (s *solver) simulate(on *field, push float64) (t, sign float64) {
 		if s.ctx.Err() == nil && sys.step(last, t > 0, 1e-4*largest) {
 			next := f.trajectory.x[state].sampled(s.pool, g, g.Ends[1:])
 			if now := max(size, floats.Norm(next.values, math.Inf(1))); now <= growth*largest || t == 0 || length < 100*shortest*duration {
+				ends, states = append(ends, t), sheet{on.Total, append(states.values, next.values...)}
 				if t, last = g.Ends[1], next; now < (1+growth)/2*largest {
 					length = min(1.5*length, longest*duration)
 				}
@@ -100,6 +114,11 @@ func (s *solver) simulate(on *field, push float64) (t, sign float64) {
 		if length /= 2; length < shortest*duration {
 			return t, math.Copysign(1, slices.Max(last.values)+slices.Min(last.values))
 		}
+	}
+	if ends != nil {
+		g := steps.NewGrid(append(ends, t), 0)
+		on.trajectory = s.transfer(nil, on.Space, g)
+		on.trajectory.x[state] = states.transposed()
 	}
 	return t, 0
 }

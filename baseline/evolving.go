@@ -180,6 +180,9 @@ func (sys *evolvingSystem) addVarying(dst sheet, block int, x sheet) {
 	})
 }
 
+// signedTracking asks for the block A with its negative part.
+const signedTracking = -1
+
 // frozen returns a triangle's stationary matrices for a mean over time, with the feedback in K. Of A and C, only those are frozen that are
 // asked for: A without its negative part, and C at its largest.
 func (sys *evolvingSystem) frozen(weights []float64, blocks ...int) func(worker, t int) *sparse.Local {
@@ -203,6 +206,8 @@ func (sys *evolvingSystem) frozen(weights []float64, blocks ...int) func(worker,
 				}
 				switch block := at.block(); {
 				case block == operatorBlock:
+					add(block, addMean, func(v float64) float64 { return v })
+				case block == trackingBlock && slices.Contains(blocks, signedTracking):
 					add(block, addMean, func(v float64) float64 { return v })
 				case block == trackingBlock && slices.Contains(blocks, block):
 					add(block, addMean, func(v float64) float64 { return max(v, 0) })

@@ -50,7 +50,7 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 	defer v.pool.Close()
 	near, err := v.find(misfit)
 	if errors.Is(err, ErrNotSolved) && v.evolves() {
-		if blown, _ := v.blowUp(); blown != nil {
+		if blown := v.forecast().blown; blown != nil {
 			return nil, blown
 		}
 	}

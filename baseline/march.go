@@ -192,7 +192,7 @@ func (sys *evolvingSystem) trustReaction(t float64, d sheets) float64 {
 }
 
 // approachOverTime is approach, on linear polynomials in time.
-func (s *solver) approachOverTime(m *mesh.Mesh, order int, stages, ratio float64) (guess *field, err error) {
+func (s *solver) approachOverTime(m *mesh.Mesh, order int, stages, ratio float64, guess *field) (_ *field, err error) {
 	stage := *s
 	stage.lowOrder, stage.lowDegree, stage.tolerance, stage.guessing = order, 1, 1e-2, true
 	if s.zoned() {

@@ -71,8 +71,8 @@ func (sys *system) solveNonlinear(accuracy float64) error {
 }
 
 // approach finds a guess for a nonlinear problem by continuation from a γ at which
-// the control hardly matters. It returns nil for a linear problem.
-func (s *solver) approach() (*field, error) {
+// the control hardly matters. It returns nil for a linear problem. Over time it may start from a first one.
+func (s *solver) approach(first *field) (*field, error) {
 	const order, ratio, accuracy = 2, 10, 1e-2
 	if s.linear() {
 		return nil, nil
@@ -83,7 +83,7 @@ func (s *solver) approach() (*field, error) {
 	}
 	stages := max(0, math.Ceil(-math.Log(s.root*s.slowestDecay())/math.Log(math.Sqrt(ratio))))
 	if s.evolves() {
-		return s.approachOverTime(m, order, stages, ratio)
+		return s.approachOverTime(m, order, stages, ratio, first)
 	}
 	stage := *s
 	stage.tolerance = accuracy

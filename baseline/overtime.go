@@ -18,7 +18,7 @@ type overTime struct {
 	wallValues  []*formula.Program  // g in the coordinates and time, for each condition; nil if it has a flux
 	wallMoments []*problem.Instance // a few snapshots, if the walls' data vary in place and time
 	shocks      []shock
-	blowUp      func() (*BlowUpError, bool) // findBlowUp, once
+	forecast    func() forecast // findBlowUp, once
 
 	steps               []float64 // their ends, for the next solve
 	lowOrder, lowDegree int       // elements up to that order get that degree in time
@@ -47,7 +47,7 @@ func (s *solver) prepareTime() {
 			s.wallValues[k] = e.OnWalls(c.Value.Formula).Compile("x1", "x2", problem.Time)
 		}
 	}
-	s.shocks, s.blowUp = s.findShocks(), sync.OnceValues(s.findBlowUp)
+	s.shocks, s.forecast = s.findShocks(), sync.OnceValue(s.findBlowUp)
 	s.planSteps(s.tolerance)
 	var onWalls []problem.Field
 	for _, c := range e.Conditions {

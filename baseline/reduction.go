@@ -56,9 +56,10 @@ func (sys *evolvingSystem) responses(loads sheet) sheet {
 type reduction struct {
 	*linearModel
 	schedules    *schedules
-	loads, gains sheet // of each zone
-	means        sheet // a row for each zone, which takes an adjoint to its free control
-	slopes       sheet // of the law, at the schedules' points
+	loads, gains sheet   // of each zone
+	means        sheet   // a row for each zone, which takes an adjoint to its free control
+	bends        []sheet // what A has at each time beyond its convex mean
+	slopes       sheet   // of the law, at the schedules' points
 }
 
 func (sys *evolvingSystem) reduce(r *schedules) *reduction {
@@ -81,13 +82,21 @@ func (sys *evolvingSystem) reduce(r *schedules) *reduction {
 	m := &linearModel{skeleton: sys.newSkeleton(sparse.Connectivity{Nodes: nodes, Size: n, Free: n}, n), grid: r.grid,
 		steady:  elements{project(sys.frozen(sys.meanWeights(), trackingBlock), trackingBlock, operatorBlock)},
 		storing: elements{project(sys.storing.at, trackingBlock, operatorBlock)}}
+	red := &reduction{linearModel: m, schedules: r, gains: gains, loads: loads.times(sys.pool, basis)}
 	m.dynamics = m.newDynamics(r.grid, m.assembled(m.storing.at), sys.varies(operatorBlock), func(weights []float64) *sparse.Matrix {
 		if !sys.varies(operatorBlock) {
 			return m.assembled(m.steady.at)
 		}
-		return m.assembled(elements{project(sys.frozen(weights), operatorBlock)}.at)
+		l := project(sys.frozen(weights, signedTracking), trackingBlock, operatorBlock)
+		red.bends = resized(red.bends, len(weights))
+		bend := sheet{n, floats.SubTo(make([]float64, n*n), l.Blocks[trackingBlock], m.steady[0].Blocks[trackingBlock])}
+		for j, w := range weights {
+			if w > 0 {
+				red.bends[j] = bend
+			}
+		}
+		return m.assembled(elements{l}.at)
 	})
-	red := &reduction{linearModel: m, schedules: r, gains: gains, loads: loads.times(sys.pool, basis)}
 	red.means = red.loads.clone()
 	for z, size := range sys.sizes {
 		floats.Scale(sys.weight/(sys.Gamma*size), red.means.row(z))
@@ -95,6 +104,13 @@ func (sys *evolvingSystem) reduce(r *schedules) *reduction {
 	m.addVarying = func(dst sheet, block int, q sheet) {
 		if block == controlBlock {
 			dst.add(-1, red.load(red.linearised(red.free(q))))
+			return
+		}
+		x := q.transposed()
+		for j, bend := range red.bends {
+			for i := range n {
+				dst.row(i)[j] += r.grid.Weights[j] * floats.Dot(bend.row(i), x.row(j))
+			}
 		}
 	}
 	m.stationary = func() *sparse.Matrix {

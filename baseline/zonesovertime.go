@@ -104,6 +104,7 @@ func (sys *evolvingSystem) solveField(accuracy float64, stale *float64) error {
 		}
 		if length <= accuracy || progress.stalled(length) {
 			sys.trajectory.x.add(1, d)
+			sys.unsettled = length
 			return nil
 		}
 		t := sys.trustReaction(progress.share(), d)
@@ -115,37 +116,60 @@ func (sys *evolvingSystem) solveField(accuracy float64, stale *float64) error {
 
 // solveZones is Newton's method on the schedules, with the true gradient and the reduction's Hessian.
 func (sys *evolvingSystem) solveZones(accuracy float64) error {
-	const maxSteps = 60
+	const maxSteps = 100
 	on, law, stale, before, t := sys.trajectory, sys.newSchedules(sys.trajectory.grid), 0.0, math.Inf(1), 1.0
 	var model *reduction
 	var modelled *dynamics
+	var last sheet
 	for range maxSteps {
-		if err := sys.solveField(max(accuracy, min(before, 1)/100), &stale); err != nil {
+		if err := sys.solveField(min(max(accuracy, before/100), 1e-2), &stale); err != nil {
 			return err
 		}
 		if modelled != sys.dynamics {
 			model, modelled = sys.reduce(law), sys.dynamics
 		}
 		free, iterations, err := model.minimise(on.free, sys.called(), on.controls, sys.sizes, accuracy/3)
+		if err != nil && model.bends != nil { // the true Hessian need not be definite
+			model.bends = nil
+			free, iterations, err = model.minimise(on.free, sys.called(), on.controls, sys.sizes, accuracy/3)
+		}
 		if sys.iterations += iterations; err != nil {
 			return cmp.Or(sys.ctx.Err(), ErrNotSolved)
 		}
 		u, _ := law.law(free)
 		change := law.projected(u)
 		change.add(-1, on.controls)
-		length := math.Sqrt(law.integral(law.atPoints(change), sys.sizes, square) / cmp.Or(law.integral(u, sys.sizes, square), 1e-300))
+		present, _ := law.law(on.free)
+		present.add(-1, u)
+		moved := math.Sqrt(max(law.integral(law.atPoints(change), sys.sizes, square), law.integral(present, sys.sizes, square)))
+		length := moved / cmp.Or(math.Sqrt(law.integral(u, sys.sizes, square)), 1e-100)
 		// Values that vanish by symmetry are all rounding.
-		lost := sys.controlUnit()*math.Sqrt(law.integral(law.atPoints(change), sys.sizes, square)) <= 1e-12*math.Hypot(sys.norm(on.x[state]), sys.norm(on.x[adjoint]))
-		if length > 0.9*before && before < 1 {
-			t /= 2
-		} else {
-			t = min(1, 2*t)
-		}
-		if on.free, before = free, length; length <= accuracy || lost {
-			on.controls.add(1, change)
+		lost := sys.controlUnit()*moved <= 1e-12*math.Hypot(sys.norm(on.x[state]), sys.norm(on.x[adjoint]))
+		if (length <= accuracy || lost) && t == 1 { // the present schedules will do
+			if sys.linear() && sys.dynamics.exact {
+				return nil
+			}
 			return sys.solveField(accuracy, &stale)
 		}
+		if t = relaxation(t, last, change); length <= accuracy || lost {
+			t = 1
+		}
+		on.free, before, last = free, length, change
 		on.controls.add(t, change)
 	}
 	return ErrNotSolved
+}
+
+// relaxation is Aitken's: the share to take of a step, given that taken of the last one. It is under 1 if the steps swing back and forth.
+func relaxation(share float64, last, step sheet) float64 {
+	const least = 0.05
+	if last.values == nil {
+		return 1
+	}
+	difference := last.clone()
+	difference.add(-1, step)
+	if secant := share * last.dot(difference) / difference.dot(difference); secant > 0 {
+		return min(max(secant, least), 1)
+	}
+	return 1
 }
