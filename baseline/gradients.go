@@ -124,7 +124,9 @@ func (m *linearModel) solve(residual sheets, g goal) (d sheets, rest sheet, iter
 		step = load.dot(q)
 		whole += step
 	}
+	var past *residuals
 	for ; ; iterations++ {
+		past.orthogonalise(r)
 		m.control(load, r)
 		z, left, before := r, load.dot(r), energy
 		if !m.relieved && left > 0 {
@@ -144,7 +146,13 @@ func (m *linearModel) solve(residual sheets, g goal) (d sheets, rest sheet, iter
 		case iterations > 0:
 			floats.Scale(energy/before, p.values)
 		}
-		p.add(1, z)
+		if p.add(1, z); !m.feedback.whole {
+			if past == nil {
+				past = m.newResiduals(u, load)
+			}
+			m.control(load, z)
+			past.add(r, load)
+		}
 		// The direction p drives the state by the control u.
 		m.control(load, p)
 		copy(moved.values, load.values)

@@ -183,7 +183,7 @@ func (s *solver) sheetBytes(nodes float64, times int) float64 {
 func orderOverTime(triangles int, tolerance float64) int {
 	const few, many = 150, 500
 	switch {
-	case tolerance <= looseTolerance && triangles <= many:
+	case tolerance <= looseTolerance && triangles <= many, triangles <= 8:
 		return 5
 	case tolerance <= looseTolerance || triangles <= few:
 		return 4

@@ -32,7 +32,7 @@ func (s *solver) oscillationOverTime(f *field) []unseen {
 			now.all = s.sampledPartition(f, t)
 		}
 		for i, u := range s.moment(t).oscillation(now) {
-			local[i].merge(unseen{u.squares.times(share), u.objective * share})
+			local[i].merge(unseen{u.times(share), u.objective * share})
 		}
 	}
 	s.addFineEnds(local, f)
