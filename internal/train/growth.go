@@ -1,7 +1,5 @@
 package train
 
-import "pinnoc/internal/tune"
-
 const (
 	mostGrownParameters = 4000
 	mostGrownPoints     = 1 << 18
