@@ -34,6 +34,14 @@ func (d Data) Age(o Onset) *graph.Expr {
 	return age.Max(d.Constant(0)).Smooth().Plus(instant * instant * d.Problem.Duration)
 }
 
+// Since is 0 before an onset, and from then on a function that begins at 0.
+func (d Data) Since(o Onset, f *graph.Expr) *graph.Expr {
+	if o.Backward {
+		return d.Time().Less(o.At).Select(f, d.Constant(0)).Smooth()
+	}
+	return o.At.Less(d.Time()).Select(f, d.Constant(0)).Smooth()
+}
+
 // Spread is 2√(κs/ρ) at the age s, for the coefficients at x.
 func (d Data) Spread(o Onset, x geometry.Point) *graph.Expr {
 	p := d.Problem

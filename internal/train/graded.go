@@ -64,7 +64,7 @@ func (c *cover) points() (points graph.Points) {
 		cases, weight := cell.cases, cell.area
 		if cell.timed() {
 			t, slope := cell.clock.Time(cell.begins + c.rng.Float64()*cell.period)
-			cases, weight = cases.when(t), weight*math.Pow(slope, 1)
+			cases, weight = cases.when(t), weight*slope
 		}
 		if cell.curve != nil {
 			cell.curve.add(&points, cell.centre.X1+(c.rng.Float64()-0.5)*cell.size.X1, cases.draw(c.rng), weight)

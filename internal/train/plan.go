@@ -93,7 +93,7 @@ func planFor(job Job) plan {
 // firstWidth grows with the number of layer widths that fit in the domain. A
 // network that starts wide enough needs fewer steps than one that is widened later.
 func firstWidth(p *problem.Problem) int {
-	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.Snapshots().NumVarying()) + 0
+	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.Snapshots().NumVarying())
 	if p.Kinked() {
 		width += 2
 	}

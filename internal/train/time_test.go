@@ -7,6 +7,7 @@ import (
 
 	"pinnoc/graph"
 	"pinnoc/internal/measure/exact"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -65,4 +66,23 @@ func TestAZonesScheduleMeetsAClosedForm(t *testing.T) {
 			return exact.Values{State: 1 - math.Cosh(5*(1-t))/math.Cosh(5), Control: 5 * math.Sinh(5*(1-t)) / math.Cosh(5)}
 		}
 	})
+}
+
+// Before a jump of its data, a wall's layer must not be there to take up the flux.
+func TestAWallsLayerBeginsAtItsOnset(t *testing.T) {
+	s := defaults()
+	p := &s.Problem
+	p.Domain, p.Walls, p.Target, p.Duration, p.Initial = "rect(0,1,0,1)", "all: flux=0; left: flux=t>0.5", "0", "1", "0"
+	s.Method.Epochs, s.Method.NewtonSteps = 1, 0 // which leaves random outputs
+	job := jobFor(t, s)
+	y := mustRun(t, job, nil).Best
+	d := model.For(job.Problem)
+	program, err := graph.Compile(graph.Grad(y.Ansatz.Declare(d.Graph).State, d.X1()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	slopes := program.Evaluate(job.Pool, graph.PointsAt([]geometry.Point{{X2: 0.4}, {X1: 1e-7, X2: 0.4}}, job.Problem.Middle().At(0.3)), y.Hidden, y.Theta)[0]
+	if math.Abs(slopes[0]-slopes[1]) > 1e-4 {
+		t.Errorf("the slope is %g on the wall, and %g just beside it", slopes[0], slopes[1])
+	}
 }

@@ -21,7 +21,8 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	on, inputs := rec.on(d), d.PlainInputs()
 	caseInputs := slices.Clone(inputs[problem.Dimensions:])
 	if rec.problem.Evolves() && !without.Layers {
-		inputs, caseInputs = append(inputs, on.timeInputs(4)...), append(caseInputs, on.timeInputs(4)...)
+		timed := on.timeInputs()
+		inputs, caseInputs = append(inputs, timed...), append(caseInputs, timed...)
 	}
 	further, boundary := on.enriched(pool, without)
 	sizes := on.scales()

@@ -103,7 +103,7 @@ func (rec onGraph) layersFrom(onsets []model.Onset, sizes []float64, first *grap
 					spread := rec.Spread(o, model.Beside(rec.domain, a))
 					sum = sum.Add(fluxProfile(rec.ArcDistance(a).Div(spread)).Mul(spread))
 				}
-				return sum.Div(rec.width).Mul(first)
+				return rec.Since(o, sum.Div(rec.width).Mul(first)) // before that it would be a flux with no layer
 			})
 		}
 	}

@@ -101,7 +101,7 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
 		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.movingInputs},
-		{applies: !without.Layers && rec.problem.Evolves(), inputs: func() []*graph.Expr { return rec.zoneBumps(0.4) }},
+		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.zoneBumps},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
 		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},

@@ -33,6 +33,9 @@ func (rec onGraph) scales() scales {
 	if p := rec.problem; p.Evolves() {
 		lag = 0.5 * math.Hypot(rec.departureSize(), rec.swingOfWalls())
 		target = math.Hypot(target, lag)
+		if states := p.States(); !p.HasFixed() && !rec.tracksCells() && !p.TracksEnd() { // then G does not follow the target
+			target = math.Hypot(target, (states.High-states.Low)/2)
+		}
 		if p.TracksEnd() {
 			target = math.Hypot(target, rec.deviation(p.FinalTarget, p.Duration)/2)
 		}
@@ -67,6 +70,7 @@ func (rec onGraph) scales() scales {
 
 // outputScales are the factors S_y and S_q of the network's outputs. Their headroom keeps the outputs small, where the network
 // is nearly linear and Gauss–Newton steps can be long. A last layer that starts at zero, as with fluxes or materials, can have more.
+// Over time there is none: G and the fixed shapes leave the network little, and tiny outputs would keep its hidden layers from learning.
 func (rec onGraph) outputScales(s scales) (state, adjoint *graph.Expr, headroom float64) {
 	e, headroom := rec.problem.Equivalent, 2.0
 	if rec.problem.Evolves() {

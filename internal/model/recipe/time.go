@@ -33,9 +33,10 @@ func (rec onGraph) tau() *graph.Expr {
 }
 
 // ladder is a few times from the fastest to the slowest.
-func (rec onGraph) ladder(most int) (rungs []*graph.Expr) {
+func (rec onGraph) ladder() (rungs []*graph.Expr) {
+	const most = 4
 	fastest, ratio := rec.times.fastest, formula.Call(formula.Div, rec.times.slowest, rec.times.fastest)
-	steps := min(math.Floor(math.Log(rec.problem.Value(ratio, rec.problem.Middle()))/math.Log(5)), float64(most-1))
+	steps := min(math.Floor(math.Log(rec.problem.Value(ratio, rec.problem.Middle()))/math.Log(5)), most-1)
 	for k := 0.0; k <= max(steps, 0); k++ {
 		rungs = append(rungs, rec.Formula(fastest).Mul(rec.Formula(ratio).Pow(k/(steps+0.5))))
 	}
@@ -43,14 +44,14 @@ func (rec onGraph) ladder(most int) (rungs []*graph.Expr) {
 }
 
 // timeInputs follow the layers at both ends and at the data's switches, and the data's own course.
-func (rec onGraph) timeInputs(rungs int) (inputs []*graph.Expr) {
+func (rec onGraph) timeInputs() (inputs []*graph.Expr) {
 	const mostParts = 6
-	for _, tau := range rec.ladder(rungs) {
+	for _, tau := range rec.ladder() {
 		inputs = append(inputs, rec.Rise(rec.Start(), tau).Neg().Plus(1), rec.Rise(rec.End(), tau).Neg().Plus(1))
 	}
 	parts := rec.problem.TimeParts()
 	for _, part := range parts[:min(len(parts), mostParts)] {
-		for _, input := range rec.course(part, rungs) {
+		for _, input := range rec.course(part) {
 			if _, none := input.Constant(); !none && !slices.Contains(inputs, input) {
 				inputs = append(inputs, input)
 			}
@@ -61,9 +62,9 @@ func (rec onGraph) timeInputs(rungs int) (inputs []*graph.Expr) {
 
 // course is what a linear system makes of a function of time: the function without its jumps, its slope if it
 // swings, and the transients that its jumps and kinks set off in both directions.
-func (rec onGraph) course(part *formula.Expr, rungs int) (inputs []*graph.Expr) {
+func (rec onGraph) course(part *formula.Expr) (inputs []*graph.Expr) {
 	switches := rec.problem.Switches(part)
-	for _, tau := range rec.ladder(rungs) {
+	for _, tau := range rec.ladder() {
 		after, before, kinks := rec.Constant(0), rec.Constant(0), rec.Constant(0)
 		for _, s := range switches {
 			forward, backward := rec.Rise(model.Onset{At: rec.Formula(s.At)}, tau).Times(s.Size), rec.Rise(model.Onset{At: rec.Formula(s.At), Backward: true}, tau).Times(s.Size)

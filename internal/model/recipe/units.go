@@ -124,6 +124,7 @@ func momentWeights(p *problem.Problem) []float64 {
 
 // normaliseOverTime lets a miss at an end of time count as a source within the layer there. Where a field sets out
 // from a jump, its residual grows as 1/t however good the model is, and has no finite square unless it counts less.
+// The zones start with a jump too, and the model would rather start them softly than bear that residual.
 func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr) {
 	p := rec.problem
 	strip := rec.tau().Times(p.Duration * 0.1).Sqrt()
@@ -137,13 +138,13 @@ func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr)
 	}
 	soften := func(k int, o model.Onset) {
 		age := rec.Age(o)
-		factor := age.Div(age.Add(rec.tau().Times(0.1))).Sqrt()
+		factor := age.Div(age.Add(rec.tau().Times(0.3))).Sqrt()
 		if !o.Backward {
 			factor = rec.Time().Less(o.At).Select(rec.Constant(1), factor)
 		}
 		system.Interior[k].Residual = system.Interior[k].Residual.Mul(factor)
 	}
-	if rec.Clashes(p.Initial, 0) || p.Initial.Formula == nil || p.Initial.Formula.Jumps() {
+	if rec.Clashes(p.Initial, 0) || p.Initial.Formula == nil || p.Initial.Formula.Jumps() || p.Zones != nil {
 		soften(0, rec.Start())
 	}
 	for _, at := range rec.Jumps(p.WallValues()...) {

@@ -120,9 +120,10 @@ func (rec onGraph) vanishingPotentials(pool *parallel.Pool, potentials []*graph.
 }
 
 // zoneBumps are the zones, smoothed over a share of their size.
-func (rec onGraph) zoneBumps(share float64) (bumps []*graph.Expr) {
+func (rec onGraph) zoneBumps() (bumps []*graph.Expr) {
+	const share = 0.4
 	for _, z := range rec.problem.Zones {
-		if size := z.Box.Size(); share > 0 && len(rec.problem.Zones) <= model.MostCoupledZones && !rec.problem.WallControl() && model.Smoothable(problem.Field{Formula: z.Where}) {
+		if size := z.Box.Size(); len(rec.problem.Zones) <= model.MostCoupledZones && !rec.problem.WallControl() && model.Smoothable(problem.Field{Formula: z.Where}) {
 			bumps = append(bumps, rec.Smoothed(z.Where, rec.Constant(share*min(size.X1, size.X2))))
 		}
 	}
