@@ -76,7 +76,7 @@ func (s *Solution) History(p point, times []float64) (states, controls, adjoints
 	states, controls, adjoints = all[:n:n], all[n:2*n:2*n], all[2*n:]
 	triangle, r, ok := f.Mesh.Locate(p)
 	if !ok || f.trajectory == nil {
-		for j := range times {
+		for j := range times { // NaN outside the domain
 			states[j], controls[j], adjoints[j] = s.At(p)
 		}
 		return states, controls, adjoints

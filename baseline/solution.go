@@ -137,7 +137,7 @@ func (s *solver) pointValues(f *field, p point, v pair) (state, control, adjoint
 	return s.unscale(f, cmp.Or(s.controlledAt(p), s.cells), p, s.valueAt(f, p, v))
 }
 
-// At evaluates the solution at any point of the closed domain. On a controlled wall the control is the wall's. It is safe for concurrent use.
+// At evaluates a stationary solution or a snapshot at any point of the closed domain. On a controlled wall the control is the wall's. It is safe for concurrent use.
 func (s *Solution) At(p geometry.Point) (state, control, adjoint float64) {
 	return s.solver.pointValues(s.field, p, s.field.at(p))
 }
