@@ -37,6 +37,9 @@ func Right(value, uncertainty, scale float64) string {
 		return Uncertain(value, uncertainty)
 	}
 	last := leading(max(2*uncertainty, 1e-5*scale, 1e-10*math.Abs(value))) + 1
+	if size := math.Abs(value); last > 0 && 2*uncertainty > 1e-5*scale && uncertainty < size && size < math.Pow10(last+1) {
+		return Uncertain(value, uncertainty) // "0" for 4 ± 0.6 would mislead, and "2e+01" says less than is known
+	}
 	return downTo(rounded(value, last), last)
 }
 

@@ -42,8 +42,15 @@ const (
 	lockFile  = ".lock"
 )
 
-var results = []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile, ZonesFile, SensorsFile,
-	MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot, SeriesFile, FramesFolder, CurvesFile, CurvesPlot}
+// results are the files that the folder's run may replace.
+func (f *Folder) results() []string {
+	names := []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile, ZonesFile, SensorsFile,
+		MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot}
+	if f.OverTime {
+		return append(names, SeriesFile, FramesFolder, CurvesFile, CurvesPlot)
+	}
+	return names
+}
 
 // Owner identifies the run that a folder holds.
 type Owner struct {
@@ -54,9 +61,10 @@ type Owner struct {
 
 // Folder is a run's folder, which no other process can open until Close.
 type Folder struct {
-	Dir     string
-	lock    *flock.Flock
-	closing sync.Once
+	Dir      string
+	OverTime bool // the run has a duration; beside any other, the names of the curves and the series are free
+	lock     *flock.Flock
+	closing  sync.Once
 }
 
 // Open makes and locks the folder, shows that it can be written, and removes half-written files.
@@ -158,6 +166,7 @@ func (f *Folder) Claim(run Owner) error {
 	if err != nil || owner == run {
 		return err
 	}
+	results := f.results()
 	found := slices.IndexFunc(results, f.Has)
 	switch {
 	case found < 0:
@@ -179,7 +188,7 @@ func (f *Folder) Result(path string) string {
 	if err != nil {
 		return ""
 	}
-	for _, name := range results {
+	for _, name := range f.results() {
 		if output, err := os.Stat(f.Path(name)); err == nil && os.SameFile(input, output) {
 			return name
 		}
