@@ -215,3 +215,34 @@ func TestNetworkThatDivergesOverTimeLeavesNoNaN(t *testing.T) {
 	u.run(1, "PINN_DURATION=0.3 PINN_INITIAL=0 PINN_PRESET=1d PINN_LEARNING_RATE=1e30 PINN_EPOCHS=50 PINN_MESH=2 PINN_ORDER=3 PINN_TOLERANCE=0.5", "diverged")
 	u.requireNumbers("out")
 }
+
+// The heater of a bar that conducts well is cut off at t = 0.25, so y(T) = u/4 with u = (1 − y(T))/γ.
+func TestWallControlThatIsSwitchedOff(t *testing.T) {
+	u := newUser(t)
+	u.run(0, `PINN_TASK=baseline PINN_DOMAIN=rect(0,1,0,1) PINN_DIFFUSION=1e4 PINN_WALLS=all:flux=0;left:flux=u*(t<0.25)
+		PINN_DURATION=1 PINN_INITIAL=0 PINN_FINAL_TARGET=1 PINN_GAMMA=0.25 PINN_TOLERANCE=0.03`, "converged")
+	c := u.baselineReport("out").Cases[0]
+	u.near("∬u", c.ControlIntegral, 0.5, 1e-3)
+	u.near("the heat through the controlled walls", c.Balance.ControlledWalls, 0.5, 1e-3)
+}
+
+func TestOnlyARunOverTimeClaimsTheCurves(t *testing.T) {
+	const coarse = "PINN_TASK=baseline PINN_MESH=2 PINN_ORDER=1"
+	u := newUser(t)
+	if err := os.MkdirAll(u.path("out/solution-frames"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	u.write("out/curves.csv", "x1,x2\n0,0\n")
+	u.run(2, coarse+" PINN_DURATION=1 PINN_INITIAL=0", "not this run's")
+	if u.run(0, coarse+" PINN_AT=out/curves.csv"); u.read("out/curves.csv") != "x1,x2\n0,0\n" {
+		t.Error("the user's file was replaced")
+	}
+}
+
+func TestHeatIsInfiniteAtACornerThatJumpsForAWhile(t *testing.T) {
+	u := newUser(t)
+	u.run(0, "PINN_TASK=baseline PINN_MESH=2 PINN_ORDER=1 PINN_WALLS=left:y=t<0.3 PINN_DURATION=1 PINN_INITIAL=0 PINN_TARGET=0", "only their sum")
+	if walls := u.baselineReport("out").Cases[0].Walls; walls["left"] != nil || walls["top"] != nil || walls["right"] == nil {
+		t.Errorf("the heat through the walls is %v", walls)
+	}
+}

@@ -52,3 +52,11 @@ func TestPrintedRangeHoldsEveryPossibleTruthAndLittleMore(t *testing.T) {
 		}
 	})
 }
+
+func TestRightDoesNotRoundAValueAway(t *testing.T) {
+	for value, want := range map[float64]string{4: "4.00 ± 0.6", 20: "20.0 ± 0.6", 0.1: "0", 350: "3.5e+02"} {
+		if got := Right(value, 0.59, 1000); got != want {
+			t.Errorf("%g is %q, not %q", value, got, want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 )
 
 // heatBy adds up the stretches of each group. Where g jumps, infinitely much heat flows from one side to the other,
@@ -17,7 +18,7 @@ func heatBy[Group comparable](in *problem.Instance, heat []float64, groupOf func
 		sums[group] = cmp.Or(sums[group], new(0.0))
 		*sums[group] += heat[k]
 	}
-	for _, b := range in.Breaks() {
+	for _, b := range breaksEver(in) {
 		var groups []Group
 		for _, s := range in.Stretches {
 			if b.Jump && in.Arc(s).Distance(b.At) <= in.Domain.Allowance() && !slices.Contains(groups, groupOf(s)) {
@@ -29,6 +30,21 @@ func heatBy[Group comparable](in *problem.Instance, heat []float64, groupOf func
 		}
 	}
 	return sums
+}
+
+// breaksEver returns the breaks of g. Over time, they may come and go.
+func breaksEver(in *problem.Instance) []problem.Break {
+	const mostTimes, share = 32, 0.382 // off the middle, where a symmetric wave passes through 0
+	e := in.Evolution
+	if e == nil || !slices.ContainsFunc(e.WallValues(), func(g *formula.Expr) bool { return g.Uses(problem.Time) }) {
+		return in.Breaks()
+	}
+	var breaks []problem.Break
+	knots := e.Knots()
+	for k, stride := 1, len(knots)/mostTimes|1; k < len(knots); k += stride { // an odd one, for data that switch on and off
+		breaks = append(breaks, e.Snapshot(knots[k-1]+share*(knots[k]-knots[k-1])).Breaks()...)
+	}
+	return breaks
 }
 
 func heatByName(in *problem.Instance, heat []float64) map[string]*float64 {

@@ -38,6 +38,7 @@ type Condition struct {
 	Value, Flux, Target Field
 	Zoning              Field // if zones divide the controlled walls: the number of the zone, from 1, or 0 where the factor of u is
 	gain                Field // that factor without the zones
+	idle                bool  // the factor is 0 in this case or at this time, so that u has dropped out of the flux
 }
 
 // Fixed reports whether the state's value is given.
@@ -47,7 +48,7 @@ func (c Condition) Fixed() bool { return c.Value.Formula != nil }
 func (c Condition) Free() bool { return !c.Fixed() }
 
 // Controlled reports whether the control acts through the flux.
-func (c Condition) Controlled() bool { return !c.Fixed() && c.Flux.Formula.Uses(Control) }
+func (c Condition) Controlled() bool { return c.idle || !c.Fixed() && c.Flux.Formula.Uses(Control) }
 
 // Tracked reports whether the wall has a target.
 func (c Condition) Tracked() bool { return c.Target.Formula != nil }
@@ -136,9 +137,13 @@ func (l *Layout) cut(wall int, t float64) {
 
 // bind writes a case's values into the formulas.
 func (l Layout) bind(values map[string]float64) Layout {
+	unbound := l.Conditions
 	l.Conditions, l.Materials = slices.Clone(l.Conditions), slices.Clone(l.Materials)
 	for _, f := range l.wallFields() {
 		f.Formula = f.Formula.Bind(values)
+	}
+	for i, c := range unbound {
+		l.Conditions[i].idle = c.Controlled() && !l.Conditions[i].Flux.Formula.Uses(Control)
 	}
 	l.Zones = slices.Clone(l.Zones)
 	for i := range l.Zones {

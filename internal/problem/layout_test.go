@@ -189,3 +189,10 @@ func TestLumpedState(t *testing.T) {
 		t.Errorf("the lumped state is %g, want %g", got, want)
 	}
 }
+
+func TestWallStaysControlledWhereItsFactorVanishes(t *testing.T) {
+	in := laidOut(t, Statement{Target: "1", Walls: "left: flux=mu*u", Params: "mu=-1..1"})
+	if !in.WallControl() || in.Acts(0, 0) != 0 {
+		t.Error("at mu = 0, the control has moved from the wall into the domain")
+	}
+}
