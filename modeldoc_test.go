@@ -214,7 +214,7 @@ func checkAsDocumented(t *testing.T, folder string) {
 	model, err := os.ReadFile(filepath.Join(folder, "model.json"))
 	var file struct {
 		Content struct {
-			Problem struct{ Params string }
+			Problem struct{ Params, Duration string }
 			Network plainModel
 		}
 	}
@@ -240,6 +240,9 @@ func checkAsDocumented(t *testing.T, folder string) {
 			if name, _, ok := strings.Cut(param, "="); ok {
 				inputs = append(inputs, column(strings.TrimSpace(name)))
 			}
+		}
+		if file.Content.Problem.Duration != "" {
+			inputs = append(inputs, column("t"))
 		}
 		got := file.Content.Network.at(inputs)
 		for k, name := range []string{"state", "control", "adjoint"} {

@@ -10,8 +10,8 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// instant is the share of the duration that tells the two sides of a switch apart.
-const instant = 1e-11
+// Instant is the share of the duration that tells the two sides of a switch apart.
+const Instant = 1e-11
 
 // An Onset is a time from which the solution has a layer that spreads as the root of its age: the state's after it, or the adjoint's before it.
 type Onset struct {
@@ -31,7 +31,7 @@ func (d Data) Age(o Onset) *graph.Expr {
 	if o.Backward {
 		age = age.Neg()
 	}
-	return age.Max(d.Constant(0)).Smooth().Plus(instant * instant * d.Problem.Duration)
+	return age.Max(d.Constant(0)).Smooth().Plus(Instant * Instant * d.Problem.Duration)
 }
 
 // Since is 0 before an onset, and from then on a function that begins at 0.
@@ -82,7 +82,7 @@ func (d Data) MeetsStart() bool { return Smoothable(d.Problem.Initial) }
 func (d Data) Departure(base *graph.Expr) (departure *graph.Expr, clashes bool) {
 	departure, clashes = d.Constant(1), d.Clashes(d.Problem.Initial, 0)
 	if d.MeetsStart() {
-		departure = d.Diffused(d.Problem.Initial.Formula, d.Start()).Sub(base.When(d.Constant(instant * d.Problem.Duration)))
+		departure = d.Diffused(d.Problem.Initial.Formula, d.Start()).Sub(base.When(d.Constant(Instant * d.Problem.Duration)))
 	}
 	if clashes || d.Problem.Initial.Formula == nil || len(d.Problem.Initial.Formula.Interfaces()) > 0 {
 		departure = departure.Mul(d.Layers(d.Start(), Erf))
@@ -94,7 +94,7 @@ func (d Data) Departure(base *graph.Expr) (departure *graph.Expr, clashes bool) 
 func (d Data) Clashes(state problem.Field, t float64) bool {
 	whole := d.Problem.Whole()
 	return slices.ContainsFunc(whole.LandmarkCases(), func(c problem.Case) bool {
-		in := d.Problem.At(c.At(min(max(t, instant*whole.Duration), (1-instant)*whole.Duration)))
+		in := d.Problem.At(c.At(min(max(t, Instant*whole.Duration), (1-Instant)*whole.Duration)))
 		y, size, gap := state.At(whole.Values(c)), 0.0, 0.0
 		for _, a := range in.Arcs(problem.Condition.Fixed) {
 			for k := 0.31; k < 32; k++ {
@@ -112,7 +112,7 @@ func (d Data) Clashes(state problem.Field, t float64) bool {
 func (d Data) Started(base, tau *graph.Expr) *graph.Expr {
 	p := d.Problem
 	fading := func(o Onset) *graph.Expr { return d.Age(o).Div(tau).Neg().Exp() }
-	gap, t, sum := instant*p.Duration, d.Time(), d.Constant(0)
+	gap, t, sum := Instant*p.Duration, d.Time(), d.Constant(0)
 	if d.MeetsStart() {
 		departure, _ := d.Departure(base)
 		sum = departure.Mul(fading(d.Start()))

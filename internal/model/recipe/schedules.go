@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"math"
 	"slices"
 
 	"pinnoc/graph"
@@ -14,11 +13,16 @@ import (
 // scheduledFunctions are Bₖ whose coefficients depend on time alone: the level of a body with no fixed wall, the fields of
 // the walls' fluxes, and those of the zones. They are linear in what is learnt, so Gauss–Newton steps fit them at once.
 func (rec onGraph) scheduledFunctions(pool *parallel.Pool, stateScale *graph.Expr) (b basis) {
+	const (
+		levelShare = 0.05 // of the states' range, by which the level may stray from G
+		zoneFactor = 3    // a fast change of a zone's control needs large coefficients
+	)
 	if states := rec.problem.States(); !rec.problem.HasFixed() {
-		b = basis{[]*graph.Expr{stateScale.Inverse().Times(0.05 * (states.High - states.Low)).Plus(1)}, []*graph.Expr{rec.Constant(1)}}
+		level := stateScale.Inverse().Times(levelShare * (states.High - states.Low)).Plus(1)
+		b = basis{[]*graph.Expr{level}, []*graph.Expr{rec.Constant(1)}}
 	}
-	inflows := scaled(rec.inflows(pool), rec.Constant(1))
-	return basis{slices.Concat(b.state, inflows, scaled(rec.diffusedZones(pool), rec.Constant(3))), append(b.adjoint, inflows...)}
+	inflows := rec.inflows(pool)
+	return basis{slices.Concat(b.state, inflows, scaled(rec.diffusedZones(pool), rec.Constant(zoneFactor))), append(b.adjoint, inflows...)}
 }
 
 // diffusedZones are the zones' potentials after a few times of diffusion. The response to any schedule is a mix of such.
@@ -28,8 +32,8 @@ func (rec onGraph) diffusedZones(pool *parallel.Pool) (all []*graph.Expr) {
 	}
 	for i, outline := range rec.outlines {
 		z := rec.problem.Zones[i]
-		for k := range 3 {
-			spread := 0.3 * math.Pow(2, float64(k)) * min(z.Box.Size().X1, z.Box.Size().X2)
+		for _, share := range [...]float64{0.3, 0.6, 1.2} {
+			spread := share * min(z.Box.Size().X1, z.Box.Size().X2)
 			all = append(all, rec.diffused(outline, spread).Times(1/z.Rule().Size()))
 		}
 	}
@@ -58,7 +62,7 @@ func (rec *Recipe) tracksCells() bool {
 
 // rounded is a function of time with its jumps and kinks smoothed as the layers do.
 func (rec onGraph) rounded(f *formula.Expr) *graph.Expr {
-	gap, tau := 1e-11*rec.problem.Duration, rec.Formula(rec.times.fastest).Times(2)
+	gap, tau := model.Instant*rec.problem.Duration, rec.Formula(rec.times.fastest).Times(2)
 	value, slope, t, sum := rec.Formula(f), rec.Formula(f.Derivative(problem.Time)), rec.Time().Max(rec.Constant(gap)), rec.Constant(0)
 	for _, s := range rec.problem.Switches(f) {
 		at := rec.Formula(s.At)

@@ -126,19 +126,24 @@ func momentWeights(p *problem.Problem) []float64 {
 // from a jump, its residual grows as 1/t however good the model is, and has no finite square unless it counts less.
 // The zones start with a jump too, and the model would rather start them softly than bear that residual.
 func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr) {
+	const (
+		layerShare = 0.1 // of τ, over which a miss at an end is spread
+		softShare  = 0.3 // of τ, for which a residual counts less after a jump
+		zoneWeight = 3   // their errors are the control's, whereas most of those in the cells average out
+	)
 	p := rec.problem
-	strip := rec.tau().Times(p.Duration * 0.1).Sqrt()
+	strip := rec.tau().Times(p.Duration * layerShare).Sqrt()
 	for k, terms := range [][]losses.Term{system.Initial, system.Final} {
 		for i, t := range terms {
 			terms[i].Residual = t.Residual.Div(units[k].Mul(strip))
 		}
 	}
-	for k, t := range system.Zones { // their errors are the control's, whereas most of those in the cells average out
-		system.Zones[k].Residual = t.Residual.Times(3)
+	for k, t := range system.Zones {
+		system.Zones[k].Residual = t.Residual.Times(zoneWeight)
 	}
 	soften := func(k int, o model.Onset) {
 		age := rec.Age(o)
-		factor := age.Div(age.Add(rec.tau().Times(0.3))).Sqrt()
+		factor := age.Div(age.Add(rec.tau().Times(softShare))).Sqrt()
 		if !o.Backward {
 			factor = rec.Time().Less(o.At).Select(rec.Constant(1), factor)
 		}
