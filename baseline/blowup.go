@@ -11,11 +11,18 @@ import (
 	"pinnoc/baseline/steps"
 )
 
-// A BlowUpError says that the state grows without bound.
-type BlowUpError struct{ Time float64 }
+// A BlowUpError says that the state grows without bound: under every control if that is certain, and else under all that were tried.
+type BlowUpError struct {
+	Time    float64
+	Certain bool
+}
 
 func (e *BlowUpError) Error() string {
-	return fmt.Sprintf("the state blows up at about t = %.3g; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
+	what := "the state blows up at about t = %.3g"
+	if !e.Certain {
+		what = "the uncontrolled state blows up at about t = %.3g, and no control was found that holds it"
+	}
+	return fmt.Sprintf(what+"; shorten PINN_DURATION, weaken the reaction or the flux that feeds it, or give the control more room", e.Time)
 }
 
 // warily looks for the cause if an attempt over time fails. Unless the state must blow up, it tries again on shorter steps, from the forecast.
@@ -26,11 +33,11 @@ func (s *solver) warily(attempt func(guess *field) (result, error)) (result, err
 		return r, err
 	}
 	f := s.forecast()
-	if !f.certain && err != nil {
-		s.caution = 2
+	if !f.certain() && err != nil {
+		s.caution, s.runaway = 2, f.runaway
 		r, err = attempt(f.guess)
 	}
-	if f.blown != nil && (f.certain || errors.Is(err, ErrNotSolved) || err == nil && r.estimate > unresolved && s.ctx.Err() == nil) {
+	if f.blown != nil && (f.certain() || errors.Is(err, ErrNotSolved) || err == nil && r.estimate > unresolved && s.ctx.Err() == nil) {
 		return r, f.blown
 	}
 	return r, err
@@ -40,7 +47,7 @@ func (s *solver) warily(attempt func(guess *field) (result, error)) (result, err
 func (s *solver) hopeless(step int) error {
 	const patience = 4
 	if step == patience && s.guessing && s.reactive() && (s.Lower != nil || s.Upper != nil) {
-		if f := s.forecast(); f.certain {
+		if f := s.forecast(); f.certain() {
 			return f.blown
 		}
 	}
@@ -50,9 +57,12 @@ func (s *solver) hopeless(step int) error {
 // A forecast is what becomes of the state if the control does not follow the adjoint.
 type forecast struct {
 	blown   *BlowUpError // nil if it stays finite
-	certain bool         // whether a bound kept the control from doing more against that
+	runaway bool         // whether it blows up under the least control
 	guess   *field       // the state, if it does stay finite
 }
+
+// certain reports whether a bound kept the control from doing more against a blow-up.
+func (f forecast) certain() bool { return f.blown != nil && f.blown.Certain }
 
 // findBlowUp follows the state under the least control and, if it blows up, under the bound that works against that.
 func (s *solver) findBlowUp() forecast {
@@ -65,15 +75,16 @@ func (s *solver) findBlowUp() forecast {
 	}
 	f := s.newField(m, order, nil)
 	t, sign := rough.simulate(f, 0)
+	runaway := sign != 0
 	certain := !s.WallControl() && (sign > 0 && s.Lower != nil || sign < 0 && s.Upper != nil)
 	if certain {
 		t, sign = rough.simulate(f, -sign)
 	}
 	switch {
 	case sign != 0 && s.ctx.Err() == nil:
-		return forecast{blown: &BlowUpError{t}, certain: certain}
+		return forecast{blown: &BlowUpError{t, certain}, runaway: true}
 	case f.trajectory != nil:
-		return forecast{guess: f}
+		return forecast{guess: f, runaway: runaway}
 	}
 	return forecast{}
 }

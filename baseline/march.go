@@ -195,7 +195,7 @@ func (sys *evolvingSystem) trustReaction(t float64, d sheets) float64 {
 func (s *solver) approachOverTime(m *mesh.Mesh, order int, stages, ratio float64, guess *field) (_ *field, err error) {
 	stage := *s
 	stage.lowOrder, stage.lowDegree, stage.tolerance, stage.guessing = order, 1, 1e-2, true
-	if s.zoned() {
+	if s.zoned() || s.runaway { // then a γ at which the control hardly matters has no solution
 		stages = 0
 	}
 	for k := stages; k >= 0 && err == nil; k-- {

@@ -23,6 +23,7 @@ type overTime struct {
 	steps               []float64 // their ends, for the next solve
 	lowOrder, lowDegree int       // elements up to that order get that degree in time
 	caution             int       // how often all first steps are halved
+	runaway             bool      // whether only the control keeps the state finite
 }
 
 func (s *solver) evolves() bool { return s.Evolution != nil }

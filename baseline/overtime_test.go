@@ -251,6 +251,11 @@ func TestOverTimeHiddenData(t *testing.T) {
 	if s, heat := solve(t, flash, Options{Tolerance: 1e-2}), math.Pi/2*math.Erf(1); math.Abs(s.Offset/(0.7*heat)-1) > 1e-2 {
 		t.Errorf("the mean state is %v, want %v", s.Offset, 0.7*heat)
 	}
+	// Its start and end depend on the place. The paraboloid's volume is 3π/2.
+	flash.Source = "1e6*max(0, 1 - ((t - 0.0037)/1e-5)^2 - ((x1 - 0.5)/0.3)^2)"
+	if s, heat := solve(t, flash, Options{Tolerance: 3e-2}), 1.5*math.Pi; math.Abs(s.Offset/(0.63*heat)-1) > 3e-2 {
+		t.Errorf("the mean state is %v, want %v", s.Offset, 0.63*heat)
+	}
 }
 
 // The objective and the schedules are from FEniCSx, with elements of order 4 and 3600 steps.
@@ -286,6 +291,17 @@ func TestOverTimeBlowUp(t *testing.T) {
 	_, err := Solve(t.Context(), instance(t, statement{Duration: "1", Initial: "2", Reaction: "-y^2", Lower: "-1", Walls: "all: flux=0"}), Options{Tolerance: 1e-3})
 	if blown, ok := errors.AsType[*BlowUpError](err); !ok || math.Abs(blown.Time-math.Log(3)/2) > 0.01 {
 		t.Errorf("got %v", err)
+	}
+}
+
+// The state y′ = y² + u would blow up at t = ½. Over a long duration the best control is −y² − y √(y² + 1/γ).
+func TestOverTimeARunawayIsHeld(t *testing.T) {
+	for _, lower := range []string{"", "-100"} {
+		s := solve(t, statement{Domain: "rect(0,1,0,1)", Duration: "1", Initial: "2", Reaction: "-y^2", Target: "0", Lower: lower, Gamma: "1e-3", Walls: "all: flux=0"}, Options{Tolerance: 1e-2})
+		y, u, _ := s.History(point{X1: 0.3, X2: 0.6}, []float64{0.01})
+		if want := -y[0]*y[0] - y[0]*math.Sqrt(y[0]*y[0]+1000); !(y[0] > 1 && math.Abs(u[0]/want-1) < 1e-2) {
+			t.Errorf("y = %v and u = %v, want %v", y, u, want)
+		}
 	}
 }
 

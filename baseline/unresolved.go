@@ -83,9 +83,10 @@ func (s *solver) withFlashes(knots []float64) []float64 {
 			least := 1e-6 * size(0, s.Evolution.Duration)
 			var search func(from, to float64, depth int)
 			search = func(from, to float64, depth int) {
-				seen := least
+				largest, seen := least, least // by two nodes: what one alone sees, the steps' own may miss
 				for _, node := range basis.Nodes {
-					seen = max(seen, size(from+node*(to-from), from+node*(to-from)))
+					v := size(from+node*(to-from), from+node*(to-from))
+					largest, seen = max(largest, v), max(seen, min(largest, v))
 				}
 				if middle := (from + to) / 2; size(from, to) > excess*seen && depth < halvings && len(knots) < limit {
 					knots = append(knots, middle)

@@ -68,6 +68,18 @@ func TestAZonesScheduleMeetsAClosedForm(t *testing.T) {
 	})
 }
 
+// A control this dear leaves an insulated body to a pulse, which no time of an even sample hits.
+func TestAShortPulseSetsTheScales(t *testing.T) {
+	s := defaults()
+	p := &s.Problem
+	p.Domain, p.Walls, p.Source, p.Target, p.Gamma, p.Duration, p.Initial = "rect(0,1,0,1)", "all: flux=0", "100*(0.3<t<0.31)", "0", "1e4", "1", "0"
+	meets(t, s, 2e-2, func(t float64) exact.Snapshot {
+		return func(_, _ float64) exact.Values {
+			return exact.Values{State: min(max(100*(t-0.3), 0), 1), Control: -(1 - max(t, 0.305)) / 1e4}
+		}
+	})
+}
+
 // Before a jump of its data, a wall's layer must not be there to take up the flux.
 func TestAWallsLayerBeginsAtItsOnset(t *testing.T) {
 	s := defaults()

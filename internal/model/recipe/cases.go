@@ -12,7 +12,8 @@ import (
 type sampledCase struct {
 	problem.Case
 	*problem.Instance
-	at []geometry.Point
+	at     []geometry.Point
+	weight float64 // in a mean over the cases
 }
 
 // sampleCases depends on no seed, so neither does the model's form. The first is the middle case.
@@ -33,10 +34,11 @@ func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampled
 			}
 			c = p.CaseAt(unit)
 		}
-		cases[i] = sampledCase{c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng)}
+		cases[i] = sampledCase{c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng), 1}
 	}
 	if p.Evolves() { // which knows the borders and spots of all times
 		cases[0].Instance = p.Whole().At(p.Whole().Middle())
+		cases = append(cases, pulses(p, cases, rng)...)
 	}
 	for _, t := range transitions[:min(len(transitions), 2)] {
 		axis := slices.Index(p.Varying(), t.Input)
@@ -45,7 +47,21 @@ func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampled
 			if p.Evolves() {
 				c = c.At(p.Duration / 2)
 			}
-			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng)})
+			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng), 1})
+		}
+	}
+	return cases
+}
+
+// pulses are a few cases between knots that have none of the others between them, each weighted by its short time.
+func pulses(p *problem.Problem, others []sampledCase, rng *rand.Rand) (cases []sampledCase) {
+	const most = 12
+	knots := others[0].Evolution.Knots()
+	for k, stride := 1, 1+len(knots)/most|1; k < len(knots); k += stride { // an odd one, for data that switch on and off
+		from, to := knots[k-1], knots[k]
+		if !slices.ContainsFunc(others, func(c sampledCase) bool { _, t := c.Split(); return from < t && t < to }) {
+			c := p.Whole().Middle().At((from + to) / 2)
+			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng), min(1, float64(len(others)*stride)*(to-from)/p.Duration)})
 		}
 	}
 	return cases

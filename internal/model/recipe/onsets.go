@@ -159,7 +159,7 @@ func (rec *Recipe) deviation(state problem.Field, t float64) float64 {
 			mean = rec.problem.At(whole.At(t)).BaseState()
 		}
 		if square := stat.MomentAbout(2, values, mean, nil); square > 1e-24*mean*mean {
-			sum += square / float64(len(rec.cases))
+			sum += c.weight * square / float64(len(rec.cases))
 		}
 	}
 	return math.Sqrt(sum)

@@ -42,7 +42,7 @@ func (rec onGraph) scales() scales {
 	}
 	for _, c := range rec.cases {
 		if c.HasFlux() {
-			conducted += 1.5 * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
+			conducted += 1.5 * c.weight * c.Lumped().Conducted(c.BaseState()) / rec.domain.Area() / rec.problem.Value(gain, c.Case) / float64(len(rec.cases))
 		}
 	}
 	if rec.problem.WallControl() && rec.problem.Kinked() { // which can make up for little of that slope
@@ -95,7 +95,7 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 		}
 		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(), rec.drift(p.Case)
 		mixed := p.HasFlux() || !p.Unweighted() // then the lumped problem says what is tracked, and what the walls take
-		if l, n := p.Lumped(), float64(len(p.at)); mixed {
+		if l, n := p.Lumped(), p.weight*float64(len(p.at)); mixed {
 			target += n * (l.Variance + (l.Target-offset)*(l.Target-offset))
 			source += n * math.Pow(l.Loss(offset)/rec.domain.Area(), 2)
 		}
@@ -114,15 +114,15 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 			denied += weight * math.Pow(wanted-clip(wanted), 2)
 		}
 		at := graph.PointsAt(p.at, p.Case)
-		at.Weight = slices.Repeat([]float64{1}, at.Len())
+		at.Weight = slices.Repeat([]float64{p.weight}, at.Len())
 		rec.Crowd(at, rng)
 		for i, weight := range at.Weight {
 			add(at.X1[i], at.X2[i], weight)
 		}
 		for _, s := range p.Spots() {
-			add(s.Centre.X1, s.Centre.X2, float64(len(p.at))*s.Radius*s.Radius/p.Domain.Area())
+			add(s.Centre.X1, s.Centre.X2, p.weight*float64(len(p.at))*s.Radius*s.Radius/p.Domain.Area())
 		}
-		count += float64(len(p.at))
+		count += p.weight * float64(len(p.at))
 	}
 	// Without a floor, a solution that is zero would have no network at all.
 	return max(math.Sqrt(target/count), 1e-30), math.Sqrt(source / count), math.Sqrt(denied / count)

@@ -38,7 +38,7 @@ func (rec onGraph) zoneSize(s scales) *graph.Expr {
 		if !p.HasFixed() { // then the lumped problem knows what holds the state's level
 			u = c.Lumped().Control(c.BaseState())
 		}
-		level += math.Abs(u) / float64(len(rec.cases))
+		level += c.weight * math.Abs(u) / float64(len(rec.cases))
 	}
 	spread := p.Equivalent.Spread
 	if !p.WallControl() {
