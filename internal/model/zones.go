@@ -45,7 +45,7 @@ func (d Data) ZoneUnknowns() int {
 	case !p.Kinked() || d.ProjectsZones() && n > MostCoupledZones:
 		return n
 	case !d.ProjectsZones():
-		return 2 * n
+		return 2 * n * (1 + len(d.boundSteps()))
 	default:
 		return n + n*n
 	}
@@ -60,7 +60,13 @@ func (d Data) ZoneControls(size *graph.Expr, outputs []*graph.Expr) (zones []Zon
 			zones = append(zones, ZoneControl{v.Mul(size), d.Constant(0)})
 		}
 	case !d.ProjectsZones():
-		for pair := range slices.Chunk(outputs, 2) {
+		outputs = slices.Clone(outputs)
+		for k, step := range d.boundSteps() {
+			for i := range 2 * len(p.Zones) {
+				outputs[i] = outputs[i].Add(step.Mul(outputs[2*len(p.Zones)*(k+1)+i]))
+			}
+		}
+		for pair := range slices.Chunk(outputs[:2*len(p.Zones)], 2) {
 			zones = append(zones, ZoneControl{pair[0].Mul(size), pair[1].Mul(size.Mul(d.ZoneCurvature()))})
 		}
 	case len(outputs) == len(p.Zones):
@@ -71,6 +77,20 @@ func (d Data) ZoneControls(size *graph.Expr, outputs []*graph.Expr) (zones []Zon
 		return d.coupled(outputs, size)
 	}
 	return zones
+}
+
+// boundSteps are the parts of the bounds that jump in time, mapped to [0, 1]. A schedule may jump with them.
+func (d Data) boundSteps() (steps []*graph.Expr) {
+	p := d.Problem
+	if !p.Evolves() {
+		return nil
+	}
+	for _, part := range problem.TimeParts(p.Lower.Formula, p.Upper.Formula) {
+		if r := p.Range(part); d.Jumps(part) != nil {
+			steps = append(steps, d.Formula(part).Plus(-r.Low).Times(1/(r.High-r.Low)))
+		}
+	}
+	return steps
 }
 
 // coupled takes two sweeps of projected Gauss–Seidel on a quadratic programme, whose free solution and inverse Hessian are

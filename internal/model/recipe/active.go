@@ -29,7 +29,7 @@ func (rec *Recipe) kinks() (kinks []*formula.Expr) {
 		if !above {
 			threshold = threshold.Times(-1)
 		}
-		if u != nil && len(u.Interfaces()) == 0 && !(p.Evolves() && u.Jumps()) {
+		if u != nil && len(u.Interfaces()) == 0 && (!p.Evolves() || !u.Jumps()) {
 			kinks = append(kinks, formula.Call(formula.Add, u, threshold))
 		}
 	}
