@@ -59,12 +59,11 @@ func narrowAttempts(seed uint64) (all []attempt) {
 }
 
 func attemptsOverTime(seed uint64) (all []attempt) {
-	limits := map[string]time.Duration{"baseline": time.Minute, "solve": 3 * time.Minute}
 	for _, o := range []round{{"baseline", 1e-3}, {"solve", 1e-2}, {"baseline", 1e-4}, {"solve", 1e-3}, {"baseline", 1e-2}} {
 		for range adversary.KindsOverTime {
 			e := adversary.DrawOverTime(seed, len(all))
 			all = append(all, attempt{
-				round: o, number: len(all), kind: e.Kind, feature: fmt.Sprintf("%7.2g diffusion times", e.Span), stated: settingsOf(e.Statement), limit: limits[o.task],
+				round: o, number: len(all), kind: e.Kind, feature: fmt.Sprintf("%7.2g diffusion times", e.Span), stated: settingsOf(e.Statement), limit: 45 * time.Second,
 				named: true, truth: func(float64) trueCase { return evolving(e.Evolution) }, slack: e.Slack,
 			})
 		}
