@@ -92,7 +92,7 @@ func NewReference(p *problem.Problem, in *problem.Instance, c problem.Case, s *b
 	r.acting.trim()
 	all := course.total()
 	rows, sensors := sensorSums(in)
-	if OnlyFinal(p) { // the moments' misfits are for the curves alone
+	if p.TracksOnlyEnd() { // the moments' misfits are for the curves alone
 		all.area, all.heaviest = 0, 0
 		for _, m := range course.moments {
 			m.furthest = newSummits(in)

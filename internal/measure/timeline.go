@@ -133,14 +133,8 @@ func towardsEnd(e *problem.Evolution, t float64) *problem.Instance {
 
 // momentOf is the snapshot at t. It tracks the final target if nothing else is tracked, so that there is a misfit to show.
 func momentOf(e *problem.Evolution, t float64) *problem.Instance {
-	if OnlyFinal(e.Problem) {
+	if e.Problem.TracksOnlyEnd() {
 		return towardsEnd(e, t)
 	}
 	return e.Snapshot(t)
-}
-
-// OnlyFinal reports whether the final target is all that is tracked.
-func OnlyFinal(p *problem.Problem) bool {
-	w, constant := p.Observe.Formula.Constant()
-	return constant && w == 0 && p.TracksEnd() && !slices.ContainsFunc(p.Conditions, problem.Condition.Tracked)
 }

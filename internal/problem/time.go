@@ -132,6 +132,17 @@ func (p *Problem) readFinalObserve(text string) (*formula.Expr, error) {
 // TracksEnd reports whether there is a final target.
 func (p *Problem) TracksEnd() bool { return p.FinalTarget != Field{} }
 
+// TracksOnlyEnd reports whether nothing else is tracked.
+func (p *Problem) TracksOnlyEnd() bool {
+	return p.TracksEnd() && !p.TracksCells() && !slices.ContainsFunc(p.Conditions, Condition.Tracked)
+}
+
+// TracksCells reports whether the misfit in the cells has any weight.
+func (p *Problem) TracksCells() bool {
+	w, constant := p.Observe.Formula.Constant()
+	return !constant || w != 0
+}
+
 func (p *Problem) durationUnderstood() string {
 	if !p.Evolves() {
 		return ""

@@ -94,7 +94,7 @@ func (c *chronicle) writeCurves(folder *store.Folder) error {
 	if scalesControl(c.problem) {
 		plot.PowerLabel = "∫u"
 	}
-	if !measure.OnlyFinal(c.problem) {
+	if !c.problem.TracksOnlyEnd() {
 		plot.Target = &figure.Course{Times: fem.Times, Coldest: fem.TargetMin, Hottest: fem.TargetMax}
 	}
 	if c.problem.TracksEnd() {

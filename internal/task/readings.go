@@ -34,13 +34,13 @@ func (s *summary) readings(p *problem.Problem, own measure.Readings, c store.Bas
 	// No scale is below a millionth of what the state's level gives, so that rounding errors have no digits.
 	least := 1e-6 * max(math.Abs(fem.StateMin), math.Abs(fem.StateMax))
 	during := overTime(p, " over the duration")
-	if measure.OnlyFinal(p) {
+	if p.TracksOnlyEnd() {
 		during = " at the end"
 	}
 	s.line("Misfit", "%s rms and %s at most%s, %s",
 		right(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
 		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), during, misfitUnit(p))
-	if fem.FinalMisfit != nil && !measure.OnlyFinal(p) {
+	if fem.FinalMisfit != nil && !p.TracksOnlyEnd() {
 		final, target := func(r measure.Readings) float64 { return *cmp.Or(r.FinalMisfit, new(0.0)) }, "target"
 		if p.TracksEnd() {
 			target = "final target"

@@ -27,7 +27,7 @@ func stepInTime() timeProblem { return exactly("step-in-time", exact.StepInTime(
 
 func warmUp() timeProblem {
 	return timeProblem{"warm-up", fourHeaters.with(settings{"capacity": "2700*900*0.005", "duration": "1800", "initial": "20",
-		"target": "min(80, 20 + t/15)", "upper": "6000"}), []float64{1e-3}, func() []trueCase { return nil }}
+		"target": "min(80, 20 + t/15)", "upper": "6000"}), []float64{1e-2, 1e-3}, func() []trueCase { return nil }}
 }
 
 // overTime prints a row for each solver, problem and tolerance whose name has the word in it.
@@ -52,7 +52,7 @@ func (l lab) overTime(word string) (failures error) {
 	return failures
 }
 
-// timeRow trains on three seeds. The baseline has none, and always gives the same bits.
+// timeRow trains on three seeds, or until one misses, which takes the whole time limit. The baseline has none, and always gives the same bits.
 func (l lab) timeRow(name string, p timeProblem, o round, paper float64) error {
 	s, truth, seeds := p.settings.with(o.settings()), p.truth(), []string{""}
 	if o.task == "solve" {
@@ -80,12 +80,15 @@ func (l lab) timeRow(name string, p timeProblem, o round, paper float64) error {
 		for _, e := range r.errors(truth) {
 			truly = max(truly, e.State, e.Control)
 		}
+		if met < len(seconds) {
+			break
+		}
 	}
 	judged := ""
 	if truth != nil {
 		judged = fmt.Sprintf("%.1e", truly)
 	}
-	fmt.Printf("| %s | %d of %d | %.1e | %s | %.7g | %.3g s | %.1f | %.0f MB |\n", name, met, len(seeds), reported, judged, objective, seconds, slices.Max(seconds)/paper, peak)
+	fmt.Printf("| %s | %d of %d | %.1e | %s | %.7g | %.3g s | %.1f | %.0f MB |\n", name, met, len(seconds), reported, judged, objective, seconds, slices.Max(seconds)/paper, peak)
 	if met < len(seeds) || !(truly <= o.tolerance) {
 		return fmt.Errorf("%s missed its tolerance", name)
 	}

@@ -53,6 +53,7 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	}
 	outputs = outputs[2*len(boundary):]
 	rise, fall := d.Envelopes(on.tau())
+	fall = fall.Mul(on.memory())
 	y, q = scheduled.addTo(y, q, stateScale, adjointScale, ofCase[d.ZoneUnknowns():])
 	y, q = onset.addTo(y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall), stateScale, adjointScale, outputs)
 	outputs = outputs[onset.size():]

@@ -95,9 +95,9 @@ func (rec onGraph) potential(a geometry.Arc) *graph.Expr {
 
 // data lists what may jump across an interface. Over time, each is a mix of several times.
 func (rec *Recipe) data(x geometry.Point) []problem.Func {
-	data := rec.dataOf(rec.cases[0].Instance, x)
+	data := rec.dataOf(rec.cases[0], x)
 	for i := 1; i < min(len(rec.cases), 9) && rec.problem.Evolves(); i++ {
-		for k, later := range rec.dataOf(rec.cases[i].Instance, x) {
+		for k, later := range rec.dataOf(rec.cases[i], x) {
 			earlier := data[k]
 			data[k] = func(x1, x2 float64) float64 { return earlier(x1, x2) + math.Sqrt(float64(i))*later(x1, x2) }
 		}
@@ -106,8 +106,8 @@ func (rec *Recipe) data(x geometry.Point) []problem.Func {
 }
 
 // dataOf has the forcing at the base state and at the target near x.
-func (rec *Recipe) dataOf(in *problem.Instance, x geometry.Point) []problem.Func {
-	data, forcing := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}, in.Forcing()
+func (rec *Recipe) dataOf(in sampledCase, x geometry.Point) []problem.Func {
+	data, forcing := []problem.Func{in.Target, in.Lower, in.Upper, in.Acts, in.Observe}, in.forcing
 	if rec.outlines != nil {
 		data = []problem.Func{in.Target, in.Observe}
 	} else if zoning := in.Zoning(); zoning != nil {

@@ -12,8 +12,13 @@ import (
 type sampledCase struct {
 	problem.Case
 	*problem.Instance
-	at     []geometry.Point
-	weight float64 // in a mean over the cases
+	at      []geometry.Point
+	weight  float64 // in a mean over the cases
+	forcing func(x1, x2, y float64) float64
+}
+
+func sampled(c problem.Case, in *problem.Instance, at []geometry.Point, weight float64) sampledCase {
+	return sampledCase{c, in, at, weight, in.Forcing()}
 }
 
 // sampleCases depends on no seed, so neither does the model's form. The first is the middle case.
@@ -34,7 +39,7 @@ func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampled
 			}
 			c = p.CaseAt(unit)
 		}
-		cases[i] = sampledCase{c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng), 1}
+		cases[i] = sampled(c, p.At(c), Uniform(p.Domain, 1024/min(len(cases), 4), rng), 1)
 	}
 	if p.Evolves() { // which knows the borders and spots of all times
 		cases[0].Instance = p.Whole().At(p.Whole().Middle())
@@ -47,7 +52,7 @@ func sampleCases(p *problem.Problem, transitions []problem.Transition) []sampled
 			if p.Evolves() {
 				c = c.At(p.Duration / 2)
 			}
-			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng), 1})
+			cases = append(cases, sampled(c, p.At(c), Uniform(p.Domain, 256, rng), 1))
 		}
 	}
 	return cases
@@ -61,7 +66,7 @@ func pulses(p *problem.Problem, others []sampledCase, rng *rand.Rand) (cases []s
 		from, to := knots[k-1], knots[k]
 		if !slices.ContainsFunc(others, func(c sampledCase) bool { _, t := c.Split(); return from < t && t < to }) {
 			c := p.Whole().Middle().At((from + to) / 2)
-			cases = append(cases, sampledCase{c, p.At(c), Uniform(p.Domain, 256, rng), min(1, float64(len(others)*stride)*(to-from)/p.Duration)})
+			cases = append(cases, sampled(c, p.At(c), Uniform(p.Domain, 256, rng), min(1, float64(len(others)*stride)*(to-from)/p.Duration)))
 		}
 	}
 	return cases

@@ -33,7 +33,7 @@ func (rec onGraph) scales() scales {
 	if p := rec.problem; p.Evolves() {
 		lag = 0.5 * math.Hypot(rec.departureSize(), rec.swingOfWalls())
 		target = math.Hypot(target, lag)
-		if states := p.States(); !p.HasFixed() && !rec.tracksCells() && !p.TracksEnd() { // then G does not follow the target
+		if states := p.States(); !p.HasFixed() && !p.TracksCells() && !p.TracksEnd() { // then G does not follow the target
 			target = math.Hypot(target, (states.High-states.Low)/2)
 		}
 		if p.TracksEnd() {
@@ -93,7 +93,7 @@ func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
 				swing = max(swing, math.Abs(p.Boundary(w.At(t).X1, w.At(t).X2)-offset)/2)
 			}
 		}
-		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.Forcing(), rec.drift(p.Case)
+		lambda, forcing, drift := rec.problem.Value(gain, p.Case), p.forcing, rec.drift(p.Case)
 		mixed := p.HasFlux() || !p.Unweighted() // then the lumped problem says what is tracked, and what the walls take
 		if l, n := p.Lumped(), p.weight*float64(len(p.at)); mixed {
 			target += n * (l.Variance + (l.Target-offset)*(l.Target-offset))

@@ -45,7 +45,7 @@ func (rec onGraph) diffusedZones(pool *parallel.Pool) (all []*graph.Expr) {
 func (rec onGraph) followed(initial *graph.Expr) *graph.Expr {
 	p := rec.problem
 	target := p.Mean(p.Target)
-	if !rec.tracksCells() {
+	if !p.TracksCells() {
 		target = p.Mean(p.Initial)
 		if p.TracksEnd() {
 			target = formula.Template("a + (b - a)*t", map[string]*formula.Expr{"a": target, "b": p.Mean(p.FinalTarget), "t": formula.Variable(problem.Time).Times(1 / p.Duration)})
@@ -53,11 +53,6 @@ func (rec onGraph) followed(initial *graph.Expr) *graph.Expr {
 	}
 	cost := rec.Formula(formula.Call(formula.Div, p.MeanOperator().Capacity(), rec.times.slowest)).Square().Mul(rec.Gamma()).Times(p.Equivalent.Gamma())
 	return initial.Add(rec.rounded(target).Sub(initial).Div(cost.Plus(1)))
-}
-
-func (rec *Recipe) tracksCells() bool {
-	w, constant := rec.problem.Observe.Formula.Constant()
-	return !constant || w != 0
 }
 
 // rounded is a function of time with its jumps and kinks smoothed as the layers do.

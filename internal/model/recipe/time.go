@@ -118,3 +118,12 @@ func (rec onGraph) movingInputs() (inputs []*graph.Expr) {
 	}
 	return inputs
 }
+
+// memory is about how much the adjoint keeps of its final size. It is 1 unless only the end is tracked.
+func (rec onGraph) memory() *graph.Expr {
+	const rate, least = 0.7, 0.01 // of the slowest wave's; and for a state that its reaction makes unstable
+	if !rec.problem.TracksOnlyEnd() {
+		return rec.Constant(1)
+	}
+	return rec.Age(rec.End()).Div(rec.Formula(rec.times.slowest)).Times(-rate).Exp().Plus(least)
+}

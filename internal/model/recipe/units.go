@@ -127,9 +127,10 @@ func momentWeights(p *problem.Problem) []float64 {
 // The zones start with a jump too, and the model would rather start them softly than bear that residual.
 func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr) {
 	const (
-		layerShare = 0.1 // of τ, over which a miss at an end is spread
-		softShare  = 0.3 // of τ, for which a residual counts less after a jump
-		zoneWeight = 3   // their errors are the control's, whereas most of those in the cells average out
+		layerShare     = 0.1 // of τ, over which a miss at an end is spread
+		softShare      = 0.3 // of τ, for which a residual counts less after a jump
+		undampedWeight = 10  // of r₂, where no misfit before the end damps the error that it leaves in u = p/γ
+		zoneWeight     = 3   // their errors are the control's, whereas most of those in the cells average out
 	)
 	p := rec.problem
 	strip := rec.tau().Times(p.Duration * layerShare).Sqrt()
@@ -140,6 +141,9 @@ func (rec onGraph) normaliseOverTime(system losses.System, units [2]*graph.Expr)
 	}
 	for k, t := range system.Zones {
 		system.Zones[k].Residual = t.Residual.Times(zoneWeight)
+	}
+	if rec.problem.TracksOnlyEnd() {
+		system.Interior[1].Residual = system.Interior[1].Residual.Times(undampedWeight)
 	}
 	soften := func(k int, o model.Onset) {
 		age := rec.Age(o)
