@@ -11,6 +11,7 @@ const (
 	maxNewtonParameters = 6000
 	maxAllPoints        = 4 << 20 // over all values of γ
 	maxHoistedBytes     = 1 << 30
+	mostZoneBlocks      = 2048 // over all zones and cases
 	maxChunkBytes       = 1 << 28
 )
 

@@ -36,7 +36,7 @@ func sensorPoints(p *problem.Problem) sampler {
 func tilesOfZone(p *problem.Problem, inCells int) int {
 	tiles := inCells / (2 * graph.Block * len(p.Zones))
 	if q := p.Snapshots(); q.Family() {
-		tiles /= 32 * q.NumVarying()
+		tiles = min(tiles/(32*q.NumVarying()), 2) // the cases or times grow in number too
 	}
 	if p.WallControl() { // where a tile has few points, and the adjoint is rough
 		tiles = max(tiles, 2)
@@ -52,7 +52,7 @@ func zoneRuns(p *problem.Problem) sampler {
 			rules[i] = thinned(z.Rule(), tilesOfZone(p, n), rng)
 		}
 		if q := p.Snapshots(); q.Family() {
-			count = max(n/(16*len(p.Zones)), min(n, 8*q.NumVarying()))
+			count = max(min(n/16, mostZoneBlocks/tilesOfZone(p, n))/len(p.Zones), min(n, 8*q.NumVarying()))
 		}
 		return func(cases caseBox) graph.Points {
 			boxes := cases.strata(count)

@@ -97,3 +97,12 @@ func TestThinnedRulesIntegrateAsTheWholeDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheZonesPointsDoNotOutgrowTheMemory(t *testing.T) {
+	s := defaults()
+	s.Problem.Zones, s.Problem.Duration, s.Problem.Initial = "a: x1>0.2; b: x1<-0.3", "1", "0"
+	p := jobFor(t, s).Problem
+	if n := zoneRuns(p)(mostGrownPoints, nil, rand.New(rand.NewPCG(1, 1)))(allCases(p)).Blocks(); n > mostZoneBlocks || n < mostZoneBlocks/2 {
+		t.Errorf("%d blocks", n)
+	}
+}
