@@ -133,7 +133,7 @@ func towardsEnd(e *problem.Evolution, t float64) *problem.Instance {
 
 // momentOf is the snapshot at t. It tracks the final target if nothing else is tracked, so that there is a misfit to show.
 func momentOf(e *problem.Evolution, t float64) *problem.Instance {
-	if e.Problem.TracksOnlyEnd() {
+	if e.TracksOnlyEnd() {
 		return towardsEnd(e, t)
 	}
 	return e.Snapshot(t)
