@@ -51,6 +51,25 @@ func mustRun(t testing.TB, job Job, resume *State) *State {
 	return s
 }
 
+// requireConverges trains until the model has these values at the points.
+func requireConverges(t *testing.T, job Job, tolerance float64, points graph.Points, want []exact.Values) {
+	probe := graph.NewProbe(job.Pool, points)
+	job.Tolerance, job.Judge = tolerance, func(m graph.Model) (v Verdict, err error) {
+		f, err := probe.Fields(m)
+		var size Verdict
+		for i, w := range want {
+			v.State, v.Control = math.Hypot(v.State, f.State[i]-w.State), math.Hypot(v.Control, f.Control[i]-w.Control)
+			size.State, size.Control = math.Hypot(size.State, w.State), math.Hypot(size.Control, w.Control)
+		}
+		v.State, v.Control = v.State/size.State, v.Control/size.Control
+		v.Met = max(v.State, v.Control) < tolerance
+		return v, err
+	}
+	if state := mustRun(t, job, nil); state.Status != Converged {
+		t.Errorf("%s with an error of %.1e after %d steps", state.Status, state.BestError, state.NewtonSteps)
+	}
+}
+
 // midpoints are those of an n × n grid on the paper's square.
 func midpoints(n int) (ticks []float64, at []geometry.Point) {
 	ticks = floats.Span(make([]float64, n), -1+1/float64(n), 1-1/float64(n))

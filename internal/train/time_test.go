@@ -27,21 +27,7 @@ func meets(t *testing.T, s settings, tolerance float64, at func(t float64) exact
 			want = append(want, snapshot(x.X1, x.X2))
 		}
 	}
-	probe := graph.NewProbe(job.Pool, points)
-	job.Tolerance, job.Judge = tolerance, func(m graph.Model) (v Verdict, err error) {
-		f, err := probe.Fields(m)
-		var size Verdict
-		for i, w := range want {
-			v.State, v.Control = math.Hypot(v.State, f.State[i]-w.State), math.Hypot(v.Control, f.Control[i]-w.Control)
-			size.State, size.Control = math.Hypot(size.State, w.State), math.Hypot(size.Control, w.Control)
-		}
-		v.State, v.Control = v.State/size.State, v.Control/size.Control
-		v.Met = max(v.State, v.Control) < tolerance
-		return v, err
-	}
-	if state := mustRun(t, job, nil); state.Status != Converged {
-		t.Errorf("%s with an error of %.1e after %d steps", state.Status, state.BestError, state.NewtonSteps)
-	}
+	requireConverges(t, job, tolerance, points, want)
 }
 
 func TestAnInitialStateThatClashesMeetsItsSeries(t *testing.T) {

@@ -8,33 +8,21 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 
 	"pinnoc/graph"
+	"pinnoc/internal/measure/exact"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
 // meetsRadial trains on the unit disc until the model has a closed form, which is a function of r.
-func meetsRadial(t *testing.T, s settings, tolerance float64, exact func(r float64) (y, u float64)) {
+func meetsRadial(t *testing.T, s settings, tolerance float64, truth func(r float64) (y, u float64)) {
 	const n = 500
 	s.Problem.Domain, s.Method.NewtonSteps = "disc(0,0,1)", 40
-	job, at := jobFor(t, s), make([]geometry.Point, n)
+	job, at, want := jobFor(t, s), make([]geometry.Point, n), make([]exact.Values, n)
 	for i := range at { // of equal areas, on a sunflower's spiral
 		at[i] = geometry.Heading(2.39996 * float64(i)).Scale(math.Sqrt((float64(i) + 0.5) / n))
+		want[i].State, want[i].Control = truth(at[i].Norm())
 	}
-	job.Tolerance, job.Judge = tolerance, func(m graph.Model) (v Verdict, err error) {
-		f, err := m.Evaluate(job.Pool, graph.PointsAt(at, job.Problem.Middle()))
-		var size Verdict
-		for i, x := range at {
-			y, u := exact(x.Norm())
-			v.State, v.Control = math.Hypot(v.State, f.State[i]-y), math.Hypot(v.Control, f.Control[i]-u)
-			size.State, size.Control = math.Hypot(size.State, y), math.Hypot(size.Control, u)
-		}
-		v.State, v.Control = v.State/size.State, v.Control/size.Control
-		v.Met = max(v.State, v.Control) < tolerance
-		return v, err
-	}
-	if state := mustRun(t, job, nil); state.Status != Converged {
-		t.Errorf("%s with an error of %.1e after %d steps", state.Status, state.BestError, state.NewtonSteps)
-	}
+	requireConverges(t, job, tolerance, graph.PointsAt(at, job.Problem.Middle()), want)
 }
 
 func TestOneSensorAtTheCentreOfADisc(t *testing.T) {

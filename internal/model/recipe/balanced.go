@@ -35,8 +35,9 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	if rec.problem.Evolves() {
 		scheduled = on.scheduledFunctions(pool, stateScale)
 	}
-	ofCase := d.CaseNetwork(caseInputs, d.ZoneUnknowns()+scheduled.size())
-	zones := d.ZoneControls(zoneSize, ofCase[:d.ZoneUnknowns()])
+	ofZones := d.ZoneUnknowns()
+	ofCase := d.CaseNetwork(caseInputs, ofZones+scheduled.size())
+	zones := d.ZoneControls(zoneSize, ofCase[:ofZones])
 	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
 	base := on.base(pool)
 	if rec.problem.Evolves() && !rec.problem.HasFixed() {
@@ -54,7 +55,7 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	outputs = outputs[2*len(boundary):]
 	rise, fall := d.Envelopes(on.tau())
 	fall = fall.Mul(on.memory())
-	y, q = scheduled.addTo(y, q, stateScale, adjointScale, ofCase[d.ZoneUnknowns():])
+	y, q = scheduled.addTo(y, q, stateScale, adjointScale, ofCase[ofZones:])
 	y, q = onset.addTo(y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall), stateScale, adjointScale, outputs)
 	outputs = outputs[onset.size():]
 	s := graph.Solution{State: y, Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
