@@ -102,10 +102,13 @@ func (table besselTable) at(logX float64) (k0, xk1 float64) {
 	return at(0), at(1)
 }
 
-// carried is the factor exp(Drift·d), which is cut off where F₀ is 0.
+// mostCarried cuts Drift·d off where F₀ is 0.
+const mostCarried = 100
+
+// carried is the factor exp(Drift·d).
 func carried(along float64) float64 {
 	if along == 0 {
 		return 1
 	}
-	return math.Exp(min(along, 100))
+	return math.Exp(min(along, mostCarried))
 }

@@ -27,6 +27,16 @@ type charge struct {
 	shape
 }
 
+func (s *Sources) charges(theta []float64) (all []*charge) {
+	for k, source := range s.List {
+		for _, term := range source.Terms {
+			term.Response, term.Pole = theta[k]*term.Response, theta[k]*term.Pole
+			all = append(all, &charge{term, term.shape()})
+		}
+	}
+	return all
+}
+
 type tile struct {
 	centre   [2]float64
 	half     float64
@@ -49,13 +59,7 @@ func (s *Sources) treeFor(theta []float64) *tree {
 	if s.latest != nil && slices.Equal(s.latest.theta, theta) {
 		return s.latest
 	}
-	t, root := &tree{Sources: s, theta: slices.Clone(theta)}, &tile{centre: s.List[0].Terms[0].At, half: 2 * s.Scale}
-	for k, source := range s.List {
-		for _, term := range source.Terms {
-			term.Response, term.Pole = theta[k]*term.Response, theta[k]*term.Pole
-			root.near = append(root.near, &charge{term, term.shape()})
-		}
-	}
+	t, root := &tree{Sources: s, theta: slices.Clone(theta)}, &tile{centre: s.List[0].Terms[0].At, half: 2 * s.Scale, near: s.charges(theta)}
 	t.root, s.latest = t.divided(root, 0), t
 	return t
 }

@@ -75,8 +75,7 @@ func (e *Evaluator) basis(x1, x2 []float64, slopes bool) {
 		}
 		term++
 	}
-	// A jump is placed to within some units in the last place of the coordinates.
-	rounding := 0x1p-47 * (1 + cmplx.Abs(f.Centre.complex())/f.Scale)
+	rounding := f.rounding()
 	for _, b := range f.Branches {
 		for i, z := range &e.z {
 			near, far := z-b.From.complex(), z-b.To.complex()

@@ -70,6 +70,9 @@ func (f *Functions) Validate() error {
 	return nil
 }
 
+// rounding is how well a jump is placed: to some units in the last place of the coordinates.
+func (f *Functions) rounding() float64 { return 0x1p-47 * (1 + cmplx.Abs(f.Centre.complex())/f.Scale) }
+
 // argument is i arg m and its derivative, given log m, (log m)′ and the distance from b.From. Within rounding
 // of that point it is 0, midway between the two walls; and rounding does not turn it beyond them.
 func (b Branch) argument(logM, dlogM complex128, distance, rounding float64) (value, slope complex128) {

@@ -1,0 +1,96 @@
+package harmonic
+
+import (
+	"slices"
+
+	"pinnoc/internal/compute/listing"
+)
+
+// Export lists the steps to the functions' values, a row for each.
+func (f *Functions) Export(x1, x2 listing.Value) listing.Value {
+	scale := x1.Number(f.Scale)
+	z := parts{x1.Plus(-f.Centre[0]).Div(scale), x2.Plus(-f.Centre[1]).Div(scale)}
+	var shares []listing.Value
+	first := 0
+	add := func(terms parts) { // the next of the basis, a row for each
+		for part, rows := range []listing.Value{terms.re, terms.im} {
+			shares = append(shares, rows.Combined(f.Count(), func(k, j int) float64 { return f.Coefficients[k][2*(first+j)+part] }))
+		}
+		first += terms.re.Rows()
+	}
+	if f.Monomials > 0 {
+		add(z.monomials(f.Monomials))
+	}
+	for poles := range slices.Chunk(f.Poles, listing.MostRows) {
+		add(z.poles(poles))
+	}
+	for _, hole := range f.Holes {
+		add(parts{z.minus(hole).logAbs(), x1.Number(0)})
+	}
+	for _, b := range f.Branches {
+		near, far := z.minus(b.From), z.minus(b.To)
+		m := near.times(parts{far.re, listing.Apply(listing.Neg, far.im)}) // up to a positive factor
+		logM := parts{near.logAbs().Sub(far.logAbs()), listing.Apply(listing.Atan2, m.im, m.re)}
+		var terms []parts
+		for _, exponent := range b.Exponents {
+			if exponent == 0 {
+				terms = append(terms, parts{x1.Number(0), b.exportArgument(logM.im, near.square(), f.rounding())})
+			} else {
+				terms = append(terms, logM.power(exponent))
+			}
+		}
+		if terms != nil {
+			add(stacked(terms))
+		}
+	}
+	return listing.Sum(shares)
+}
+
+// parts are those of a complex number.
+type parts struct{ re, im listing.Value }
+
+func stacked(terms []parts) parts {
+	var re, im []listing.Value
+	for _, term := range terms {
+		re, im = append(re, term.re), append(im, term.im)
+	}
+	return parts{listing.Stack(re...), listing.Stack(im...)}
+}
+
+func (z parts) minus(p Place) parts   { return parts{z.re.Plus(-p[0]), z.im.Plus(-p[1])} }
+func (z parts) square() listing.Value { return z.re.Square().Add(z.im.Square()) }
+func (z parts) logAbs() listing.Value { return listing.Apply(listing.Log, z.square()).Times(0.5) }
+
+func (z parts) times(w parts) parts {
+	return parts{z.re.Mul(w.re).Sub(z.im.Mul(w.im)), z.re.Mul(w.im).Add(z.im.Mul(w.re))}
+}
+
+func (z parts) monomials(count int) parts {
+	powers := []parts{{z.re.Number(1), z.re.Number(0)}, z}
+	for len(powers) < count {
+		powers = append(powers, z.times(powers[len(powers)-1]))
+	}
+	return stacked(powers[:count])
+}
+
+func (z parts) poles(poles []Pole) parts {
+	column := func(of func(Pole) float64) listing.Value { return listing.Column(z.re.Listing, poles, of) }
+	d := parts{z.re.Sub(column(func(p Pole) float64 { return p.At[0] })), column(func(p Pole) float64 { return p.At[1] }).Sub(z.im)}
+	s := column(func(p Pole) float64 { return p.Strength }).Div(d.square())
+	return parts{d.re.Mul(s), d.im.Mul(s)}
+}
+
+// power is exp(e z).
+func (z parts) power(e float64) parts {
+	size, angle := listing.Apply(listing.Exp, z.re.Times(e)), z.im.Times(e)
+	return parts{size.Mul(angle.Cos()), size.Mul(listing.Apply(listing.Sin, angle))}
+}
+
+// exportArgument is argument's angle, given the square of the distance.
+func (b Branch) exportArgument(angle, square listing.Value, rounding float64) listing.Value {
+	number := angle.Number
+	if b.Angle > 0 {
+		angle = number(rounding).Less(square).Select(angle, angle.Min(number(b.Angle/2)).Max(number(-b.Angle/2)))
+	}
+	return number(rounding*rounding).Less(square).Select(angle, number(0))
+}
