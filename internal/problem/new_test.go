@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -69,7 +70,7 @@ func TestWrongProblemsAreRefused(t *testing.T) {
 		"Params=a=2..1":           "PINN_PARAMS|a: |reversed",
 		"Params=a=1..2":           "PINN_PARAMS|no formula depends on a",
 
-		"Params=a=1,b=1,c=1,d=1,f=1,g=1,h=1": "PINN_PARAMS|limit is 6",
+		"Params=z=1," + strings.Join(strings.Split("abcdfghijklmn", ""), "=0..1,") + "=0..1": "PINN_PARAMS|13 parameters vary|limit is 12",
 
 		"Target=x1+y":                                        "PINN_TARGET|position 4",
 		"Target=1/0":                                         "PINN_TARGET|is infinite, and",
@@ -140,6 +141,18 @@ func TestSoundProblemsAreAccepted(t *testing.T) {
 		if _, err := New(stated(changes)); err != nil {
 			t.Errorf("%s: %v", changes, err)
 		}
+	}
+}
+
+func TestConstantsDoNotCountAmongTheParameters(t *testing.T) {
+	s := Paper()
+	for k := range 3 * MaxParams {
+		s.Params += fmt.Sprintf("a%d=1..%d,", k, 1+k%3/2)
+		s.Target += fmt.Sprintf("+a%d*x2", k)
+		s.Boundary += fmt.Sprintf("+a%d*(x1>0)", k)
+	}
+	if p, err := New(s); err != nil || p.NumVarying() != MaxParams {
+		t.Errorf("got %v", err)
 	}
 }
 

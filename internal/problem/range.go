@@ -10,8 +10,8 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// MaxParams is the most parameters that a problem may have, besides γ.
-const MaxParams = 6
+// MaxParams is the most parameters that may vary, besides γ.
+const MaxParams = 12
 
 // Range is the closed interval over which an input of a family varies.
 type Range struct{ Low, High float64 }
@@ -89,12 +89,8 @@ func paramItems(text string) []string {
 
 // parseParams reads a list such as mu=0.5..3,top=2.
 func (p *Problem) parseParams(text string) ([]Param, error) {
-	items := paramItems(text)
-	if len(items) > MaxParams {
-		return nil, fmt.Errorf("there are %d parameters, and the limit is %d; write the values of some into the formulas", len(items), MaxParams)
-	}
 	var params []Param
-	for _, item := range items {
+	for _, item := range paramItems(text) {
 		param, err := p.parseParam(item)
 		if err != nil {
 			return nil, err
@@ -103,6 +99,9 @@ func (p *Problem) parseParams(text string) ([]Param, error) {
 			return nil, fmt.Errorf("%s is given twice (letter case does not count); rename or remove one", param.Name)
 		}
 		params = append(params, param)
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(params), Param.Fixed)); n > MaxParams {
+		return nil, fmt.Errorf("%d parameters vary, and the limit is %d; give some of them one value", n, MaxParams)
 	}
 	return params, nil
 }

@@ -2,6 +2,7 @@ package problem
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"pinnoc/internal/problem/formula"
@@ -97,15 +98,14 @@ func (r region) landmarks() [][]float64 {
 // sample returns the range of f's finite values at evenly scattered points.
 func (r region) sample(f func(at ...float64) float64) Range {
 	const points = 512
-	primes := [5 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31}
-	values := noValues
+	steps, values := irrationals(len(r.variables)), noValues
 	for _, at := range r.landmarks() {
 		values = values.with(f(at...))
 	}
 	at := make([]float64, len(r.variables))
 	for k := range points {
 		for i, v := range r.variables {
-			_, t := math.Modf(0.5 + float64(k)*math.Sqrt(primes[i]))
+			_, t := math.Modf(0.5 + float64(k)*steps[i])
 			at[i] = v.linear(t)
 		}
 		p := r.project(place(at))
@@ -113,4 +113,14 @@ func (r region) sample(f func(at ...float64) float64) Range {
 		values = values.with(f(at...))
 	}
 	return values
+}
+
+// irrationals returns the roots of the first n primes, whose multiples fill the unit cube evenly, modulo 1.
+func irrationals(n int) (roots []float64) {
+	for k := int64(2); len(roots) < n; k++ {
+		if big.NewInt(k).ProbablyPrime(0) {
+			roots = append(roots, math.Sqrt(float64(k)))
+		}
+	}
+	return roots
 }

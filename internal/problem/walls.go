@@ -43,13 +43,13 @@ func offsets(centre geometry.Point) (x1, x2 *formula.Expr) {
 
 func (p *Problem) alongPart(w geometry.Wall, from, to float64, e *formula.Expr) (*formula.Expr, bool) {
 	const points = 9
-	primes := [3 + MaxParams]float64{2, 3, 5, 7, 11, 13, 17, 19, 23}
 	curve, fixed, inputs := formula.Curve{}, map[string]float64{}, p.inputs()
 	if p.Evolves() && e.Uses(Time) {
 		inputs = p.Snapshots().inputs()
 	}
+	steps := irrationals(1 + len(inputs))
 	for k := range points {
-		scattered := func(i int) float64 { return math.Mod(float64(k+1)*math.Sqrt(primes[i]), 1) }
+		scattered := func(i int) float64 { return math.Mod(float64(k+1)*steps[i], 1) }
 		t := from + (to-from)*scattered(0)
 		box := boxOn(p.Domain, w, t, t)
 		curve["x1"], curve["x2"] = append(curve["x1"], box[0]), append(curve["x2"], box[1])
