@@ -4,4 +4,4 @@ linters:
 formatters:
   enable: [gofmt]
 run:
-  build-tags: [slurm]
+  build-tags: [slurm, exports]

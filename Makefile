@@ -4,14 +4,20 @@ EXPERIMENTS = $(addprefix experiment-,all quick 1 2 3 4 5)
 PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 GENERATOR = internal/compute/kernel/generate
 SEED ?= 3
+RUNTIME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pinnoc-onnx
 
-.PHONY: build test race lint generate test-arm64 fuzz accuracy problems sweep adversarial adversarial-time bench dist experiment-slurm $(EXPERIMENTS)
+.PHONY: build test test-exports race lint generate test-arm64 fuzz accuracy problems sweep adversarial adversarial-time bench dist experiment-slurm $(EXPERIMENTS)
 
 build:
 	$(BUILD) -o pinnoc .
 
 test:
 	go test ./...
+
+# Runs the exports in ONNX Runtime and Chromium, and installs those if need be.
+test-exports:
+	.ci/install-export-tools $(RUNTIME)
+	PATH="$(RUNTIME)/bin:$$PATH" go test -tags exports -run '^TestExported' .
 
 # The packages that share memory between goroutines.
 race:

@@ -140,7 +140,7 @@ func TestDocumentedCommandsRun(t *testing.T) {
 
 func shortened(command string) []string {
 	switch {
-	case strings.Contains(command, "PINN_TASK=baseline"), strings.Contains(command, "PINN_TASK=evaluate"):
+	case strings.Contains(command, "PINN_TASK=baseline"), strings.Contains(command, "PINN_TASK=evaluate"), strings.Contains(command, "PINN_TASK=export"):
 		return nil
 	case strings.Contains(command, "PINN_PRESET="), strings.Contains(command, "PINN_SYSTEM="):
 		return []string{"PINN_EPOCHS=20"}

@@ -93,7 +93,7 @@ func perform(ctx context.Context, file config.File) (train.Status, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.Task == config.Evaluate {
+	if s.Task.ReadsModel() {
 		s.Notes = file.Departures(s.Settings)
 	}
 	for _, note := range s.Notes {
@@ -103,6 +103,8 @@ func perform(ctx context.Context, file config.File) (train.Status, error) {
 	switch s.Task {
 	case config.Evaluate:
 		return "", task.Evaluate(ctx, s, os.Stdout, os.Stderr)
+	case config.Export:
+		return "", task.Export(ctx, s, os.Stdout, os.Stderr)
 	case config.Experiment:
 		return task.Await(ctx, task.Patience, func() (train.Status, error) { return "", experiment.Run(ctx, s.Settings, os.Stdout, os.Stderr) })
 	}

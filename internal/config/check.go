@@ -35,13 +35,13 @@ func (s Settings) otherTarget() string {
 // checkTask refuses a variable that the task would ignore, and a task that lacks what it needs.
 func (s Settings) checkTask() error {
 	for _, v := range describe(s) {
-		// The task evaluate compares the problem with its model's.
-		if given(v.name) && !v.serves(s.Task) && (s.Task != Evaluate || !slices.Contains(ProblemVariables(), v.name)) {
+		// A task that reads a model compares the problem with the model's.
+		if given(v.name) && !v.serves(s.Task) && (!s.Task.ReadsModel() || !slices.Contains(ProblemVariables(), v.name)) {
 			return fmt.Errorf("%s has no effect on the task %s; unset it, or set PINN_TASK to %s", v.name, s.Task, alternatives(v.tasks))
 		}
 	}
-	if s.Task == Evaluate && s.Model == "" {
-		return errors.New("PINN_TASK=evaluate needs PINN_MODEL: a model.json, or the folder of its run")
+	if s.Task.ReadsModel() && s.Model == "" {
+		return fmt.Errorf("PINN_TASK=%s needs PINN_MODEL: a model.json, or the folder of its run", s.Task)
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
 		if given(name) && !given("PINN_TARGET") && !s.tracksElsewhere() && s.Model == "" {

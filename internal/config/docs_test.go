@@ -26,7 +26,7 @@ func readPage(t *testing.T) string {
 func TestPageListsEveryVariable(t *testing.T) {
 	var got, want []string
 	for _, row := range regexp.MustCompile(`(?m)^\| (PINN_\w+) \|([^|\n]*)\|([^|\n]*)\|.*\|$`).FindAllStringSubmatch(strings.ReplaceAll(readPage(t), "`", ""), -1) {
-		tasks := strings.Replace(strings.TrimSpace(row[3]), "all", "solve, baseline, evaluate, experiment", 1)
+		tasks := strings.Replace(strings.TrimSpace(row[3]), "all", "solve, baseline, evaluate, export, experiment", 1)
 		got = append(got, fmt.Sprintf("%s=%s for %s", row[1], strings.TrimSpace(row[2]), tasks))
 	}
 	for _, v := range describe(Default()) {

@@ -9,10 +9,10 @@ import (
 	"pinnoc/internal/problem"
 )
 
-// readMisfit comes after the other variables. The task evaluate lets PINN_MISFIT stay set, and has the model's γ.
+// readMisfit comes after the other variables. A task that reads a model lets PINN_MISFIT stay set, and has the model's γ.
 func (s *Settings) readMisfit() error {
 	switch {
-	case !chosen("PINN_MISFIT") || s.Task == Evaluate:
+	case !chosen("PINN_MISFIT") || s.Task.ReadsModel():
 		return nil
 	case given("PINN_GAMMA"):
 		return errors.New("PINN_MISFIT and PINN_GAMMA both set γ; keep the misfit to have γ chosen, or else unset it")

@@ -19,8 +19,12 @@ const (
 	Solve      Task = "solve"
 	Baseline   Task = "baseline"
 	Evaluate   Task = "evaluate"
+	Export     Task = "export"
 	Experiment Task = "experiment"
 )
+
+// ReadsModel reports whether the task takes PINN_MODEL as it is, and solves nothing.
+func (t Task) ReadsModel() bool { return t == Evaluate || t == Export }
 
 // Shard is one process's share of the study's runs. Index counts from 1.
 type Shard struct{ Index, Count int }

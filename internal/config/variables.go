@@ -36,10 +36,10 @@ const prefix = "PINN"
 // variables is envconfig's specification. Each field decodes into a part of a Settings.
 // The tags give the tasks that read the variable, and its default and meaning as the help shows them.
 type variables struct {
-	Task  choice[Task] `tasks:"solve baseline evaluate experiment" usual:"solve" desc:"solve, baseline, evaluate or experiment" group:"The run"`
-	Out   path         `tasks:"solve baseline evaluate experiment" desc:"folder to write to; by default under results/"`
+	Task  choice[Task] `tasks:"solve baseline evaluate export experiment" usual:"solve" desc:"solve, baseline, evaluate, export or experiment" group:"The run"`
+	Out   path         `tasks:"solve baseline evaluate export experiment" desc:"folder to write to; by default under results/"`
 	At    path         `tasks:"solve baseline evaluate" desc:"CSV of points, and times, to evaluate at"`
-	Model path         `tasks:"solve evaluate" desc:"saved model to evaluate, or to start from"`
+	Model path         `tasks:"solve evaluate export" desc:"saved model to evaluate, export or start from"`
 
 	Define optional `tasks:"solve baseline" usual:"none" desc:"named formulas: k=167; core=disc(0,0,0.1)" group:"The problem"`
 	Gamma  text     `tasks:"solve baseline" usual:"1e-3" desc:"γ, or a range such as 1e-4..1"`
@@ -83,7 +83,7 @@ func bind(s *Settings) *variables {
 	p, m, w := &s.Problem, &s.Method, &s.Method.Weights
 	const tiny, huge = math.SmallestNonzeroFloat64, math.MaxFloat64
 	return &variables{
-		Task: choice[Task]{&s.Task, []Task{Solve, Baseline, Evaluate, Experiment}},
+		Task: choice[Task]{&s.Task, []Task{Solve, Baseline, Evaluate, Export, Experiment}},
 		Out:  path{&s.Out}, At: path{&s.At}, Model: path{&s.Model},
 
 		Define: optional{&p.Define}, Gamma: text{&p.Gamma}, Misfit: deferred{&s.Misfit}, Data: data{p}, Domain: text{&p.Domain}, Params: optional{&p.Params},

@@ -40,18 +40,11 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	owner := store.Owner{Task: string(config.Evaluate), Identity: hash(model.Network)}
-	ownFolder := false
 	asked := filepath.Clean(s.At)
 	if q == nil {
 		asked = hash(given)
 	}
-	folder, err := openFolder(folderName(s.Out, owner.Task, p, owner, asked), s.Settings, func(f *store.Folder) error {
-		if ownFolder = f.Result(store.ModelPath(s.Model)) == store.ModelFile; ownFolder {
-			return nil
-		}
-		return claimFor(owner, s.Settings)(f)
-	})
+	folder, conclude, err := openForModel(s, asked)
 	if err != nil {
 		return err
 	}
@@ -82,19 +75,34 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if !ownFolder { // where the report is that of the model's training
-		report := store.Header{Status: string(train.Finished), Settings: s.Environment(), Seconds: store.Seconds{Total: since(started)}}
-		if err := cmp.Or(store.WriteReport(folder.Path(store.ReportFile), report), writeSettings(folder, s.Settings)); err != nil {
-			return err
-		}
+	if err := conclude(started); err != nil {
+		return err
 	}
 	bar.Close()
-	switch status := train.Status(lastReport(filepath.Dir(store.ModelPath(s.Model))).Status); status {
-	case train.Missed, train.Diverged, train.Interrupted:
+	if status := lastReport(filepath.Dir(store.ModelPath(s.Model))).Status; failed(status) {
 		out.line("Note", "these values are not checked to any tolerance: the %s beside the model has the status %s", store.ReportFile, status)
 	}
 	_, err = fmt.Fprint(stdout, out)
 	return err
+}
+
+// openForModel opens the folder of a task that reads a model, which may be the model's own. conclude writes the
+// task's report and settings, except there, where they are those of the training.
+func openForModel(s Request, asked string) (folder *store.Folder, conclude func(started time.Time) error, err error) {
+	owner, ownFolder := store.Owner{Task: string(s.Task), Identity: hash(s.Saved.Network)}, false
+	folder, err = openFolder(folderName(s.Out, owner.Task, s.Saved.Solves, owner, asked), s.Settings, func(f *store.Folder) error {
+		if ownFolder = f.Result(store.ModelPath(s.Model)) == store.ModelFile; ownFolder {
+			return nil
+		}
+		return claimFor(owner, s.Settings)(f)
+	})
+	return folder, func(started time.Time) error {
+		if ownFolder {
+			return nil
+		}
+		report := store.Header{Status: string(train.Finished), Settings: s.Environment(), Seconds: store.Seconds{Total: since(started)}}
+		return cmp.Or(store.WriteReport(folder.Path(store.ReportFile), report), writeSettings(folder, s.Settings))
+	}, err
 }
 
 // givenCase returns the case of the model's family that PINN_GAMMA and PINN_PARAMS single out.
@@ -148,8 +156,12 @@ func requireOwnProblem(s Request) error {
 			differences = append(differences, fmt.Sprintf("%s=%.60s", name, own[name]))
 		}
 	}
-	return refuse("the settings state another problem than the model's, which has %s: unset them, give a family's γ and parameters as columns of PINN_AT, or set PINN_TASK=solve",
-		cmp.Or(strings.Join(differences, " and "), "other numbers in the file of PINN_TARGET, PINN_SOURCE, PINN_SENSORS, PINN_INITIAL or PINN_FINAL_TARGET"))
+	remedy := "unset them"
+	if s.Task == config.Evaluate {
+		remedy += ", give a family's γ and parameters as columns of PINN_AT"
+	}
+	return refuse("the settings state another problem than the model's, which has %s: %s, or set PINN_TASK=solve",
+		cmp.Or(strings.Join(differences, " and "), "other numbers in the file of PINN_TARGET, PINN_SOURCE, PINN_SENSORS, PINN_INITIAL or PINN_FINAL_TARGET"), remedy)
 }
 
 func since(t time.Time) float64 { return time.Since(t).Seconds() }

@@ -30,7 +30,7 @@ func openFolder(dir string, s config.Settings, take func(*store.Folder) error) (
 	if err != nil {
 		return nil, refuse("%w: set PINN_OUT to another folder", err)
 	}
-	folder.OverTime = s.Problem.Duration != "" && s.Task != config.Evaluate
+	folder.OverTime = s.Problem.Duration != "" && !s.Task.ReadsModel()
 	inputs := [][2]string{{"PINN_AT", s.At}}
 	for _, d := range problem.Data() {
 		inputs = append(inputs, [2]string{d.Setting, *d.Text(&s.Problem)})

@@ -19,6 +19,9 @@ import (
 	"pinnoc/internal/problem/units"
 )
 
+// fieldColumns name the model's fields in values.csv and model.onnx.
+var fieldColumns = []string{"state", "control", "adjoint"}
+
 // A query is the rows of PINN_AT that lie in the domain. What only rounding put beyond a wall, or beyond the end
 // of a range, has been moved onto it.
 type query struct {
@@ -224,7 +227,7 @@ func (q *query) write(folder *store.Folder, f graph.Fields) error {
 		}
 		columns = append(columns, column)
 	}
-	return writeTable(folder.Path(store.ValuesFile), slices.Concat(q.names, []string{"state", "control", "adjoint"}), columns)
+	return writeTable(folder.Path(store.ValuesFile), slices.Concat(q.names, fieldColumns), columns)
 }
 
 func writeTable(path string, names []string, columns [][]float64) error {

@@ -46,9 +46,7 @@ func intoRange(v float64, r problem.Range) (float64, bool) {
 	return nearest, r.Contains(v) || math.Abs(v-nearest) <= rounding(v, scale)
 }
 
-// rounding returns how far v may be from the number that was meant: half a unit of its last digit. A short number
-// such as 0.7 is more likely exact, so that counts for a thousandth of the scale at most. Far from the origin it
-// counts for up to a hundredth, as five significant digits need.
+// rounding returns how far v may be from the number that was meant: half a unit of its last digit.
 func rounding(v, scale float64) float64 {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
 	leading, _ := strconv.Atoi(exponent)
@@ -56,5 +54,11 @@ func rounding(v, scale float64) float64 {
 	if math.Abs(float64(float32(v))-v) <= 2*half { // it may have been a float32 before it was printed
 		half += 0x1p-24 * math.Abs(v)
 	}
-	return min(half, max(1e-3*scale, min(5e-5*math.Abs(v), 1e-2*scale)))
+	return min(half, mostRounding(v, scale))
+}
+
+// mostRounding is a thousandth of the scale, since a short number such as 0.7 is more likely exact. Far from the origin it
+// is up to a hundredth, as five significant digits need.
+func mostRounding(v, scale float64) float64 {
+	return max(1e-3*scale, min(5e-5*math.Abs(v), 1e-2*scale))
 }

@@ -37,7 +37,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	defer r.close()
 	r.started, r.fem.bar, r.fem.seconds, r.job.Deadline = started, bar, choice.seconds, deadline
 
-	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged()}
+	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged(), found: r.folder.Digest(store.ModelFile)}
 	unwritten := cmp.Or(writeSettings(r.folder, settings), choice.write(r.folder, r.problem))
 	var end ending
 	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
@@ -48,6 +48,9 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	bar.Close()
 	results, _ := lastReport(r.folder.Dir).Results()
 	choice.summarise(end.summary, r.problem, results)
+	if this.exported.Load() {
+		end.summary.exports(r.folder)
+	}
 	end.summary.line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, end.summary)
 	return end.status, cmp.Or(end.failure, unwritten, err)
@@ -58,8 +61,10 @@ type solveRun struct {
 	*run
 	wasComplete bool
 	damaged     []string
+	found       string      // the digest of model.json at the start
 	untouched   bool        // the model has not been trained further
 	reported    atomic.Bool // report.json is up to date
+	exported    atomic.Bool // so are model.onnx and the page
 	answered    bool
 	failure     error // of files whose loss must not cost the others
 }
@@ -79,7 +84,7 @@ func (s *solveRun) work(ctx context.Context) (ending, error) {
 		}
 	}
 	s.reported.Store(true)
-	s.failure = cmp.Or(s.failure, s.writeTables())
+	s.failure = cmp.Or(s.failure, s.writeTables(), s.export())
 	status := train.Status(s.Report.Status)
 	if status == train.Converged || status == train.Finished || status == train.Missed && !s.answered && ctx.Err() == nil {
 		if err := s.answer(ctx); err != nil {
@@ -114,6 +119,16 @@ func (s *solveRun) writeTables() error {
 		return err
 	}
 	return writeSensors(s.folder, s.problem, f.State)
+}
+
+// export renews model.onnx and the page at every start too, so that they never lag behind the model or its verdict.
+func (s *solveRun) export() error {
+	if !s.State.HasModel() {
+		return nil
+	}
+	err := writeExports(s.folder, s.problem, s.State.Best, verdictOf(*s.Report))
+	s.exported.Store(err == nil)
+	return err
 }
 
 func (s *solveRun) answer(ctx context.Context) error {
@@ -160,6 +175,9 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 	if state != nil {
 		if err := s.saveModel(state); err != nil {
 			return ending{}, err
+		}
+		if s.folder.Digest(store.ModelFile) != s.found {
+			removeExports(s.folder)
 		}
 	}
 	end := train.Stopped(ctx)

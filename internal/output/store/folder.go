@@ -20,6 +20,8 @@ import (
 const (
 	ReportFile     = "report.json"
 	ModelFile      = "model.json"
+	ONNXFile       = "model.onnx"
+	PageFile       = "explore.html"
 	CheckpointFile = "checkpoint.json"
 	ValuesFile     = "values.csv"
 	HistoryFile    = "history.csv"
@@ -45,7 +47,7 @@ const (
 // results are the files that the folder's run may replace.
 func (f *Folder) results() []string {
 	names := []string{ReportFile, ModelFile, CheckpointFile, ValuesFile, HistoryFile, TradeoffFile, ZonesFile, SensorsFile,
-		MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot}
+		MeshFile, SolutionPlot, TrainingPlot, TradeoffPlot, ErrorsPlot, ZonesPlot, ONNXFile, PageFile}
 	if f.OverTime {
 		return append(names, SeriesFile, FramesFolder, CurvesFile, CurvesPlot)
 	}

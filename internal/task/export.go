@@ -1,0 +1,108 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"pinnoc/graph"
+	"pinnoc/internal/measure"
+	"pinnoc/internal/output/progress"
+	"pinnoc/internal/output/store"
+	"pinnoc/internal/problem"
+	"pinnoc/internal/train"
+)
+
+// Export writes model.onnx and the page for the saved PINN_MODEL.
+func Export(ctx context.Context, s Request, stdout, stderr io.Writer) error {
+	started := time.Now()
+	bar := progress.New(stderr)
+	defer bar.Close()
+	bar.Phase("exporting the model")
+	verdict, err := promptly(ctx, func() (string, error) { return savedVerdict(s), requireOwnProblem(s) })
+	if err != nil {
+		return err
+	}
+	folder, conclude, err := openForModel(s, "")
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	out, err := promptly(ctx, func() (*summary, error) {
+		out := new(summary)
+		out.problem(s.Saved.Solves)
+		out.line("Verdict", "%s", verdict)
+		out.exports(folder)
+		return out, writeExports(folder, s.Saved.Solves, s.Saved.Network, verdict)
+	})
+	if err == nil {
+		err = conclude(started)
+	}
+	if err != nil {
+		return err
+	}
+	bar.Close()
+	_, err = fmt.Fprint(stdout, out)
+	return err
+}
+
+func writeExports(f *store.Folder, p *problem.Problem, m graph.Model, verdict string) error {
+	return together(
+		func() error { return writeONNX(f.Path(store.ONNXFile), p, m, verdict) })
+}
+
+// removeExports is for a model that there is no time to export. Those of an earlier one must not pass for it.
+func removeExports(f *store.Folder) {
+	for _, name := range []string{store.ONNXFile, store.PageFile} {
+		_ = os.Remove(f.Path(name)) // there may be none
+	}
+}
+
+func (s *summary) exports(f *store.Folder) {
+	s.line("Explore", "open %s in a browser; other programs can run %s", f.Path(store.PageFile), store.ONNXFile)
+}
+
+// verdictOf says what a report shows of its model. It begins with the status and a colon.
+func verdictOf(r store.Report) string {
+	said := "not checked to any tolerance"
+	if r.Status == string(train.Converged) {
+		said = fmt.Sprintf("state and control are within %s of the solution, in relative L²", r.Settings["PINN_TOLERANCE"])
+	} else if r.Status == string(train.Missed) {
+		said = fmt.Sprintf("not shown to be within the tolerance %s", r.Settings["PINN_TOLERANCE"])
+	}
+	if len(r.Cases) == 0 {
+		return r.Status + ": " + said
+	}
+	var state, control float64
+	for _, c := range r.Cases {
+		state, control = max(state, c.Errors.State.L2, *cmp.Or(c.FinalError, new(0.0))), max(control, c.Errors.Control.L2)
+	}
+	return fmt.Sprintf("%s: %s; against finite elements, the largest relative errors found are %s in the state and %s in the control",
+		r.Status, said, measure.AtLeast(state), measure.AtLeast(control))
+}
+
+// savedVerdict is that of the run whose model this is. Only the checkpoint ties a report to a model, so a report alone can
+// tell of a failure, but vouches for nothing.
+func savedVerdict(s Request) string {
+	path := store.ModelPath(s.Model)
+	run, err := store.Load[checkpoint](filepath.Join(filepath.Dir(path), store.CheckpointFile), "checkpoint")
+	own := err == nil && run.State != nil && hash(run.State.Best) == hash(s.Saved.Network)
+	report := lastReport(filepath.Dir(path))
+	switch {
+	case own && run.Report != nil && run.Criteria.Numerics == train.Numerics:
+		return verdictOf(*run.Report)
+	case own && run.Report != nil && !failed(run.Report.Status):
+		return fmt.Sprintf("unknown: an earlier version gave it the status %s; solve judges it again", run.Report.Status)
+	case filepath.Base(path) == store.ModelFile && failed(report.Status):
+		return verdictOf(store.Report{Header: report.Header})
+	}
+	return fmt.Sprintf("unknown: the model came without the %s of its run, which says how accurate it is", store.CheckpointFile)
+}
+
+func failed(status string) bool {
+	return status == string(train.Missed) || status == string(train.Diverged) || status == string(train.Interrupted)
+}
