@@ -43,7 +43,7 @@ Examples:
   PINN_DOMAIN='rect(0,2,0,1) - disc(1,0.5,0.2)' PINN_TARGET=1 PINN_UPPER=30 pinnoc
   PINN_GAMMA=1e-4..1 PINN_OUT=family pinnoc
   PINN_TASK=evaluate PINN_MODEL=family PINN_AT=points.csv pinnoc
-  PINN_TASK=export PINN_MODEL=family/model.json PINN_OUT=shared pinnoc
+  PINN_TASK=export PINN_MODEL=family PINN_OUT=family pinnoc
   PINN_ZONES='west: x1<0; east: x1>0' PINN_MISFIT=1.8 pinnoc
   PINN_DURATION=2 PINN_INITIAL=0 PINN_TARGET='min(t,1)' pinnoc
   PINN_PRESET=1d pinnoc

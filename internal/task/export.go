@@ -52,7 +52,8 @@ func Export(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 
 func writeExports(f *store.Folder, p *problem.Problem, m graph.Model, verdict string) error {
 	return together(
-		func() error { return writeONNX(f.Path(store.ONNXFile), p, m, verdict) })
+		func() error { return writeONNX(f.Path(store.ONNXFile), p, m, verdict) },
+		func() error { return writePage(f.Path(store.PageFile), p, m, verdict) })
 }
 
 // removeExports is for a model that there is no time to export. Those of an earlier one must not pass for it.
