@@ -9,33 +9,49 @@ import (
 	"pinnoc/internal/problem"
 )
 
-// maxCorners limits the corners checked in a family of many parameters: all of them up to six dimensions.
-const maxCorners = 64
+const (
+	// So many corners of a family's range are checked, which is all of them up to six dimensions, and on so many training stops.
+	checkedCorners, stoppingCorners = 64, 8
+	mostSearched                    = 256 // starts of a search, besides the corners
+)
 
-// StoppingCases returns the cases on which training is stopped: the corners of a family's range, where
-// a network is at its worst, and a dense set between them.
+// Between returns a dense set of cases between the corners. A family must be shown to meet the tolerance in all of them.
+func Between(p *problem.Problem) []problem.Case {
+	return Distinct(spread(p, max(int(4*decades(p)), 7)+8*min(len(varying(p)), 6), 0))
+}
+
+// StoppingCases returns the cases on which training is stopped. A few corners, where a network is at its worst, and a few
+// cases between them do, as the model's residuals vouch for most others.
 func StoppingCases(p *problem.Problem) []problem.Case {
-	if !p.Family() {
+	switch {
+	case !p.Family():
 		return []problem.Case{p.Middle()}
+	case p.Kinked() && (p.Zones != nil || p.WallControl()): // the error peaks where the control meets a limit, and the cells' residuals do not show that
+		return Distinct(append(Corners(p), Between(p)...))
 	}
-	return Distinct(append(Corners(p), spread(p, max(int(4*decades(p)), 7)+8*len(varying(p)), 0)...))
+	cases, dense, n := append(corners(p, stoppingCorners), onTradeoff(p)...), Between(p), max(int(2*decades(p)), 3)+len(varying(p))
+	for k := range n {
+		cases = append(cases, dense[(2*k+1)*len(dense)/(2*n)])
+	}
+	return Distinct(cases)
 }
 
-// SearchCases returns where a round's search for the worst case starts, and about how far apart those cases are
-// in the unit cube. Corners are among the stopping cases, but the error may peak along an edge near one.
+// SearchCases returns cases between the corners from which a round's search for the worst case starts,
+// and about how far apart they are in the unit cube.
 func SearchCases(p *problem.Problem, round int) (cases []problem.Case, spacing float64) {
-	n := 64 * p.NumVarying()
-	return append(Corners(p), spread(p, n, round+1)...), math.Pow(float64(n), -1/float64(p.NumVarying()))
+	n := min(64*p.NumVarying(), mostSearched)
+	return spread(p, n, round+1), math.Pow(float64(n), -1/float64(p.NumVarying()))
 }
 
-// Corners returns the corners of a family's range.
-func Corners(p *problem.Problem) []problem.Case {
-	cases := Ends(p)
-	d := min(p.NumVarying(), 16) // the corners of further dimensions repeat these
-	for _, corner := range choose(maxCorners, 1<<d) {
-		unit := make([]float64, p.NumVarying())
+// Corners returns the corners of a family's range or, if they are too many, both ends and a sample.
+func Corners(p *problem.Problem) []problem.Case { return corners(p, checkedCorners) }
+
+func corners(p *problem.Problem, most int) []problem.Case {
+	cases, d := Ends(p), p.NumVarying()
+	for _, corner := range choose(most, 1<<d) {
+		unit := make([]float64, d)
 		for k := range unit {
-			unit[k] = float64(corner >> (k % d) & 1)
+			unit[k] = float64(corner >> k & 1)
 		}
 		cases = append(cases, p.CaseAt(unit))
 	}
@@ -48,13 +64,17 @@ func ReportedCases(p *problem.Problem, round int) []problem.Case {
 	if !p.Family() {
 		return []problem.Case{p.Middle()}
 	}
-	cases := append(Ends(p), spread(p, max(int(2*decades(p)), 5)+3*len(varying(p)), round+1)...)
-	if !p.Gamma.Fixed() && len(varying(p)) > 0 { // the baseline's points on the trade-off curve
+	return Distinct(slices.Concat(Ends(p), onTradeoff(p), spread(p, max(int(2*decades(p)), 4+len(varying(p)), 5), round+1)))
+}
+
+// onTradeoff returns the baseline's points on the trade-off curve. Over γ alone, every case is one.
+func onTradeoff(p *problem.Problem) (cases []problem.Case) {
+	if !p.Gamma.Fixed() && len(varying(p)) > 0 {
 		for _, t := range []float64{0, 0.25, 0.5, 0.75, 1} {
 			cases = append(cases, AlongGamma(p, t))
 		}
 	}
-	return Distinct(cases)
+	return cases
 }
 
 // Ends returns the cases with everything at its lowest and at its highest.

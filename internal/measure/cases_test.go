@@ -21,10 +21,12 @@ func newProblem(t *testing.T, change func(*problem.Statement)) *problem.Problem 
 
 func TestReportedValuesOfGammaAreFreshButForTheEnds(t *testing.T) {
 	p := newProblem(t, func(s *problem.Statement) { s.Gamma = "1e-4..1" })
-	seen := StoppingCases(p)
-	for i := range seen[1:] {
-		if gap := math.Log10(seen[i+1].Gamma / seen[i].Gamma); gap > 0.251 {
-			t.Errorf("a gap of %.2f decades in the stopping cases", gap)
+	seen := Distinct(append(Corners(p), Between(p)...))
+	for widest, cases := range map[float64][]problem.Case{0.251: seen, 0.501: StoppingCases(p)} {
+		for i := range cases[1:] {
+			if gap := math.Log10(cases[i+1].Gamma / cases[i].Gamma); gap > widest {
+				t.Errorf("a gap of %.2f decades in %v", gap, cases)
+			}
 		}
 	}
 	for round := range 20 {

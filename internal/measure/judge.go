@@ -1,6 +1,10 @@
 package measure
 
 import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/train"
@@ -106,13 +110,15 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	for i := range errors {
 		met = met && passes(i)
 	}
-	for i := 0; met && i < len(errors); i++ {
-		if !measured[i] {
+	order := make([]int, len(errors))
+	floats.ArgsortStable(slices.Clone(worst), order)
+	for _, i := range slices.Backward(order) { // the likeliest to fail come first
+		if met && !measured[i] {
 			if err := measure(i); err != nil {
 				return train.Verdict{}, err
 			}
+			met = passes(i)
 		}
-		met = passes(i)
 	}
 	verdict := largest(errors)
 	verdict.Met = met

@@ -3,6 +3,7 @@ package problem
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -25,6 +26,9 @@ func (p *Problem) Unit(c Case) (unit []float64) {
 // Shifted moves a case along one axis of the unit cube, but not out of it. Its other values keep their bits.
 func (p *Problem) Shifted(c Case, axis int, share float64) Case {
 	v := p.Varying()[axis]
+	if math.Abs(share) >= 1 { // rounding must not keep it from the end
+		share *= 2
+	}
 	c.Params = slices.Clone(c.Params)
 	if k := slices.Index(p.Params, v); k >= 0 {
 		c.Params[k] = v.shifted(c.Params[k], share)

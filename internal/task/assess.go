@@ -23,6 +23,10 @@ type assessor struct {
 	added    []problem.Case // failed in an earlier round
 	given    []problem.Case // if not nil, the only cases to report on
 	queried  []problem.Case // by PINN_AT
+
+	results  []assessment
+	measured []measurement   // in a family: the results, and the cases that are measured but not reported
+	search   *measure.Search // nil until it is needed
 }
 
 // An assessment is the model's result on one reported case.
@@ -34,6 +38,31 @@ type assessment struct {
 	coarse    bool    // the baseline is not accurate enough to train against
 }
 
+// challenge returns the cases for which a family's training stopped too soon, of those that are likeliest to fail.
+func (j *assessor) challenge(ctx context.Context) (failed []*measure.Reference, err error) {
+	if j.state.Status != train.Converged || j.given != nil || !j.stopping.problem.Family() {
+		return nil, nil
+	}
+	return j.pass(ctx, j.worstStopping, j.suspects, j.doubtful)
+}
+
+// pass goes through the stages, until one has cases that fail or ctx ends.
+func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []*measure.Reference, err error) {
+	for _, stage := range stages {
+		cases, err := stage(ctx)
+		if err == nil {
+			err = j.assessMore(ctx, cases)
+		}
+		if ctx.Err() != nil {
+			return nil, nil
+		}
+		if failed = j.failures(j.results); err != nil || len(failed) > 0 {
+			return failed, err
+		}
+	}
+	return nil, nil
+}
+
 // assess reports on the trained model. If training stopped too soon for some of the reported cases,
 // it returns those, and the report is not to be used.
 func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*measure.Reference, err error) {
@@ -41,23 +70,12 @@ func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*m
 	if !j.state.HasModel() {
 		return report, nil, nil
 	}
-	var results []assessment
-	partial := false
-	for _, stage := range j.stages() {
-		cases, err := stage(ctx)
-		if err == nil {
-			results, err = j.assessMore(ctx, results, cases)
-		}
-		if ctx.Err() != nil {
-			report.Header, partial = header(j.settings, train.Stopped(ctx)), j.stopping.problem.Family()
-			break
-		}
-		if err != nil {
-			return report, nil, err
-		}
-		if failed = j.failures(results); len(failed) > 0 {
-			return report, failed, nil
-		}
+	if failed, err = j.pass(ctx, j.stages()...); err != nil || len(failed) > 0 {
+		return report, failed, err
+	}
+	results, partial := j.results, false
+	if ctx.Err() != nil {
+		report.Header, partial = header(j.settings, train.Stopped(ctx)), j.stopping.problem.Family()
 	}
 	slices.SortFunc(results, func(a, b assessment) int { return measure.CompareCases(a.reference.Case, b.reference.Case) })
 	largest := -1.0
@@ -99,28 +117,24 @@ func (j *assessor) stages() []stage {
 	case !j.stopping.problem.Family() || j.state.Status == train.Diverged:
 		return []stage{usual}
 	}
-	stopping := func(ctx context.Context) ([]problem.Case, error) {
-		worst, err := j.stopping.worst(ctx, j.pool, j.state.Best)
-		return []problem.Case{worst}, err
-	}
-	return []stage{stopping, j.suspects, usual}
+	return []stage{j.worstStopping, j.suspects, usual, j.doubtful}
 }
 
 // assessMore adds the cases that have no result yet. If ctx ends, it adds the first stopping case and those that it finished.
-func (j *assessor) assessMore(ctx context.Context, results []assessment, cases []problem.Case) ([]assessment, error) {
+func (j *assessor) assessMore(ctx context.Context, cases []problem.Case) error {
 	var unsolved []problem.Case
 	for _, c := range measure.Distinct(cases) {
-		reference := find(j.stopping.references, c)
+		reference := j.stopping.atHand(c)
 		switch {
-		case slices.ContainsFunc(results, func(a assessment) bool { return measure.CompareCases(a.reference.Case, c) == 0 }):
+		case slices.ContainsFunc(j.results, func(a assessment) bool { return measure.CompareCases(a.reference.Case, c) == 0 }):
 		case reference == nil:
 			unsolved = append(unsolved, c)
-		case ctx.Err() == nil || len(results) == 0:
+		case ctx.Err() == nil || len(j.results) == 0:
 			a, err := j.assessCase(ctx, j.pool, reference)
 			if err != nil {
-				return results, err
+				return err
 			}
-			results = append(results, a)
+			j.add(a)
 		}
 	}
 	more := make([]assessment, len(unsolved))
@@ -133,7 +147,17 @@ func (j *assessor) assessMore(ctx context.Context, results []assessment, cases [
 		}
 		return err
 	})
-	return append(results, slices.DeleteFunc(more, func(a assessment) bool { return a.reference == nil })...), err
+	for _, a := range more {
+		if a.reference != nil {
+			j.add(a)
+		}
+	}
+	return err
+}
+
+func (j *assessor) add(a assessment) {
+	j.results = append(j.results, a)
+	j.note(measurement{a.reference.Case, a.Errors, a.worst})
 }
 
 // failures returns the cases on which training should go on. None is added twice, so that the rounds end.
@@ -176,47 +200,4 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 	}
 	tolerance := j.settings.Tolerance
 	return assessment{c, reference, comparison.Worst(), reference.Confirms(comparison, tolerance), !reference.CanCertify(tolerance)}, nil
-}
-
-const (
-	// All the cases of PINN_AT are judged if they are few. Of more, so many are ranked by their residuals,
-	// and the worst of those are judged, with others spread over the rest.
-	fewQueried, rankedQueried, worstQueried = 32, 1024, 16
-	mostSuspects                            = 5
-)
-
-// suspects returns the cases in which a family's model is likeliest to fail, and those that the user asks for.
-func (j *assessor) suspects(ctx context.Context) ([]problem.Case, error) {
-	p := j.stopping.problem
-	j.stopping.fem.bar.Phase("searching for the worst case")
-	estimator, err := train.NewEstimator(j.pool, p, j.state.Best, func(gamma float64) (state, control float64) {
-		least := j.stopping.floor.At(gamma)
-		return least.State.L2, least.Control.L2
-	})
-	if err != nil {
-		return nil, err
-	}
-	starts, spacing := measure.SearchCases(p, j.round)
-	peaks, err := estimator.Suspects(ctx, starts, spacing, min(2+p.NumVarying(), mostSuspects))
-	if err != nil {
-		return nil, err
-	}
-	starts, spacing = j.stopping.nearTransitions()
-	more, err := estimator.Suspects(ctx, starts, spacing, mostSuspects)
-	if err != nil {
-		return nil, err
-	}
-	peaks = append(peaks, more...)
-	queried := j.queried
-	if len(queried) <= fewQueried {
-		return append(peaks, queried...), nil
-	}
-	ranked, err := estimator.Rank(ctx, someOf(queried, rankedQueried))
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range ranked[:worstQueried] {
-		peaks = append(peaks, s.Case)
-	}
-	return append(peaks, someOf(queried, fewQueried-worstQueried)...), nil
 }

@@ -1,17 +1,26 @@
 package task
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/internal/measure"
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 )
 
-// drawFamily plots the reported errors, and for a range of γ the trade-off between misfit and control.
+// drawFamily plots the errors, and for a range of γ the trade-off between misfit and control.
 func (s *solveRun) drawFamily(ctx context.Context) error {
 	errors := func() error {
-		return store.WriteFile(s.folder.Path(store.ErrorsPlot), errorsPlot(s.problem, s.Report, s.settings.Tolerance).Draw)
+		plot := s.judge.errorsPlot()
+		if err := s.judge.addEstimates(ctx, &plot); err != nil && !CutShort(ctx, err) {
+			return err
+		}
+		return store.WriteFile(s.folder.Path(store.ErrorsPlot), plot.Draw)
 	}
 	if s.problem.Gamma.Fixed() {
 		return errors()
@@ -25,13 +34,54 @@ func (s *solveRun) drawFamily(ctx context.Context) error {
 	})
 }
 
-func errorsPlot(p *problem.Problem, report *store.Report, tolerance float64) figure.Errors {
-	results, _ := report.Results()
-	plot := figure.Errors{Inputs: inputsOf(p, results), Tolerance: tolerance, Worst: *report.Worst}
-	for _, c := range report.Cases { // in the order of γ, then of the parameters
-		plot.State, plot.Control = append(plot.State, c.Errors.State.L2), append(plot.Control, c.Errors.Control.L2)
+// errorsPlot has all the cases that were measured.
+func (j *assessor) errorsPlot() figure.Errors {
+	p, worst := j.stopping.problem, j.worstMeasured()
+	plot, cases := figure.Errors{Tolerance: j.settings.Tolerance}, []problem.Case{}
+	for i, m := range slices.SortedFunc(slices.Values(j.measured), func(a, b measurement) int { return measure.CompareCases(a.Case, b.Case) }) {
+		cases, plot.State, plot.Control = append(cases, m.Case), append(plot.State, m.errors.State.L2), append(plot.Control, m.errors.Control.L2)
+		if measure.CompareCases(m.Case, worst) == 0 {
+			plot.Worst = i
+		}
 	}
+	plot.Inputs = inputsAt(p, cases)
 	return plot
+}
+
+// addEstimates follows the error along each input by the model's residuals, if those have agreed with what was measured.
+func (j *assessor) addEstimates(ctx context.Context, plot *figure.Errors) error {
+	p := j.stopping.problem
+	calibration, err := j.calibration(ctx)
+	if err != nil || !calibration.Tight() {
+		return err
+	}
+	along := func(c problem.Case, axis int) (s figure.Series, err error) {
+		cases := make([]problem.Case, max(9, 1+48/p.NumVarying()))
+		for i := range cases {
+			cases[i] = p.Shifted(p.Shifted(c, axis, -1), axis, float64(i)/float64(len(cases)-1))
+		}
+		s.X = inputsAt(p, cases)[axis].Values
+		s.Y, err = j.search.Errors(ctx, cases)
+		floats.Scale(calibration.Median, s.Y)
+		return s, err
+	}
+	for axis := range plot.Inputs {
+		worst, err := along(j.worstMeasured(), axis)
+		middle, failed := along(p.Middle(), axis)
+		if err := cmp.Or(err, failed); err != nil {
+			return err
+		}
+		plot.ThroughWorst, plot.ThroughMiddle = append(plot.ThroughWorst, worst), append(plot.ThroughMiddle, middle)
+	}
+	return nil
+}
+
+func inputsAt(p *problem.Problem, cases []problem.Case) []figure.Input {
+	var results []store.Result
+	for _, c := range cases {
+		results = append(results, store.Result{Gamma: c.Gamma, Params: paramValues(p, c)})
+	}
+	return inputsOf(p, results)
 }
 
 // inputsOf returns the values, in these results, of whichever of γ and the parameters vary.

@@ -31,6 +31,7 @@ type run struct {
 	job      train.Job
 	fem      *elements
 	stopping *stoppingCases
+	judge    *assessor // of the latest model
 	started  time.Time
 	warning  sync.Once // of a checkpoint that cannot be written
 }
@@ -148,17 +149,20 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if err := r.train(ctx); err != nil {
 			return err
 		}
-		var failed []*measure.Reference
-		judge := assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+		r.judge = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State,
 			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.cases(r.problem)}
-		jobs := []func() error{
-			func() (err error) { report, failed, err = judge.assess(ctx); return err },
-			func() error { return writeHistory(r.folder, r.State) },
-			func() error { return r.saveModel(r.State) }}
-		if draw != nil {
-			jobs = append(jobs, draw)
+		failed, err := r.judge.challenge(ctx)
+		if err == nil && len(failed) == 0 {
+			jobs := []func() error{
+				func() (err error) { report, failed, err = r.judge.assess(ctx); return err },
+				func() error { return writeHistory(r.folder, r.State) },
+				func() error { return r.saveModel(r.State) }}
+			if draw != nil {
+				jobs = append(jobs, draw)
+			}
+			err = together(jobs...)
 		}
-		if err := together(jobs...); err != nil {
+		if err != nil {
 			return err
 		}
 		if len(failed) == 0 {

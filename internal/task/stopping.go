@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,6 +25,7 @@ type stoppingCases struct {
 	tolerance  float64
 	fem        *elements
 	references []*measure.Reference
+	spare      []*measure.Reference // of cases that were in doubt, and may be again in the next round
 
 	// These are known once the first cases are chosen.
 	floor       *measure.Floor
@@ -133,9 +135,9 @@ func (s *stoppingCases) tooAbrupt(ctx context.Context, t problem.Transition) err
 		setting, t.Setting, what, remedy)
 }
 
-// referencesFor returns the baseline's solutions of the cases. It solves those that are not among the stopping cases.
+// referencesFor returns the baseline's solutions of the cases. It solves those that are not at hand.
 func (s *stoppingCases) referencesFor(ctx context.Context, cases []problem.Case) ([]*measure.Reference, error) {
-	missing := slices.DeleteFunc(measure.Distinct(cases), func(c problem.Case) bool { return find(s.references, c) != nil })
+	missing := slices.DeleteFunc(measure.Distinct(cases), func(c problem.Case) bool { return s.atHand(c) != nil })
 	fresh := make([]*measure.Reference, len(missing))
 	err := s.fem.each(ctx, missing, func(i int, one solved) error {
 		fresh[i] = s.newReference(one)
@@ -144,12 +146,30 @@ func (s *stoppingCases) referencesFor(ctx context.Context, cases []problem.Case)
 	if err != nil {
 		return nil, err
 	}
-	known := slices.Concat(s.references, fresh)
+	known := slices.Concat(s.references, s.spare, fresh)
 	references := make([]*measure.Reference, len(cases))
 	for i, c := range cases {
 		references[i] = find(known, c)
 	}
 	return references, nil
+}
+
+func (s *stoppingCases) atHand(c problem.Case) *measure.Reference {
+	return cmp.Or(find(s.references, c), find(s.spare, c))
+}
+
+// keep makes these spare references, and drops the oldest to stay within a few hundred megabytes.
+func (s *stoppingCases) keep(references []*measure.Reference) {
+	const mostUnknowns, leastEach = 1_500_000, 20_000
+	s.spare = append(s.spare, slices.DeleteFunc(slices.Clone(references), func(r *measure.Reference) bool { return s.atHand(r.Case) != nil })...)
+	unknowns := 0
+	for i, reference := range slices.Backward(s.spare) {
+		_, f := reference.Solved()
+		if unknowns += max(f.Unknowns*max(len(f.Steps), 1), leastEach); unknowns > mostUnknowns {
+			s.spare = slices.Delete(s.spare, 0, i+1)
+			return
+		}
+	}
 }
 
 func (s *stoppingCases) newReference(one solved) *measure.Reference {
@@ -187,25 +207,6 @@ func (s *stoppingCases) stands(pool *parallel.Pool, m graph.Model) (bool, error)
 		}
 	}
 	return true, nil
-}
-
-// worst returns the stopping case with the largest error, of those that there is time to measure.
-func (s *stoppingCases) worst(ctx context.Context, pool *parallel.Pool, m graph.Model) (problem.Case, error) {
-	worst, largest := s.fem.shownCase, 0.0
-	s.fem.bar.Phase("measuring the stopping cases")
-	for _, reference := range slices.Backward(s.references) { // the latest are the hardest
-		if ctx.Err() != nil {
-			break
-		}
-		comparison, err := reference.Compare(pool, m)
-		if err != nil {
-			return worst, err
-		}
-		if comparison.Worst() > largest {
-			worst, largest = reference.Case, comparison.Worst()
-		}
-	}
-	return worst, nil
 }
 
 // nearTransitions returns where to search what is too narrow for evenly spread cases, and with what step.

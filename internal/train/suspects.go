@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,7 +20,6 @@ const (
 	estimatePoints = 512
 	estimateModes  = 6 // sines along each axis
 	casesAtOnce    = 32
-	climbs         = 7
 )
 
 // An Estimator tells from a model's residuals about how large its relative error is in any case of a family.
@@ -82,14 +80,8 @@ func NewEstimator(pool *parallel.Pool, p *problem.Problem, m graph.Model, least 
 	return e, nil
 }
 
-// A Suspect is a case with its estimated error.
-type Suspect struct {
-	problem.Case
-	Error float64
-}
-
-// Rank returns the cases with the largest estimated error first.
-func (e *Estimator) Rank(ctx context.Context, cases []problem.Case) (ranked []Suspect, err error) {
+// Errors returns the estimate for each case.
+func (e *Estimator) Errors(ctx context.Context, cases []problem.Case) (errors []float64, err error) {
 	n := e.at.Len()
 	for batch := range slices.Chunk(cases, casesAtOnce) {
 		if err := ctx.Err(); err != nil {
@@ -108,14 +100,11 @@ func (e *Estimator) Rank(ctx context.Context, cases []problem.Case) (ranked []Su
 		values := e.program.Evaluate(e.pool, at, e.model.Hidden, e.model.Theta)
 		for i, c := range batch {
 			of := func(k int) []float64 { return values[k][i*n:][:n] }
-			ranked = append(ranked, Suspect{c, storable(e.estimate(c, of(0), of(1), of(2), of(3)))})
+			errors = append(errors, storable(e.estimate(c, of(0), of(1), of(2), of(3))))
 		}
 	}
-	slices.SortStableFunc(ranked, worseFirst)
-	return ranked, nil
+	return errors, nil
 }
-
-func worseFirst(a, b Suspect) int { return cmp.Compare(b.Error, a.Error) }
 
 // estimate solves for the error mode by mode: with L = √γ times the gain, L e_y − e_q = r₁ and L e_q + e_y = r₂.
 func (e *Estimator) estimate(c problem.Case, r1, r2, y, u []float64) float64 {
@@ -150,48 +139,4 @@ func (e *Estimator) meanSquare(values []float64, offset float64) (sum float64) {
 		sum += w * (values[j] - offset) * (values[j] - offset)
 	}
 	return sum
-}
-
-// Suspects returns at most n cases, far from each other, at which the estimated error peaks.
-// It climbs from the worst of the starts, which are about a spacing apart in the unit cube of cases.
-func (e *Estimator) Suspects(ctx context.Context, starts []problem.Case, spacing float64, n int) (peaks []problem.Case, err error) {
-	ranked, err := e.Rank(ctx, starts)
-	if err != nil {
-		return nil, err
-	}
-	var visited [][]float64
-	for _, start := range ranked {
-		unit := e.problem.Unit(start.Case)
-		if slices.ContainsFunc(visited, func(v []float64) bool { return floats.Distance(v, unit, math.Inf(1)) < min(3*spacing, 0.4) }) {
-			continue
-		}
-		peak, err := e.climb(ctx, start, spacing/2)
-		if err != nil {
-			return nil, err
-		}
-		if peaks, visited = append(peaks, peak), append(visited, unit, e.problem.Unit(peak)); len(peaks) == n {
-			break
-		}
-	}
-	return peaks, nil
-}
-
-// climb is a compass search: it moves to the worst neighbour along the axes, or halves its step.
-func (e *Estimator) climb(ctx context.Context, at Suspect, step float64) (problem.Case, error) {
-	for range climbs {
-		var neighbours []problem.Case
-		for axis := range e.problem.NumVarying() {
-			neighbours = append(neighbours, e.problem.Shifted(at.Case, axis, -step), e.problem.Shifted(at.Case, axis, step))
-		}
-		ranked, err := e.Rank(ctx, neighbours)
-		if err != nil {
-			return at.Case, err
-		}
-		if ranked[0].Error > at.Error {
-			at = ranked[0]
-		} else {
-			step /= 2
-		}
-	}
-	return at.Case, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // The model is the exact solution for the target A sin πx₁ sin πx₂ with A = 1, so its relative error is |A − 1|.
-func TestEstimatorFindsTheWorstCaseAndItsError(t *testing.T) {
+func TestEstimatorFindsTheErrorOfEachCase(t *testing.T) {
 	s := defaults()
 	s.Problem.Domain, s.Problem.Params = "rect(0,1,0,1)", "a=0..1,b=0..1"
 	s.Problem.Target = "(1+0.2*exp(-((a-0.63)^2+(b-0.21)^2)/0.05))*sin(pi*x1)*sin(pi*x2)"
@@ -29,13 +29,9 @@ func TestEstimatorFindsTheWorstCaseAndItsError(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	peaks, err := e.Suspects(t.Context(), []problem.Case{p.Middle(), p.CaseAt([]float64{0, 1})}, 0.3, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	ranked, err := e.Rank(t.Context(), peaks)
-	if at := ranked[0].Params; err != nil || math.Hypot(at[0]-0.63, at[1]-0.21) > 0.04 || math.Abs(ranked[0].Error-0.2) > 0.02 {
-		t.Errorf("got %v, %v; want an error of 0.2 at (0.63, 0.21)", ranked, err)
+	errors, err := e.Errors(t.Context(), []problem.Case{p.CaseAt([]float64{0.63, 0.21}), p.CaseAt([]float64{0, 1})})
+	if err != nil || math.Abs(errors[0]-0.2) > 0.02 || errors[1] > 1e-3 {
+		t.Errorf("got %v, %v; want errors of 0.2 and 0", errors, err)
 	}
 }
 

@@ -157,7 +157,7 @@ func TestExamplesLeaveTheirEdgesBlank(t *testing.T) {
 		"training": exampleTraining(2, 100).Draw, "terms": exampleTraining(40, 300).Draw, "architecture": Architecture,
 		"tradeoff":          Tradeoff{gamma, misfit, norm, gamma, misfit, norm, "in the unit of y", 0, 0}.Draw,
 		"baseline-tradeoff": Tradeoff{nil, nil, nil, gamma, misfit, norm, "in standard deviations σ", 1e-2, 2.7}.Draw,
-		"errors":            Errors{[]Input{{"γ", gamma, true}, {"a", norm, false}, {"b", misfit, false}}, misfit, norm, 0, 100}.Draw,
+		"errors":            Errors{[]Input{{"γ", gamma, true}, {"a", norm, false}, {"b", misfit, false}}, misfit, norm, 0, 100, []Series{{"", gamma, norm}}, []Series{{"", gamma, misfit}}}.Draw,
 	}
 	for i, domain := range []string{"rect(-1,1,-1,1)", "rect(0,0.003,0,0.001) - disc(0.001,0.0005,0.0002)",
 		"polygon(100000,0, 100001,0, 100001,1, 100000.5,1, 100000.5,4, 100000,4)", "rect(0,500,0,1)", "rect(0,1,0,500)"} {
