@@ -27,12 +27,32 @@ func writePage(path string, p *problem.Problem, m graph.Model, verdict string) e
 	}
 	lines := p.Describe()
 	content := page.Page{Aim: aim(p), Verdict: verdict, Converged: strings.HasPrefix(verdict, string(train.Converged)),
-		Statement: lines[0], Heats: !scalesControl(p), Scene: scene}
-	for _, line := range lines[1:] {
-		symbol, text, _ := strings.Cut(line, " = ")
-		content.Data = append(content.Data, page.Datum{Symbol: strings.TrimSpace(symbol), Text: text})
-	}
+		Statement: lines[0], Data: spelledOut(p, lines[1:]), Heats: !scalesControl(p), Scene: scene}
 	return store.WriteFile(path, content.Write)
+}
+
+// spelledOut gives the summary's lines of data their names, and back their line breaks and their full length.
+// The lines end with the parameters and γ.
+func spelledOut(p *problem.Problem, lines []string) (data []page.Datum) {
+	s := p.Statement
+	known := map[string]page.Datum{"with": {Name: "definitions", Text: s.Define}, "Ω": {Name: "domain", Symbol: "Ω", Text: s.Domain}, "γ": {Name: "price", Symbol: "γ"}}
+	for _, d := range problem.Data() {
+		name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(d.Setting, "PINN_"), "_", " "))
+		known[d.Symbol] = page.Datum{Name: name, Symbol: d.Symbol, Text: *d.Text(&s)}
+	}
+	for i, line := range lines {
+		symbol, text, _ := strings.Cut(line, " = ")
+		symbol = strings.TrimSpace(symbol)
+		d := known[symbol]
+		if left := len(lines) - 1 - i; 0 < left && left <= len(p.Params) {
+			d = page.Datum{Name: "parameter " + symbol}
+		}
+		if !strings.Contains(d.Text, "\n") && !strings.HasSuffix(text, "…") {
+			d.Text = text
+		}
+		data = append(data, d)
+	}
+	return data
 }
 
 // aim says what the problem is for a reader who has not stated it.

@@ -2,11 +2,13 @@
 
 const FRAME = 55, REST = 120, LONGEST_REFINEMENT = 2500; // in milliseconds
 const FEWEST_NODES = 150, MOST_MOVING_NODES = 40_000, MOST_NODES = 400_000;
+const DIGITS = 1e-5; // the share of the domain's size to which the mark is written; so near a wall, it is on it
 
 const $ = id => document.getElementById(id);
 const panels = scene.Maps.map(map => new Panel(map));
 const sliders = (scene.Inputs ?? []).map(input => new Slider(input, changed));
 const clock = sliders.find(slider => slider.input.Time);
+const bandArcs = scene.Maps.flatMap(map => map.Walls ?? []).flatMap(band => band.Arcs);
 const inputs = () => new Map(sliders.map(slider => [slider.input.Name, slider.value]));
 
 let version = 0; // of the inputs and the layout; work for an older one is abandoned
@@ -25,7 +27,6 @@ function changed() {
 async function redraw() {
   const start = performance.now(), own = version;
   drawing = false;
-  showZones();
   show(await moving.pictures(inputs()));
   const nodes = moving.nodes;
   pace(performance.now() - start);
@@ -74,14 +75,15 @@ async function surveyTimes(at, abandoned) {
   return true;
 }
 
-// show gives maps of one unit one scale.
 function show(pictures) {
-  const counted = [pictures, ...$("all-times")?.checked ? otherTimes.pictures : []];
+  const counted = [pictures, ...$("all-times").checked ? otherTimes.pictures : []];
   panels.forEach((panel, m) => {
-    const spans = counted.flatMap(some => some.filter((_, k) => scene.Maps[k].Unit === panel.map.Unit).map(picture => picture.shown));
-    panel.paint(pictures[m], $("hold")?.checked && panel.scale || new Scale(spanOf(spans)));
+    const shares = k => k === m || $("shared").checked && scene.Maps[k].Unit === panel.map.Unit;
+    const spans = counted.flatMap(some => some.filter((_, k) => shares(k)).map(picture => picture.shown));
+    panel.paint(pictures[m], $("hold").checked && panel.scale || new Scale(spanOf(spans)));
   });
   showMark();
+  if (scene.Zones) showZones(panels.find(panel => panel.map.Zones).scale);
 }
 
 function showNumber(element, v, prefix = "") {
@@ -98,7 +100,7 @@ function entry(name, v, prefix) {
 }
 
 function showMark() {
-  const typedAt = hovered ?? mark, x = intoDomain(typedAt, 1e-4 * side), at = inputs();
+  const x = onArcs(bandArcs, hovered ?? mark, DIGITS * side) ?? intoDomain(hovered ?? mark, 10 * DIGITS * side), at = inputs();
   const fields = x && evaluate(["state", "control", "adjoint"], [x], at);
   const entries = x ? [...fields].map(([name, [v]]) => entry(name, v)) : [Object.assign(document.createElement("dt"), {textContent: "outside the domain"})];
   for (const panel of panels) {
@@ -114,31 +116,33 @@ function showMark() {
 
 function setMark(x, fleeting) {
   [mark, hovered] = fleeting ? [mark, x] : [x, null];
-  $("x1").value = typed((hovered ?? mark).X1);
-  $("x2").value = typed((hovered ?? mark).X2);
+  $("x1").value = typed(roundedTo((hovered ?? mark).X1, DIGITS * extent.X1));
+  $("x2").value = typed(roundedTo((hovered ?? mark).X2, DIGITS * extent.X2));
   showMark();
 }
 
-function showZones() {
-  if (!scene.Zones) return;
+// A zone's bar runs from zero to its control, on the map's scale.
+function showZones(scale) {
   const names = ["control", ...scene.Zones.flatMap(zone => [zone.Lower, zone.Upper]).filter(Boolean)];
   const fields = evaluate(names, scene.Zones.map(zone => zone.Inside), inputs());
   let total = 0;
   scene.Zones.forEach((zone, k) => {
-    const [, , control, power, limit] = $("zones").tBodies[0].rows[k].cells, u = fields.get("control")[k];
+    const [, , control, power, limit, bar] = $("zones").tBodies[0].rows[k].cells, u = fields.get("control")[k];
     const reached = bound => bound && Math.abs(u - fields.get(bound)[k]) <= 1e-12 * Math.abs(u);
     showNumber(control.firstChild, u);
     showNumber(power.firstChild, u * zone.Size);
     limit.textContent = reached(zone.Lower) || reached(zone.Upper) ? "at limit" : "";
+    const [from, to] = [Math.min(u, 0), Math.max(u, 0)].map(v => 100 * clamp(scale.share(v), 0, 1));
+    Object.assign(bar.firstChild.style, {marginLeft: `${from}%`, width: `${to - from}%`, background: scale.colour(u)});
     total += u * zone.Size;
   });
   showNumber($("zones").tFoot.querySelector("data"), total);
 }
 
 // snapped moves a point onto a sensor, or a wall that has values, if it is within a few pixels.
-function snapped(x, {width, height, map}) {
-  const pixel = side / Math.max(width, height), arcs = (map.Walls ?? []).flatMap(band => band.Arcs);
-  return closest((scene.Sensors ?? []).map(s => s.At), x, 7 * pixel) ?? onArcs(arcs, x, (inside(x) ? 4 : 2 * BAND) * pixel) ?? intoDomain(x, BAND * pixel);
+function snapped(x, {width, height}) {
+  const pixel = side / Math.max(width, height);
+  return closest((scene.Sensors ?? []).map(s => s.At), x, 7 * pixel) ?? onArcs(bandArcs, x, (inside(x) ? 4 : 2 * BAND) * pixel) ?? intoDomain(x, BAND * pixel);
 }
 
 function listen(panel) {
@@ -174,17 +178,24 @@ function layOut() {
 
 $("maps").append(...panels.map(panel => panel.figure));
 panels.forEach(listen);
-$("x1").onchange = $("x2").onchange = () => setMark({X1: $("x1").valueAsNumber || 0, X2: $("x2").valueAsNumber || 0});
+for (const [field, axis] of [[$("x1"), "X1"], [$("x2"), "X2"]]) {
+  field.onchange = () => {
+    if (field.value) mark = {...mark, [axis]: field.valueAsNumber}, hovered = null;
+    showMark();
+  };
+}
 scene.Zones?.forEach((zone, k) => {
   const {cells: [number, name]} = $("zones").tBodies[0].appendChild(copyOf("zone"));
   [number.textContent, name.textContent] = [k + 1, zone.Name];
 });
-if (sliders.length) {
-  $("sliders").append(...sliders.map(slider => slider.row));
-  $("sliders").style.setProperty("--names", `${Math.max(...sliders.map(slider => slider.input.Label.length)) + 1}ch`);
-  $("all-times").parentElement.hidden = !clock;
-  $("hold").onchange = $("all-times").onchange = () => show(panels.map(panel => panel.picture));
-}
+$("sliders")?.append(...sliders.map(slider => slider.row));
+$("sliders")?.style.setProperty("--names", `${Math.max(...sliders.map(slider => slider.input.Label.length)) + 1}ch`);
+$("hold").parentElement.hidden = !sliders.length;
+$("all-times").parentElement.hidden = !clock;
+$("options").onchange = ({target}) => {
+  if (target !== $("hold")) $("hold").checked = false;
+  show(panels.map(panel => panel.picture));
+};
 layOut();
 setMark(mark);
 onresize = () => ($("maps").clientWidth !== layOut.width || devicePixelRatio !== panels[0].ratio) && layOut();

@@ -144,23 +144,26 @@ class Panel {
     this.stroke(bar, INK, 0.8);
   }
 
-  // A zone whose name does not fit has its number in the table, if that does.
+  // A zone has its name, level or upright, or else its number in the table: whichever fits first.
   drawName(zone, number) {
-    const [left, bottom] = this.pixel(zone.Box.Min), [right, top] = this.pixel(zone.Box.Max), widthOf = text => this.pen.measureText(text).width + 6;
-    const text = [zone.Name, String(number)].find(t => widthOf(t) <= (this.map.Walls ? Math.max(right - left, bottom - top) : right - left + 4));
+    const {pen} = this, [left, bottom] = this.pixel(zone.Box.Min), [right, top] = this.pixel(zone.Box.Max), lengthOf = text => pen.measureText(text).width + 6;
+    const [text, upright] = [[zone.Name, false], [zone.Name, true], [`${number}`, false], [`${number}`, true]]
+      .find(([text, upright]) => lengthOf(text) <= (upright ? bottom - top : right - left)) ?? [];
     if (!text) return;
-    let [across, down] = this.pixel(zone.Inside);
-    across = clamp(across, this.left + widthOf(text) / 2 + 2, this.left + this.width - widthOf(text) / 2 - 2);
-    down = clamp(down, this.top + 10, this.top + this.height - 10);
-    Object.assign(this.pen, {fillStyle: "#fffc"}).fillRect(across - widthOf(text) / 2, down - 8, widthOf(text), 16);
-    this.write(text, across, down + 0.5, "center");
+    const [across, down] = this.pixel(zone.Inside), length = lengthOf(text), [w, h] = upright ? [10, length / 2 + 2] : [length / 2 + 2, 10];
+    pen.save();
+    pen.translate(clamp(across, this.left + w, this.left + this.width - w), clamp(down, this.top + h, this.top + this.height - h));
+    pen.rotate(upright ? -Math.PI / 2 : 0);
+    Object.assign(pen, {fillStyle: "#fffc"}).fillRect(-length / 2, -8, length, 16);
+    this.write(text, 0, 0.5, "center");
+    pen.restore();
   }
 
   drawSensor({At, Reading}) {
     const dot = new Path2D(), radius = clamp(Math.sqrt(this.width * this.height / scene.Sensors.length) / 3, 2, 6);
     dot.arc(...this.pixel(At), this.map.Readings ? radius : radius / 2.5, 0, 2 * Math.PI);
-    this.fill(dot, this.map.Readings ? this.scale.colour(Reading) : "white");
-    this.stroke(dot, INK, radius / 8);
+    this.fill(dot, this.map.Readings ? this.scale.colour(Reading) : INK);
+    this.stroke(dot, this.map.Readings ? INK : "white", radius / 8);
   }
 
   drawMark(x) {

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"image/color"
 	"io"
+	"regexp"
 
 	"pinnoc/internal/compute/listing"
 	"pinnoc/internal/output/figure"
@@ -31,7 +32,7 @@ type Page struct {
 }
 
 // A Datum is a symbol of the statement, and what it stands for.
-type Datum struct{ Symbol, Text string }
+type Datum struct{ Name, Symbol, Text string }
 
 // A Scene is what the script reads.
 type Scene struct {
@@ -59,7 +60,7 @@ type Input struct {
 // A Map shows a field in the cells, along walls or at the sensors.
 type Map struct {
 	Title string
-	Unit  string // maps of one unit share a colour scale
+	Unit  string // maps of one unit may share a colour scale
 	// Cells is a field, unless there are Samples or the cells are blank. So they are where the field Weight, if named, is 0.
 	Cells, Weight string
 	Samples       *Raster
@@ -102,7 +103,7 @@ type Raster struct {
 
 // Write writes the page as HTML.
 func (p Page) Write(w io.Writer) error {
-	html, err := template.ParseFS(files, "page.html")
+	html, err := template.New("page.html").Funcs(template.FuncMap{"subscripts": subscripts}).ParseFS(files, "page.html")
 	if err != nil {
 		return err
 	}
@@ -113,6 +114,12 @@ func (p Page) Write(w io.Writer) error {
 		Style  template.CSS
 		Script template.JS
 	}{p, [2][][3]int{shades(sequential), shades(diverging)}, template.CSS(joined("page.css")), template.JS(joined(scripts...))})
+}
+
+var subscript = regexp.MustCompile(`_(\w)`)
+
+func subscripts(text string) template.HTML {
+	return template.HTML(subscript.ReplaceAllString(template.HTMLEscapeString(text), "<sub>$1</sub>"))
 }
 
 func joined(names ...string) (text string) {
