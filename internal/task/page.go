@@ -117,6 +117,9 @@ func sceneOf(p *problem.Problem, m graph.Model) (page.Scene, error) {
 		s.Loops = append(s.Loops, arcs)
 	}
 	for _, z := range p.Zones {
+		if p.WallControl() {
+			z.Box = geometry.BoxAround(z.Rule().Points...)
+		}
 		s.Zones = append(s.Zones, page.Zone{Name: z.Name, Inside: z.Inside, Box: z.Box, Size: z.Rule().Size(), Lower: fields.add(z.Lower), Upper: fields.add(z.Upper)})
 	}
 	for _, sensor := range p.Sensors {

@@ -166,7 +166,7 @@ function listen(panel) {
 
 // layOut takes as many columns as leave the maps a fair size, and no lone map in the last row of four.
 function layOut() {
-  const width = $("maps").clientWidth, least = 130 + clamp(150 * extent.X1 / extent.X2, 200, 700);
+  const width = $("maps").clientWidth, least = 130 + clamp(140 * extent.X1 / extent.X2, 180, 700);
   let columns = clamp(Math.floor(width / least), 1, panels.length);
   if (columns === 3 && panels.length === 4) columns = 2;
   $("maps").style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;

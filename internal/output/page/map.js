@@ -1,7 +1,7 @@
 // One map on a canvas, with its axes and its colour bar.
 
 const INK = "#1b1f24", BAND = 9, BAR = 13, FONT = "12px system-ui, sans-serif";
-const THINNEST = 40, HIGHEST = 440; // of a map, in pixels
+const THINNEST = 40, HIGHEST = 400; // of a map, in pixels
 
 const copyOf = id => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
@@ -18,13 +18,13 @@ class Panel {
   // fit lays the panel out in a width. Room round the map holds the bands along walls.
   fit(width) {
     this.pen.font = FONT;
-    const spare = this.spare = scene.Maps.some(map => map.Walls) ? BAND + 5 : 0, right = BAR + 72 + spare;
+    const spare = this.spare = scene.Maps.some(map => map.Walls) ? BAND + 5 : 0, right = BAR + 74 + spare;
     const left = 22 + spare + Math.ceil(Math.max(...ticks(box.Min.X2, box.Max.X2, 8).map(t => this.pen.measureText(t.label).width)));
     const zoom = Math.min((width - left - right) / extent.X1, HIGHEST / extent.X2);
     const w = this.width = Math.max(Math.round(zoom * extent.X1), THINNEST), h = this.height = Math.max(Math.round(zoom * extent.X2), THINNEST);
     this.barHeight = Math.max(h, 90);
     this.left = left;
-    this.top = BAR + 2 + Math.round((this.barHeight - h) / 2);
+    this.top = BAR + 2 + this.barHeight - h;
     this.ratio = devicePixelRatio;
     for (const [name, length] of [["width", left + w + right], ["height", this.barHeight + BAR + spare + 40]]) {
       this.canvas[name] = Math.round(length * this.ratio);
@@ -131,7 +131,7 @@ class Panel {
 
   // The bar has a point at each end that the values pass.
   drawBar() {
-    const {pen, scale, barHeight} = this, left = this.left + this.width + this.spare + 10, top = BAR + 2, bottom = top + barHeight;
+    const {pen, scale, barHeight} = this, left = this.left + this.width + this.spare + 13, top = BAR + 2, bottom = top + barHeight;
     const shades = pen.createLinearGradient(0, bottom, 0, top), [low, high] = this.picture.span.map(v => scale.share(v));
     scale.ramp.forEach((shade, k) => shades.addColorStop((k + 0.5) / scale.ramp.length, `rgb(${shade})`));
     const bar = new Path2D(`M${left},${top} l${BAR / 2},${high > 1.02 ? -BAR : 0} L${left + BAR},${top} V${bottom} l${-BAR / 2},${low < -0.02 ? BAR : 0} L${left},${bottom} Z`);
@@ -139,7 +139,7 @@ class Panel {
     for (const {at, label} of ticks(scale.low, scale.high, Math.max(3, barHeight / 36))) {
       const down = bottom - scale.share(at) * barHeight;
       bar.addPath(new Path2D(`M${left + BAR},${down} h4`));
-      Object.assign(pen, {fillStyle: INK, textAlign: "left"}).fillText(label, left + BAR + 6, down, 56);
+      Object.assign(pen, {fillStyle: INK, textAlign: "left"}).fillText(label, left + BAR + 6, down, 55);
     }
     this.stroke(bar, INK, 0.8);
   }
@@ -147,8 +147,8 @@ class Panel {
   // A zone has its name, level or upright, or else its number in the table: whichever fits first.
   drawName(zone, number) {
     const {pen} = this, [left, bottom] = this.pixel(zone.Box.Min), [right, top] = this.pixel(zone.Box.Max), lengthOf = text => pen.measureText(text).width + 6;
-    const [text, upright] = [[zone.Name, false], [zone.Name, true], [`${number}`, false], [`${number}`, true]]
-      .find(([text, upright]) => lengthOf(text) <= (upright ? bottom - top : right - left)) ?? [];
+    const text = [zone.Name, `${number}`].find(t => lengthOf(t) <= Math.max(right - left, bottom - top));
+    const upright = text === zone.Name && lengthOf(text) > right - left;
     if (!text) return;
     const [across, down] = this.pixel(zone.Inside), length = lengthOf(text), [w, h] = upright ? [10, length / 2 + 2] : [length / 2 + 2, 10];
     pen.save();

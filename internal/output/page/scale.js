@@ -20,7 +20,7 @@ const roundedTo = (v, step) => Math.abs(v) < step / 2 ? 0 : Number(v.toPrecision
 function ticks(low, high, intervals) {
   const least = (high - low) / intervals, size = Math.max(-low, high), all = [];
   const step = [1, 2, 5, 10].map(factor => factor * 10 ** decadeOf(least)).find(s => s >= least * (1 - 1e-9));
-  for (let i = Math.ceil(low / step - 1e-9); i <= high / step + 1e-9; i++) {
+  for (let i = Math.ceil(low / step - 1e-3); i <= high / step + 1e-3; i++) {
     all.push({at: i * step, label: written(roundedTo(i * step, step), 15, size < 1e-2 || size >= 1e6)});
   }
   return all.length < 2 && intervals < 5 ? ticks(low, high, intervals + 1) : all;
