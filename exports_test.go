@@ -26,6 +26,7 @@ type exportedModel struct {
 
 func exportedModels(t *testing.T) []exportedModel {
 	const plate = "PINN_DOMAIN=rect(0,2,0,1) "
+	const rough = "PINN_TOLERANCE=0.2 PINN_HIDDEN=auto PINN_POINTS=auto PINN_NEWTON_STEPS=auto PINN_MESH=auto " // spares solution.vtu a long refinement
 	models := []exportedModel{
 		{name: "balanced", settings: "PINN_UPPER=60"},
 		{name: "full", settings: "PINN_SYSTEM=full"},
@@ -33,7 +34,7 @@ func exportedModels(t *testing.T) []exportedModel {
 		{name: "family", settings: "PINN_GAMMA=1e-3..0.1 PINN_PARAMS=k=2,μ=0.5..2 PINN_TARGET=k*cos(μ*x1)+x2 PINN_BOUNDARY=cos(μ)*μ^μ*x2"},
 		{name: "holes", settings: "PINN_DOMAIN=polygon(0,0,2,0,2,1,1,1,1,2,0,2)-disc(0.5,0.5,0.2) PINN_TARGET=2 PINN_BOUNDARY=x1>0.5?1:x2"},
 		{name: "disc", settings: "PINN_DOMAIN=disc(0,0,1) PINN_TARGET=1+x1 PINN_WALLS=rim:flux=u-y"},
-		{name: "walls", settings: plate + "PINN_DIFFUSION=disc(1,0.5,0.25)?8:1 PINN_WALLS=all:flux=0;left:y=1;bottom:flux=u;top:target=2"},
+		{name: "walls", settings: plate + rough + "PINN_DIFFUSION=disc(1,0.5,0.25)?8:1 PINN_WALLS=all:flux=0;left:y=1;bottom:flux=u;top:target=2"},
 		{name: "zones", settings: plate + "PINN_ZONES=west:x1<0.8;east:disc(1.5,0.5,0.3) PINN_PARAMS=a=1..2 PINN_TARGET=a*x1 PINN_LOWER=0 PINN_UPPER=25"},
 		{name: "sensors", settings: plate + "PINN_SENSORS=sensors.csv PINN_REACTION=9*y PINN_VELOCITY=1,0 PINN_LOWER=0"},
 		{name: "time", settings: plate + "PINN_DURATION=0.5 PINN_INITIAL=0 PINN_TARGET=t*x1 PINN_WALLS=all:flux=-y PINN_ZONES=west:x1<1;east:x1>1.5"},

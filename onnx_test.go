@@ -20,7 +20,7 @@ import (
 	"pinnoc/internal/output/store"
 )
 
-// python runs in the user's folder, and may print no warning.
+// python runs in the user's folder. It must succeed, and the runtime may not warn of the graph.
 func (u user) python(args ...string) string {
 	u.Helper()
 	var warnings strings.Builder
@@ -85,7 +85,10 @@ func TestExportedONNXGivesTheValuesOfEvaluate(t *testing.T) {
 					t.Errorf("the range of %s is %v", name, ranges[name])
 				}
 			}
-			status := map[bool]string{true: "finished: ", false: "unknown: "}[m.saved == ""]
+			status := "unknown: "
+			if m.saved == "" {
+				status = u.report(".").Status + ": "
+			}
 			if !strings.HasPrefix(s.Metadata["problem"], "minimise") || !strings.HasPrefix(s.Metadata["verdict"], status) {
 				t.Errorf("the metadata are %q", s.Metadata)
 			}
@@ -163,7 +166,7 @@ func TestExportedOpsKeepFloat64(t *testing.T) {
 
 // The manual has a command, the Python that reads its model, and what that prints.
 func TestExportedModelRunsAsTheManualShows(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```sh\n([^`]*)```[^`]*```python\n([^`]*)```[^`]*```text\n([^`]*)```").FindStringSubmatch(page(t, "docs/files.md"))
+	blocks := regexp.MustCompile("(?s)```sh\n([^`]*)```\n\n[^\n]*\n\n```python\n([^`]*)```\s*```text\n([^`]*)```").FindStringSubmatch(page(t, "docs/files.md"))
 	if blocks == nil {
 		t.Fatal("the manual has no such example")
 	}

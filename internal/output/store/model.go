@@ -37,6 +37,9 @@ type Saved struct {
 // LoadModel reads a model from its file or its run's folder.
 func LoadModel(path string) (*Saved, error) {
 	path = ModelPath(path)
+	if kind := filepath.Ext(path); kind == filepath.Ext(ONNXFile) || kind == filepath.Ext(PageFile) {
+		return nil, fmt.Errorf("%s is an export, which pinnoc does not read: give the run's %s, or its folder", path, ModelFile)
+	}
 	m, err := Load[Model](path, "model")
 	if err != nil {
 		return nil, err
