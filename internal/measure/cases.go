@@ -29,7 +29,7 @@ func StoppingCases(p *problem.Problem) []problem.Case {
 	case p.Kinked() && (p.Zones != nil || p.WallControl()): // the error peaks where the control meets a limit, and the cells' residuals do not show that
 		return Distinct(append(Corners(p), Between(p)...))
 	}
-	cases, dense, n := append(corners(p, stoppingCorners), onTradeoff(p)...), Between(p), max(int(2*decades(p)), 3)+len(varying(p))
+	cases, dense, n := append(corners(p, stoppingCorners), onTradeoff(p)...), Between(p), max(int(2*decades(p)), 3)+min(len(varying(p)), 4)
 	for k := range n {
 		cases = append(cases, dense[(2*k+1)*len(dense)/(2*n)])
 	}
@@ -64,7 +64,7 @@ func ReportedCases(p *problem.Problem, round int) []problem.Case {
 	if !p.Family() {
 		return []problem.Case{p.Middle()}
 	}
-	return Distinct(slices.Concat(Ends(p), onTradeoff(p), spread(p, max(int(2*decades(p)), 4+len(varying(p)), 5), round+1)))
+	return Distinct(slices.Concat(Ends(p), onTradeoff(p), spread(p, max(int(2*decades(p)), 4+min(len(varying(p)), 4), 5), round+1)))
 }
 
 // onTradeoff returns the baseline's points on the trade-off curve. Over γ alone, every case is one.

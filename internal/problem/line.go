@@ -43,7 +43,15 @@ func (s *part) stretches(through []float64, axis int, rng *rand.Rand) (merged []
 		}
 	}
 	l.refine([]formula.Interval{l.box[axis]}, 0)
-	for _, next := range l.found { // the two flanks of a peak belong together
+	covered := 0.0
+	for _, next := range l.found {
+		covered += l.input.share(next.Low, next.High)
+	}
+	for _, next := range l.found {
+		if len(s.places) > 0 && covered > 0.5 && next.step >= widestStep { // it moves, and is so little steep that its run has gaps
+			next.step = covered / 8
+		}
+		// The two flanks of a peak belong together.
 		if n := len(merged) - 1; n >= 0 && l.input.share(merged[n].Low, next.High) <= cellsPerStretch*max(min(merged[n].step, next.step), jumpStep/cellsPerStretch) {
 			merged[n].High, merged[n].step = next.High, min(merged[n].step, next.step)
 		} else {

@@ -18,6 +18,7 @@ type part struct {
 	program *formula.Program
 	inputs  []int // the variables that it uses among γ and the parameters,
 	places  []int // and among x1, x2, t and y
+	bending []int // the inputs in which it is not affine
 	values  Range // those seen so far
 }
 
@@ -46,7 +47,9 @@ func (r region) part(e *formula.Expr, inputs int) *part {
 		switch {
 		case v.Fixed() || !e.Uses(v.Name):
 		case 2 <= i && i < 2+inputs:
-			s.inputs = append(s.inputs, i)
+			if s.inputs = append(s.inputs, i); e.Bends(v.Name) {
+				s.bending = append(s.bending, i)
+			}
 		default:
 			s.places = append(s.places, i)
 		}

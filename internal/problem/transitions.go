@@ -165,6 +165,9 @@ func (d varyingDatum) transitions(e *formula.Expr) []Transition {
 
 // follow descends to the part's steepest points, and searches along each input through them.
 func (d varyingDatum) follow(s *part) (found []Transition) {
+	if s.bending == nil {
+		return nil
+	}
 	rng := rand.New(rand.NewPCG(4, 4))
 	for range min(2*len(s.inputs)-1, 4) {
 		lead, _ := s.descend(s.box(), slices.Concat(s.inputs, s.places), 40, rng)
@@ -172,7 +175,7 @@ func (d varyingDatum) follow(s *part) (found []Transition) {
 			v := d.variables[i]
 			lead[i] = shortest(v.shifted(lead[i], -1e-11), v.shifted(lead[i], 1e-11))
 		}
-		for _, axis := range s.inputs {
+		for _, axis := range s.bending {
 			stretches := s.stretches(lead, axis, rng)
 			if len(s.places) > 0 && slices.ContainsFunc(stretches, stretch.wide) {
 				stretches = append(stretches, s.standing(lead, axis, d.samples[:6], rng)...)

@@ -36,7 +36,7 @@ func TestNarrowFeaturesAreCrossedHoweverTheyAreWritten(t *testing.T) {
 	for _, shape := range []string{
 		"exp(-((mu-C)/W)^2)", "2^(-(mu-C)*(mu-C)/W^2)", "exp(-(mu*mu-2*C*mu+C*C)/W^2)", "W^2/(W^2+(mu-C)^2)", "W/(abs(mu-C)+W)",
 		"1-tanh((mu-C)/W)^2", "(tanh((mu-C+W)*9/W)-tanh((mu-C-W)*9/W))/2", "1/(1+exp((abs(mu-C)-W)*9/W))", "((1+cos(mu-C))/2)^(1/W^2)",
-		"abs(mu-C)<W", "mu>C-W && mu<C+W", "(mu>C-W)-(mu>C+W)", "(mu-C)^2<W^2 ? 1 : 0", "mu==C", "!(mu!=C)",
+		"abs(mu-C)<W", "mu>C-W && mu<C+W", "(mu>C-W)-(mu>C+W)", "(mu-C)^2<W^2 ? 1 : 0", "mu==C", "!(mu!=C)", "mu-C ? 0 : 1",
 		"max(0,1-abs(mu-C)/W)", "(abs(mu-C-W)+abs(mu-C+W)-2*abs(mu-C))/(2*W)",
 		"(sqrt((mu-C-W)^2+1e-14)+sqrt((mu-C+W)^2+1e-14)-2*sqrt((mu-C)^2+1e-14))/(2*W)",
 		"exp(-((mu-C)^2+(x1-0.3)^2+(x2-0.6)^2)/W^2)", "(mu-C)^2+(x1-0.3)^2<W^2", "abs(x1-0.3-mu+C)<W && abs(x1-0.3)<W",
@@ -56,7 +56,8 @@ func TestNarrowFeaturesAreCrossedHoweverTheyAreWritten(t *testing.T) {
 func TestWhatMovesOrIsSmoothIsNoTransition(t *testing.T) {
 	for _, target := range []string{
 		"(x1>a)*(x2>b)", "exp(-((x1-a)^2+(x2-b)^2)/1e-4)", "(x1-0.5)^2+(x2-b)^2<(0.1+0.3*a)^2", "a*(x1>0.5)+b",
-		"a*sin(3*b*x1+a)*exp(b*x2)+a/(1+b+x1)", "tanh((x1-a)/0.01)+abs(x2-b)",
+		"a*sin(3*b*x1+a)*exp(b*x2)+a/(1+b+x1)", "tanh((x1-a)/0.01)+abs(x2-b)", "x2<0.5 ? (x1<0.3 ? a : (x1<0.6 ? b : 0.36)) : 1",
+		"(1+3*a)*exp(-((x1-0.5)^2+(x2-0.25-b/2)^2)/0.01)",
 	} {
 		if found := transitionsOf(t, family(t, "a=0..1,b=0..1", target)); len(found) > 0 {
 			t.Errorf("%s: %+v", target, found[0])

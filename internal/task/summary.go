@@ -33,7 +33,7 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 	var fem []store.BaselineCase
 	var zero, floored []string
 	var adjoint, final float64
-	rows := []string{"case\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
+	rows := []string{caseHeading(p) + "\tstate\tcontrol\tadjoint\tbound\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
 		fem, zero, floored = append(fem, c.Baseline), append(zero, c.ZeroFields...), append(floored, c.FlooredFields...)
 		bound, e := "none", c.Errors
@@ -41,7 +41,7 @@ func solveSummary(p *problem.Problem, r store.Report, tolerance float64) *summar
 		if c.Bound != nil {
 			bound = measure.AtLeast(*c.Bound)
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%.1e (%.1e)\t%.1e (%.1e)\t%.1e (%.1e)\t%s\t%s", describeCase(c.Gamma, c.Params),
+		rows = append(rows, fmt.Sprintf("%s\t%.1e (%.1e)\t%.1e (%.1e)\t%.1e (%.1e)\t%s\t%s", caseCell(p, c.Result),
 			e.State.L2, e.State.Max, e.Control.L2, e.Control.Max, e.Adjoint.L2, e.Adjoint.Max, bound,
 			uncertainCost(c.Cost, c.Baseline)))
 	}
@@ -75,9 +75,9 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport) *summary {
 	s := new(summary)
 	s.problem(p)
 	s.status(r.Header, 0)
-	rows := []string{"case\tJ\t‖y − y_d‖\t‖u‖"}
+	rows := []string{caseHeading(p) + "\tJ\t‖y − y_d‖\t‖u‖"}
 	for _, c := range r.Cases {
-		rows = append(rows, describeCase(c.Gamma, c.Params)+"\t"+uncertainCost(c.Cost, c))
+		rows = append(rows, caseCell(p, c.Result)+"\t"+uncertainCost(c.Cost, c))
 	}
 	if len(r.Cases) > 0 {
 		s.baseline(p, r.Cases, r.Seconds.Baseline)
@@ -86,6 +86,31 @@ func baselineSummary(p *problem.Problem, r store.BaselineReport) *summary {
 		s.cheaper(r.Cheaper)
 	}
 	return s
+}
+
+// mostNamed is how many parameters the rows of a table name. Of more, those that vary have columns.
+const mostNamed = 6
+
+func caseHeading(p *problem.Problem) string {
+	var names []string
+	for _, input := range inputsOf(p, nil) {
+		names = append(names, input.Name)
+	}
+	if len(p.Params) <= mostNamed || names == nil {
+		return "case"
+	}
+	return strings.Join(names, "\t")
+}
+
+func caseCell(p *problem.Problem, r store.Result) string {
+	var values []string
+	for _, input := range inputsOf(p, []store.Result{r}) {
+		values = append(values, fmt.Sprintf("%.3g", input.Values[0]))
+	}
+	if len(p.Params) <= mostNamed || values == nil {
+		return describeCase(r.Gamma, r.Params)
+	}
+	return strings.Join(values, "\t")
 }
 
 // uncertainCost writes J and its norms, each with a range that holds the optimum's value.

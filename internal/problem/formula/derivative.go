@@ -1,5 +1,7 @@
 package formula
 
+import "slices"
+
 // Derivative returns ∂e/∂name, simplified. At a kink it is one of the one-sided
 // derivatives, and jumps are ignored. It shares subexpressions with e, and has
 // at most a few nodes for each of e's.
@@ -12,6 +14,23 @@ func (e *Expr) Derivative(name string) *Expr {
 			return zero
 		}
 		return chainRule(n, d)
+	})
+}
+
+// Bends reports whether e may be other than a + b·name, with a and b free of that variable.
+func (e *Expr) Bends(name string) bool {
+	const bent = 2
+	return bent == reduce(e, func(n *Expr, degrees []int) int {
+		highest := slices.Max(append([]int{0}, degrees...))
+		switch {
+		case n.Op == Var && n.Name == name:
+			return 1
+		case n.Op == Mul:
+			return min(degrees[0]+degrees[1], bent)
+		case n.Op == Add, n.Op == Sub, n.Op == Neg, n.Op == Div && degrees[1] == 0, n.Op == Cond && degrees[0] == 0:
+			return highest
+		}
+		return min(bent*highest, bent)
 	})
 }
 
