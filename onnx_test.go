@@ -166,7 +166,7 @@ func TestExportedOpsKeepFloat64(t *testing.T) {
 
 // The manual has a command, the Python that reads its model, and what that prints.
 func TestExportedModelRunsAsTheManualShows(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```sh\n([^`]*)```\n\n[^\n]*\n\n```python\n([^`]*)```\s*```text\n([^`]*)```").FindStringSubmatch(page(t, "docs/files.md"))
+	blocks := regexp.MustCompile("(?s)```sh\n([^`]*)```\n\n[^\n]*\n\n```python\n([^`]*)```\n\n```text\n([^`]*)```").FindStringSubmatch(page(t, "docs/files.md"))
 	if blocks == nil {
 		t.Fatal("the manual has no such example")
 	}

@@ -56,7 +56,7 @@ func writeExports(f *store.Folder, p *problem.Problem, m graph.Model, verdict st
 		func() error { return writePage(f.Path(store.PageFile), p, m, verdict) })
 }
 
-// removeExports is for a model that there is no time to export. Those of an earlier one must not pass for it.
+// removeExports keeps those of an earlier model from passing for one that there may be no time to export.
 func removeExports(f *store.Folder) {
 	for _, name := range []string{store.ONNXFile, store.PageFile} {
 		_ = os.Remove(f.Path(name)) // there may be none

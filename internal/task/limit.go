@@ -15,6 +15,8 @@ const (
 	reserveOneIn = 20
 	// Patience is how long work may take to end by itself once its context has ended. It is then abandoned.
 	Patience = 800 * time.Millisecond
+	// lastMoment is how long the exports of a model may take after that.
+	lastMoment = 200 * time.Millisecond
 )
 
 // Within returns the context of a command that began at start, and has this time limit. 0 is none.

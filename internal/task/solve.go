@@ -84,7 +84,7 @@ func (s *solveRun) work(ctx context.Context) (ending, error) {
 		}
 	}
 	s.reported.Store(true)
-	s.failure = cmp.Or(s.failure, s.writeTables(), s.export())
+	s.failure = cmp.Or(s.failure, s.export(s.State, *s.Report), s.writeTables())
 	status := train.Status(s.Report.Status)
 	if status == train.Converged || status == train.Finished || status == train.Missed && !s.answered && ctx.Err() == nil {
 		if err := s.answer(ctx); err != nil {
@@ -122,11 +122,11 @@ func (s *solveRun) writeTables() error {
 }
 
 // export renews model.onnx and the page at every start too, so that they never lag behind the model or its verdict.
-func (s *solveRun) export() error {
-	if !s.State.HasModel() {
+func (s *solveRun) export(state *train.State, report store.Report) error {
+	if !state.HasModel() {
 		return nil
 	}
-	err := writeExports(s.folder, s.problem, s.State.Best, verdictOf(*s.Report))
+	err := writeExports(s.folder, s.problem, state.Best, verdictOf(report))
 	s.exported.Store(err == nil)
 	return err
 }
@@ -194,7 +194,13 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 	if state.HasModel() {
 		out.line("Note", "%s is saved, but there was no time to judge it, or to write all the other files", store.ModelFile)
 	}
-	return ending{end.Status, out, s.writeReport(&report, state)}, nil
+	failure := s.writeReport(&report, state)
+	if !s.folder.Has(store.ONNXFile) { // else it is this very model's
+		last, cancel := context.WithTimeout(context.Background(), lastMoment)
+		defer cancel()
+		_, _ = promptly(last, func() (struct{}, error) { return struct{}{}, s.export(state, report) }) // the summary names them only if they are written
+	}
+	return ending{end.Status, out, failure}, nil
 }
 
 // pictures lists the files that Solve writes beyond those of Train.
