@@ -74,7 +74,7 @@ func (m exportedModel) dir(t *testing.T) string {
 	return u.path("out")
 }
 
-// probes are rows in the domain, on its walls and corners and at its sensors, each with a case of its own.
+// probes are rows in the domain, on its walls and corners and at its sensors, in a few cases and at many times.
 func probes(p *problem.Problem) string {
 	rng, box := rand.New(rand.NewPCG(1, 2)), p.Domain.Bounds()
 	var places []geometry.Point
@@ -97,8 +97,12 @@ func probes(p *problem.Problem) string {
 	}
 	for row, x := range places {
 		fmt.Fprintf(&text, "\n%v,%v", x.X1, x.X2)
-		for _, input := range inputs {
-			fmt.Fprintf(&text, ",%v", []float64{input.Low, input.High, input.Low + rng.Float64()*(input.High-input.Low)}[min(row%7, 2)])
+		for k, input := range inputs {
+			share := float64((1+k)*(row%7)%5) / 5
+			if input.Name == problem.Time && row%7 > 0 {
+				share = rng.Float64()
+			}
+			fmt.Fprintf(&text, ",%v", []float64{input.Low + share*(input.High-input.Low), input.High}[row%7/6])
 		}
 	}
 	return text.String() + "\n"

@@ -14,6 +14,7 @@ func TestTypedTimeLimitBoundsARunWithoutTolerance(t *testing.T) {
 	if r := u.report("out"); r.Status != "missed" || r.Epochs == 0 || !u.has("out/model.json") || !u.has("out/values.csv") {
 		t.Errorf("report: %s", u.read("out/report.json"))
 	}
+	u.checkVerdict("out", "missed")
 	u.run(0, tiny+"PINN_OUT=unlimited")
 	if limit := u.report("unlimited").Settings["PINN_TIME_LIMIT"]; limit != "none" {
 		t.Errorf("the default limit is %s with tolerance 0", limit)

@@ -72,7 +72,7 @@ func verdictOf(r store.Report) string {
 	said := "not checked to any tolerance"
 	if r.Status == string(train.Converged) {
 		said = fmt.Sprintf("state and control are within %s of the solution, in relative L²", r.Settings["PINN_TOLERANCE"])
-	} else if r.Status == string(train.Missed) {
+	} else if r.Status == string(train.Missed) && r.Settings["PINN_TOLERANCE"] != "0" {
 		said = fmt.Sprintf("not shown to be within the tolerance %s", r.Settings["PINN_TOLERANCE"])
 	}
 	if len(r.Cases) == 0 {
