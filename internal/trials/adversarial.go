@@ -89,7 +89,7 @@ func (l lab) adversarial(all []attempt) error {
 	verdicts := make([]verdict, len(all))
 	each(len(all), func(i int) {
 		a := all[i]
-		own := lab{must(os.MkdirTemp(l.scratch, "problem")), 10 * a.limit}
+		own := lab{program, must(os.MkdirTemp(l.scratch, "problem")), 10 * a.limit}
 		defer func() { _ = os.RemoveAll(own.scratch) }()
 		verdicts[i] = own.judge(a)
 		fmt.Printf("%3d %-17s %-8s %s  %s  %s %s\n", a.number, a.kind, a.task, a.feature, verdicts[i], a.settings(), program)

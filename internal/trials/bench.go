@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,14 +21,14 @@ type match struct {
 // bench prints a row for each piece of work whose name has the word in it.
 func (l lab) bench(word string) error {
 	header := sync.OnceFunc(func() { fmt.Println("| work | pinnoc | peer | its figure | peer / pinnoc |\n|---|---|---|---|---|") })
-	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.breakEven(), l.timeMatches()) {
+	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.timeMatches()) {
 		if strings.Contains(m.work, word) {
 			header()
 			ours, theirs := m.ours(), m.theirs()
 			fmt.Printf("| %s | %.3g %s | %s | %.3g %s | %.2f |\n", m.work, ours, m.unit, m.peer, theirs, m.unit, theirs/ours)
 		}
 	}
-	return l.overTime(word)
+	return errors.Join(l.overFamilies(word), l.overTime(word))
 }
 
 // python times one of the peers, which print their figure last, and pass remarks to standard error. The words before the script wrap the interpreter.

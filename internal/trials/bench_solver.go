@@ -22,7 +22,7 @@ func (l lab) solverMatches() []match {
 	}
 	all := []match{
 		training("training to 1e-5, median of five seeds", "newton.py --tolerance 1e-5", settings{"tolerance": "1e-5"}, 5),
-		training("training the family 1e-4..1 to 2e-3", "newton.py --gamma 1e-4..1 --tolerance 2e-3 --hidden 16,16,16 --points 16384", settings{"gamma": "1e-4..1", "tolerance": "2e-3"}, 1),
+		training("training for γ from 1e-4 to 1, to 2e-3", "newton.py --gamma 1e-4..1 --tolerance 2e-3 --hidden 16,16,16 --points 16384", settings{"gamma": "1e-4..1", "tolerance": "2e-3"}, 1),
 	}
 	for _, cells := range []int{128, 256} {
 		peer := fmt.Sprint("fem.py --mesh ", cells)

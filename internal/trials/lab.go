@@ -32,6 +32,7 @@ const exitRefused, exitMissed = 2, 3
 
 // A lab runs the program, with its files in a scratch folder.
 type lab struct {
+	program  string
 	scratch  string
 	patience time.Duration // after which a run is killed
 }
@@ -42,10 +43,14 @@ type settings map[string]string
 func settingsOf(statement problem.Statement) settings {
 	s := settings{"define": statement.Define, "domain": statement.Domain, "gamma": statement.Gamma}
 	for _, d := range problem.Data() {
-		s[strings.ToLower(strings.TrimPrefix(d.Setting, "PINN_"))] = *d.Text(&statement)
+		s[settingName(d)] = *d.Text(&statement)
 	}
 	maps.DeleteFunc(s, func(_, text string) bool { return text == "" })
 	return s
+}
+
+func settingName(d problem.Datum) string {
+	return strings.ToLower(strings.TrimPrefix(d.Setting, "PINN_"))
 }
 
 func (s settings) with(more settings) settings {
@@ -80,7 +85,7 @@ type result struct {
 // run starts the program, after the words of a wrapper such as taskset. A missed tolerance is a result.
 func (l lab) run(s settings, wrapper ...string) (result, error) {
 	r := result{dir: must(os.MkdirTemp(l.scratch, "run"))}
-	words := append(wrapper, program)
+	words := append(wrapper, l.program)
 	ctx, cancel := context.WithTimeout(context.Background(), l.patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)

@@ -24,7 +24,7 @@ func run(args []string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	l := lab{scratch, time.Hour}
+	l := lab{program, scratch, time.Hour}
 	switch args[0] {
 	case "accuracy":
 		return l.accuracy(args[1])
