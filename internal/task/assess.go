@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
@@ -32,14 +33,14 @@ type assessor struct {
 // An assessment is the model's result on one reported case.
 type assessment struct {
 	store.Case
-	reference *measure.Reference
-	worst     float64 // the error that the tolerance applies to
-	confirmed bool    // the tolerance is shown to be met
-	coarse    bool    // the baseline is not accurate enough to train against
+	reference *measure.Reference // without its solution, which may be large
+	worst     float64            // the error that the tolerance applies to
+	confirmed bool               // the tolerance is shown to be met
+	coarse    bool               // the baseline is not accurate enough to train against
 }
 
 // challenge returns the cases for which a family's training stopped too soon, of those that are likeliest to fail.
-func (j *assessor) challenge(ctx context.Context) (failed []*measure.Reference, err error) {
+func (j *assessor) challenge(ctx context.Context) (failed []problem.Case, err error) {
 	if j.state.Status != train.Converged || j.given != nil || !j.stopping.problem.Family() {
 		return nil, nil
 	}
@@ -47,7 +48,7 @@ func (j *assessor) challenge(ctx context.Context) (failed []*measure.Reference, 
 }
 
 // pass goes through the stages, until one has cases that fail or ctx ends.
-func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []*measure.Reference, err error) {
+func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []problem.Case, err error) {
 	for _, stage := range stages {
 		cases, err := stage(ctx)
 		if err == nil {
@@ -65,7 +66,7 @@ func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []*measure
 
 // assess reports on the trained model. If training stopped too soon for some of the reported cases,
 // it returns those, and the report is not to be used.
-func (j *assessor) assess(ctx context.Context) (report store.Report, failed []*measure.Reference, err error) {
+func (j *assessor) assess(ctx context.Context) (report store.Report, failed []problem.Case, err error) {
 	report = newReport(j.settings, j.state, j.state.Stop)
 	if !j.state.HasModel() {
 		return report, nil, nil
@@ -137,13 +138,15 @@ func (j *assessor) assessMore(ctx context.Context, cases []problem.Case) error {
 			j.add(a)
 		}
 	}
-	more := make([]assessment, len(unsolved))
+	more, keeping := make([]assessment, len(unsolved)), new(sync.Mutex)
 	err := j.stopping.fem.each(ctx, unsolved, func(i int, s solved) (err error) {
 		pool := parallel.NewPool(s.workers)
 		defer pool.Close()
-		more[i], err = j.assessCase(ctx, pool, j.stopping.newReference(s))
-		if a := &more[i]; err == nil && len(j.failures(more[i:i+1])) == 0 { // its solution may be large, and is done with
-			a.reference = &measure.Reference{Case: a.reference.Case, Scale: a.reference.Scale}
+		reference := j.stopping.newReference(s)
+		if more[i], err = j.assessCase(ctx, pool, reference); err == nil && j.failures(more[i:i+1]) != nil {
+			keeping.Lock()
+			defer keeping.Unlock()
+			j.stopping.keep(reference)
 		}
 		return err
 	})
@@ -161,11 +164,10 @@ func (j *assessor) add(a assessment) {
 }
 
 // failures returns the cases on which training should go on. None is added twice, so that the rounds end.
-func (j *assessor) failures(results []assessment) (failed []*measure.Reference) {
+func (j *assessor) failures(results []assessment) (failed []problem.Case) {
 	for _, a := range results {
-		added := slices.ContainsFunc(j.added, func(c problem.Case) bool { return measure.CompareCases(c, a.reference.Case) == 0 })
-		if j.state.Status == train.Converged && !a.confirmed && !a.coarse && !added {
-			failed = append(failed, a.reference)
+		if j.state.Status == train.Converged && !a.confirmed && !a.coarse && !among(j.added)(a.reference.Case) {
+			failed = append(failed, a.reference.Case)
 		}
 	}
 	return failed
@@ -199,5 +201,5 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 		}
 	}
 	tolerance := j.settings.Tolerance
-	return assessment{c, reference, comparison.Worst(), reference.Confirms(comparison, tolerance), !reference.CanCertify(tolerance)}, nil
+	return assessment{c, &measure.Reference{Case: reference.Case, Scale: reference.Scale}, comparison.Worst(), reference.Confirms(comparison, tolerance), !reference.CanCertify(tolerance)}, nil
 }

@@ -168,11 +168,7 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if len(failed) == 0 {
 			break
 		}
-		r.Round++
-		r.stopping.add(failed...)
-		for _, reference := range failed {
-			r.Added = append(r.Added, reference.Case)
-		}
+		r.Round, r.Added = r.Round+1, append(r.Added, failed...)
 		r.save(r.State)
 	}
 	r.Report = &report
@@ -186,11 +182,9 @@ func (r *run) train(ctx context.Context) error {
 			return err
 		}
 	}
-	added, err := r.stopping.referencesFor(ctx, r.Added)
-	if err != nil {
+	if err := r.stopping.add(ctx, r.Added); err != nil {
 		return err
 	}
-	r.stopping.add(added...)
 	r.job.Hard = slices.Concat(r.stopping.hard, r.Added)
 	r.job.Judge = measure.NewJudge(r.job.Pool, r.stopping.references, r.settings.Tolerance).Verdict
 

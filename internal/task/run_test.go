@@ -1,12 +1,15 @@
 package task
 
 import (
+	"context"
+	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
+	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/samples"
 )
@@ -43,6 +46,39 @@ func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
 	}
 	if fresh < 5 {
 		t.Errorf("only %d reported cases played no part in stopping", fresh)
+	}
+}
+
+func TestCasesAreSolvedUnlessTheResidualsClearThem(t *testing.T) {
+	s := config.Default()
+	s.Problem.Domain, s.Problem.Params, s.Problem.Target = "rect(0,1,0,1)", "a=0..1,b=0..1,c=0..1,d=0..1", "(4+a+b+c+d)*sin(pi*x1)*sin(pi*x2)"
+	s.Tolerance, s.Mesh, s.Order, s.Method.Hidden, s.Method.Points = 2e-2, 4, 3, []int{8, 8}, 512
+	r, err := openRun(Request{Settings: s}, t.TempDir(), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.close()
+	r.stopping.room = 6
+	if err := r.complete(t.Context(), nil); err != nil || r.Report.Status != "converged" {
+		t.Fatal(err, r.Report)
+	}
+	all := append(measure.Corners(r.problem), measure.Between(r.problem)...)
+	unmeasured := func(j *assessor, cases []problem.Case) int {
+		return len(slices.DeleteFunc(slices.Clone(cases), j.isMeasured))
+	}
+	if held, left := len(r.stopping.references), unmeasured(r.judge, r.stopping.cases); held > 7 || left > 0 || unmeasured(r.judge, all) < len(all)/2 {
+		t.Errorf("%d solutions are held; %d stopping cases and %d of %d others were not measured", held, left, unmeasured(r.judge, all), len(all))
+	}
+
+	blind := &assessor{settings: s, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+		search: measure.NewSearch(r.problem, func(_ context.Context, cases []problem.Case) (errors []float64, _ error) {
+			for _, c := range cases {
+				errors = append(errors, math.Pow(100, c.Params[0]))
+			}
+			return errors, nil
+		})}
+	if _, err := blind.challenge(t.Context()); err != nil || unmeasured(blind, all) > len(all)/4 {
+		t.Errorf("estimates that mean nothing cleared %d of %d cases (%v)", unmeasured(blind, all), len(all), err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
@@ -17,6 +18,8 @@ import (
 const (
 	mostTransitions    = 24 // are solved across; any further ones are left to the search for the worst case
 	typicalTransitions = 3  // count towards the typical size, as the solution may vanish everywhere else
+	// The stopping cases' solutions may take so many bytes. Over time, one may take a hundred megabytes.
+	heldBytes, leastHeld = 400e6, 4
 )
 
 // stoppingCases are the cases on which a model must meet the tolerance before training may stop.
@@ -24,8 +27,10 @@ type stoppingCases struct {
 	problem    *problem.Problem
 	tolerance  float64
 	fem        *elements
-	references []*measure.Reference
-	spare      []*measure.Reference // of cases that were in doubt, and may be again in the next round
+	cases      []problem.Case       // in the order in which they were added
+	references []*measure.Reference // of the shown case, and of as many of the latest as there is room for
+	spare      []*measure.Reference // of cases that failed or were in doubt, and may be wanted in the next round
+	room       int
 
 	// These are known once the first cases are chosen.
 	floor       *measure.Floor
@@ -47,15 +52,19 @@ func (s *stoppingCases) choose(ctx context.Context) error {
 	for _, t := range found[:min(len(found), typicalTransitions)] {
 		cases = append(cases, t.Cases[2])
 	}
-	spread, err := s.referencesFor(ctx, measure.Distinct(append(cases, s.fem.shownCase)))
-	if err != nil {
+	if err := s.add(ctx, nil); err != nil {
 		return err
 	}
-	s.floor, s.transitions = new(measure.NewFloor(p, spread)), found
-	for _, reference := range spread {
+	_, shown := s.references[0].Solved()
+	cases, s.room = measure.Distinct(cases), cmp.Or(s.room, max(int(heldBytes/bytesOf(shown)), leastHeld))
+	held := someOf(cases, s.room)
+	if err := s.add(ctx, append(slices.DeleteFunc(slices.Clone(cases), among(held)), held...)); err != nil {
+		return err
+	}
+	s.floor, s.transitions = new(measure.NewFloor(p, s.references)), found
+	for _, reference := range s.references {
 		s.floor.Apply(reference)
 	}
-	s.add(spread...)
 	for _, t := range crossed {
 		tries := []problem.Transition{t}
 		if p.NumVarying() > 1 && !train.CanLearn(t) && t.Bend > tolerance { // it may show at one end of the other inputs only
@@ -94,8 +103,7 @@ func (s *stoppingCases) cross(ctx context.Context, t problem.Transition) error {
 	case t.Jump() && bend < baselineShare*s.tolerance: // a kink: the five are as one
 		across = across[2:3]
 	}
-	s.add(across...)
-	return nil
+	return s.add(ctx, casesOf(across), across...)
 }
 
 // tooAbrupt refuses a family, with the ranges into which to split it.
@@ -158,18 +166,19 @@ func (s *stoppingCases) atHand(c problem.Case) *measure.Reference {
 	return cmp.Or(find(s.references, c), find(s.spare, c))
 }
 
-// keep makes these spare references, and drops the oldest to stay within a few hundred megabytes.
-func (s *stoppingCases) keep(references []*measure.Reference) {
-	const mostUnknowns, leastEach = 1_500_000, 20_000
-	s.spare = append(s.spare, slices.DeleteFunc(slices.Clone(references), func(r *measure.Reference) bool { return s.atHand(r.Case) != nil })...)
-	unknowns := 0
-	for i, reference := range slices.Backward(s.spare) {
-		_, f := reference.Solved()
-		if unknowns += max(f.Unknowns*max(len(f.Steps), 1), leastEach); unknowns > mostUnknowns {
-			s.spare = slices.Delete(s.spare, 0, i+1)
-			return
+// keep makes these spare references, and drops the oldest.
+func (s *stoppingCases) keep(references ...*measure.Reference) {
+	for _, reference := range references {
+		if s.atHand(reference.Case) == nil {
+			s.spare = append(s.spare, reference)
 		}
 	}
+	s.spare = slices.Delete(s.spare, 0, max(len(s.spare)-s.room/3, 0))
+}
+
+// bytesOf is about the memory that a solution's reference holds.
+func bytesOf(s *baseline.Solution) float64 {
+	return 2e6 + float64(s.Unknowns)*float64(150+16*len(s.Steps)*(s.TimeOrder+1))
 }
 
 func (s *stoppingCases) newReference(one solved) *measure.Reference {
@@ -180,13 +189,34 @@ func (s *stoppingCases) newReference(one solved) *measure.Reference {
 	return reference
 }
 
-// add makes these stopping cases.
-func (s *stoppingCases) add(references ...*measure.Reference) {
-	for _, reference := range references {
-		if find(s.references, reference.Case) == nil {
-			s.references = append(s.references, reference)
-		}
+// add makes these stopping cases, of which some may be solved already. Those for which there is no more room are measured only once training has stopped.
+func (s *stoppingCases) add(ctx context.Context, cases []problem.Case, solved ...*measure.Reference) error {
+	for _, c := range cases {
+		s.cases = append(slices.DeleteFunc(s.cases, among([]problem.Case{c})), c)
 	}
+	held := s.cases[max(len(s.cases)-s.room, 0):]
+	if !among(held)(s.fem.shownCase) {
+		held = slices.Concat([]problem.Case{s.fem.shownCase}, held)
+	}
+	s.references = slices.DeleteFunc(slices.Concat(s.references, solved), func(r *measure.Reference) bool { return !among(held)(r.Case) })
+	references, err := s.referencesFor(ctx, held)
+	if err == nil {
+		s.references = references
+	}
+	return err
+}
+
+func among(cases []problem.Case) func(problem.Case) bool {
+	return func(c problem.Case) bool {
+		return slices.ContainsFunc(cases, func(other problem.Case) bool { return measure.CompareCases(c, other) == 0 })
+	}
+}
+
+func casesOf(references []*measure.Reference) (cases []problem.Case) {
+	for _, reference := range references {
+		cases = append(cases, reference.Case)
+	}
+	return cases
 }
 
 func find(references []*measure.Reference, c problem.Case) *measure.Reference {

@@ -134,8 +134,8 @@ func (j *assessor) suspects(ctx context.Context) (cases []problem.Case, err erro
 	return append(cases, someOf(j.queried, fewQueried-worstQueried)...), nil
 }
 
-// doubtful measures the corners and the cases between them that the residuals do not clear, the worst first.
-// It returns some that fail or, if none does, the worst case of all.
+// doubtful measures the corners and the cases between them that the residuals do not clear, and the stopping
+// cases for which there was no room, the worst first. It returns some that fail or, if none does, the worst case of all.
 func (j *assessor) doubtful(ctx context.Context) (failed []problem.Case, err error) {
 	for j.state.Status == train.Converged && failed == nil {
 		cases, err := j.inDoubt(ctx)
@@ -145,11 +145,11 @@ func (j *assessor) doubtful(ctx context.Context) (failed []problem.Case, err err
 		if len(cases) == 0 {
 			break
 		}
-		references, err := j.stopping.referencesFor(ctx, cases[:min(len(cases), doubtfulAtOnce)])
+		references, err := j.stopping.referencesFor(ctx, cases[:min(len(cases), doubtfulAtOnce, j.stopping.room/3)])
 		if err != nil {
 			return nil, err
 		}
-		j.stopping.keep(references)
+		j.stopping.keep(references...)
 		for _, reference := range references {
 			comparison, err := j.measure(reference)
 			if err != nil {
@@ -172,9 +172,9 @@ func (j *assessor) inDoubt(ctx context.Context) (cases []problem.Case, err error
 	if err != nil {
 		return nil, err
 	}
-	ranked, err := j.search.Rank(ctx, append(corners, measure.Between(j.stopping.problem)...))
+	ranked, err := j.search.Rank(ctx, measure.Distinct(slices.Concat(corners, measure.Between(j.stopping.problem), j.stopping.cases)))
 	for _, s := range ranked {
-		if !calibration.Clears(s.Error, j.settings.Tolerance) && !j.isMeasured(s.Case) {
+		if !j.isMeasured(s.Case) && (among(j.stopping.cases)(s.Case) || !calibration.Clears(s.Error, j.settings.Tolerance)) {
 			cases = append(cases, s.Case)
 		}
 	}
