@@ -13,8 +13,9 @@ const inputs = () => new Map(sliders.map(slider => [slider.input.Name, slider.va
 
 let version = 0; // of the inputs and the layout; work for an older one is abandoned
 let drawing = false; // a frame has been asked for
-let moving = new Survey(1200, true);
+let moving = new Survey(2000, true), lastFrames = []; // and the times of its last few
 let otherTimes = {of: null, pictures: []}; // rough pictures over the whole duration, and the other inputs' values in them
+let laidOut; // the width that the maps were given
 let mark = scene.Mark, hovered = null;
 
 function changed() {
@@ -33,11 +34,12 @@ async function redraw() {
   setTimeout(() => own === version && refine(nodes), sliders.length ? REST : 0);
 }
 
-// pace changes the moving lattice if a frame took far more or less than its time. Its first frame has more to do, and does not count.
+// pace changes the moving lattice if its last two frames took far more or less than their time. Its first has more to do, and does not count.
 function pace(took) {
-  const nodes = clamp(moving.nodes * clamp(0.75 * FRAME / took, 0.1, 3), FEWEST_NODES, MOST_MOVING_NODES);
-  if (moving.used && (took > FRAME || took < FRAME / 2.5) && nodes !== moving.nodes) moving = new Survey(nodes, true);
-  else moving.used = true;
+  lastFrames = [...lastFrames.slice(-2), took];
+  const [, a, b] = lastFrames, slow = Math.min(a, b) > FRAME, quick = Math.max(a, b) < FRAME / 2.5;
+  const nodes = clamp(moving.nodes * clamp(1.5 * FRAME / (a + b), 0.1, 3), FEWEST_NODES, MOST_MOVING_NODES);
+  if ((slow || quick) && nodes !== moving.nodes) [moving, lastFrames] = [new Survey(nodes, true), []];
 }
 
 // refine goes on to a node for each pixel, in slices that leave the page alive.
@@ -171,7 +173,7 @@ function layOut() {
   if (columns === 3 && panels.length === 4) columns = 2;
   $("maps").style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
   for (const panel of panels) panel.fit(Math.floor(width / columns) - 4);
-  layOut.width = width;
+  laidOut = width;
   showMark();
   changed();
 }
@@ -198,4 +200,4 @@ $("options").onchange = ({target}) => {
 };
 layOut();
 setMark(mark);
-onresize = () => ($("maps").clientWidth !== layOut.width || devicePixelRatio !== panels[0].ratio) && layOut();
+onresize = () => ($("maps").clientWidth !== laidOut || devicePixelRatio !== panels[0].ratio) && layOut();
