@@ -94,7 +94,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func result[T any](p tab, action chromedp.Action[T]) T {
 	p.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
 	defer cancel()
 	v, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -103,13 +103,11 @@ func result[T any](p tab, action chromedp.Action[T]) T {
 	return v
 }
 
-// ask returns the value of a script, whose verbs are filled with JSON.
+// ask returns the value of a script, which finds the further arguments in the list `given`.
 func ask[T any](p tab, script string, values ...any) T {
 	p.Helper()
-	for i, v := range values {
-		values[i], _ = json.Marshal(v) // plain data
-	}
-	return result(p, chromedp.Evaluate[T](fmt.Sprintf(script, values...), chromedp.EvalAwaitPromise))
+	given, _ := json.Marshal(values) // plain data
+	return result(p, chromedp.Evaluate[T](fmt.Sprintf("{ const given = %s; %s }", given, script), chromedp.EvalAwaitPromise))
 }
 
 func (p tab) await(condition string) {
@@ -126,11 +124,11 @@ func (p tab) rest() {
 // spot scrolls an element into view, and returns the place at some shares of its width and height.
 func (p tab) spot(selector string, across, down float64) (x, y float64) {
 	p.Helper()
-	r := ask[[4]float64](p, `{
-		const element = document.querySelector(%s);
-		element.scrollIntoView();
+	r := ask[[4]float64](p, `
+		const element = document.querySelector(given[0]);
+		element.scrollIntoView({block: "nearest"});
 		const r = element.getBoundingClientRect();
-		[r.left, r.top, r.width, r.height] }`, selector)
+		[r.left, r.top, r.width, r.height]`, selector)
 	return r[0] + across*r[2], r[1] + down*r[3]
 }
 

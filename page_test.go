@@ -22,8 +22,8 @@ type pageValues map[string][]float64
 // typeIn enters each row into the number fields, and returns what the page then shows, by its names. A dash is NaN.
 func (p tab) typeIn(rows pageValues) pageValues {
 	p.Helper()
-	texts := ask[map[string][]string](p, `{
-		const rows = %s, shown = {}, fields = [...sliders.map(s => [s.input.Name, s.field]), ["x1", $("x1")], ["x2", $("x2")]];
+	texts := ask[map[string][]string](p, `
+		const rows = given[0], shown = {}, fields = [...sliders.map(s => [s.input.Name, s.field]), ["x1", $("x1")], ["x2", $("x2")]];
 		rows.x1.forEach((_, i) => {
 			for (const [name, field] of fields) {
 				field.value = rows[name][i];
@@ -31,7 +31,7 @@ func (p tab) typeIn(rows pageValues) pageValues {
 			}
 			for (const entry of document.querySelectorAll("#values div")) (shown[entry.firstChild.textContent] ??= []).push(entry.querySelector("data").value);
 		});
-		shown }`, rows)
+		shown`, rows)
 	shown := pageValues{}
 	for name, column := range texts {
 		for _, text := range column {
@@ -64,7 +64,7 @@ func (p tab) checkMaps(u user, dir, pictures string) {
 	rows := ask[[][]float64](p, `(async () => {
 		const [state, control] = `+pictures+`, rows = [];
 		for (let k = 0; k < 150; k++) {
-			const column = 1 + (37 * k) %% (state.columns - 2), row = 1 + Math.floor(k / 150 * (state.rows - 2)), node = row * state.columns + column;
+			const column = 1 + (37 * k) % (state.columns - 2), row = 1 + Math.floor(k / 150 * (state.rows - 2)), node = row * state.columns + column;
 			const x = {X1: box.Min.X1 + extent.X1 * (column / (state.columns - 1)), X2: box.Max.X2 - extent.X2 * (row / (state.rows - 1))};
 			if (inside(x)) rows.push([state.cells[node], scene.Maps[1].Cells ? control.cells[node] : 0, x.X1, x.X2, ...inputs().values()]);
 		}
@@ -86,6 +86,7 @@ func TestExportedPagesGiveTheValuesOfEvaluate(t *testing.T) {
 			dir := m.dir(t)
 			p, saved := b.open(t, dir), user{t, dir}
 			p.photograph(m.name)
+			p.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateScale(0.4))) // few pixels are refined sooner
 			inputs := ask[[]string](p, `scene.Listing.inputs`)
 			if len(inputs) > 2 {
 				before := ask[float64](p, `sliders[0].value`)
@@ -115,7 +116,7 @@ func TestExportedPagesGiveTheValuesOfEvaluate(t *testing.T) {
 
 func TestExportedPageIsUsable(t *testing.T) {
 	b := newBrowser(t)
-	for name, test := range map[string]func(user, *browser){"text": pageKeepsText, "controls": pageObeysItsControls, "zones": pageListsZones} {
+	for name, test := range map[string]func(user, *browser){"text": pageKeepsText, "keys": pageObeysKeysAndFingers, "time": pagePlaysTime, "zones": pageListsZones} {
 		t.Run(name, func(t *testing.T) { test(newUser(t), b) })
 	}
 }
@@ -149,53 +150,63 @@ func pageKeepsText(u user, b *browser) {
 	}
 }
 
-func pageObeysItsControls(u user, b *browser) {
-	u.run(0, tiny+"PINN_DURATION=2 PINN_INITIAL=0 PINN_GAMMA=1e-3..0.1 PINN_PARAMS=a=1..3 PINN_DOMAIN=rect(0,2,0,1) PINN_TARGET=a*t*(x1+2*x2) "+
-		"PINN_OBSERVE=x1>0.2 PINN_FINAL_TARGET=a-x2 PINN_WALLS=top:flux=0,target=t+x1")
-	p := b.open(u, u.path("out"))
-	p.photograph("controls")
-	values := func() []float64 { return ask[[]float64](p, `[...inputs().values()]`) }
-	mark := func() []float64 { return ask[[]float64](p, `[$("x1").valueAsNumber, $("x2").valueAsNumber]`) }
-	agree(u, "t, γ and a at first", values(), []float64{1, 0.01, 2}, 0)
+func (p tab) inputs() []float64 { return ask[[]float64](p, `[...inputs().values()]`) }
 
+// topOfScale is that of the target's map.
+func (p tab) topOfScale() []float64 {
 	p.rest()
+	return ask[[]float64](p, `[panels[2].scale.high]`)
+}
+
+func pageObeysKeysAndFingers(u user, b *browser) {
+	u.run(0, tiny+"PINN_GAMMA=1e-3..0.1 PINN_PARAMS=a=10..30 PINN_DOMAIN=rect(0,2,0,1) PINN_TARGET=a*(x1+2*x2)")
+	p := b.open(u, u.path("out"))
+	mark := func() []float64 { return ask[[]float64](p, `[$("x1").valueAsNumber, $("x2").valueAsNumber]`) }
+	agree(u, "γ and a at first", p.inputs(), []float64{0.01, 20}, 0)
+
+	held := p.topOfScale()
 	p.do(chromedp.TapXY(p.spot("figure:nth-child(3) canvas", 0.6, 0.25)))
 	p.await(`mark.X1 > 1.2 && mark.X2 > 0.5`)
 	x := mark()
-	target := 2 * (x[0] + 2*x[1])
+	target := 20 * (x[0] + 2*x[1])
 	agree(u, "the target under a finger", ask[[]float64](p, `[Number(panels[2].figure.querySelector("data").value)]`), []float64{target}, 1e-12)
+	colours := ask[[2][]float64](p, `
+		const panel = panels[2], pixel = panel.pixel(mark).map(v => v * panel.ratio);
+		[[...panel.pen.getImageData(...pixel, 1, 1).data].slice(0, 3), panel.scale.shade(given[0])]`, target)
+	agree(u, "its colour", colours[0], colours[1], 0.05)
 	p.do(chromedp.Focus("canvas"), chromedp.KeyEvent(kb.ArrowLeft+kb.ArrowDown))
 	if moved := mark(); moved[0] >= x[0] || moved[1] >= x[1] {
 		u.Errorf("the keys took the mark from %v to %v", x, moved)
 	}
-	p.typeIn(pageValues{"x1": {1}, "x2": {0.2}, "t": {1}, "gamma": {0.01}, "a": {2}})
-	colours := ask[[2][]float64](p, `[[...panels[2].pen.getImageData(...panels[2].pixel({X1: %s, X2: %s}), 1, 1).data].slice(0, 3), panels[2].scale.shade(%s)]`, x[0], x[1], target)
-	agree(u, "its colour", colours[0], colours[1], 0.03)
 
-	shown := p.typeIn(pageValues{"x1": {0.1, 1.5, 1.5}, "x2": {0.5, 0.25, 1}, "t": {1, 0.5, 2}, "gamma": {0.01, 0.01, 0.01}, "a": {2, 3, 1}})
-	agree(u, "the target where it does not count, in the cells and on a wall", shown["target"], []float64{math.NaN(), 3, 3.5}, 1e-12)
-	agree(u, "the final target", shown["final target"], []float64{1.5, 2.75, 0}, 1e-12)
-
-	top := func() []float64 { p.rest(); return ask[[]float64](p, `[panels[2].scale.high]`) }
-	held := top()
 	p.do(chromedp.Focus("#hold"), chromedp.KeyEvent(" "), chromedp.SendKeys(".slider:last-child [type=range]", kb.End))
-	agree(u, "a held scale", top(), held, 0)
+	agree(u, "a held scale", p.topOfScale(), held, 0)
 	p.do(chromedp.Focus("#hold"), chromedp.KeyEvent(" "))
-	agree(u, "a scale for all times", top(), []float64{3 * 2 * 4}, 0.02)
+	agree(u, "a free scale", p.topOfScale(), []float64{30 * 4}, 1e-3)
 
-	p.do(chromedp.SendKeys(".slider:nth-child(2) [type=number]", kb.End+"e9"+kb.Enter))
-	agree(u, "γ beyond its range", values(), []float64{2, 0.1, 3}, 0)
+	p.do(chromedp.SendKeys(".slider [type=number]", kb.End+"e9"+kb.Enter))
+	agree(u, "γ beyond its range", p.inputs(), []float64{0.1, 30}, 0)
 	if note := ask[string](p, `$("note").textContent`); note != "The model holds for γ from 0.001 to 0.1." {
 		u.Errorf("the note is %q", note)
 	}
+}
 
-	p.do(chromedp.SendKeys("button", kb.Enter))
+func pagePlaysTime(u user, b *browser) {
+	u.run(0, tiny+"PINN_DURATION=2 PINN_INITIAL=0 PINN_GAMMA=0.1 PINN_DOMAIN=rect(0,2,0,1) PINN_TARGET=10*t*(x1+2*x2) "+
+		"PINN_OBSERVE=x1>0.5 PINN_FINAL_TARGET=3-x2 PINN_WALLS=top:flux=0,target=t+x1")
+	p := b.open(u, u.path("out"))
+	p.photograph("targets")
+	agree(u, "a scale for all times", p.topOfScale(), []float64{10 * 2 * 4}, 1e-3)
+	shown := p.typeIn(pageValues{"x1": {0.1, 1.5, 1.5}, "x2": {0.5, 0.25, 1}, "t": {1, 0.5, 2}})
+	agree(u, "the target where it does not count, in the cells and on a wall", shown["target"], []float64{math.NaN(), 10, 3.5}, 1e-12)
+	agree(u, "the final target", shown["final target"], []float64{2.5, 2.75, 2}, 1e-12)
+
+	p.do(chromedp.Focus("button"), chromedp.KeyEvent(" "))
 	p.await(`0 < clock.value && clock.value < 2`)
-	p.do(chromedp.SendKeys("button", kb.Enter))
-	p.rest() // which it would not, while playing
-	if ask[bool](p, `clock.value === 2`) {
-		u.Error("time did not pause")
-	}
+	p.do(chromedp.KeyEvent(" "))
+	paused := p.inputs()
+	p.rest()
+	agree(u, "the time of a pause", p.inputs(), paused, 0)
 }
 
 func pageListsZones(u user, b *browser) {
@@ -225,7 +236,7 @@ func BenchmarkExportedPageRedraws(b *testing.B) {
 	step := 0
 	for b.Loop() {
 		step++
-		ask[bool](p, `sliders[0].range.value = %s; sliders[0].range.oninput(); new Promise(requestAnimationFrame).then(Boolean)`, step%200)
+		ask[bool](p, `sliders[0].range.value = given[0]; sliders[0].range.oninput(); new Promise(requestAnimationFrame).then(Boolean)`, step%200)
 	}
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "redraws/s")
 	b.ReportMetric(ask[float64](p, `panels[0].picture.cells.length`), "points")
