@@ -93,7 +93,7 @@ func TestExportedPagesGiveTheValuesOfEvaluate(t *testing.T) {
 				if p.drag(0.8); ask[float64](p, `sliders[0].value`) <= before {
 					t.Errorf("the slider stays at %v", before)
 				}
-				p.checkMaps(newUser(t), dir, `await moving.pictures(inputs())`)
+				p.checkMaps(newUser(t), dir, `await ladder[3].pictures(inputs())`)
 			}
 			p.rest()
 			p.checkMaps(newUser(t), dir, `panels.map(panel => panel.picture)`)
@@ -233,6 +233,7 @@ func BenchmarkExportedPageRedraws(b *testing.B) {
 	}
 	p := newBrowser(b).open(b, dir)
 	p.do(wide)
+	p.rest()
 	step := 0
 	for b.Loop() {
 		step++

@@ -64,9 +64,9 @@ func aim(p *problem.Problem) string {
 		where = "in a part of the domain"
 	}
 	if n := len(p.Zones); n == 1 {
-		where = "in one zone"
+		where += ", in one zone"
 	} else if n > 1 {
-		where = fmt.Sprintf("in %d zones", n)
+		where += fmt.Sprintf(", in %d zones", n)
 	}
 	var goals []string
 	if p.TracksCells() {

@@ -1,7 +1,7 @@
 // The page: it redraws coarsely while an input moves, and refines once all is at rest.
 
 const FRAME = 55, REST = 120, LONGEST_REFINEMENT = 2500; // in milliseconds
-const FEWEST_NODES = 150, MOST_MOVING_NODES = 40_000, MOST_NODES = 400_000;
+const MOST_NODES = 400_000;
 const DIGITS = 1e-5; // the share of the domain's size to which the mark is written; so near a wall, it is on it
 
 const $ = id => document.getElementById(id);
@@ -9,11 +9,12 @@ const panels = scene.Maps.map(map => new Panel(map));
 const sliders = (scene.Inputs ?? []).map(input => new Slider(input, changed));
 const clock = sliders.find(slider => slider.input.Time);
 const bandArcs = scene.Maps.flatMap(map => map.Walls ?? []).flatMap(band => band.Arcs);
+const ladder = (sliders.length ? [250, 500, 1000, 2000, 4000, 8000, 16_000] : [1000]).map(nodes => new Survey(nodes, true)); // for moving inputs
 const inputs = () => new Map(sliders.map(slider => [slider.input.Name, slider.value]));
 
 let version = 0; // of the inputs and the layout; work for an older one is abandoned
 let drawing = false; // a frame has been asked for
-let moving = new Survey(2000, true), lastFrames = []; // and the times of its last few
+let rung = Math.min(3, ladder.length - 1), lastFrame = NaN;
 let otherTimes = {of: null, pictures: []}; // rough pictures over the whole duration, and the other inputs' values in them
 let laidOut; // the width that the maps were given
 let mark = scene.Mark, hovered = null;
@@ -25,24 +26,19 @@ function changed() {
   drawing = true;
 }
 
+// redraw takes a coarser lattice after two slow frames, and a finer one, if it is ready, after two quick ones.
 async function redraw() {
-  const start = performance.now(), own = version;
+  const start = performance.now(), own = version, survey = ladder[rung];
   drawing = false;
-  show(await moving.pictures(inputs()));
-  const nodes = moving.nodes;
-  pace(performance.now() - start);
-  setTimeout(() => own === version && refine(nodes), sliders.length ? REST : 0);
+  show(await survey.pictures(inputs()));
+  const took = performance.now() - start, slow = Math.min(took, lastFrame) > FRAME, quick = Math.max(took, lastFrame) < FRAME / 2.5;
+  if (slow && rung > 0) rung--;
+  if (quick && ladder[rung + 1]?.ready) rung++;
+  lastFrame = survey === ladder[rung] ? took : NaN;
+  setTimeout(() => own === version && refine(survey.nodes), sliders.length ? REST : 0);
 }
 
-// pace changes the moving lattice if its last two frames took far more or less than their time. Its first has more to do, and does not count.
-function pace(took) {
-  lastFrames = [...lastFrames.slice(-2), took];
-  const [, a, b] = lastFrames, slow = Math.min(a, b) > FRAME, quick = Math.max(a, b) < FRAME / 2.5;
-  const nodes = clamp(moving.nodes * clamp(1.5 * FRAME / (a + b), 0.1, 3), FEWEST_NODES, MOST_MOVING_NODES);
-  if ((slow || quick) && nodes !== moving.nodes) [moving, lastFrames] = [new Survey(nodes, true), []];
-}
-
-// refine goes on to a node for each pixel, in slices that leave the page alive.
+// refine gets the ladder ready and goes on to a node for each pixel, in slices that leave the page alive.
 async function refine(nodes) {
   const own = version, at = inputs(), [{width, height, ratio}] = panels, finest = Math.min(width * height * ratio ** 2, MOST_NODES);
   let pause = 0;
@@ -53,6 +49,9 @@ async function refine(nodes) {
     return own !== version;
   };
   if (clock && !await surveyTimes(at, abandoned)) return;
+  for (const survey of ladder) {
+    if (!survey.ready && !await survey.pictures(at, abandoned)) return;
+  }
   do {
     const start = performance.now();
     nodes = 8 * nodes < finest ? 5 * nodes : finest;
@@ -111,8 +110,8 @@ function showMark() {
     if (x && map.Target) entries.push(entry(map.Title, v, prefix));
     panel.draw(x);
   }
-  const sensor = x && scene.Sensors?.find(s => s.Name && distance(s.At, x) === 0);
-  if (sensor) entries.push(Object.assign(document.createElement("dt"), {textContent: `sensor ${sensor.Name}`}));
+  const sensor = x && scene.Sensors?.find(s => distance(s.At, x) <= 1e-9 * side);
+  if (sensor) entries.push(Object.assign(document.createElement("dt"), {textContent: `at the sensor ${sensor.Name}`}));
   $("values").replaceChildren(...entries);
 }
 

@@ -162,8 +162,9 @@ class Panel {
   drawSensor({At, Reading}) {
     const dot = new Path2D(), radius = clamp(Math.sqrt(this.width * this.height / scene.Sensors.length) / 3, 2, 6);
     dot.arc(...this.pixel(At), this.map.Readings ? radius : radius / 2.5, 0, 2 * Math.PI);
+    this.stroke(dot, "white", radius / 2.5);
     this.fill(dot, this.map.Readings ? this.scale.colour(Reading) : INK);
-    this.stroke(dot, this.map.Readings ? INK : "white", radius / 8);
+    this.stroke(dot, INK, radius / 8);
   }
 
   drawMark(x) {

@@ -11,7 +11,7 @@ function cellValue(map, fields, points, i) {
 }
 
 // A Survey evaluates all the maps on a lattice of so many nodes, and along their walls. One that is to be repeated
-// remembers what no slider changes.
+// remembers what no slider changes, and is ready once it has done so.
 class Survey {
   constructor(nodes, repeated) {
     const pitch = side / Math.sqrt(nodes);
@@ -53,6 +53,7 @@ class Survey {
       picture.span = spanOf([picture.cells, ...others]);
       picture.shown = map.Peaks ? spanOf([withoutPeaks(picture.cells), ...others]) : picture.span;
     });
+    this.ready = true;
     return pictures;
   }
 }
