@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -155,7 +156,8 @@ func (p tab) photograph(name string) {
 		p.await(`$("maps").clientWidth === laidOut`)
 		p.do(chromedp.EmulateViewport(view.width, ask[int64](p, `document.body.offsetHeight + 1`)))
 		p.rest()
-		if err := os.WriteFile(filepath.Join(*screenshots, name+"-"+view.name+".png"), result(p, chromedp.CaptureScreenshot()), 0o666); err != nil {
+		picture := result(p, chromedp.CaptureScreenshot())
+		if err := cmp.Or(os.MkdirAll(*screenshots, 0o777), os.WriteFile(filepath.Join(*screenshots, name+"-"+view.name+".png"), picture, 0o666)); err != nil {
 			p.Fatal(err)
 		}
 	}

@@ -141,9 +141,9 @@ function showZones(scale) {
 }
 
 // snapped moves a point onto a sensor, or a wall that has values, if it is within a few pixels.
-function snapped(x, {width, height}) {
+function snapped(x, {width, height, dot}) {
   const pixel = side / Math.max(width, height);
-  return closest((scene.Sensors ?? []).map(s => s.At), x, 7 * pixel) ?? onArcs(bandArcs, x, (inside(x) ? 4 : 2 * BAND) * pixel) ?? intoDomain(x, BAND * pixel);
+  return closest((scene.Sensors ?? []).map(s => s.At), x, (dot + 1) * pixel) ?? onArcs(bandArcs, x, (inside(x) ? 4 : 2 * BAND) * pixel) ?? intoDomain(x, BAND * pixel);
 }
 
 function listen(panel) {

@@ -23,6 +23,7 @@ class Panel {
     const zoom = Math.min((width - left - right) / extent.X1, HIGHEST / extent.X2);
     const w = this.width = Math.max(Math.round(zoom * extent.X1), THINNEST), h = this.height = Math.max(Math.round(zoom * extent.X2), THINNEST);
     this.barHeight = Math.max(h, 90);
+    this.dot = clamp(Math.sqrt(w * h / (scene.Sensors?.length ?? 1)) / 3, 2, 6); // a sensor's radius
     this.left = left;
     this.top = BAR + 2 + this.barHeight - h;
     this.ratio = devicePixelRatio;
@@ -160,7 +161,7 @@ class Panel {
   }
 
   drawSensor({At, Reading}) {
-    const dot = new Path2D(), radius = clamp(Math.sqrt(this.width * this.height / scene.Sensors.length) / 3, 2, 6);
+    const dot = new Path2D(), radius = this.dot;
     dot.arc(...this.pixel(At), this.map.Readings ? radius : radius / 2.5, 0, 2 * Math.PI);
     this.stroke(dot, "white", radius / 2.5);
     this.fill(dot, this.map.Readings ? this.scale.colour(Reading) : INK);
