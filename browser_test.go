@@ -133,6 +133,9 @@ func (p tab) spot(selector string, across, down float64) (x, y float64) {
 	return r[0] + across*r[2], r[1] + down*r[3]
 }
 
+// focus takes its argument as a selector alone. chromedp would also search for it as text, and find it in the style sheet.
+func focus(selector chromedp.CSS) chromedp.Action[chromedp.Void] { return chromedp.Focus(selector) }
+
 // drag moves the first slider from its middle to a share of its way.
 func (p tab) drag(to float64) {
 	p.Helper()

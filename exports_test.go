@@ -20,8 +20,9 @@ import (
 // An exportedModel is of one kind. Only its agreement with the task evaluate matters, so it is hardly trained.
 type exportedModel struct {
 	name     string
-	settings string // of the task solve
-	saved    string // or else a model for the task export
+	settings string       // of the task solve
+	saved    string       // or else a model for the task export
+	network  blockNetwork // replaces the trained one, if it has blocks
 }
 
 func exportedModels(t *testing.T) []exportedModel {
@@ -32,6 +33,7 @@ func exportedModels(t *testing.T) []exportedModel {
 		{name: "full", settings: "PINN_SYSTEM=full"},
 		{name: "reduced", settings: "PINN_SYSTEM=reduced"},
 		{name: "family", settings: "PINN_GAMMA=1e-3..0.1 PINN_PARAMS=k=2,μ=0.5..2 PINN_TARGET=k*cos(μ*x1)+x2 PINN_BOUNDARY=cos(μ)*μ^μ*x2"},
+		{name: "blocks", settings: "PINN_PARAMS=a=1..2 PINN_TARGET=a+x1", network: blockNetwork{blocks: 3, units: 5}},
 		{name: "holes", settings: "PINN_DOMAIN=polygon(0,0,2,0,2,1,1,1,1,2,0,2)-disc(0.5,0.5,0.2) PINN_TARGET=2 PINN_BOUNDARY=x1>0.5?1:x2"},
 		{name: "disc", settings: "PINN_DOMAIN=disc(0,0,1) PINN_TARGET=1+x1 PINN_WALLS=rim:flux=u-y"},
 		{name: "walls", settings: plate + rough + "PINN_DIFFUSION=disc(1,0.5,0.25)?8:1 PINN_WALLS=all:flux=0;left:y=1;bottom:flux=u;top:target=2"},
@@ -65,6 +67,10 @@ func (m exportedModel) dir(t *testing.T) string {
 		u.write("sensors.csv", "x1,x2,reading\n0.3,0.4,1\n1.1,0.7,2\n1.6,0.2,1.5\n0.8,0.15,0.5\n")
 		u.run(0, tiny+m.settings)
 	}
+	if m.network.blocks > 0 {
+		m.network.replace(t, u.path("out"))
+		u.run(0, "PINN_TASK=export PINN_MODEL=out")
+	}
 	saved, err := store.LoadModel(u.path("out"))
 	if err != nil {
 		t.Fatal(err)
@@ -72,6 +78,32 @@ func (m exportedModel) dir(t *testing.T) string {
 	u.write("at.csv", probes(saved.Solves))
 	u.run(0, "PINN_TASK=evaluate PINN_MODEL=out PINN_AT=at.csv")
 	return u.path("out")
+}
+
+// A blockNetwork is a sum of small networks with three hidden layers, so its inner matrices are block-diagonal.
+type blockNetwork struct{ blocks, units int }
+
+// replace gives the model in a folder such a network, with random weights, and returns the number of its parameters.
+func (n blockNetwork) replace(t testing.TB, dir string) int {
+	saved, err := store.LoadModel(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, width := &saved.Network, n.blocks*n.units
+	m.Hidden = []int{width, width, width}
+	m.Theta = m.Shape().Glorot(rand.New(rand.NewPCG(1, 2)))
+	for layer := range 2 {
+		weights := m.Theta[width*(m.Shape().Inputs+1+layer*(width+1)):]
+		for k := range width * width {
+			if k/width/n.units != k%width/n.units {
+				weights[k] = 0
+			}
+		}
+	}
+	if err := saved.Save(filepath.Join(dir, store.ModelFile)); err != nil {
+		t.Fatal(err)
+	}
+	return len(m.Theta)
 }
 
 // probes are rows in the domain, on its walls and corners and at its sensors, in a few cases and at many times.

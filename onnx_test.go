@@ -86,7 +86,7 @@ func TestExportedONNXGivesTheValuesOfEvaluate(t *testing.T) {
 				}
 			}
 			status := "unknown: "
-			if m.saved == "" {
+			if m.saved == "" && m.network.blocks == 0 {
 				status = u.report(".").Status + ": "
 			}
 			if !strings.HasPrefix(s.Metadata["problem"], "minimise") || !strings.HasPrefix(s.Metadata["verdict"], status) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -174,17 +175,17 @@ func pageObeysKeysAndFingers(u user, b *browser) {
 		const panel = panels[2], pixel = panel.pixel(mark).map(v => v * panel.ratio);
 		[[...panel.pen.getImageData(...pixel, 1, 1).data].slice(0, 3), panel.scale.shade(given[0])]`, target)
 	agree(u, "its colour", colours[0], colours[1], 0.05)
-	p.do(chromedp.Focus("canvas"), chromedp.KeyEvent(kb.ArrowLeft+kb.ArrowDown))
+	p.do(focus("canvas"), chromedp.KeyEvent(kb.ArrowLeft+kb.ArrowDown))
 	if moved := mark(); moved[0] >= x[0] || moved[1] >= x[1] {
 		u.Errorf("the keys took the mark from %v to %v", x, moved)
 	}
 
-	p.do(chromedp.Focus("#hold"), chromedp.KeyEvent(" "), chromedp.SendKeys(".slider:last-child [type=range]", kb.End))
+	p.do(focus("#hold"), chromedp.KeyEvent(" "), focus(".slider:last-child [type=range]"), chromedp.KeyEvent(kb.End))
 	agree(u, "a held scale", p.topOfScale(), held, 0)
-	p.do(chromedp.Focus("#hold"), chromedp.KeyEvent(" "))
+	p.do(focus("#hold"), chromedp.KeyEvent(" "))
 	agree(u, "a free scale", p.topOfScale(), []float64{30 * 4}, 1e-3)
 
-	p.do(chromedp.SendKeys(".slider [type=number]", kb.End+"e9"+kb.Enter))
+	p.do(focus(".slider [type=number]"), chromedp.KeyEvent(kb.End+"e9"+kb.Enter))
 	agree(u, "γ beyond its range", p.inputs(), []float64{0.1, 30}, 0)
 	if note := ask[string](p, `$("note").textContent`); note != "The model holds for γ from 0.001 to 0.1." {
 		u.Errorf("the note is %q", note)
@@ -201,7 +202,7 @@ func pagePlaysTime(u user, b *browser) {
 	agree(u, "the target where it does not count, in the cells and on a wall", shown["target"], []float64{math.NaN(), 10, 3.5}, 1e-12)
 	agree(u, "the final target", shown["final target"], []float64{2.5, 2.75, 2}, 1e-12)
 
-	p.do(chromedp.Focus("button"), chromedp.KeyEvent(" "))
+	p.do(focus("button"), chromedp.KeyEvent(" "))
 	p.await(`0 < clock.value && clock.value < 2`)
 	p.do(chromedp.KeyEvent(" "))
 	paused := p.inputs()
@@ -223,22 +224,37 @@ func pageListsZones(u user, b *browser) {
 	}
 }
 
-// The network has about as many parameters as any can.
+// The first network is as large as any that pinnoc chooses. The second is a sum of 13 small ones.
 func BenchmarkExportedPageRedraws(b *testing.B) {
-	dir := b.TempDir()
-	solve := exec.Command(binary)
-	solve.Env = append(os.Environ(), strings.Fields(tiny+"PINN_GAMMA=1e-4..1e-2 PINN_HIDDEN=50,50,50 PINN_NEWTON_STEPS=0 PINN_OUT="+dir)...)
-	if output, err := solve.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, output)
+	for _, network := range []blockNetwork{{blocks: 1, units: 42}, {blocks: 13, units: 16}} {
+		b.Run(fmt.Sprintf("%dx%d", network.blocks, network.units), func(b *testing.B) {
+			dir := b.TempDir()
+			run := func(settings string) {
+				command := exec.Command(binary)
+				command.Dir, command.Env = dir, append(os.Environ(), strings.Fields(settings+" PINN_OUT=.")...)
+				if output, err := command.CombinedOutput(); err != nil {
+					b.Fatalf("%v\n%s", err, output)
+				}
+			}
+			run(tiny + "PINN_GAMMA=1e-4..1e-2")
+			parameters := network.replace(b, dir)
+			run("PINN_TASK=export PINN_MODEL=.")
+			file, err := os.Stat(filepath.Join(dir, "explore.html"))
+			if err != nil {
+				b.Fatal(err)
+			}
+			p := newBrowser(b).open(b, dir)
+			p.do(wide)
+			p.rest()
+			step := 0
+			for b.Loop() {
+				step++
+				ask[bool](p, `sliders[0].range.value = given[0]; sliders[0].range.oninput(); new Promise(requestAnimationFrame).then(Boolean)`, step%200)
+			}
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "redraws/s")
+			b.ReportMetric(ask[float64](p, `ladder[rung].nodes`), "points")
+			b.ReportMetric(float64(parameters), "parameters")
+			b.ReportMetric(float64(file.Size()/1000), "kB")
+		})
 	}
-	p := newBrowser(b).open(b, dir)
-	p.do(wide)
-	p.rest()
-	step := 0
-	for b.Loop() {
-		step++
-		ask[bool](p, `sliders[0].range.value = given[0]; sliders[0].range.oninput(); new Promise(requestAnimationFrame).then(Boolean)`, step%200)
-	}
-	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "redraws/s")
-	b.ReportMetric(ask[float64](p, `panels[0].picture.cells.length`), "points")
 }
