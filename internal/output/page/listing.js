@@ -3,6 +3,9 @@
 const BLOCK = 128;
 const newRow = () => new Float64Array(BLOCK), zeros = newRow();
 
+// A network spends much of its time here, and Math.tanh is slow. It is kept near 0, where the difference would lose digits.
+const tanh = v => Math.abs(v) < 0.01 ? Math.tanh(v) : 1 - 2 / (Math.exp(2 * v) + 1);
+
 // Each op has a loop of its own, which a browser compiles to far quicker code than one loop for all.
 const entrywise = {
   Add(out, n, a, b) { for (let i = 0; i < n; i++) out[i] = a[i] + b[i]; },
@@ -21,7 +24,7 @@ const entrywise = {
   Exp(out, n, a) { for (let i = 0; i < n; i++) out[i] = Math.exp(a[i]); },
   Log(out, n, a) { for (let i = 0; i < n; i++) out[i] = Math.log(a[i]); },
   Sin(out, n, a) { for (let i = 0; i < n; i++) out[i] = Math.sin(a[i]); },
-  Tanh(out, n, a) { for (let i = 0; i < n; i++) out[i] = Math.tanh(a[i]); },
+  Tanh(out, n, a) { for (let i = 0; i < n; i++) out[i] = tanh(a[i]); },
   Where(out, n, a, b, c) { for (let i = 0; i < n; i++) out[i] = a[i] !== 0 ? b[i] : c[i]; },
 };
 
@@ -39,6 +42,7 @@ const wholesale = {
       row.fill(numbers[out.length * a.length + r], 0, n);
       for (let k = 0; k < a.length; k += 4) {
         const w0 = weight(k), w1 = weight(k + 1), w2 = weight(k + 2), w3 = weight(k + 3);
+        if (w0 === 0 && w1 === 0 && w2 === 0 && w3 === 0) continue; // as are most, in a sum of networks
         const a0 = a[k], a1 = a[k + 1] ?? zeros, a2 = a[k + 2] ?? zeros, a3 = a[k + 3] ?? zeros;
         for (let i = 0; i < n; i++) row[i] += w0 * a0[i] + w1 * a1[i] + w2 * a2[i] + w3 * a3[i];
       }
