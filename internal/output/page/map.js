@@ -137,7 +137,7 @@ class Panel {
     scale.ramp.forEach((shade, k) => shades.addColorStop((k + 0.5) / scale.ramp.length, `rgb(${shade})`));
     const bar = new Path2D(`M${left},${top} l${BAR / 2},${high > 1.02 ? -BAR : 0} L${left + BAR},${top} V${bottom} l${-BAR / 2},${low < -0.02 ? BAR : 0} L${left},${bottom} Z`);
     this.fill(bar, shades);
-    for (const {at, label} of ticks(scale.low, scale.high, Math.max(3, barHeight / 36))) {
+    for (const {at, label} of ticks(scale.low, scale.high, Math.max(5, barHeight / 36))) {
       const down = bottom - scale.share(at) * barHeight;
       bar.addPath(new Path2D(`M${left + BAR},${down} h4`));
       Object.assign(pen, {fillStyle: INK, textAlign: "left"}).fillText(label, left + BAR + 6, down, 55);
