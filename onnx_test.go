@@ -96,6 +96,22 @@ func TestExportedONNXGivesTheValuesOfEvaluate(t *testing.T) {
 	}
 }
 
+// The summary cuts a long formula, and puts all on one line, where a comment would swallow what follows it.
+func TestExportedONNXStatesTheProblemAsTyped(t *testing.T) {
+	define, target, zones := "a=1 # \"°C\" \\n %s\nb=2", strings.Repeat("a*x1+", 50)+"b", "</süd>: x2<0"
+	u := newUser(t)
+	if output, status := u.shell("go run .", append(strings.Fields(tiny+"PINN_OUT=out"), "PINN_DEFINE="+define, "PINN_TARGET="+target, "PINN_ZONES="+zones)...); status != 0 {
+		t.Fatal(output)
+	}
+	u.write("at.csv", "x1,x2\n0,0\n")
+	stated := u.runONNX("out/model.onnx", "at.csv").Metadata["problem"]
+	for _, typed := range []string{define, target, zones} {
+		if !strings.Contains(stated, " = "+typed+"\n") {
+			t.Errorf("%s is not in\n%s", typed, stated)
+		}
+	}
+}
+
 func TestExportedONNXAllowsForRoundingAndNoMore(t *testing.T) {
 	models := exportedModels(t)
 	for name, rows := range map[string]struct{ rounded, beyond string }{
