@@ -132,7 +132,7 @@ func pageKeepsText(u user, b *browser) {
 	}
 	u.write(file, samples)
 	u.write("s.csv", "name,x1,x2,reading\n"+sensor+",0.3,0.4,7\nother,-0.5,0.1,2\n")
-	settings := append(strings.Fields(tiny+"PINN_OUT=out PINN_SENSORS=s.csv"), "PINN_TARGET="+file, "PINN_ZONES="+zone+": x1<0", "PINN_DEFINE=a=1 # "+comment+"\nb=2")
+	settings := append(strings.Fields(tiny+"PINN_OUT=out"), "PINN_SENSORS="+u.path("s.csv"), "PINN_TARGET="+u.path(file), "PINN_ZONES="+zone+": x1<0", "PINN_DEFINE=a=1 # "+comment+"\nb=2")
 	if output, status := u.shell("go run .", settings...); status != 0 {
 		u.Fatal(output)
 	}
@@ -144,6 +144,11 @@ func pageKeepsText(u user, b *browser) {
 	for _, typed := range []string{file, zone, sensor, comment} {
 		if !strings.Contains(text, typed) {
 			u.Errorf("%s is not in\n%s", typed, text)
+		}
+	}
+	for _, name := range exportFiles {
+		if strings.Contains(u.read("out/"+name), u.dir) {
+			u.Errorf("%s names the user's folder", name)
 		}
 	}
 	if n := ask[int](p, `document.querySelectorAll("dd b, th b, #values b").length + document.scripts.length`); n != 2 {

@@ -3,7 +3,6 @@ package task
 import (
 	"encoding/json"
 	"math"
-	"strings"
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/listing"
@@ -36,16 +35,6 @@ func writeONNX(path string, p *problem.Problem, m graph.Model, verdict string) e
 		file.Outputs = append(file.Outputs, onnx.Output{Name: name, Value: valid.Select(fields[k], nan)})
 	}
 	return store.WriteFile(path, file.Write)
-}
-
-// describedInFull is the summary's account of the problem, with the formulas as they were typed.
-func describedInFull(p *problem.Problem) string {
-	lines := p.Describe()
-	for i, datum := range spelledOut(p, lines[1:]) {
-		symbol, _, _ := strings.Cut(lines[1+i], " = ")
-		lines[1+i] = symbol + " = " + datum.Text
-	}
-	return strings.Join(lines, "\n")
 }
 
 // confined moves the inputs into the domain and their ranges, as a query does. They are valid unless that is further than

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -29,60 +28,6 @@ func writePage(path string, p *problem.Problem, m graph.Model, verdict string) e
 	content := page.Page{Aim: aim(p), Verdict: verdict, Converged: strings.HasPrefix(verdict, string(train.Converged)),
 		Statement: lines[0], Data: spelledOut(p, lines[1:]), Heats: !scalesControl(p), Scene: scene}
 	return store.WriteFile(path, content.Write)
-}
-
-// spelledOut gives the summary's lines of data their names, and back their line breaks and their full length.
-// The lines end with the parameters and γ.
-func spelledOut(p *problem.Problem, lines []string) (data []page.Datum) {
-	s := p.Statement
-	known := map[string]page.Datum{"with": {Name: "definitions", Text: s.Define}, "Ω": {Name: "domain", Symbol: "Ω", Text: s.Domain}, "γ": {Name: "price", Symbol: "γ"}}
-	for _, d := range problem.Data() {
-		name := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(d.Setting, "PINN_"), "_", " "))
-		known[d.Symbol] = page.Datum{Name: name, Symbol: d.Symbol, Text: *d.Text(&s)}
-	}
-	for i, line := range lines {
-		symbol, text, _ := strings.Cut(line, " = ")
-		symbol = strings.TrimSpace(symbol)
-		d := known[symbol]
-		if left := len(lines) - 1 - i; 0 < left && left <= len(p.Params) {
-			d = page.Datum{Name: "parameter " + symbol}
-		}
-		if !strings.Contains(d.Text, "\n") && !strings.HasSuffix(text, "…") {
-			d.Text = text
-		}
-		data = append(data, d)
-	}
-	return data
-}
-
-// aim says what the problem is for a reader who has not stated it.
-func aim(p *problem.Problem) string {
-	where := "in the domain"
-	if p.WallControl() {
-		where = "on walls"
-	} else if hasPlace(p.Control) {
-		where = "in a part of the domain"
-	}
-	if n := len(p.Zones); n == 1 {
-		where += ", in one zone"
-	} else if n > 1 {
-		where += fmt.Sprintf(", in %d zones", n)
-	}
-	var goals []string
-	if p.TracksCells() {
-		goals = append(goals, "the target")
-	}
-	if slices.ContainsFunc(p.Conditions, problem.Condition.Tracked) {
-		goals = append(goals, "the walls' target")
-	}
-	if p.Sensors != nil {
-		goals = append(goals, "the sensors' readings")
-	}
-	if p.TracksEnd() {
-		goals = append(goals, "the final target")
-	}
-	return fmt.Sprintf("The control u acts %s%s. It brings the state y as close to %s as its price γ allows.",
-		where, overTime(p, fmt.Sprintf(", from t = 0 to %g", p.Duration)), strings.Join(goals, " and "))
 }
 
 // sceneFields are the nodes that a page evaluates: the model's, and data on the same graph.

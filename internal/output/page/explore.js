@@ -106,7 +106,9 @@ function showMark() {
   const entries = x ? [...fields].map(([name, [v]]) => entry(name, v)) : [Object.assign(document.createElement("dt"), {textContent: "outside the domain"})];
   for (const panel of panels) {
     const {map} = panel, v = x ? valueAt(map, x, at) : NaN, prefix = map.Samples && Number.isFinite(v) ? "≈ " : "";
-    showNumber(panel.figure.querySelector("data"), v, prefix);
+    const caption = panel.figure.querySelector("data");
+    showNumber(caption, v, prefix);
+    caption.hidden = !Number.isFinite(v);
     if (x && map.Target) entries.push(entry(map.Title, v, prefix));
     panel.draw(x);
   }

@@ -80,9 +80,9 @@ class Panel {
     this.stroke(this.outline, INK);
     this.drawAxes();
     this.drawBar();
-    if (this.map.Zones) scene.Zones.forEach((zone, k) => this.drawName(zone, k + 1));
     if (this.map.Sensors || this.map.Readings) scene.Sensors.forEach(sensor => this.drawSensor(sensor));
     if (mark) this.drawMark(mark);
+    if (this.map.Zones) scene.Zones.forEach((zone, k) => this.drawName(zone, k + 1));
   }
 
   // The bands' inner halves are covered by the cells. Each step reaches into the next, so that no seam shows.
@@ -155,7 +155,7 @@ class Panel {
     pen.save();
     pen.translate(clamp(across, this.left + w, this.left + this.width - w), clamp(down, this.top + h, this.top + this.height - h));
     pen.rotate(upright ? -Math.PI / 2 : 0);
-    Object.assign(pen, {fillStyle: "#fffc"}).fillRect(-length / 2, -8, length, 16);
+    Object.assign(pen, {fillStyle: "#fffe"}).fillRect(-length / 2, -8, length, 16);
     this.write(text, 0, 0.5, "center");
     pen.restore();
   }
