@@ -34,6 +34,8 @@ func exportedModels(t *testing.T) []exportedModel {
 		{name: "reduced", settings: "PINN_SYSTEM=reduced"},
 		{name: "family", settings: "PINN_GAMMA=1e-3..0.1 PINN_PARAMS=k=2,μ=0.5..2 PINN_TARGET=k*cos(μ*x1)+x2 PINN_BOUNDARY=cos(μ)*μ^μ*x2"},
 		{name: "blocks", settings: "PINN_PARAMS=a=1..2 PINN_TARGET=a+x1", network: blockNetwork{blocks: 3, units: 5}},
+		{name: "sum", settings: rough + "PINN_EPOCHS=auto PINN_PARAMS=a=0..1,b=1..2 PINN_TARGET=x1<0?a:b*x2"},
+		{name: "moving", settings: "PINN_PARAMS=a=-0.5..0.5 PINN_TARGET=(x1-a)^2+x2^2<0.1"},
 		{name: "holes", settings: "PINN_DOMAIN=polygon(0,0,2,0,2,1,1,1,1,2,0,2)-disc(0.5,0.5,0.2) PINN_TARGET=2 PINN_BOUNDARY=x1>0.5?1:x2"},
 		{name: "disc", settings: "PINN_DOMAIN=disc(0,0,1) PINN_TARGET=1+x1 PINN_WALLS=rim:flux=u-y"},
 		{name: "walls", settings: plate + rough + "PINN_DIFFUSION=disc(1,0.5,0.25)?8:1 PINN_WALLS=all:flux=0;left:y=1;bottom:flux=u;top:target=2"},

@@ -26,8 +26,9 @@ type Solution struct {
 // With returns the solution with one more auxiliary field.
 func (s Solution) With(name string, e *Expr) Solution {
 	others := s.Auxiliary
-	s.Auxiliary = map[string]*Expr{name: e}
+	s.Auxiliary = map[string]*Expr{}
 	maps.Copy(s.Auxiliary, others)
+	s.Auxiliary[name] = e
 	return s
 }
 
@@ -86,15 +87,27 @@ func (s Solution) Ansatz() (Ansatz, error) {
 
 // Declare adds the nodes of a valid ansatz to g.
 func (a Ansatz) Declare(g *Graph) Solution {
-	exprs := make([]*Expr, len(a.Nodes))
+	return a.solution(a.declare(g, func(o op, n Node, inputs []*Expr) []*Expr { return g.learner(o, a.attributes(o, n), inputs).outputs() }))
+}
+
+// declare returns an expression for each node, given the outputs of its learners. Where those are nil, so is all that reads them.
+func (a Ansatz) declare(g *Graph, learn func(o op, n Node, inputs []*Expr) []*Expr) []*Expr {
+	exprs, outputs := make([]*Expr, len(a.Nodes)), make([][]*Expr, len(a.Nodes))
 	for i, n := range a.Nodes {
 		o, _ := opNamed(n.Op)
-		if args := each(n.Args, func(arg int) *Expr { return exprs[arg] }); o.learns() {
-			exprs[i] = g.learner(o, a.attributes(o, n), args)
-		} else {
+		switch args := each(n.Args, func(arg int) *Expr { return exprs[arg] }); {
+		case o.learns():
+			outputs[i] = learn(o, n, args)
+		case o == opChannel && outputs[n.Args[0]] != nil:
+			exprs[i] = outputs[n.Args[0]][n.Index]
+		case !slices.Contains(args, nil):
 			exprs[i] = g.node(o, a.attributes(o, n), args...)
 		}
 	}
+	return exprs
+}
+
+func (a Ansatz) solution(exprs []*Expr) Solution {
 	s := Solution{State: exprs[a.Fields[0]], Control: exprs[a.Fields[1]], Adjoint: exprs[a.Fields[2]]}
 	for name, i := range a.Auxiliary {
 		s = s.With(name, exprs[i])

@@ -16,6 +16,8 @@ type Model struct {
 	Ansatz Ansatz    `json:"ansatz"`
 	Hidden []int     `json:"hidden"`
 	Theta  []float64 `json:"theta"`
+	// Blocks are the hidden widths of each summand, if the model is a Superposition. Its values do not depend on them.
+	Blocks [][]int `json:"blocks,omitempty"`
 }
 
 // Fields are a model's values at some points.
@@ -38,6 +40,15 @@ func (m Model) Validate(params int) error {
 	}
 	if len(m.Hidden) == 0 || slices.Min(m.Hidden) < 1 || slices.Max(m.Hidden) > maxWidth || m.Shape().Size() != len(m.Theta) {
 		return errors.New("the model's parameters do not fit its layer widths")
+	}
+	left := slices.Clone(m.Hidden)
+	for _, block := range m.Blocks {
+		for i := range left {
+			if len(block) != len(left) || block[i] < 1 || block[i] > left[i] {
+				return errors.New("the model's blocks do not fit its layer widths")
+			}
+			left[i] -= block[i]
+		}
 	}
 	return nil
 }

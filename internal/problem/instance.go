@@ -85,8 +85,14 @@ func (p *Problem) crossing(curves []formula.Interface) (all []Interface) {
 
 // bind returns the problem with the case's values written into its formulas.
 func (p *Problem) bind(c Case) *Problem {
-	bound, values := *p, p.Values(c)
-	bound.Gamma, bound.Params, bound.timed, bound.Layout = Range{c.Gamma, c.Gamma}, nil, false, p.Layout.bind(values)
+	bound := p.bindValues(p.Values(c))
+	bound.Gamma, bound.Params, bound.timed = Range{c.Gamma, c.Gamma}, nil, false
+	return bound
+}
+
+func (p *Problem) bindValues(values map[string]float64) *Problem {
+	bound := *p
+	bound.Layout = p.Layout.bind(values)
 	for _, c := range bound.components() {
 		if c.Formula != nil {
 			c.Formula = c.Formula.Bind(values)

@@ -114,6 +114,9 @@ func (l *Lumped) Least() float64 { return min(max(0, l.lower), l.upper) }
 func (l *Lumped) Conductance(y float64) float64 {
 	step := 1e-6 * (math.Abs(y) + math.Sqrt(l.Variance) + 1e-20)
 	leaves := func(y float64) float64 { return total(l.loss, y) - l.Least()*l.Gain(y) }
+	for step < 1 && math.Abs(leaves(y+step)-leaves(y-step)) < 1e-9*math.Abs(leaves(y)) { // lost in rounding, as near a target of 0
+		step *= 100
+	}
 	return (leaves(y+step) - leaves(y-step)) / (2 * step)
 }
 

@@ -20,6 +20,7 @@ type assessor struct {
 	pool     *parallel.Pool
 	stopping *stoppingCases
 	state    *train.State
+	bounder  train.Bounder
 	round    int            // of fresh cases
 	added    []problem.Case // failed in an earlier round
 	given    []problem.Case // if not nil, the only cases to report on
@@ -189,7 +190,7 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 	}
 	if ctx.Err() == nil && losses.HasBound(s.instance) {
 		points, weights := s.solution.Quadrature()
-		bound, holds, err := train.Bound(pool, j.stopping.problem, j.settings.Method.System, model, s.Case, points, weights)
+		bound, holds, err := j.bounder.Bound(pool, s.Case, points, weights)
 		if err != nil {
 			return assessment{}, err
 		}

@@ -55,7 +55,7 @@ func measureLast(pool *parallel.Pool, references []*measure.Reference, s *train.
 		if last := record.Epoch == s.Epochs && record.Step == s.NewtonSteps; !saved && !last {
 			continue
 		} else if !saved {
-			model.Hidden, model.Theta = s.Hidden, s.Theta
+			model = s.Model()
 		}
 		v, err := measure.Measure(pool, references, model)
 		if err != nil {

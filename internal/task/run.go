@@ -149,7 +149,7 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if err := r.train(ctx); err != nil {
 			return err
 		}
-		r.judge = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+		r.judge = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: train.NewBounder(r.problem, r.settings.Method.System, r.State.Best),
 			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.cases(r.problem)}
 		failed, err := r.judge.challenge(ctx)
 		if err == nil && len(failed) == 0 {

@@ -70,7 +70,7 @@ func TestCasesAreSolvedUnlessTheResidualsClearThem(t *testing.T) {
 		t.Errorf("%d solutions are held; %d stopping cases and %d of %d others were not measured", held, left, unmeasured(r.judge, all), len(all))
 	}
 
-	blind := &assessor{settings: s, pool: r.job.Pool, stopping: r.stopping, state: r.State,
+	blind := &assessor{settings: s, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: r.judge.bounder,
 		search: measure.NewSearch(r.problem, func(_ context.Context, cases []problem.Case) (errors []float64, _ error) {
 			for _, c := range cases {
 				errors = append(errors, math.Pow(100, c.Params[0]))

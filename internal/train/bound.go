@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,19 +14,34 @@ import (
 	"pinnoc/losses"
 )
 
-// Bound is an upper bound, from the model's residuals, on its error in the norm
+// A Bounder bounds one model's error by its residuals, in any case.
+type Bounder struct {
+	problem *problem.Problem
+	system  System
+	model   graph.Model
+	program func() (*graph.Program, error) // of the residuals, the state and the control
+}
+
+// NewBounder compiles nothing until a case has a bound.
+func NewBounder(p *problem.Problem, system System, m graph.Model) Bounder {
+	return Bounder{p, system, m, sync.OnceValues(func() (*graph.Program, error) {
+		d := model.For(p)
+		s := m.Ansatz.Declare(d.Graph)
+		terms := losses.Balanced(d, s).Interior
+		return graph.Compile(terms[0].Residual, terms[1].Residual, s.State, s.Control)
+	})}
+}
+
+// Bound is an upper bound on the error in the norm
 // (‖y‖² + γ‖u‖²)^½, relative to the solution's size in that norm, with y less the mean of g.
 // The quadrature rule must resolve the data. There is no such theorem, and ok is false,
 // where losses.HasBound declines or with inexact boundary values; nor if the error may be as large as the model.
-func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
-	d, in := model.For(p), p.At(c)
-	if system == Full || !losses.HasBound(in) {
+func (b Bounder) Bound(pool *parallel.Pool, c problem.Case, points []geometry.Point, weights []float64) (bound float64, ok bool, err error) {
+	m, in := b.model, b.problem.At(c)
+	if b.system == Full || !losses.HasBound(in) {
 		return 0, false, nil
 	}
-	s := m.Ansatz.Declare(d.Graph)
-	terms := losses.Balanced(d, s).Interior
-	size := s.State.Plus(-in.BaseState()).Square().Add(d.Gamma().Mul(s.Control.Square()))
-	program, err := graph.Compile(terms[0].Residual, terms[1].Residual, size)
+	program, err := b.program()
 	if err != nil {
 		return 0, false, err
 	}
@@ -33,8 +49,13 @@ func Bound(pool *parallel.Pool, p *problem.Problem, system System, m graph.Model
 	at.Weight = floats.ScaleTo(make([]float64, len(weights)), 1/floats.Sum(weights), weights)
 	values := program.Evaluate(pool, at, m.Hidden, m.Theta)
 	largest := losses.ErrorBound(in, at, values[0], values[1])
+	size, base := 0.0, in.BaseState()
+	for i, weight := range at.Weight {
+		y, u := values[2][i]-base, values[3][i]
+		size += weight * (y*y + c.Gamma*u*u)
+	}
 	// The solution is no smaller than the model less its error.
-	bound = 1 / (math.Sqrt(floats.Dot(values[2], at.Weight)/largest) - 1)
+	bound = 1 / (math.Sqrt(size/largest) - 1)
 
 	// The boundary functions are fitted. The theorem stands only if what they miss is negligible beside the bound.
 	missed, err := boundaryMisfit(pool, in, m, c)

@@ -21,6 +21,7 @@ const mostHardStrata, hardReach = 8, 1.0 / 32
 type caseBox struct {
 	problem   *problem.Problem
 	low, high []float64
+	weight    float64            // as a stratum
 	gamma     float64            // if positive, the γ of every case
 	only      *problem.Case      // if set, the one case, and the box has no extent
 	hard      []problem.Case     // near which to draw more densely
@@ -29,7 +30,7 @@ type caseBox struct {
 }
 
 func allCases(p *problem.Problem) caseBox {
-	return caseBox{problem: p, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying()), densities: map[string]density{}}
+	return caseBox{problem: p, weight: 1, low: make([]float64, p.NumVarying()), high: slices.Repeat([]float64{1}, p.NumVarying()), densities: map[string]density{}}
 }
 
 // A density says how closely to place one case's points.
@@ -108,7 +109,7 @@ func CanLearn(t problem.Transition) bool {
 
 // single returns the box of the middle case alone.
 func (b caseBox) single() caseBox {
-	return caseBox{problem: b.problem, only: new(b.middle()), densities: b.densities}
+	return caseBox{problem: b.problem, weight: 1, only: new(b.middle()), densities: b.densities}
 }
 
 // around returns the small box round a case. It undoes what caseAt does.
@@ -124,6 +125,28 @@ func (b caseBox) around(c problem.Case) caseBox {
 		b.low[k], b.high[k] = max(t-reach, 0), min(t+reach, 1)
 	}
 	return b
+}
+
+// cornerStrata returns small boxes in the corners, where a network errs most, as it has cases to one side only.
+// They are at most as many as the strata that they join, and weigh a share of those.
+func (b caseBox) cornerStrata(others int, rng *rand.Rand) (boxes []caseBox) {
+	const share = 0.3
+	dimensions := len(b.low)
+	if dimensions == 0 || others < 4 {
+		return nil
+	}
+	corners, reach := rng.Perm(1<<dimensions), hardReach*float64(dimensions)
+	corners = corners[:min(len(corners), others)]
+	for _, corner := range corners {
+		box := b
+		box.low, box.high, box.weight = make([]float64, dimensions), make([]float64, dimensions), share*float64(others)/float64(len(corners))
+		for k := range dimensions {
+			box.low[k] = float64(corner>>k&1) * (1 - reach)
+			box.high[k] = box.low[k] + reach
+		}
+		boxes = append(boxes, box)
+	}
+	return boxes
 }
 
 // hardStrata returns boxes round the latest hard cases, at most n, none with its centre in another.

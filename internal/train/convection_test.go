@@ -79,7 +79,7 @@ func TestOutflowLayerMeetsItsClosedFormAndItsBound(t *testing.T) {
 	if end.Status != Converged {
 		t.Fatalf("%s at %.1e", end.Status, end.BestError)
 	}
-	bound, ok, err := Bound(job.Pool, job.Problem, Balanced, end.Best, job.Problem.Middle(), at, weights)
+	bound, ok, err := NewBounder(job.Problem, Balanced, end.Best).Bound(job.Pool, job.Problem.Middle(), at, weights)
 	t.Logf("%d steps, error %.1e, bound %.1e", end.NewtonSteps, combined, bound)
 	if err != nil || !ok || bound < combined || bound > 1000*combined {
 		t.Errorf("bound %.1e (%t, %v) for an error of %.1e", bound, ok, err, combined)

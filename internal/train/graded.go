@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -24,7 +25,8 @@ type guide func(graph.Points) []float64
 func graded(cases caseBox, curves []curve, n int, residuals guide, rng *rand.Rand) graph.Points {
 	c := cover{domain: cases.problem.Domain, rng: rng}
 	strata := cases.strata(min(mostStrata, n/128/max(1, len(curves)/8)))
-	for _, box := range append(strata, cases.hardStrata(min(mostHardStrata, len(strata)/2))...) {
+	strata = append(strata, slices.Concat(cases.cornerStrata(len(strata), rng), cases.hardStrata(min(mostHardStrata, len(strata)/2)))...)
+	for _, box := range strata {
 		s := &stratum{box, cases.density(box.middle())}
 		for i := range curves {
 			c.add(cell{stratum: s, curve: &curves[i], centre: geometry.Point{X1: 0.5}, size: geometry.Point{X1: 1}, period: 1})
@@ -154,6 +156,7 @@ func (c *cover) add(box cell) {
 	if box.curve != nil {
 		box.area = box.size.X1 * box.curve.Length() * box.period
 		box.crowding = math.Sqrt(box.inSpace(box.curve.At(box.centre.X1), box.area/box.period/2, spread)) * (1 + 1e-3*c.rng.Float64())
+		box.area *= box.cases.weight
 		heap.Push(&c.cells, box)
 		return
 	}
@@ -167,7 +170,7 @@ func (c *cover) add(box cell) {
 		tries = 8 + int(min(4096*area/c.domain.Area(), 1<<16))
 	}
 	if box.point, hits = c.throw(box, tries); hits > 0 {
-		box.area = area * float64(hits) / float64(tries) * box.period
+		box.area = area * float64(hits) / float64(tries) * box.period * box.cases.weight
 		// The jitter breaks ties, which would refine one side first.
 		box.crowding = box.inSpace(box.centre, max(box.size.X1, box.size.X2)/2, spread) * (1 + 1e-3*c.rng.Float64())
 		heap.Push(&c.cells, box)

@@ -11,6 +11,7 @@ type Round struct {
 	Draw     int       // which random points it uses
 	Start    []float64 // θ when it began, whose residuals guide those points
 	Damping  float64
+	Rounding float64   `json:",omitempty"` // see damping
 	Losses   []float64 // after each of its steps
 	Widened  float64   // the loss when the network was last widened
 	Restarts int
@@ -92,7 +93,7 @@ func (g growth) growPoints(n int) bool {
 // widen adds units that leave the model's values as they are.
 func (g growth) widen() bool {
 	s := g.state
-	narrow := s.model().Shape()
+	narrow := s.Model().Shape()
 	var hidden []int
 	for _, w := range s.Hidden {
 		hidden = append(hidden, w*4/3+1)
@@ -112,7 +113,7 @@ func (g growth) restart() bool {
 	if s.Round.Restarts == mostRestarts {
 		return false
 	}
-	s.Theta = s.model().Shape().Glorot(random(g.plan.Seed, weightStream, s.Round.Draw+1))
+	s.Theta = s.Model().Shape().Glorot(random(g.plan.Seed, weightStream, s.Round.Draw+1))
 	s.Round = Round{Draw: s.Round.Draw, Restarts: s.Round.Restarts + 1}
 	return true
 }

@@ -15,7 +15,7 @@ import (
 
 // Numerics is raised whenever a change alters the bits of a run, so that the study does not reuse
 // its kept results, and a user's run is judged again.
-const Numerics = 6
+const Numerics = 7
 
 // A Job is what to train, and who is told of it.
 type Job struct {
@@ -52,6 +52,8 @@ type Verdict struct {
 
 // Preparing is the phase before the first epoch or step.
 const Preparing = "preparing the model"
+
+const newtonPhase = "Gauss–Newton"
 
 // Progress is how far one phase has come. Total is 0 if it runs until the tolerance is met.
 type Progress struct {
@@ -105,9 +107,20 @@ type State struct {
 	Moments graph.Moments
 	Weights weights.State
 	Round   Round
+
+	// Summands, if a family is trained as their sum, stand for the model in training.
+	Summands []State `json:",omitempty"`
+	sum      *graph.Model
 }
 
-func (s *State) model() graph.Model {
+// Model is the one in training. A sum that has not been gathered since it was stored is known only at its best.
+func (s *State) Model() graph.Model {
+	switch {
+	case s.sum != nil:
+		return *s.sum
+	case s.Summands != nil:
+		return s.Best
+	}
 	return graph.Model{Ansatz: s.Best.Ansatz, Hidden: s.Hidden, Theta: s.Theta}
 }
 

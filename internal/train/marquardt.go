@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"pinnoc/graph"
 	"pinnoc/internal/compute/dense"
@@ -14,24 +15,24 @@ import (
 const (
 	mostCorrections = 16
 	mostRetries     = 20
-	// leastRoughDamping is the μ below which the rounding of a float32 JᵀJ would slow the steps.
-	leastRoughDamping = 1e-8
 )
 
 // A marquardt takes Levenberg–Marquardt steps on an objective with fixed weights.
 type marquardt struct {
 	*objective[float64]
-	ctx     context.Context // cuts a step short, whose result is then of no use
-	lambda  []float64
-	normal  *dense.Normal
-	hurried bool                     // whether float32 may serve for JᵀJ, while the damping hides its rounding
-	tests   []graph.Hoisted[float64] // for each block, or nil for those without; nil unless the state residual has moments
-	tested  []float64                // the weights of the moments of the first residuals
-	seeds   [][]float64              // for each block
+	ctx    context.Context // cuts a step short, whose result is then of no use
+	lambda []float64
+	normal *dense.Normal
+	tests  []graph.Hoisted[float64] // for each block, or nil for those without; nil unless the state residual has moments
+	tested []float64                // the weights of the moments of the first residuals
+	seeds  [][]float64              // for each block
 }
 
 // linearise forms JᵀJ at θ, a few blocks of J at a time.
 func (m *marquardt) linearise(theta []float64, rough bool) {
+	if m.normal == nil {
+		m.normal = dense.NewNormal(m.pool, m.size)
+	}
 	build := m.normal.Build
 	if rough {
 		build = m.normal.BuildRoughly
@@ -88,34 +89,45 @@ func (m *marquardt) descent(g []float64) []float64 {
 	return v
 }
 
-// step returns a better θ and the next damping μ; or θ itself, if no damping
-// gives a better one. A damping of 0 is chosen afresh, in proportion to the loss.
-func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
-	rough, shifts := m.hurried && (damping == 0 || damping > leastRoughDamping), make([]float64, m.size)
-	if m.linearise(theta, rough); rough {
-		shifts = m.normal.Rounding()
+// A damping is the μ of a step, and about the rounding that float32 would leave in JᵀJ. While μ hides that, float32 serves.
+type damping struct{ mu, rounding float64 }
+
+// step returns a better θ and the next damping; or θ itself, if no damping
+// gives a better one. A μ of 0 is chosen afresh, in proportion to the loss.
+func (m *marquardt) step(theta []float64, last damping) (trial, damping) {
+	mu, rough := last.mu, last.mu >= last.rounding
+	m.linearise(theta, rough)
+	shifts := m.normal.Rounding()
+	rounding := storable(stat.Mean(shifts, nil))
+	if !rough {
+		clear(shifts)
 	}
 	here, g := m.try(theta, make([]float64, m.size))
-	if damping == 0 {
-		damping = here.loss / 8
+	if mu == 0 {
+		mu = here.loss / 8
 	}
 	for retry := 0; retry < mostRetries && m.ctx.Err() == nil; retry++ {
-		if m.normal.Factor(plus(shifts, damping, slices.Repeat([]float64{1}, m.size))) {
+		if m.normal.Factor(plus(shifts, mu, slices.Repeat([]float64{1}, m.size))) {
 			delta := m.descent(g)
-			promised := (damping*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
-			best := m.geodesic(theta, delta, damping, promised/50)
+			promised := (mu*floats.Dot(delta, delta) - floats.Dot(g, delta)) / 2
+			best := m.geodesic(theta, delta, mu, promised/50)
 			switch gain := (here.loss - best.loss) / promised; {
 			case gain > 0.75:
-				return best, damping / 4
+				return best, damping{mu / 4, rounding}
 			case gain > 0.4:
-				return best, damping / 1.5
+				return best, damping{mu / 1.5, rounding}
 			case gain > 0:
-				return best, damping * 1.5
+				return best, damping{mu * 1.5, rounding}
 			}
+		} else if rough { // the rounding is worse than its estimate
+			m.linearise(theta, false)
+			clear(shifts)
+			rough = false
+			continue
 		}
-		damping *= 3
+		mu *= 3
 	}
-	return here, 0
+	return here, damping{0, rounding}
 }
 
 // geodesic bends the step δ along the curved valley of the loss, by solving
@@ -125,6 +137,7 @@ func (m *marquardt) step(theta []float64, damping float64) (trial, float64) {
 func (m *marquardt) geodesic(theta, delta []float64, damping, worthwhile float64) trial {
 	best := trial{loss: math.Inf(1)}
 	var mixer anderson
+	patience := 1 // the mixer often gains again after one setback
 	for range mostCorrections {
 		next, g := m.try(theta, delta)
 		gain := best.loss - next.loss
@@ -132,7 +145,9 @@ func (m *marquardt) geodesic(theta, delta []float64, damping, worthwhile float64
 			best = next
 		}
 		if !(gain > worthwhile) || m.ctx.Err() != nil {
-			break
+			if patience--; patience < 0 {
+				break
+			}
 		}
 		delta = mixer.next(m.pool, delta, m.descent(plus(g, damping, delta)))
 	}

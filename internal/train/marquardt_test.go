@@ -20,7 +20,7 @@ func TestStepMatchesTheExplicitNormalEquations(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.state.Round.Moments, r.state.Weights.Weights = true, []float64{4, 0.25}
-	m, theta := r.marquardt(), r.state.Theta
+	m, theta := r.newMarquardt(), r.state.Theta
 	residuals := func(theta []float64) (all []float64) {
 		var plain [][]float64
 		for _, b := range m.blocks {

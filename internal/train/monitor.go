@@ -25,7 +25,7 @@ type monitor struct {
 
 	// These two are shared with the supervisor.
 	snapshot  atomic.Pointer[State]
-	abandoned atomic.Bool
+	abandoned *atomic.Bool
 }
 
 func inSync() error { return nil }
@@ -58,7 +58,7 @@ func (m *monitor) observe(record Record) (err error) {
 		return err
 	}
 	m.lap(&s.Seconds)
-	model := s.model()
+	model := s.Model()
 	if m.verdict, err = m.Judge(model); err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (m *monitor) copyOfState(status Status) *State {
 	s := *m.state
 	s.History = slices.Clip(s.History)
 	if m.Tolerance == 0 && status != Diverged {
-		s.Best = s.model()
+		s.Best = s.Model()
 	}
 	return &s
 }
@@ -160,4 +160,29 @@ func (m *monitor) judgeBest() (err error) {
 		return ended{Status: Converged}
 	}
 	return nil
+}
+
+// reopen takes up a state that was saved, and stops at once if its model is good enough.
+func (m *monitor) reopen() error {
+	s := m.state
+	// The tolerance or the judge may have changed since the run ended.
+	judgeAgain := s.Status != "" && s.Status != Interrupted
+	if s.Numerics != Numerics {
+		judgeAgain, s.Numerics, s.Round.Losses = true, Numerics, nil // those were taken on other points
+	}
+	if judgeAgain && m.Tolerance > 0 {
+		if err := m.judgeBest(); err != nil {
+			return err
+		}
+	}
+	s.Stop = Stop{}
+	return nil
+}
+
+// finish ends a run that has taken all its epochs and steps.
+func (m *monitor) finish() error {
+	if m.Tolerance == 0 {
+		return ended{Status: Finished}
+	}
+	return ended(missed(OutOfSteps))
 }

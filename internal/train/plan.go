@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sync"
 
 	"pinnoc/graph"
@@ -22,6 +23,7 @@ type plan struct {
 	Method
 	growWidth, growPoints bool
 	silentStart           bool                  // the last layer starts at zero
+	sharers               int                   // the trainers that share the memory
 	recipe                func() *recipe.Recipe // of the balanced system; the first call may take seconds
 }
 
@@ -46,9 +48,8 @@ func planFor(job Job) plan {
 		hidden, gammas, epochs = []int{40, 40, 40, 40}, PaperGammaSamples, 30_000
 	}
 	if m.System == Balanced {
-		width := firstWidth(p)
-		hidden, epochs, steps, precision = []int{width, width, width}, 100, 100, Float64
-		points = (1 + p.Snapshots().NumVarying()) * 128 * width
+		hidden, points = firstNetwork(p)
+		epochs, steps, precision = 100, 100, Float64
 		if tolerance > 0 {
 			steps = unlimited
 		}
@@ -61,13 +62,13 @@ func planFor(job Job) plan {
 	if m.Without.Newton {
 		m.NewtonSteps = 0
 	}
-	all := plan{Method: m, growWidth: m.Hidden == nil && m.System == Balanced, growPoints: m.Points == Automatic && m.System == Balanced}
+	all := plan{Method: m, sharers: 1, growWidth: m.Hidden == nil && m.System == Balanced, growPoints: m.Points == Automatic && m.System == Balanced}
 	all.recipe = sync.OnceValue(func() *recipe.Recipe { return recipe.For(p) })
 	all.NewtonSteps = given(m.NewtonSteps, steps)
 	switch {
 	case all.NewtonSteps > 0 && job.Start != nil:
 		epochs = 0 // Adam's first steps would shake a trained model out of its minimum
-	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil || p.Evolves()) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
+	case all.NewtonSteps > 0 && m.System == Balanced && (p.HasCurveTerms() || p.Zones != nil || p.Snapshots().Family()) && m.Epochs == Automatic && m.Weights.Scheme == weights.None:
 		// Random outputs have huge residuals in a good conductor, and Adam would flatten the hidden layers to be rid of them.
 		epochs, all.silentStart = 0, true
 	case all.NewtonSteps > 0:
@@ -90,14 +91,20 @@ func planFor(job Job) plan {
 	return all
 }
 
-// firstWidth grows with the number of layer widths that fit in the domain. A
-// network that starts wide enough needs fewer steps than one that is widened later.
-func firstWidth(p *problem.Problem) int {
-	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12) + 4*float64(p.Snapshots().NumVarying())
+// firstNetwork returns the layers and the number of points to begin with. A network that starts large enough needs fewer steps than one
+// that is widened later. For one case its width grows with the number of layer widths that fit in the domain. Further inputs call for depth.
+func firstNetwork(p *problem.Problem) (hidden []int, points int) {
+	switch n := 1024 * (1 + p.Snapshots().NumVarying()); {
+	case p.Family():
+		return slices.Repeat([]int{16}, 5), n
+	case p.Evolves():
+		return slices.Repeat([]int{14}, 4), n
+	}
+	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12)
 	if p.Kinked() {
 		width += 2
 	}
-	return int(min(width, 32))
+	return slices.Repeat([]int{int(min(width, 32))}, 3), 128 * int(min(width, 32))
 }
 
 func given(value, automatic int) int {

@@ -123,7 +123,7 @@ func TestDefaultSolverMeetsItsToleranceAndItsBound(t *testing.T) {
 	// The error in the bound's norm lies between the state's and the control's.
 	last := s.History[len(s.History)-1]
 	_, at := midpoints(120)
-	bound, ok, err := Bound(job.Pool, job.Problem, Balanced, s.Best, job.Problem.Middle(), at, slices.Repeat([]float64{1}, len(at)))
+	bound, ok, err := NewBounder(job.Problem, Balanced, s.Best).Bound(job.Pool, job.Problem.Middle(), at, slices.Repeat([]float64{1}, len(at)))
 	if err != nil || !ok || bound < max(last.State, last.Control) || bound > 50*max(last.State, last.Control) {
 		t.Errorf("bound %.1e (%t, %v) for errors of %.1e and %.1e", bound, ok, err, last.State, last.Control)
 	}
@@ -143,6 +143,9 @@ func TestBitsDependOnNeitherThreadsNorInterruptions(t *testing.T) {
 	if !testing.Short() {
 		jobs["growing"] = growing(t)
 	}
+	linear := defaults()
+	linear.Problem.Params, linear.Problem.Target, linear.Method.NewtonSteps = "a=0..1,b=0..1", "x1<0 ? a : b", 9
+	jobs["superposed"] = jobFor(t, linear)
 	for i, id := range []string{"3a", "1b", "3b", "4c"} {
 		job := presetJob(t, id)
 		job.Method.Hidden, job.Method.Points, job.Method.Epochs, job.Method.NewtonSteps = []int{7, 5}, 150, 28, 3*(i%2)

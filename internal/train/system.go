@@ -142,5 +142,5 @@ func (s *system) mostPoints() int {
 	if s.cases.problem.Evolves() { // whose baseline takes much memory too
 		values *= 3
 	}
-	return min(maxHoistedBytes/(8*values), maxAllPoints)
+	return min(maxHoistedBytes/(8*values*s.plan.sharers), maxAllPoints)
 }

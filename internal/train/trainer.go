@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"pinnoc/graph"
-	"pinnoc/internal/compute/dense"
 	"pinnoc/internal/compute/kernel"
 	"pinnoc/weights"
 )
@@ -21,13 +21,16 @@ type trainer struct {
 	monitor
 	plan   plan
 	system *system
+	// These belong to the round of Gauss–Newton steps that is under way, and are nil before its first.
+	marquardt *marquardt
+	heldOut   *objective[float64]
 }
 
 func newTrainer(ctx context.Context, job Job, resume *State) *trainer {
 	if job.Save == nil {
 		job.Save = func(*State) {}
 	}
-	t := &trainer{monitor: monitor{Job: job, ctx: ctx, sync: inSync, lapped: time.Now()}, plan: planFor(job)}
+	t := &trainer{monitor: monitor{Job: job, ctx: ctx, sync: inSync, lapped: time.Now(), abandoned: new(atomic.Bool)}, plan: planFor(job)}
 	if resume != nil {
 		t.state = new(*resume)
 	}
@@ -36,16 +39,19 @@ func newTrainer(ctx context.Context, job Job, resume *State) *trainer {
 
 // objectiveOn is the loss on these points, for the network in training.
 func objectiveOn[T kernel.Float](t *trainer, groups []group) *objective[T] {
-	return newObjective[T](t.system, groups, t.state.model().Shape(), &t.abandoned)
+	return newObjective[T](t.system, groups, t.state.Model().Shape(), t.abandoned)
 }
 
 // train always returns an error: ended, if nothing failed.
 func (t *trainer) train() (err error) {
 	t.report(Progress{Phase: Preparing})
+	if summands := t.Problem.Superposition(); summands != nil && t.superposes() {
+		return (&superposer{monitor: &t.monitor, plan: t.plan, summands: summands}).train()
+	}
 	if t.state == nil {
 		err = t.begin()
-	} else {
-		err = t.resume()
+	} else if err = t.resume(); err == nil {
+		err = t.reopen()
 	}
 	if err != nil {
 		return err
@@ -55,22 +61,26 @@ func (t *trainer) train() (err error) {
 	}
 	// Even with no epoch left to run, Adam's phase ends by having the model judged.
 	if t.state.NewtonSteps == 0 {
-		if t.plan.Precision == Float32 && t.plan.Epochs > 0 {
-			err = adam[float32](t)
-		} else {
-			err = adam[float64](t)
+		if err := t.adam(); err != nil {
+			return err
 		}
 	}
-	if err == nil && t.state.NewtonSteps < t.plan.NewtonSteps {
-		err = t.newton()
+	for t.state.NewtonSteps < t.plan.NewtonSteps {
+		stuck, err := t.step()
+		if err != nil {
+			return err
+		} else if stuck {
+			return ended(missed(Stalled))
+		}
 	}
-	switch {
-	case err != nil:
-		return err
-	case t.Tolerance == 0:
-		return ended{Status: Finished}
+	return t.finish()
+}
+
+func (t *trainer) adam() error {
+	if t.plan.Precision == Float32 && t.plan.Epochs > 0 {
+		return adam[float32](t)
 	}
-	return ended(missed(OutOfSteps))
+	return adam[float64](t)
 }
 
 // begin derives a new model, or takes over a saved one.
@@ -87,16 +97,16 @@ func (t *trainer) begin() (err error) {
 	if t.system, err = compileSystem(t.Job, t.plan, s.Best.Ansatz); err != nil {
 		return err
 	}
-	s.Theta = s.model().Shape().Glorot(random(t.plan.Seed, weightStream, 0))
+	s.Theta = s.Model().Shape().Glorot(random(t.plan.Seed, weightStream, 0))
 	if t.plan.silentStart {
-		s.model().Shape().Silence(s.Theta)
+		s.Model().Shape().Silence(s.Theta)
 	}
 	if t.Start != nil {
 		if err := t.adopt(*t.Start); err != nil {
 			return err
 		}
 	}
-	s.Best = s.model()
+	s.Best = s.Model()
 	if err := t.plan.fits(len(s.Theta), t.system.mostPoints()); err != nil {
 		return err
 	}
@@ -122,7 +132,7 @@ func (t *trainer) adopt(saved graph.Model) error {
 	if !slices.EqualFunc(saved.Hidden, s.Hidden, func(old, now int) bool { return old <= now }) {
 		return refuse(OtherLayers, "cannot train from the saved model: its layers %v can be widened, but not changed to %v", saved.Hidden, s.Hidden)
 	}
-	to := s.model().Shape()
+	to := s.Model().Shape()
 	theta, ok := to.Adopt(from, saved.Theta, random(t.plan.Seed, weightStream, 0))
 	if s.Theta = theta; !ok {
 		return refuse(OtherInputs, "cannot train from the saved model: its network has %d inputs and %d outputs, and this problem needs %d and %d, and the same zones",
@@ -151,61 +161,46 @@ func (t *trainer) resume() (err error) {
 		t.nameTerms()
 		s.Points = cmp.Or(s.Points, t.plan.Points)
 	}
-	// The tolerance or the judge may have changed since the run ended.
-	judgeAgain := s.Status != "" && s.Status != Interrupted
-	if s.Numerics != Numerics {
-		judgeAgain, s.Numerics, s.Round.Losses = true, Numerics, nil // those were taken on other points
-	}
-	if judgeAgain && t.Tolerance > 0 {
-		if err := t.judgeBest(); err != nil {
-			return err
-		}
-	}
-	s.Stop = Stop{}
 	return nil
 }
 
-// newton takes Gauss–Newton steps, in rounds on the same points and network, up to the planned number.
-func (t *trainer) newton() error {
+// step takes a Gauss–Newton step, in rounds on the same points and network. It reports whether training is stuck for good.
+func (t *trainer) step() (stuck bool, err error) {
 	s := t.state
-	var m *marquardt
-	var heldOut *objective[float64]
-	for s.NewtonSteps < t.plan.NewtonSteps {
-		if m == nil {
-			m = t.marquardt()
-			heldOut = objectiveOn[float64](t, t.system.collocate(t.state, heldOutStream))
-		}
-		next, damping := m.step(s.Theta, s.Round.Damping)
-		if t.ctx.Err() != nil {
-			return ended(Stopped(t.ctx))
-		}
-		s.Theta, s.Round.Damping, s.Round.Losses = next.theta, damping, append(slices.Clip(s.Round.Losses), storable(next.loss))
-		s.NewtonSteps++
-		// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
-		end := t.observe(Record{Losses: next.losses})
-		changed, stuck := growth{t.system, s}.review(floats.Dot(next.losses, m.lambda), floats.Dot(heldOut.evaluate(s.Theta), m.lambda), t.Tolerance)
-		if changed {
-			m, heldOut = nil, nil
-		}
-		if end != nil {
-			return end
-		}
-		if stuck {
-			return ended(missed(Stalled))
-		}
-		if err := t.tick("Gauss–Newton", s.NewtonSteps, t.plan.NewtonSteps, next.loss); err != nil {
-			return err
-		}
+	if t.marquardt == nil {
+		t.marquardt, t.heldOut = t.newMarquardt(), objectiveOn[float64](t, t.system.collocate(s, heldOutStream))
 	}
-	return nil
+	m := t.marquardt
+	next, damping := m.step(s.Theta, damping{s.Round.Damping, s.Round.Rounding})
+	if t.ctx.Err() != nil {
+		return false, ended(Stopped(t.ctx))
+	}
+	s.Theta, s.Round.Damping, s.Round.Rounding = next.theta, damping.mu, damping.rounding
+	s.Round.Losses, s.NewtonSteps = append(slices.Clip(s.Round.Losses), storable(next.loss)), s.NewtonSteps+1
+	// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
+	end := t.observe(Record{Losses: next.losses})
+	changed, stuck := growth{t.system, s}.review(floats.Dot(next.losses, m.lambda), floats.Dot(t.heldOut.evaluate(s.Theta), m.lambda), t.Tolerance)
+	if changed {
+		t.marquardt, t.heldOut = nil, nil
+	}
+	if end != nil || stuck {
+		return stuck, end
+	}
+	return false, t.tick(newtonPhase, s.NewtonSteps, t.plan.NewtonSteps, next.loss)
 }
 
-// marquardt sets up this round's least-squares problem.
-func (t *trainer) marquardt() *marquardt {
+// release frees the memory of JᵀJ until the next step, for those who share it.
+func (t *trainer) release() {
+	if t.marquardt != nil && t.plan.sharers*len(t.state.Theta)*len(t.state.Theta) > mostGrownParameters*mostGrownParameters {
+		t.marquardt.normal = nil
+	}
+}
+
+// newMarquardt sets up this round's least-squares problem.
+func (t *trainer) newMarquardt() *marquardt {
 	groups := t.system.collocate(t.state, pointStream)
 	o := objectiveOn[float64](t, groups)
-	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, normal: dense.NewNormal(t.Pool, o.size), seeds: make([][]float64, len(o.blocks))}
-	m.tested, m.hurried = t.system.tested, t.Problem.Evolves()
+	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, tested: t.system.tested, seeds: make([][]float64, len(o.blocks))}
 	for _, g := range groups {
 		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
 			first := slices.IndexFunc(o.blocks, func(b block[float64]) bool { return b.part == g.part })

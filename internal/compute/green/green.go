@@ -5,6 +5,7 @@ package green
 import (
 	"errors"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -42,6 +43,18 @@ type Term struct {
 
 // Outputs is their number.
 func (s *Sources) Outputs() int { return 2*s.Pairs + 1 }
+
+// Append adds sources of the same scale, with pairs of outputs of their own.
+func (s *Sources) Append(more *Sources) {
+	for _, source := range more.List {
+		source.Terms = slices.Clone(source.Terms)
+		for i := range source.Terms {
+			source.Terms[i].Pair += s.Pairs
+		}
+		s.List = append(s.List, source)
+	}
+	s.Scale, s.Pairs = more.Scale, s.Pairs+more.Pairs
+}
 
 // Validate checks sources that were read from a file.
 func (s *Sources) Validate() error {

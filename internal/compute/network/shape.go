@@ -84,3 +84,35 @@ func (s Shape) Widen(theta []float64, hidden []int, rng *rand.Rand) []float64 {
 	}
 	return widened
 }
+
+// A Place is where a network lies within a wider one of the same depth.
+type Place struct {
+	Inputs      []int // the wider one's index for each
+	FirstUnits  []int // in each hidden layer
+	FirstOutput int
+}
+
+// Within returns, for each parameter, its index in the wider network's θ.
+func (s Shape) Within(wider Shape, at Place) (indices []int) {
+	if s.Outputs == 0 {
+		return nil
+	}
+	first := append(at.FirstUnits[:len(s.Hidden):len(s.Hidden)], at.FirstOutput)
+	for i, l := range s.layers() {
+		wide := wider.layers()[i]
+		for unit := range l.out {
+			for in := range l.in {
+				if i == 0 {
+					in = at.Inputs[in]
+				} else {
+					in += first[i-1]
+				}
+				indices = append(indices, wide.offset+(first[i]+unit)*wide.in+in)
+			}
+		}
+		for unit := range l.out {
+			indices = append(indices, wide.biasOffset()+first[i]+unit)
+		}
+	}
+	return indices
+}

@@ -32,7 +32,7 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	}
 	var scheduled, onset basis
 	first, zoneSize := d.ByMaterial(func(m int) *graph.Expr { return boundary[m] }), on.zoneSize(sizes)
-	if rec.problem.Evolves() {
+	if rec.problem.Evolves() || rec.problem.Family() && rec.problem.Zones != nil {
 		scheduled = on.scheduledFunctions(pool, stateScale)
 	}
 	ofZones := d.ZoneUnknowns()

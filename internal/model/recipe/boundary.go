@@ -142,16 +142,22 @@ func (rec *Recipe) moves(level *formula.Expr) bool { return rec.problem.VaryingI
 // Envelope is about 1, and vanishes on the fixed walls. It need not be smooth.
 func (rec *Recipe) Envelope(d model.Data) *graph.Expr {
 	on, held := rec.on(d), d.Constant(1)
-	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {
-		distance := on.WallDistance(a.Curve).Abs()
-		if a.Curve.Radius == 0 {
-			distance = on.SegmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)})
-		} else if !a.Closed() {
-			continue
-		}
+	for _, distance := range on.fixedDistances() {
 		held = held.Min(distance.Times(math.Sqrt(rec.problem.Eigenvalue())).Tanh())
 	}
 	return held
+}
+
+// fixedDistances are to each fixed stretch that is straight or a whole circle.
+func (rec onGraph) fixedDistances() (distances []*graph.Expr) {
+	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {
+		if a.Curve.Radius == 0 {
+			distances = append(distances, rec.SegmentDistance(geometry.Wall{From: a.At(0), To: a.At(1)}))
+		} else if a.Closed() {
+			distances = append(distances, rec.WallDistance(a.Curve).Abs())
+		}
+	}
+	return distances
 }
 
 // fittedCorners are those between fixed walls.

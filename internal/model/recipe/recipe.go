@@ -30,6 +30,8 @@ type Recipe struct {
 	corners     []geometry.Corner // between fixed walls, where the boundary functions are fitted
 	transitions []problem.Transition
 	times       timeScales
+	moving      moving
+	slopes      []float64 // of the trend
 }
 
 // For examines a problem.
@@ -41,7 +43,7 @@ func For(p *problem.Problem) *Recipe {
 	if p.Evolves() {
 		rec.times = timeScalesOf(p)
 	}
-	rec.outlines = rec.findOutlines()
+	rec.outlines, rec.moving = rec.findOutlines(), rec.findMoving()
 	rec.interfaces, rec.ridges, rec.modes, rec.corners = rec.findInterfaces(), rec.findRidges(), rec.findModes(), rec.fittedCorners()
 	rec.borders, rec.hasBorders = rec.findBorders()
 	for _, r := range rec.ridges { // whose input serves all along it
@@ -52,6 +54,9 @@ func For(p *problem.Problem) *Recipe {
 		for _, c := range rec.interfaces { // these points just short of each curve show the size of data that live on a small patch
 			rec.cases[0].at = append(rec.cases[0].at, c.points[:min(len(c.points), 4)]...)
 		}
+	}
+	if len(p.Params) > 0 && p.Family() && !p.Evolves() {
+		rec.slopes = rec.findTrend()
 	}
 	return rec
 }
@@ -87,6 +92,7 @@ type enrichment struct {
 
 func (rec onGraph) enrichments(without Cures) []enrichment {
 	convects, fitted := !without.Layers && rec.convects(), !without.Singular && rec.problem.HasFixed() && rec.problem.Seams == nil
+	mirrors := !slices.ContainsFunc(rec.fixedWalls(), func(w geometry.Wall) bool { return !rec.bounds(w) })
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
@@ -100,7 +106,8 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.Singular && rec.cases[0].Typical().Velocity.Norm() > 0, factors: rec.carriedJumps},
 		{applies: !without.JumpInputs && rec.ridges != nil, inputs: rec.ridgeInputs},
 		{applies: !without.JumpInputs && rec.transitions != nil, inputs: rec.transitionInputs},
-		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.movingInputs},
+		{applies: !without.Layers, inputs: rec.movingInputs},
+		{applies: !without.Layers && mirrors, vanishing: rec.mirroredGaussians},
 		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.zoneBumps},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},

@@ -10,6 +10,9 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
+// layerResponse, times √γ, is about the state that a source leaves when it is as narrow as a layer.
+const layerResponse = 0.4
+
 // scales are the expected sizes of y − G and of the equivalent problem's q = p/√γ, at each point's γ.
 type scales struct {
 	state, adjoint *graph.Expr
@@ -23,12 +26,9 @@ type scales struct {
 // eigenfunction. With t = y_d − G, that gives y − G = (t + γλf)/(1 + γλ²). At small γ the layers keep q as large as t.
 // Heat that leaves away from the control adds the slope that conducts it. Over time y lags behind G, whatever γ is.
 func (rec onGraph) scales() scales {
-	gain := rec.operator.Gain(rec.problem.Eigenvalue())
-	if rec.problem.HasFlux() {
-		gain = rec.operator.Gain(max(rec.problem.Eigenvalue(), rec.cases[0].Cooling()))
-	}
+	gain := rec.gain()
 	gamma, lambda := rec.Gamma().Times(rec.problem.Equivalent.Gamma()).Plus(rec.problem.Equivalent.Floor), rec.Formula(gain)
-	target, source, denied := rec.sizes(gain)
+	target, source, denied := rec.sizes(rec.cases)
 	conducted, lag := 0.0, 0.0
 	if p := rec.problem; p.Evolves() {
 		lag = 0.5 * math.Hypot(rec.departureSize(), rec.swingOfWalls())
@@ -54,18 +54,27 @@ func (rec onGraph) scales() scales {
 		curvature := e.Curvature * e.Felt * e.Felt / e.Gamma()
 		excess = excess.Max(rec.Gamma().Plus(curvature).Inverse().Times(curvature / e.Felt))
 	}
-	state := gamma.Mul(lambda).Times(source).Plus(target).Div(damping).Mul(excess).Plus(conducted)
+	state := gamma.Mul(lambda).Add(gamma.Sqrt().Times(layerResponse)).Times(source).Plus(target).Div(damping).Mul(excess).Plus(conducted)
 	if lag > 0 {
 		state = state.Max(rec.Constant(lag))
 	}
+	trend := rec.trend()
 	return scales{
-		state:     state,
-		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)),
-		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied),
+		state:     state.Mul(trend),
+		adjoint:   damping.Sqrt().Inverse().Times(target).Add(gamma.Sqrt().Times(source).Div(damping)).Mul(trend),
+		shortfall: gamma.Sqrt().Mul(damping).Mul(lambda.Square()).Inverse().Times(denied).Mul(trend),
 		damping:   damping,
 		gain:      lambda,
 		source:    source,
 	}
+}
+
+// gain is the state operator's on the first eigenfunction.
+func (rec *Recipe) gain() *formula.Expr {
+	if rec.problem.HasFlux() {
+		return rec.operator.Gain(max(rec.problem.Eigenvalue(), rec.cases[0].Cooling()))
+	}
+	return rec.operator.Gain(rec.problem.Eigenvalue())
 }
 
 // outputScales are the factors S_y and S_q of the network's outputs. Their headroom keeps the outputs small, where the network
@@ -84,9 +93,9 @@ func (rec onGraph) outputScales(s scales) (state, adjoint *graph.Expr, headroom 
 
 // sizes are root mean squares: of the target about the mean boundary value, of
 // what drives the state without any control, and of the control that the bounds deny.
-func (rec *Recipe) sizes(gain *formula.Expr) (target, source, denied float64) {
-	count, rng := 0.0, rand.New(rand.NewPCG(0, 1))
-	for _, p := range rec.cases {
+func (rec *Recipe) sizes(cases []sampledCase) (target, source, denied float64) {
+	gain, count, rng := rec.gain(), 0.0, rand.New(rand.NewPCG(0, 1))
+	for _, p := range cases {
 		offset, swing := p.BaseState(), 0.0
 		for _, w := range p.Arcs(problem.Condition.Fixed) {
 			for _, t := range [...]float64{0.1, 0.37, 0.63, 0.9} {

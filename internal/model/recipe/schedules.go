@@ -27,7 +27,7 @@ func (rec onGraph) scheduledFunctions(pool *parallel.Pool, stateScale *graph.Exp
 
 // diffusedZones are the zones' potentials after a few times of diffusion. The response to any schedule is a mix of such.
 func (rec onGraph) diffusedZones(pool *parallel.Pool) (all []*graph.Expr) {
-	if len(rec.outlines) > model.MostCoupledZones {
+	if !rec.problem.Evolves() || len(rec.outlines) > model.MostCoupledZones {
 		return nil
 	}
 	for i, outline := range rec.outlines {

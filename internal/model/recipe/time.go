@@ -94,31 +94,6 @@ func centred(e *graph.Expr, r problem.Range) *graph.Expr {
 	return e.Plus(-(r.Low + r.High) / 2).Times(2 / (r.High - r.Low))
 }
 
-// movingInputs go along with each Gaussian exp(−s) that moves in time, and give the logarithmic field round it.
-func (rec onGraph) movingInputs() (inputs []*graph.Expr) {
-	const most = 4
-	var seen []string
-	var visit func(e *formula.Expr)
-	visit = func(e *formula.Expr) {
-		if !e.Uses(problem.Time) || !e.Uses("x1") && !e.Uses("x2") || e.Uses(problem.State) {
-			return
-		}
-		if e.Op == formula.Exp && len(seen) < most && !slices.Contains(seen, e.String()) && rec.smooth(e) && e.Switches(problem.Time) == nil {
-			if s := rec.problem.Range(e.Args[0].Times(-1)); s.Low > -0.5 && s.High > 8 {
-				spread := rec.Formula(e.Args[0]).Neg().Plus(1)
-				seen, inputs = append(seen, e.String()), append(inputs, spread.Inverse(), spread.Log().Times(2/math.Log(1+s.High)).Plus(-1))
-			}
-		}
-		for _, arg := range e.Args {
-			visit(arg)
-		}
-	}
-	for _, e := range rec.problem.InnerFormulas() {
-		visit(e)
-	}
-	return inputs
-}
-
 // memory is about how much the adjoint keeps of its final size. It is 1 unless only the end is tracked.
 func (rec onGraph) memory() *graph.Expr {
 	const rate, least = 0.7, 0.01 // of the slowest wave's; and for a state that its reaction makes unstable

@@ -33,7 +33,7 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	if p.Seams != nil {
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
-	divide(system.Interior, contrast, contrast)
+	divide(system.Interior, contrast.Mul(on.shelter()), contrast.Mul(on.shelter()))
 	system.Interior[0].Source, system.Moments = contrast, momentWeights(p)
 
 	// A flux acts as a source in a strip along its curve.
@@ -85,6 +85,19 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	return system
 }
 
+// shelter is how many times less error a residual makes because a fixed wall is near. That spares a family's network the detail of the corners.
+func (rec onGraph) shelter() *graph.Expr {
+	const reach, least = 0.3, 0.05 // of a layer's width, and of the full weight
+	weight := rec.Constant(1)
+	if !rec.problem.Family() {
+		return weight
+	}
+	for _, distance := range rec.fixedDistances() {
+		weight = weight.Mul(distance.Div(rec.width.Times(reach)).Tanh().Plus(least).Times(1 / (1 + least)))
+	}
+	return weight.Max(rec.Constant(least * least)).Inverse()
+}
+
 // residualUnits are the sizes of r₁ and r₂ in the cells.
 func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 	p := rec.problem
@@ -95,10 +108,20 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 		}
 		if p.Zones != nil && p.Evolves() {
 			share = 1
-		} else if p.Zones != nil && p.Sensors == nil && !p.Family() {
-			share = 4 // only its smooth part moves them, which the moments see to
+		} else if p.Zones != nil && p.Sensors == nil { // only its smooth part moves them, which the moments see to
+			if share = 4; p.Family() {
+				share = 2
+			}
 		}
 		s.adjoint = s.adjoint.Mul(s.state).Sqrt().Times(share)
+	}
+	if !p.Uncoupled() {
+		// Each residual moves its own field √γ λ times as much as the other one, and both alike within a layer.
+		ratio := s.damping.Plus(-1).Max(rec.Constant(1))
+		felt := func(own, other *graph.Expr) *graph.Expr {
+			return ratio.Plus(1).Div(ratio.Div(own.Square()).Add(other.Square().Inverse())).Sqrt()
+		}
+		s.state, s.adjoint = felt(s.state, s.adjoint), felt(s.adjoint, s.state)
 	}
 	factor := s.damping.Sqrt().Mul(rec.width.Times(1 / rec.middleWidth))
 	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(rec.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}
@@ -113,7 +136,7 @@ func momentWeights(p *problem.Problem) []float64 {
 	case p.Sensors != nil:
 		return []float64{3}
 	case p.Zones != nil && p.Family(): // where they see no single case
-		return []float64{1, 1}
+		return []float64{3, 5}
 	case p.Zones != nil:
 		return []float64{3, 30}
 	case p.Sparse():
