@@ -130,7 +130,7 @@ func (b caseBox) around(c problem.Case) caseBox {
 // cornerStrata returns small boxes in the corners, where a network errs most, as it has cases to one side only.
 // They are at most as many as the strata that they join, and weigh a share of those.
 func (b caseBox) cornerStrata(others int, rng *rand.Rand) (boxes []caseBox) {
-	const share = 0.3
+	const share = 0.15
 	dimensions := len(b.low)
 	if dimensions == 0 || others < 4 {
 		return nil

@@ -37,6 +37,25 @@ func (rec *Recipe) bell(q *formula.Expr) bool {
 	return r.High < 0.5 && r.Low < -2 && trace.Low > 0 && rec.problem.Range(formula.Template("(a*c - b^2)/(a + c)^2", names)).Low > -1e-9
 }
 
+// nearness says how near a Gaussian's centre is to each straight wall. The solution hardly changes as it moves, until it comes within a layer of one.
+func (rec onGraph) nearness(q *formula.Expr) (inputs []*graph.Expr) {
+	const mostWalls = 8
+	a := bend(q)
+	for _, w := range rec.domain.Walls() {
+		if w.Radius > 0 || !rec.bounds(w) || len(inputs) == mostWalls {
+			continue
+		}
+		n, x := w.Normal(0), w.At(0.5)
+		names := map[string]*formula.Expr{"a": a[0], "b": a[1], "c": a[2], "m": formula.Number(n.X1), "n": formula.Number(n.X2), "w": formula.Number(0.3 * rec.middleWidth),
+			"q1": q.Derivative("x1"), "q2": q.Derivative("x2")}
+		near := formula.Template("exp(-(m*q1 + n*q2)/(2*(a*m^2 + 2*b*m*n + c*n^2))/w)", names).Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
+		if r := rec.problem.Range(near); r.High > 1.5*r.Low && r.High < 1e3 && r.High > 1e-3 {
+			inputs = append(inputs, centred(rec.Formula(near), r))
+		}
+	}
+	return inputs
+}
+
 // A gaussian is exp(−(x − c)ᵀA(x − c)), times a constant.
 type gaussian struct {
 	value *graph.Expr

@@ -95,6 +95,7 @@ func (rec onGraph) movingInputs() (inputs []*graph.Expr) {
 		for _, g := range rec.diffusedGaussians(q) {
 			inputs = append(inputs, g.value)
 		}
+		inputs = append(inputs, rec.nearness(q)...)
 	}
 	for _, region := range rec.moving.regions {
 		for _, width := range rec.spreads() {

@@ -102,18 +102,18 @@ func TestFormFollowsTheProblem(t *testing.T) {
 		problem.Statement
 		inputs, outputs int
 	}{
-		{problem.Statement{}, 2 + 4 + 2, 2 * 3},                                                                         // walls and the jump; corners and its ends
-		{problem.Statement{Diffusion: "10^x1", Velocity: "100, 0"}, 2 + 4 + 2 + 1 + 2, 2 * 5},                           // two outflow layers, and log κ
-		{problem.Statement{Target: "x1>5"}, 2 + 4, 2 * 2},                                                               // a jump outside the domain
-		{problem.Statement{Target: "abs(x1)<0.4 && abs(x2)<0.3"}, 2 + 4 + 4 + 2, 2 * 4},                                 // two potentials, no ends
-		{problem.Statement{Target: "(x1>0) + (x2>0)"}, 2 + 4 + 2 + 2, 2 * 5},                                            // the same, with ends
-		{problem.Statement{Domain: "disc(0,0,1)", Target: "1", Lower: "0"}, 2 + 1, 2 + 1},                               // a free boundary
-		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4 + 1, 2 * 4},                     // two modes at the re-entrant corner
-		{problem.Statement{Target: "x1>a", Params: "a=-0.5..0.5", Gamma: "0.1..1"}, 4 + 4 + 2 + 4, 2 * 2},               // a moving jump, and four times smoothed
-		{problem.Statement{Target: "1", Source: "exp(-((x1-a)^2+x2^2)/0.01)", Params: "a=-0.5..0.5"}, 3 + 4 + 4, 2 * 6}, // four Gaussians
-		{problem.Statement{Target: "tanh(3*(x1-a))", Params: "a=-0.5..0.5"}, 3 + 4 + 1, 2 * 2},                          // the front itself
-		{problem.Statement{Target: "exp(-(x1-0.3)^2/1e-8)*sin(x2)"}, 2 + 4 + 3, 2 * 3},                                  // a thin strip, and its ends
-		{problem.Statement{Target: "sin(200*x1)>0.99"}, 2 + 4 + 3, 2 * 2},                                               // many strips
+		{problem.Statement{}, 2 + 4 + 2, 2 * 3},                                                                             // walls and the jump; corners and its ends
+		{problem.Statement{Diffusion: "10^x1", Velocity: "100, 0"}, 2 + 4 + 2 + 1 + 2, 2 * 5},                               // two outflow layers, and log κ
+		{problem.Statement{Target: "x1>5"}, 2 + 4, 2 * 2},                                                                   // a jump outside the domain
+		{problem.Statement{Target: "abs(x1)<0.4 && abs(x2)<0.3"}, 2 + 4 + 4 + 2, 2 * 4},                                     // two potentials, no ends
+		{problem.Statement{Target: "(x1>0) + (x2>0)"}, 2 + 4 + 2 + 2, 2 * 5},                                                // the same, with ends
+		{problem.Statement{Domain: "disc(0,0,1)", Target: "1", Lower: "0"}, 2 + 1, 2 + 1},                                   // a free boundary
+		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4 + 1, 2 * 4},                         // two modes at the re-entrant corner
+		{problem.Statement{Target: "x1>a", Params: "a=-0.5..0.5", Gamma: "0.1..1"}, 4 + 4 + 2 + 4, 2 * 2},                   // a moving jump, and four times smoothed
+		{problem.Statement{Target: "1", Source: "exp(-((x1-a)^2+x2^2)/0.01)", Params: "a=-0.5..0.5"}, 3 + 4 + 4 + 2, 2 * 6}, // four Gaussians, and how near the two walls are
+		{problem.Statement{Target: "tanh(3*(x1-a))", Params: "a=-0.5..0.5"}, 3 + 4 + 1, 2 * 2},                              // the front itself
+		{problem.Statement{Target: "exp(-(x1-0.3)^2/1e-8)*sin(x2)"}, 2 + 4 + 3, 2 * 3},                                      // a thin strip, and its ends
+		{problem.Statement{Target: "sin(200*x1)>0.99"}, 2 + 4 + 3, 2 * 2},                                                   // many strips
 	} {
 		_, solution, _ := untrained(t, c.Statement)
 		ansatz, err := solution.Ansatz()
