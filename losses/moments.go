@@ -15,6 +15,7 @@ const wavesPerAxis = 8 // so that each set of tests fills one block of columns
 // squares would trade such an r₁ for a better fit of the steep parts, so the
 // moments are further residuals. A family takes each test also times two
 // polynomials in γ and in each parameter. Like the residuals, they carry the root of the quadrature weight.
+// Where no wall is fixed, it takes the constant test times many more.
 // With a flux on some wall, the waves are cosines, times a function that vanishes on the others.
 func Tests(d model.Data, vanishing *graph.Expr) (tests []*graph.Expr) {
 	p, first, shift := d.Problem, 1, 0.0
@@ -37,5 +38,37 @@ func Tests(d model.Data, vanishing *graph.Expr) (tests []*graph.Expr) {
 			tests = append(tests, wave(m, inputs[0]).Mul(wave(n, inputs[1])).Times(0.5).Div(d.Formula(operator.Gain(mu))).Mul(factor))
 		}
 	}
+	if p.Family() && !p.HasFixed() { // each case has a level of its own
+		for _, f := range chebyshev(d, inputs[2:], min(len(inputs[2:]), 2)*graph.Block) {
+			tests = append(tests, tests[0].Mul(f).Times(1))
+		}
+	}
 	return tests
+}
+
+// chebyshev returns n products of Chebyshev's polynomials in the variables, from degree 1 upwards. Their mean squares are 1.
+func chebyshev(d model.Data, variables []*graph.Expr, n int) (products []*graph.Expr) {
+	table := make([][]*graph.Expr, len(variables))
+	var add func(product *graph.Expr, k, degree int)
+	add = func(product *graph.Expr, k, degree int) {
+		if k == len(variables) && degree == 0 && len(products) < n {
+			products = append(products, product)
+		} else if k < len(variables) {
+			add(product, k+1, degree)
+			for j := 1; j <= degree; j++ {
+				add(product.Mul(table[k][j].Times(math.Sqrt2)), k+1, degree-j)
+			}
+		}
+	}
+	for degree := 1; len(products) < n; degree++ {
+		for k, t := range variables {
+			if degree == 1 {
+				table[k] = []*graph.Expr{d.Constant(1), t}
+			} else {
+				table[k] = append(table[k], t.Mul(table[k][degree-1]).Times(2).Sub(table[k][degree-2]))
+			}
+		}
+		add(d.Constant(1), 0, degree)
+	}
+	return products
 }

@@ -39,6 +39,12 @@ func (d Data) ProjectsZones() bool {
 	return d.Problem.Family() && !d.Problem.Evolves()
 }
 
+// CouplesZones reports whether they do so as the solution of a quadratic programme.
+func (d Data) CouplesZones() bool {
+	n := len(d.Problem.Zones)
+	return 0 < n && n <= MostCoupledZones && d.ProjectsZones() && d.Problem.Kinked()
+}
+
 // ZoneUnknowns is the number of outputs that ZoneControls takes.
 func (d Data) ZoneUnknowns() int {
 	switch p, n := d.Problem, len(d.Problem.Zones); {
@@ -47,7 +53,7 @@ func (d Data) ZoneUnknowns() int {
 	case !d.ProjectsZones():
 		return 2 * n * (1 + len(d.boundSteps()))
 	default:
-		return n + n*n
+		return n + 1 + n*(n+1)/2
 	}
 }
 
@@ -74,7 +80,7 @@ func (d Data) ZoneControls(size *graph.Expr, outputs []*graph.Expr) (zones []Zon
 			zones = append(zones, d.projected(i, v.Mul(size), d.ZoneCurvature()))
 		}
 	default:
-		return d.coupled(outputs, size)
+		return d.programme(outputs, size)
 	}
 	return zones
 }
@@ -91,25 +97,6 @@ func (d Data) boundSteps() (steps []*graph.Expr) {
 		}
 	}
 	return steps
-}
-
-// coupled takes two sweeps of projected Gauss–Seidel on a quadratic programme, whose free solution and inverse Hessian are
-// the outputs. Those are smooth over a family, and the sweeps put the kinks where any zone reaches a limit.
-func (d Data) coupled(outputs []*graph.Expr, size *graph.Expr) []ZoneControl {
-	n := len(d.Problem.Zones)
-	zones, excess := make([]ZoneControl, n), slices.Repeat([]*graph.Expr{d.Constant(0)}, n)
-	for sweep := range 2 * n {
-		i := sweep % n
-		v, row := outputs[i].Mul(size), outputs[n+n*i:]
-		for j, e := range excess {
-			if j != i {
-				v = v.Sub(row[j].Mul(e))
-			}
-		}
-		zones[i] = d.projected(i, v, d.ZoneCurvature().Mul(row[i].Exp()))
-		excess[i] = v.Sub(zones[i].Relaxed)
-	}
-	return zones
 }
 
 // projected is the admissible control that a zone's law makes of v, with its multiplier.

@@ -1,7 +1,7 @@
 package train
 
 const (
-	mostGrownParameters = 4000
+	mostGrownParameters = 5000
 	mostGrownPoints     = 1 << 18
 	mostRestarts        = 3
 )
@@ -20,6 +20,9 @@ type Round struct {
 
 // pointsFor is the least number of points on which to fit so many parameters.
 func pointsFor(parameters int) int { return 3 * parameters }
+
+// halvingSteps is the number of steps in which the loss should halve. The next size of a large network is much dearer, so it gets more.
+func halvingSteps(parameters int) int { return max(6, parameters/200) }
 
 // slowed reports whether the last steps have lowered the loss by less than a factor.
 func (r Round) slowed(steps int, factor float64) bool {
@@ -44,9 +47,10 @@ func (g growth) review(training, heldOut, tolerance float64) (changed, stuck boo
 	if !changed && tolerance > 0 && !round.Moments && g.hasMoments() && g.cases.problem.Uncoupled() && round.slowed(3, 4) {
 		round.Moments, changed = true, true
 	}
-	if !changed && tolerance > 0 && round.slowed(6, 2) {
-		changed = g.enlarge()
-		if !changed && round.slowed(40, 1.02) {
+	if !changed && tolerance > 0 && round.slowed(halvingSteps(len(g.state.Theta)), 2) {
+		stalled := round.slowed(40, 1.02)
+		changed = g.enlarge(stalled || !(heldOut <= 1.2*training))
+		if !changed && stalled {
 			changed = g.restart()
 			stuck = !changed
 		}
@@ -58,7 +62,8 @@ func (g growth) review(training, heldOut, tolerance float64) (changed, stuck boo
 }
 
 // enlarge applies the first remedy for slow progress that is still open, and reports whether there was one.
-func (g growth) enlarge() bool {
+// More points only make the steps dearer, unless they are too few to show the loss or nothing else is left.
+func (g growth) enlarge(morePoints bool) bool {
 	round := &g.state.Round
 	loss := round.Losses[len(round.Losses)-1]
 	// Moments come late, because far from the solution they make the steps short.
@@ -67,7 +72,7 @@ func (g growth) enlarge() bool {
 		return true
 	}
 	// Where width did not help, the data are rougher than any network, and more points average that out.
-	if round.Widened > 0 && loss > round.Widened/2 && g.addPoints() {
+	if morePoints && round.Widened > 0 && loss > round.Widened/2 && g.addPoints() {
 		round.Widened = 0
 		return true
 	}
@@ -75,7 +80,7 @@ func (g growth) enlarge() bool {
 		round.Widened = loss
 		return true
 	}
-	return g.addPoints()
+	return morePoints && g.addPoints()
 }
 
 func (g growth) addPoints() bool { return g.growPoints(g.state.Points * 8 / 5) }

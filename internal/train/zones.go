@@ -35,8 +35,10 @@ func sensorPoints(p *problem.Problem) sampler {
 // tilesOfZone is the number of blocks of points for a zone's mean, given the number of points in the cells.
 func tilesOfZone(p *problem.Problem, inCells int) int {
 	tiles := inCells / (2 * graph.Block * len(p.Zones))
-	if q := p.Snapshots(); q.Family() {
-		tiles = min(tiles/(32*q.NumVarying()), 2) // the cases or times grow in number too
+	if p.Evolves() { // the times grow in number too
+		tiles = min(tiles/(32*p.Snapshots().NumVarying()), 2)
+	} else if p.Family() {
+		tiles = 1
 	}
 	if p.WallControl() { // where a tile has few points, and the adjoint is rough
 		tiles = max(tiles, 2)
@@ -52,7 +54,11 @@ func zoneRuns(p *problem.Problem) sampler {
 			rules[i] = thinned(z.Rule(), tilesOfZone(p, n), rng)
 		}
 		if q := p.Snapshots(); q.Family() {
-			count = max(min(n/16, mostZoneBlocks/tilesOfZone(p, n))/len(p.Zones), min(n, 8*q.NumVarying()))
+			runs := n / 32
+			if p.Evolves() {
+				runs *= 2
+			}
+			count = max(min(runs, mostZoneBlocks/tilesOfZone(p, n))/len(p.Zones), min(n, 8*q.NumVarying()))
 		}
 		return func(cases caseBox) graph.Points {
 			boxes := cases.strata(count)

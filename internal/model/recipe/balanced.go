@@ -39,7 +39,10 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	ofCase := d.CaseNetwork(caseInputs, ofZones+scheduled.size())
 	zones := d.ZoneControls(zoneSize, ofCase[:ofZones])
 	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
-	base := on.base(pool)
+	base, pressure := on.base(pool), on.pressure(zones)
+	if pressure != nil {
+		boundary = append(boundary, first.Mul(pressure).Div(d.Gamma().Sqrt().Mul(adjointScale)).Times(0.3))
+	}
 	if rec.problem.Evolves() && !rec.problem.HasFixed() {
 		base = on.followed(base)
 	}
@@ -59,6 +62,9 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	y, q = onset.addTo(y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall), stateScale, adjointScale, outputs)
 	outputs = outputs[onset.size():]
 	s := graph.Solution{State: y, Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
+	if pressure != nil {
+		s.State, s.Adjoint = s.State.Sub(on.sag(pressure)), s.Adjoint.Add(pressure)
+	}
 	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
 	for k, shape := range on.freeBoundaries(s.Adjoint, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {
 		s.State = s.State.Add(shape.Mul(outputs[k].Mul(stateScale.Mul(rise))))

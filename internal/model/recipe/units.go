@@ -77,7 +77,11 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 		system.Sensors[k].Residual = t.Residual.Times(total).Div(d.Formula(formula.Variable(problem.Weight))).Div(units[1])
 	}
 	for k, t := range system.Zones {
-		system.Zones[k].Residual = t.Residual.Div(on.zoneSize(s).Mul(d.ZoneCurvature()))
+		unit := on.zoneSize(s).Mul(d.ZoneCurvature())
+		if d.CouplesZones() { // a zone that is far beyond its limit stays there, whatever its multiplier misses
+			unit = unit.Square().Add(solution.Auxiliary[model.Multiplier].Square()).Sqrt()
+		}
+		system.Zones[k].Residual = t.Residual.Div(unit)
 	}
 	if p.Evolves() {
 		on.normaliseOverTime(system, units)
@@ -135,7 +139,7 @@ func momentWeights(p *problem.Problem) []float64 {
 	switch {
 	case p.Sensors != nil:
 		return []float64{3}
-	case p.Zones != nil && p.Family(): // where they see no single case
+	case p.Zones != nil && p.Family(): // whose moments are noisier
 		return []float64{3, 5}
 	case p.Zones != nil:
 		return []float64{3, 30}

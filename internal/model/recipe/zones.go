@@ -49,7 +49,7 @@ func (rec onGraph) zoneSize(s scales) *graph.Expr {
 
 // superposed are further Bₖ, each a zone's control times the first. They give y and p the kinks that those have over a family.
 func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl) (functions []*graph.Expr) {
-	if p := rec.problem; zones == nil || len(zones) > model.MostCoupledZones || !rec.ProjectsZones() || !p.Kinked() {
+	if !rec.CouplesZones() {
 		return nil
 	}
 	first = first.Div(size)
@@ -57,6 +57,26 @@ func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl
 		functions = append(functions, first.Mul(z.Relaxed))
 	}
 	return functions
+}
+
+// pressure is the mean of the zones' multipliers, if no wall is fixed, and else nil. The adjoint's level is that much
+// higher once the zones cannot hold the state's, and may be far above its usual size.
+func (rec onGraph) pressure(zones []model.ZoneControl) *graph.Expr {
+	if !rec.CouplesZones() || rec.problem.HasFixed() {
+		return nil
+	}
+	mean, total := rec.Constant(0), 0.0
+	for i, z := range rec.problem.Zones {
+		mean, total = mean.Add(zones[i].Multiplier.Times(z.Rule().Size())), total+z.Rule().Size()
+	}
+	l := rec.cases[0].Lumped()
+	return mean.Times(l.Support / l.Gain(rec.cases[0].BaseState()) / total)
+}
+
+// sag is how far the state's level then falls short, by the lumped adjoint equation.
+func (rec onGraph) sag(pressure *graph.Expr) *graph.Expr {
+	l := rec.cases[0].Lumped()
+	return pressure.Times(l.Conductance(rec.cases[0].BaseState()) / l.Weight)
 }
 
 // felt is a zone's control as the state may be made of it. That is continuous, so over time it is 0 where a bound jumps.

@@ -1,0 +1,125 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"pinnoc/graph"
+)
+
+// programme solves the quadratic programme of the zones' controls, whose free solution v and Hessian H are the outputs.
+// Those are smooth over a family, and the solution has its kinks where any zone reaches a limit.
+// Each round of the primal-dual active set method holds the zones that the law would, and solves for the others.
+func (d Data) programme(outputs []*graph.Expr, size *graph.Expr) (zones []ZoneControl) {
+	const mostRounds = 5
+	n, zero := len(d.Problem.Zones), d.Constant(0)
+	hessian, free := d.zoneHessian(outputs[n:]), make([]*graph.Expr, n)
+	level := d.holding()
+	for i := range free {
+		free[i] = outputs[i].Mul(size).Plus(level)
+	}
+	u := slices.Clone(free)
+	gradient := func(i int) *graph.Expr {
+		sum := zero
+		for j, h := range hessian[i] {
+			sum = sum.Add(h.Mul(u[j].Sub(free[j])))
+		}
+		return sum
+	}
+	for range min(n, mostRounds) {
+		system := make([][]*graph.Expr, n)
+		for i := range system {
+			held, limit, push := d.zoneState(i, u[i].Sub(gradient(i).Div(hessian[i][i])), hessian[i][i])
+			for _, h := range hessian[i] {
+				system[i] = append(system[i], held.Select(zero, h))
+			}
+			system[i][i] = system[i][i].Add(held)
+			system[i] = append(system[i], held.Select(limit.Sub(free[i]), push.Neg()))
+		}
+		for i, shift := range eliminate(system) {
+			u[i] = free[i].Add(shift)
+		}
+	}
+	for i := range u {
+		zones = append(zones, ZoneControl{u[i], gradient(i).Neg()})
+	}
+	return zones
+}
+
+// zoneState says whether the law holds a zone's control at a limit, at which, and else what slope β|u| has. None of them has a derivative.
+func (d Data) zoneState(zone int, v, curvature *graph.Expr) (held, limit, slope *graph.Expr) {
+	u, z, zero, one := d.projected(zone, v, curvature).Relaxed, d.Problem.Zones[zone], d.Constant(0), d.Constant(1)
+	held, limit, slope = zero, zero, zero
+	if d.Problem.Sparse() {
+		sign := zero.Less(u).Sub(u.Less(zero))
+		held, slope = one.Sub(sign.Square()), sign.Mul(d.Formula(d.Problem.Sparsity.Formula))
+	}
+	hold := func(inside, bound *graph.Expr) {
+		held, limit = inside.Select(held, one), inside.Select(limit, bound)
+	}
+	if z.Lower != nil {
+		hold(d.Formula(z.Lower).Less(u), d.Formula(z.Lower))
+	}
+	if z.Upper != nil {
+		hold(u.Less(d.Formula(z.Upper)), d.Formula(z.Upper))
+	}
+	return held, limit, slope
+}
+
+// holding is the uniform control that holds the middle case's level, if no wall does.
+func (d Data) holding() float64 {
+	if d.Problem.HasFixed() {
+		return 0
+	}
+	in := d.Problem.At(d.Problem.Middle())
+	return in.Lumped().Loss(in.BaseState()) / in.Lumped().Gain(in.BaseState())
+}
+
+// zoneHessian is positive definite whatever the outputs are. Each row is divided by its zone's size. Where no wall is fixed,
+// the zones' total power moves the level of the whole state, and has a far larger curvature than their differences.
+func (d Data) zoneHessian(outputs []*graph.Expr) (hessian [][]*graph.Expr) {
+	p, total, stiffness := d.Problem, 0.0, 0.0
+	for _, z := range p.Zones {
+		total += z.Rule().Size()
+	}
+	if in := p.At(p.Middle()); !p.HasFixed() && in.Lumped().Conductance(in.BaseState()) > 0 {
+		l, y := in.Lumped(), in.BaseState()
+		stiffness = l.Weight * math.Pow(l.Gain(y)/l.Conductance(y), 2) / l.Support
+	}
+	level, outputs := outputs[0].Exp().Times(stiffness), outputs[1:]
+	factor := make([][]*graph.Expr, len(p.Zones))
+	for i := range factor {
+		factor[i], outputs = append(outputs[:i:i], outputs[i].Exp()), outputs[i+1:]
+	}
+	for i, a := range p.Zones {
+		var row []*graph.Expr
+		for j, b := range p.Zones {
+			sum := d.Constant(0)
+			for k := range min(i, j) + 1 {
+				sum = sum.Add(factor[i][k].Mul(factor[j][k]))
+			}
+			row = append(row, sum.Mul(d.ZoneCurvature()).Times(math.Sqrt(b.Rule().Size()/a.Rule().Size())).Add(level.Times(b.Rule().Size()/total)))
+		}
+		hessian = append(hessian, row)
+	}
+	return hessian
+}
+
+// eliminate solves a linear system, each of whose rows ends in its right side. Its principal minors must be positive.
+func eliminate(rows [][]*graph.Expr) (solution []*graph.Expr) {
+	n := len(rows)
+	for k, pivot := range rows {
+		for j := k + 1; j <= n; j++ {
+			pivot[j] = pivot[j].Div(pivot[k])
+			for i, row := range rows {
+				if i != k {
+					row[j] = row[j].Sub(row[k].Mul(pivot[j]))
+				}
+			}
+		}
+	}
+	for _, row := range rows {
+		solution = append(solution, row[n])
+	}
+	return solution
+}
