@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/internal/output/store"
 )
 
@@ -21,12 +23,17 @@ func TestAFamilyThatJumpsIsRefusedWithRangesThatWork(t *testing.T) {
 	// This bound is active only if b is large.
 	u.run(2, oneMode+"b PINN_PARAMS=mu=0..1,b=1..2 PINN_UPPER=100-75*(mu==0.3)", "PINN_UPPER makes the solution jump at mu = 0.3")
 	jump := oneMode + "(1+(mu>0.475)) PINN_AT=at.csv "
-	u.write("at.csv", "x1,x2,mu\n0.5,0.5,0.4751\n")
+	rows, want := "x1,x2,mu\n", []float64{}
+	for i := range 100 { // the tolerance is one in L²
+		x1, x2 := (float64(i/10)+0.5)/10, (float64(i%10)+0.5)/10
+		rows, want = rows+fmt.Sprintf("%v,%v,0.4751\n", x1, x2), append(want, 2*oneModeState*math.Sin(math.Pi*x1)*math.Sin(math.Pi*x2))
+	}
+	u.write("at.csv", rows)
 	u.run(2, jump, "jump at mu = 0.475", "mu=0.475000002..1")
 	for dir, settings := range map[string]string{"out": "PINN_PARAMS=mu=0.475000002..1 PINN_HIDDEN=10,10 PINN_POINTS=1024", "fem": "PINN_TASK=baseline PINN_OUT=fem"} {
 		u.run(0, jump+settings)
-		if got := u.column(dir+"/values.csv", "state")[0]; math.Abs(got/(2*oneModeState)-1) > 2e-2 {
-			t.Errorf("%s: the state is %v, want %v", settings, got, 2*oneModeState)
+		if gap := floats.Distance(u.column(dir+"/values.csv", "state"), want, 2) / floats.Norm(want, 2); !(gap <= 2e-2) {
+			t.Errorf("%s: the state is off by %.1e", settings, gap)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/samples"
+	"pinnoc/internal/train"
 )
 
 func TestFamilyStoppedTooSoonTrainsOnAndReportsOnFreshCases(t *testing.T) {
@@ -167,7 +168,7 @@ func TestBoundBelowTheMeasuredErrorIsLeftOut(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		j := assessor{settings: s, state: outcome.State, stopping: &stoppingCases{problem: own, fem: newElements(p, s, 1)}}
+		j := assessor{settings: s, state: outcome.State, bounder: train.NewBounder(own, s.Method.System, outcome.State.Best), stopping: &stoppingCases{problem: own, fem: newElements(p, s, 1)}}
 		references, err := j.stopping.referencesFor(t.Context(), []problem.Case{p.Middle()})
 		if err != nil {
 			t.Fatal(err)

@@ -14,6 +14,7 @@ type Round struct {
 	Rounding float64   `json:",omitempty"` // see damping
 	Losses   []float64 // after each of its steps
 	Widened  float64   // the loss when the network was last widened
+	Hard     int       `json:",omitempty"` // the number of hard cases that its points crowd round
 	Restarts int
 	Moments  bool // whether the state residual's moments count
 }
@@ -119,6 +120,6 @@ func (g growth) restart() bool {
 		return false
 	}
 	s.Theta = s.Model().Shape().Glorot(random(g.plan.Seed, weightStream, s.Round.Draw+1))
-	s.Round = Round{Draw: s.Round.Draw, Restarts: s.Round.Restarts + 1}
+	s.Round = Round{Draw: s.Round.Draw, Hard: s.Round.Hard, Restarts: s.Round.Restarts + 1}
 	return true
 }

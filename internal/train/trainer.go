@@ -168,6 +168,9 @@ func (t *trainer) resume() (err error) {
 func (t *trainer) step() (stuck bool, err error) {
 	s := t.state
 	if t.marquardt == nil {
+		if s.Round.Hard != len(t.Hard) { // the earlier losses were taken on other points
+			s.Round.Hard, s.Round.Losses = len(t.Hard), nil
+		}
 		t.marquardt, t.heldOut = t.newMarquardt(), objectiveOn[float64](t, t.system.collocate(s, heldOutStream))
 	}
 	m := t.marquardt
