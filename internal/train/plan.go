@@ -48,7 +48,7 @@ func planFor(job Job) plan {
 		hidden, gammas, epochs = []int{40, 40, 40, 40}, PaperGammaSamples, 30_000
 	}
 	if m.System == Balanced {
-		hidden, points = firstNetwork(p)
+		hidden, points = firstNetwork(p, tolerance)
 		epochs, steps, precision = 100, 100, Float64
 		if tolerance > 0 {
 			steps = unlimited
@@ -93,8 +93,10 @@ func planFor(job Job) plan {
 
 // firstNetwork returns the layers and the number of points to begin with. A network that starts large enough needs fewer steps than one
 // that is widened later. For one case its width grows with the number of layer widths that fit in the domain. Further inputs call for depth.
-func firstNetwork(p *problem.Problem) (hidden []int, points int) {
+func firstNetwork(p *problem.Problem, tolerance float64) (hidden []int, points int) {
 	switch n := 1024 * (1 + p.Snapshots().NumVarying()); {
+	case p.Family() && tolerance >= 1e-2:
+		return slices.Repeat([]int{12}, 5), n
 	case p.Family():
 		return slices.Repeat([]int{16}, 5), n
 	case p.Evolves():
