@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pinnoc/graph"
+	"pinnoc/internal/problem"
 )
 
 // programme solves the quadratic programme of the zones' controls, whose free solution v and Hessian H are the outputs.
@@ -14,7 +17,11 @@ func (d Data) programme(outputs []*graph.Expr, size *graph.Expr) (zones []ZoneCo
 	const mostRounds = 5
 	n, zero := len(d.Problem.Zones), d.Constant(0)
 	hessian, free := d.zoneHessian(outputs[n:]), make([]*graph.Expr, n)
-	level := d.holding()
+	level := 0.0 // the uniform control that holds the state
+	if d.Floats() {
+		l, y := d.lumped()
+		level = l.Loss(y) / l.Gain(y)
+	}
 	for i := range free {
 		free[i] = outputs[i].Mul(size).Plus(level)
 	}
@@ -66,39 +73,51 @@ func (d Data) zoneState(zone int, v, curvature *graph.Expr) (held, limit, slope 
 	return held, limit, slope
 }
 
-// holding is the uniform control that holds the middle case's level, if no wall does.
-func (d Data) holding() float64 {
+// Floats reports whether the state's level is set by the balance of the control and the losses, as no wall is fixed.
+func (d Data) Floats() bool {
 	if d.Problem.HasFixed() {
-		return 0
+		return false
 	}
+	l, y := d.lumped()
+	return l.Gain(y) != 0 && l.Conductance(y) > 0
+}
+
+// lumped is the middle case's lumped problem, and its state.
+func (d Data) lumped() (*problem.Lumped, float64) {
 	in := d.Problem.At(d.Problem.Middle())
-	return in.Lumped().Loss(in.BaseState()) / in.Lumped().Gain(in.BaseState())
+	return in.Lumped(), in.BaseState()
+}
+
+// ZoneShares are the zones' sizes, over their sum.
+func (d Data) ZoneShares() (shares []float64) {
+	for _, z := range d.Problem.Zones {
+		shares = append(shares, z.Rule().Size())
+	}
+	floats.Scale(1/floats.Sum(shares), shares)
+	return shares
 }
 
 // zoneHessian is positive definite whatever the outputs are. Each row is divided by its zone's size. Where no wall is fixed,
 // the zones' total power moves the level of the whole state, and has a far larger curvature than their differences.
 func (d Data) zoneHessian(outputs []*graph.Expr) (hessian [][]*graph.Expr) {
-	p, total, stiffness := d.Problem, 0.0, 0.0
-	for _, z := range p.Zones {
-		total += z.Rule().Size()
-	}
-	if in := p.At(p.Middle()); !p.HasFixed() && in.Lumped().Conductance(in.BaseState()) > 0 {
-		l, y := in.Lumped(), in.BaseState()
+	shares, stiffness := d.ZoneShares(), 0.0
+	if d.Floats() {
+		l, y := d.lumped()
 		stiffness = l.Weight * math.Pow(l.Gain(y)/l.Conductance(y), 2) / l.Support
 	}
 	level, outputs := outputs[0].Exp().Times(stiffness), outputs[1:]
-	factor := make([][]*graph.Expr, len(p.Zones))
+	factor := make([][]*graph.Expr, len(shares))
 	for i := range factor {
 		factor[i], outputs = append(outputs[:i:i], outputs[i].Exp()), outputs[i+1:]
 	}
-	for i, a := range p.Zones {
+	for i, a := range shares {
 		var row []*graph.Expr
-		for j, b := range p.Zones {
+		for j, b := range shares {
 			sum := d.Constant(0)
 			for k := range min(i, j) + 1 {
 				sum = sum.Add(factor[i][k].Mul(factor[j][k]))
 			}
-			row = append(row, sum.Mul(d.ZoneCurvature()).Times(math.Sqrt(b.Rule().Size()/a.Rule().Size())).Add(level.Times(b.Rule().Size()/total)))
+			row = append(row, sum.Mul(d.ZoneCurvature()).Times(math.Sqrt(b/a)).Add(level.Times(b)))
 		}
 		hessian = append(hessian, row)
 	}

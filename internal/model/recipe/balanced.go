@@ -39,10 +39,11 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	ofCase := d.CaseNetwork(caseInputs, ofZones+scheduled.size())
 	zones := d.ZoneControls(zoneSize, ofCase[:ofZones])
 	boundary = append(boundary, on.superposed(boundary[0], zoneSize, zones)...)
-	base, pressure := on.base(pool), on.pressure(zones)
-	if pressure != nil {
-		boundary = append(boundary, first.Mul(pressure).Div(d.Gamma().Sqrt().Mul(adjointScale)).Times(0.3))
+	stateShift, adjointShift := on.levelShifts(zones)
+	if adjointShift != nil {
+		boundary = append(boundary, first.Mul(adjointShift).Div(d.Gamma().Sqrt().Mul(adjointScale)).Times(0.3))
 	}
+	base := on.base(pool)
 	if rec.problem.Evolves() && !rec.problem.HasFixed() {
 		base = on.followed(base)
 	}
@@ -62,8 +63,8 @@ func (rec *Recipe) Balanced(pool *parallel.Pool, d model.Data, without Cures) gr
 	y, q = onset.addTo(y.Mul(rise).Add(on.zoneResponse(pool, zones)), q.Mul(fall), stateScale, adjointScale, outputs)
 	outputs = outputs[onset.size():]
 	s := graph.Solution{State: y, Adjoint: d.Gamma().Sqrt().Mul(q).Mul(on.nearlyFixed())}
-	if pressure != nil {
-		s.State, s.Adjoint = s.State.Sub(on.sag(pressure)), s.Adjoint.Add(pressure)
+	if adjointShift != nil {
+		s.State, s.Adjoint = s.State.Add(stateShift), s.Adjoint.Add(adjointShift)
 	}
 	s = d.WithSources(s, d.Gamma().Sqrt().Mul(adjointScale).Times(0.2), stateScale.Times(0.5))
 	for k, shape := range on.freeBoundaries(s.Adjoint, adjointScale.Div(d.Gamma().Sqrt()).Times(2/headroom), outputs) {

@@ -14,8 +14,8 @@ func bend(q *formula.Expr) [3]*formula.Expr {
 	return [3]*formula.Expr{q.Derivative("x1").Derivative("x1"), q.Derivative("x1").Derivative("x2"), q.Derivative("x2").Derivative("x2")}
 }
 
-// likeGaussian is the exponent of the Gaussian that an ellipse diffuses into, if the condition is one.
-func likeGaussian(e *formula.Expr) *formula.Expr {
+// likeGaussian is the exponent of the Gaussian that an ellipse diffuses into, if the condition is one that does not shrink to nothing.
+func (rec *Recipe) likeGaussian(e *formula.Expr) *formula.Expr {
 	if e.Op != formula.Less && e.Op != formula.LessEq {
 		return nil
 	}
@@ -23,6 +23,9 @@ func likeGaussian(e *formula.Expr) *formula.Expr {
 	a := bend(q)
 	names := map[string]*formula.Expr{"q": q, "q1": q.Derivative("x1"), "q2": q.Derivative("x2"), "a": a[0], "b": a[1], "c": a[2]}
 	names["peak"] = formula.Template("q + (c*q1^2 - 2*b*q1*q2 + a*q2^2)/(4*(a*c - b^2))", names).Bind(map[string]float64{"x1": 0, "x2": 0})
+	if r := rec.problem.Range(formula.Call(formula.Abs, names["peak"])); !(r.Low > 1e-3*r.High) {
+		return nil
+	}
 	return formula.Template("2*(q/peak - 1)", names)
 }
 

@@ -23,10 +23,11 @@ type moving struct {
 
 // findMoving descends through the data's sums and products.
 func (rec *Recipe) findMoving() (m moving) {
+	const mostParts = 256 // that are examined
 	seen := map[string]bool{}
 	var visit func(e *formula.Expr)
 	visit = func(e *formula.Expr) {
-		if !rec.moves(e) || !e.Uses("x1") && !e.Uses("x2") || seen[e.String()] {
+		if !rec.moves(e) || !e.Uses("x1") && !e.Uses("x2") || len(seen) == mostParts || seen[e.String()] {
 			return
 		}
 		seen[e.String()] = true
@@ -36,7 +37,7 @@ func (rec *Recipe) findMoving() (m moving) {
 			m.gaussians = append(m.gaussians, e.Args[0])
 			return
 		case rec.region(e):
-			if q := likeGaussian(e); q != nil && rec.bell(q) {
+			if q := rec.likeGaussian(e); q != nil && rec.bell(q) {
 				m.gaussians = append(m.gaussians, q)
 			}
 			m.regions = append(m.regions, e)
@@ -77,8 +78,9 @@ func (rec *Recipe) bounded(e *formula.Expr) bool {
 			return false
 		}
 	}
-	r := rec.problem.Range(e)
-	return r.High > r.Low && !math.IsInf(r.High-r.Low, 0)
+	// The enclosure shows a pole, which may lie where a condition keeps it from the datum.
+	r, outer := rec.problem.Range(e), rec.problem.Enclose(e)
+	return r.High > r.Low && outer.High-outer.Low < math.Inf(1)
 }
 
 // spreads are the widths over which the solution shows a shape of the data.

@@ -111,6 +111,8 @@ func TestFormFollowsTheProblem(t *testing.T) {
 		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4 + 1, 2 * 4},                         // two modes at the re-entrant corner
 		{problem.Statement{Target: "x1>a", Params: "a=-0.5..0.5", Gamma: "0.1..1"}, 4 + 4 + 2 + 4, 2 * 2},                   // a moving jump, and four times smoothed
 		{problem.Statement{Target: "1", Source: "exp(-((x1-a)^2+x2^2)/0.01)", Params: "a=-0.5..0.5"}, 3 + 4 + 4 + 2, 2 * 6}, // four Gaussians, and how near the two walls are
+		{problem.Statement{Target: "x1^2+x2^2<a^2", Params: "a=0..0.5"}, 3 + 4 + 2 + 4, 2 * 2},                              // no Gaussian is like a point
+		{problem.Statement{Target: "x1<0 ? 1/(x1-a) : 0", Params: "a=0.5..0.6"}, 3 + 4 + 2, 2 * 3},                          // nor is a pole an input
 		{problem.Statement{Target: "tanh(3*(x1-a))", Params: "a=-0.5..0.5"}, 3 + 4 + 1, 2 * 2},                              // the front itself
 		{problem.Statement{Target: "exp(-(x1-0.3)^2/1e-8)*sin(x2)"}, 2 + 4 + 3, 2 * 3},                                      // a thin strip, and its ends
 		{problem.Statement{Target: "sin(200*x1)>0.99"}, 2 + 4 + 3, 2 * 2},                                                   // many strips

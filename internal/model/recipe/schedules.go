@@ -10,7 +10,7 @@ import (
 	"pinnoc/internal/problem/formula"
 )
 
-// scheduledFunctions are Bₖ whose coefficients depend on time alone: the level of a body with no fixed wall, the fields of
+// scheduledFunctions are Bₖ whose coefficients depend on the time and the case alone: the level of a body with no fixed wall, the fields of
 // the walls' fluxes, and those of the zones. They are linear in what is learnt, so Gauss–Newton steps fit them at once.
 func (rec onGraph) scheduledFunctions(pool *parallel.Pool, stateScale *graph.Expr) (b basis) {
 	const (

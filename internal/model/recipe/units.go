@@ -33,7 +33,8 @@ func (rec *Recipe) Normalised(d model.Data, solution graph.Solution) losses.Syst
 	if p.Seams != nil {
 		contrast = d.Diffusion().Div(d.Formula(rec.operator.Diffusion())).Max(contrast).Pow(contrastPower)
 	}
-	divide(system.Interior, contrast.Mul(on.shelter()), contrast.Mul(on.shelter()))
+	leniency := contrast.Mul(on.shelter())
+	divide(system.Interior, leniency, leniency)
 	system.Interior[0].Source, system.Moments = contrast, momentWeights(p)
 
 	// A flux acts as a source in a strip along its curve.
@@ -122,10 +123,10 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 	if !p.Uncoupled() {
 		// Each residual moves its own field √γ λ times as much as the other one, and both alike within a layer.
 		ratio := s.damping.Plus(-1).Max(rec.Constant(1))
-		felt := func(own, other *graph.Expr) *graph.Expr {
+		leaning := func(own, other *graph.Expr) *graph.Expr {
 			return ratio.Plus(1).Div(ratio.Div(own.Square()).Add(other.Square().Inverse())).Sqrt()
 		}
-		s.state, s.adjoint = felt(s.state, s.adjoint), felt(s.adjoint, s.state)
+		s.state, s.adjoint = leaning(s.state, s.adjoint), leaning(s.adjoint, s.state)
 	}
 	factor := s.damping.Sqrt().Mul(rec.width.Times(1 / rec.middleWidth))
 	units := [2]*graph.Expr{s.state.Mul(factor).Times(1 / math.Sqrt(p.Equivalent.Gamma())).Div(rec.Stiffening().Sqrt()), s.adjoint.Mul(factor).Times(p.Equivalent.Weight)}

@@ -59,24 +59,18 @@ func (rec onGraph) superposed(first, size *graph.Expr, zones []model.ZoneControl
 	return functions
 }
 
-// pressure is the mean of the zones' multipliers, if no wall is fixed, and else nil. The adjoint's level is that much
-// higher once the zones cannot hold the state's, and may be far above its usual size.
-func (rec onGraph) pressure(zones []model.ZoneControl) *graph.Expr {
-	if !rec.CouplesZones() || rec.problem.HasFixed() {
-		return nil
+// levelShifts are what the zones' multipliers add to the levels of y and p, by the lumped equations. They are nil if a wall holds the levels.
+// Once all zones are at their limits the state falls short of its target, and the adjoint is far above its usual size.
+func (rec onGraph) levelShifts(zones []model.ZoneControl) (state, adjoint *graph.Expr) {
+	if !rec.CouplesZones() || !rec.Floats() {
+		return nil, nil
 	}
-	mean, total := rec.Constant(0), 0.0
-	for i, z := range rec.problem.Zones {
-		mean, total = mean.Add(zones[i].Multiplier.Times(z.Rule().Size())), total+z.Rule().Size()
+	l, y, sum := rec.cases[0].Lumped(), rec.cases[0].BaseState(), rec.Constant(0)
+	for i, share := range rec.ZoneShares() {
+		sum = sum.Add(zones[i].Multiplier.Times(share))
 	}
-	l := rec.cases[0].Lumped()
-	return mean.Times(l.Support / l.Gain(rec.cases[0].BaseState()) / total)
-}
-
-// sag is how far the state's level then falls short, by the lumped adjoint equation.
-func (rec onGraph) sag(pressure *graph.Expr) *graph.Expr {
-	l := rec.cases[0].Lumped()
-	return pressure.Times(l.Conductance(rec.cases[0].BaseState()) / l.Weight)
+	adjoint = sum.Times(l.Support / l.Gain(y))
+	return adjoint.Times(-l.Conductance(y) / l.Weight), adjoint
 }
 
 // felt is a zone's control as the state may be made of it. That is continuous, so over time it is 0 where a bound jumps.
@@ -131,7 +125,7 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 	})
 }
 
-// vanishingPotentials fits them to the walls, if the model meets the walls' values. Over time it spares the network the fluxes too.
+// vanishingPotentials fits them to the walls, if the model meets the walls' values. In a family and over time it spares the network the fluxes too.
 func (rec onGraph) vanishingPotentials(pool *parallel.Pool, potentials []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
 	if potentials != nil && (rec.MeetsValues() || rec.problem.Family() && !rec.problem.HasFixed()) {
 		return rec.Vanishing(pool, potentials, marks)
