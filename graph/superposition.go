@@ -6,6 +6,7 @@ import (
 
 	"pinnoc/internal/compute/green"
 	"pinnoc/internal/compute/network"
+	"pinnoc/internal/model/harmonic"
 )
 
 // A Superposition is a sum of models as one model. Their networks lie side by side in its own, with no weight between them.
@@ -17,7 +18,7 @@ type Superposition struct {
 
 // Superpose declares the sum of the summands, each times its factor. None may have sensors.
 func Superpose(summands []Ansatz, factors []*Expr) (s Superposition, err error) {
-	g := factors[0].graph
+	g, summands := factors[0].graph, shareHarmonics(summands)
 	s = Superposition{summands: summands, places: make([][len(learners)]network.Place, len(summands))}
 	joint := [...][]*Expr{s.joinNetworks(g, opNetwork), s.joinNetworks(g, opCaseNetwork), s.joinSources(g)}
 	zero := g.Constant(0)
@@ -39,6 +40,34 @@ func Superpose(summands []Ansatz, factors []*Expr) (s Superposition, err error) 
 	}
 	s.Ansatz, err = sum.Ansatz()
 	return s, err
+}
+
+// shareHarmonics returns the same forms with one set of harmonic functions between them, which a graph then evaluates once.
+func shareHarmonics(forms []Ansatz) (shared []Ansatz) {
+	var sets []*harmonic.Functions
+	count := 0
+	for _, a := range forms {
+		a.Nodes = slices.Clone(a.Nodes)
+		first := make([]int, len(a.Harmonics))
+		for k, f := range a.Harmonics {
+			first[k], count, sets = count, count+f.Count(), append(sets, f)
+		}
+		for i, n := range slices.Backward(a.Nodes) { // so that a set's outputs come before it loses its number
+			if n.Op == ops[opHarmonic].name {
+				a.Nodes[i].Index = 0
+			} else if n.Op == ops[opChannel].name && a.Nodes[n.Args[0]].Op == ops[opHarmonic].name {
+				a.Nodes[i].Index += first[a.Nodes[n.Args[0]].Index]
+			}
+		}
+		shared = append(shared, a)
+	}
+	if sets != nil {
+		sets = []*harmonic.Functions{harmonic.Join(sets)}
+	}
+	for k := range shared {
+		shared[k].Harmonics = sets
+	}
+	return shared
 }
 
 // joinNetworks declares one network with the inputs and outputs of all the summands', and notes their places in it.

@@ -39,7 +39,7 @@ func (l lab) families() []*family {
 		l.family("gamma", []goal{{1e-4, []rival{earlier}}}, settings{"gamma": "1e-4..1"}),
 		l.family("heaters", []goal{{1e-3, nil}}, fourHeaters.with(settings{"upper": "4000", "params": "goal=60..90,air=5..15,room=10..30",
 			"target": "goal", "reaction": "2*air*(y-room)", "walls": "outer: flux=-0.005*air*(y-room); holes: flux=-2.5*(y-room)"})),
-		l.family("break-even", []goal{{1e-3, []rival{queries}}}, settings{"domain": "rect(0,2,0,1) - disc(0.5,0.5,0.2)",
+		l.family("break-even", []goal{{1e-3, []rival{queries, snapshots}}}, settings{"domain": "rect(0,2,0,1) - disc(0.5,0.5,0.2)",
 			"target": "1 + tilt*(x1-1)", "params": "tilt=0..1", "gamma": "1e-4..1e-2"}),
 	}
 }
