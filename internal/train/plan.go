@@ -94,13 +94,13 @@ func planFor(job Job) plan {
 // firstNetwork returns the layers and the number of points to begin with. A network that starts large enough needs fewer steps than one
 // that is widened later. For one case its width grows with the number of layer widths that fit in the domain. Further inputs call for depth.
 func firstNetwork(p *problem.Problem, tolerance float64) (hidden []int, points int) {
-	switch n := 1024 * (1 + p.Snapshots().NumVarying()); {
+	switch inputs := p.Snapshots().NumVarying(); {
 	case p.Family() && tolerance >= 1e-2:
-		return slices.Repeat([]int{12}, 5), n
-	case p.Family():
-		return slices.Repeat([]int{16}, 5), n
-	case p.Evolves():
-		return slices.Repeat([]int{14}, 4), n
+		return slices.Repeat([]int{12}, 5), 1024 * (1 + inputs)
+	case p.Family() && (inputs > 1 || tolerance < 1e-3):
+		return slices.Repeat([]int{16}, 5), 1024 * (1 + inputs)
+	case inputs > 0:
+		return slices.Repeat([]int{14}, 4), 1024 * (1 + inputs)
 	}
 	width := max(6.3+1.65*math.Log2(recipe.Detail(p)), 12)
 	if p.Kinked() {
