@@ -24,11 +24,6 @@ func (l lab) solverMatches() []match {
 		training("training to 1e-5, median of five seeds", "newton.py --tolerance 1e-5", settings{"tolerance": "1e-5"}, 5),
 		training("training for γ from 1e-4 to 1, to 2e-3", "newton.py --gamma 1e-4..1 --tolerance 2e-3 --hidden 16,16,16 --points 16384", settings{"gamma": "1e-4..1", "tolerance": "2e-3"}, 1),
 	}
-	for _, cells := range []int{128, 256} {
-		peer := fmt.Sprint("fem.py --mesh ", cells)
-		all = append(all, match{fmt.Sprintf("baseline, order 2 on %d cells", cells), "`" + peer + "`", "s",
-			medianOf(3, func(int) float64 { return l.elements(cells).Seconds.Baseline }), func() float64 { return python(peer) }})
-	}
 	evaluation := sync.OnceValue(func() settings { return l.evaluation(1e6) })
 	var trained []float64
 	return append(all,
