@@ -172,7 +172,7 @@ func TestSummaryNamesAGammaThatActs(t *testing.T) {
 		} else if hardly {
 			again := u.run(0, "PINN_TASK=baseline PINN_TOLERANCE=1e-2 "+settings+" PINN_OUT=cheaper "+named[1])
 			before, after := u.baselineReport("out"), u.baselineReport("cheaper").Cases[0].RMSMisfit
-			if u.near("the promised misfit", before.Cheaper.RMSMisfit, after, after/50); after > 0.7*before.Cases[0].RMSMisfit || strings.Contains(again, "hardly") {
+			if u.near("the promised misfit", before.ActingGamma.RMSMisfit, after, after/50); after > 0.7*before.Cases[0].RMSMisfit || strings.Contains(again, "hardly") {
 				t.Errorf("%s does not help:\n%s\n%s", named[1], output, again)
 			}
 		}

@@ -128,3 +128,14 @@ func Distinct(cases []problem.Case) []problem.Case {
 	return slices.CompactFunc(slices.SortedFunc(slices.Values(cases), CompareCases),
 		func(a, b problem.Case) bool { return CompareCases(a, b) == 0 })
 }
+
+// SomeOf returns at most n items, evenly spaced from the first to the last.
+func SomeOf[T any](all []T, n int) (some []T) {
+	if len(all) <= n {
+		return slices.Clip(all)
+	}
+	for k := range n {
+		some = append(some, all[k*(len(all)-1)/(n-1)])
+	}
+	return some
+}

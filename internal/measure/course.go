@@ -65,31 +65,6 @@ func newCourse(in *problem.Instance, s *baseline.Solution) *course {
 	return c
 }
 
-// BesideBreaks returns the time of each kink in the data, and the times a hair before and after each jump.
-func BesideBreaks(e *problem.Evolution) (times []float64) {
-	for _, b := range e.Breaks {
-		if hair := Hair(e.Duration); b.Jump {
-			times = append(times, b.Time-hair, b.Time+hair)
-		} else {
-			times = append(times, b.Time)
-		}
-	}
-	return times
-}
-
-// Hair is a time that is round, and about a billionth of the duration.
-func Hair(duration float64) float64 { return math.Pow10(leading(duration) - 9) }
-
-// AfterJump returns t or, if the data jump then, the time a hair later.
-func AfterJump(e *problem.Evolution, t float64) float64 {
-	for _, b := range e.Breaks {
-		if hair := Hair(e.Duration); b.Jump && math.Abs(t-b.Time) < hair/2 {
-			return b.Time + hair
-		}
-	}
-	return t
-}
-
 // visit hands each survey a rule in space, in pieces, with the solution at its moment.
 func (c *course) visit(rule sample, use func(*survey, sample)) {
 	const points, times = 256, 48 // at once, which stay in the cache

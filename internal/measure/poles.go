@@ -47,7 +47,7 @@ func (p Poles) cellOf(x geometry.Point) [2]int {
 func clashesOf(e *problem.Evolution, steps []float64) (spans [][2]float64) {
 	longest := e.Duration / 100
 	for _, b := range append([]problem.Instant{{Jump: true}}, e.Breaks...) {
-		if k := sort.SearchFloat64s(steps, b.Time+Hair(e.Duration)); b.Jump && k < len(steps) {
+		if k := sort.SearchFloat64s(steps, b.Time+TimeEpsilon(e.Duration)); b.Jump && k < len(steps) {
 			spans = append(spans, [2]float64{b.Time, min(steps[k], b.Time+longest)})
 		}
 	}

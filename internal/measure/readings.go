@@ -120,13 +120,13 @@ func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 		control += math.Abs(b.Sum())
 	}
 	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
-	r.Doubts = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
+	r.Uncertainties = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
 		MaxMisfit: misfit, StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
 		Zones: r.zoneDoubts(),
 		Walls: heatByName(r.instance, witness.Heat), Parts: heatByPart(r.instance, witness.Heat),
 		Balance: Balance{all, all, all, all, all, 0, doubt(b.ControlledWalls, controlledHeat(r.instance, witness.Heat))}}
 	if r.end != nil {
-		r.Doubts.Balance.Stored, r.Doubts.FinalMisfit = all, new(r.end.RMS(r.end.MisfitEstimate))
+		r.Uncertainties.Balance.Stored, r.Uncertainties.FinalMisfit = all, new(r.end.RMS(r.end.MisfitEstimate))
 	}
 	toDoubts := func(own, other map[string]*float64) {
 		for name, heat := range other {
@@ -135,8 +135,8 @@ func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
 			}
 		}
 	}
-	toDoubts(r.Readings.Walls, r.Doubts.Walls)
-	for wall, parts := range r.Doubts.Parts {
+	toDoubts(r.Readings.Walls, r.Uncertainties.Walls)
+	for wall, parts := range r.Uncertainties.Parts {
 		toDoubts(r.Readings.Parts[wall], parts)
 	}
 }

@@ -25,9 +25,9 @@ type Reference struct {
 	Case problem.Case
 	Scale
 
-	// Readings are the baseline's, and Doubts their absolute errors: nil if it made no estimate.
-	Readings Readings
-	Doubts   *Readings
+	// Readings are the baseline's, and Uncertainties their absolute errors: nil if it made no estimate.
+	Readings      Readings
+	Uncertainties *Readings
 	// MisfitEstimate is what the state's error may add to the norm of the misfit.
 	MisfitEstimate float64
 

@@ -43,9 +43,9 @@ func TestLogarithmAtASensorIsJudged(t *testing.T) {
 		t.Errorf("J = %v, want %v", exact.Cost.Objective, want)
 	}
 	for _, got := range []Readings{exact.Readings, r.Readings} {
-		if math.Abs(got.RMSMisfit-math.Hypot(first, second)/math.Sqrt2) > r.Doubts.RMSMisfit || math.Abs(got.MaxMisfit+second) > r.Doubts.MaxMisfit ||
-			got.WorstSensors[0] != (SensorMisfit{Name: "hub", Misfit: -got.MaxMisfit}) || r.Doubts.MaxMisfit > 1e-3 {
-			t.Errorf("the misfits are %v and %v, but the readings %+v ± %+v", first, second, got, r.Doubts)
+		if math.Abs(got.RMSMisfit-math.Hypot(first, second)/math.Sqrt2) > r.Uncertainties.RMSMisfit || math.Abs(got.MaxMisfit+second) > r.Uncertainties.MaxMisfit ||
+			got.WorstSensors[0] != (SensorMisfit{Name: "hub", Misfit: -got.MaxMisfit}) || r.Uncertainties.MaxMisfit > 1e-3 {
+			t.Errorf("the misfits are %v and %v, but the readings %+v ± %+v", first, second, got, r.Uncertainties)
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"pinnoc/baseline"
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/model"
-
 	"pinnoc/internal/output/store"
+	"pinnoc/internal/task/describe"
 	"pinnoc/internal/train"
 )
 
@@ -64,7 +64,7 @@ func (j *assessor) explain(h *store.Header, results []assessment, partial bool) 
 		return
 	}
 	all := func(holds func(assessment) bool) bool {
-		return !slices.ContainsFunc(results, func(a assessment) bool { return notAMinimum(a.Baseline) != "" || !holds(a) })
+		return !slices.ContainsFunc(results, func(a assessment) bool { return describe.NotAMinimum(a.Baseline) != "" || !holds(a) })
 	}
 	tolerance := j.settings.Tolerance
 	if partial {
@@ -80,20 +80,20 @@ func (j *assessor) explain(h *store.Header, results []assessment, partial bool) 
 // objection says why a model on which training stopped cannot be called converged, or is "".
 func (j *assessor) objection(results []assessment) string {
 	for _, a := range results {
-		where := describeCase(a.Gamma, a.Params)
+		where := describe.Case(a.Gamma, a.Params)
 		switch {
 		case !a.confirmed && a.coarse:
 			return j.tooCoarse(where, a.reference.Estimate)
 		case !a.confirmed:
 			return fmt.Sprintf("at %s the error is not safely below the tolerance: try another PINN_SEED", where)
-		case notAMinimum(a.Baseline) != "":
-			return notAMinimum(a.Baseline)
+		case describe.NotAMinimum(a.Baseline) != "":
+			return describe.NotAMinimum(a.Baseline)
 		}
 	}
 	if j.stopping.problem.Family() { // the claim covers the stopping cases too
 		for _, reference := range j.stopping.references {
 			if !reference.CanCertify(j.settings.Tolerance) {
-				return j.tooCoarse(describeCase(reference.Case.Gamma, paramValues(j.stopping.problem, reference.Case)), reference.Estimate)
+				return j.tooCoarse(describe.CaseOf(j.stopping.problem, reference.Case), reference.Estimate)
 			}
 		}
 	}
@@ -101,8 +101,8 @@ func (j *assessor) objection(results []assessment) string {
 }
 
 func (j *assessor) tooCoarse(where string, estimate float64) string {
-	remedy := "it refined its mesh" + overTime(j.stopping.problem, " and its steps") + " as far as it can afford, so smooth the sharpest features of the data" +
-		overTime(j.stopping.problem, ", shorten PINN_DURATION") + " or raise PINN_GAMMA"
+	remedy := "it refined its mesh" + describe.OverTime(j.stopping.problem, " and its steps") + " as far as it can afford, so smooth the sharpest features of the data" +
+		describe.OverTime(j.stopping.problem, ", shorten PINN_DURATION") + " or raise PINN_GAMMA"
 	switch {
 	case j.settings.Mesh > 0 && j.settings.Order > 0:
 		remedy = "raise or unset PINN_MESH and PINN_ORDER"

@@ -17,6 +17,10 @@ import (
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
+	"pinnoc/internal/task/query"
+	"pinnoc/internal/task/summary"
+	"pinnoc/internal/task/zones"
 	"pinnoc/internal/train"
 )
 
@@ -59,18 +63,18 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 		return "", ctx.Err()
 	}
 	report.Header = store.Header{Status: string(status), Reason: reason, Settings: s.Environment(),
-		Seconds: store.Seconds{Baseline: b.fem.spent(), Total: since(started)}, Cheaper: b.fem.cheaper.Load()}
+		Seconds: store.Seconds{Baseline: b.fem.spent(), Total: since(started)}, ActingGamma: b.fem.actingGamma.Load()}
 	if err := store.WriteReport(b.folder.Path(store.ReportFile), report); err != nil {
 		return "", err
 	}
 	bar.Close()
-	out := baselineSummary(b.problem, report)
+	out := summary.Baseline(b.problem, report)
 	choice.summarise(out, b.problem, baselineResults(report.Cases))
 	b.fem.noteMesh(out)
 	if b.query != nil && len(report.Cases) > 0 && !abandoned && failure == nil {
-		b.query.summarise(out, b.folder)
+		b.query.Summarise(out, b.folder)
 	}
-	out.line("Files", "%s", b.folder.Dir)
+	out.Line("Files", "%s", b.folder.Dir)
 	_, err = fmt.Fprint(stdout, out)
 	return status, cmp.Or(failure, unwritten, err)
 }
@@ -79,7 +83,7 @@ func Baseline(ctx context.Context, s config.Settings, stdout, stderr io.Writer) 
 type baselineRun struct {
 	settings config.Settings
 	problem  *problem.Problem
-	query    *query // nil without PINN_AT
+	query    *query.Query // nil without PINN_AT
 	cases    []problem.Case
 	rows     [][]int // of the query, for each case
 	fem      *elements
@@ -88,7 +92,7 @@ type baselineRun struct {
 	results []atomic.Pointer[store.BaselineCase] // for each case; nil until it is solved
 	shown   *measure.Reference                   // nil until that case is solved
 	values  graph.Fields                         // for each row; NaN until its case is solved
-	zones   []zoneTable                          // for each case: its rows of the query, if that asks for the zones, or else its own
+	zones   []zones.Table                        // for each case: its rows of the query, if that asks for the zones, or else its own
 }
 
 // openBaseline checks all the input, and only then takes the folder.
@@ -104,7 +108,7 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 		return nil, err
 	}
 	b.results = make([]atomic.Pointer[store.BaselineCase], len(b.cases))
-	b.zones = make([]zoneTable, len(b.cases))
+	b.zones = make([]zones.Table, len(b.cases))
 	if b.query != nil {
 		unknown := func() []float64 { return constant(math.NaN(), len(b.query.X1)) }
 		b.values = graph.Fields{State: unknown(), Control: unknown(), Adjoint: unknown()}
@@ -129,7 +133,7 @@ func (b *baselineRun) solve(ctx context.Context) error {
 		}
 		result := b.fem.describe(ctx, reference)
 		for _, row := range b.rows[i] {
-			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = b.query.valuesIn(one.solution, row)
+			b.values.State[row], b.values.Control[row], b.values.Adjoint[row] = b.query.ValuesIn(one.solution, row)
 		}
 		if b.problem.Zones != nil {
 			b.zones[i] = b.zonesIn(one, b.rows[i])
@@ -162,62 +166,62 @@ func (b *baselineRun) writeFiles(ctx context.Context) error {
 	var jobs []func() error
 	results := baselineResults(b.finished())
 	if b.shown != nil {
-		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown), func() error { return b.fem.tryCheaper(ctx, b.shown) })
+		jobs = append(b.fem.views(ctx, b.folder, nil, b.shown), func() error { return b.fem.findActingGamma(ctx, b.shown) })
 		if b.problem.Sensors != nil {
 			jobs = append(jobs, func() error { return writeSensors(b.folder, b.problem, b.fem.shown.Sensors) })
 		}
 	}
 	if b.problem.Zones != nil && results != nil {
-		jobs = append(jobs, func() error { return b.allZones().write(b.folder, b.problem) })
+		jobs = append(jobs, func() error { return b.allZones().Write(b.folder, b.problem) })
 	}
 	if b.problem.Zones != nil && results != nil && !b.problem.Evolves() {
-		jobs = append(jobs, func() error { return drawZones(b.folder, b.problem, results, nil) })
+		jobs = append(jobs, func() error { return zones.Draw(b.folder, b.problem, results, nil) })
 	}
 	switch curve := onCurve(b.problem, results); {
-	case b.query != nil && !b.query.placeless:
-		jobs = append(jobs, func() error { return b.query.write(b.folder, b.values) })
+	case b.query != nil && !b.query.Placeless:
+		jobs = append(jobs, func() error { return b.query.Write(b.folder, b.values) })
 	case b.query == nil && !b.problem.Gamma.Fixed() && len(curve) > 0:
 		jobs = append(jobs, func() error { return tradeoff{baseline: curve}.write(b.folder, b.problem) })
 	}
 	return together(jobs...)
 }
 
-func (b *baselineRun) asksForZones() bool { return b.query != nil && b.query.placeless }
+func (b *baselineRun) asksForZones() bool { return b.query != nil && b.query.Placeless }
 
 // zonesIn returns a solution's part of zones.csv. It takes the case's rows of the query.
-func (b *baselineRun) zonesIn(one solved, rows []int) (t zoneTable) {
-	switch look := baselineScheduler(b.problem, one.solution); {
+func (b *baselineRun) zonesIn(one solved, rows []int) (t zones.Table) {
+	switch look := zones.BaselineScheduler(b.problem, one.solution); {
 	case !b.problem.Evolves():
 		var values []float64
 		for _, z := range one.solution.Zones {
 			values = append(values, z.Value)
 		}
-		t = zoneTable{cases: []problem.Case{one.Case}, values: [][]float64{values}}
+		t = zones.Table{Cases: []problem.Case{one.Case}, Values: [][]float64{values}}
 	case b.asksForZones():
 		for _, row := range rows {
-			values, _ := look(b.query.times[row : row+1]) // only a model can fail
-			t.values = append(t.values, values...)
+			values, _ := look(b.query.Times[row : row+1]) // only a model can fail
+			t.Values = append(t.Values, values...)
 		}
 	default:
-		t, _ = look.trace(one.Case, one.instance.Evolution)
+		t, _ = look.Trace(one.Case, one.instance.Evolution)
 	}
 	return t
 }
 
 // allZones has the rows of a query that asks for them, of which those that are not solved are empty.
-func (b *baselineRun) allZones() (t zoneTable) {
+func (b *baselineRun) allZones() (t zones.Table) {
 	if !b.asksForZones() {
 		for _, own := range b.zones {
-			t = t.join(own)
+			t = t.Join(own)
 		}
 		return t
 	}
-	t = b.query.zones()
-	t.values = slices.Repeat([][]float64{constant(math.NaN(), len(b.problem.Zones))}, len(t.cases))
+	t = b.query.Zones()
+	t.Values = slices.Repeat([][]float64{constant(math.NaN(), len(b.problem.Zones))}, len(t.Cases))
 	for i, own := range b.zones {
 		for k, row := range b.rows[i] {
-			if own.values != nil {
-				t.values[row] = own.values[min(k, len(own.values)-1)] // a stationary case has one for all
+			if own.Values != nil {
+				t.Values[row] = own.Values[min(k, len(own.Values)-1)] // a stationary case has one for all
 			}
 		}
 	}
@@ -241,13 +245,13 @@ func (b *baselineRun) status(cases []store.BaselineCase, overdue bool) (train.St
 }
 
 // baselineCases returns the cases in the query, each with its rows, or else the usual ones.
-func baselineCases(p *problem.Problem, q *query) (cases []problem.Case, rows [][]int, err error) {
+func baselineCases(p *problem.Problem, q *query.Query) (cases []problem.Case, rows [][]int, err error) {
 	if q == nil {
 		cases = measure.ReportedCases(p, 0)
 		return cases, make([][]int, len(cases)), nil
 	}
 	for row := range q.X1 {
-		c := q.caseOf(row)
+		c := q.CaseOf(row)
 		i, found := slices.BinarySearchFunc(cases, c, measure.CompareCases)
 		if !found && len(cases) == MaxBaselineCases {
 			return nil, nil, refuse("PINN_AT has more than %d distinct values of γ and the parameters, and each takes a finite element solve: use fewer, or PINN_TASK=solve", MaxBaselineCases)
@@ -268,19 +272,11 @@ func baselineStatus(s config.Settings, cases []store.BaselineCase) (train.Status
 	for _, c := range cases {
 		if c.Estimate == nil || *c.Estimate > s.Tolerance {
 			return train.Missed, fmt.Sprintf("at %s, the finest affordable mesh does not show an error below %g: loosen PINN_TOLERANCE, or set PINN_MESH and PINN_ORDER",
-				describeCase(c.Gamma, c.Params), s.Tolerance)
+				describe.Case(c.Gamma, c.Params), s.Tolerance)
 		}
-		if reason := notAMinimum(c); reason != "" {
+		if reason := describe.NotAMinimum(c); reason != "" {
 			return train.Missed, reason
 		}
 	}
 	return train.Converged, ""
-}
-
-func notAMinimum(c store.BaselineCase) string {
-	if c.LocalMinimum == nil || *c.LocalMinimum {
-		return ""
-	}
-	return fmt.Sprintf("at %s, the stationary point that was found is not a local minimum: try a larger PINN_GAMMA, or bounds on the control",
-		describeCase(c.Gamma, c.Params))
 }

@@ -19,6 +19,7 @@ import (
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
 	"pinnoc/internal/train"
 )
 
@@ -41,10 +42,10 @@ type elements struct {
 	// deadline, unless it is zero, has each solve return the best that it has by then.
 	deadline time.Time
 
-	shownCase problem.Case
-	shown     *baseline.Solution
-	cheaper   atomic.Pointer[store.Cheaper] // set if the control hardly acts in that case
-	roughMesh atomic.Pointer[float64]       // the error of interpolation in solution.vtu, if that is too large
+	shownCase   problem.Case
+	shown       *baseline.Solution
+	actingGamma atomic.Pointer[store.ActingGamma] // set if the control hardly acts in that case
+	roughMesh   atomic.Pointer[float64]           // the error of interpolation in solution.vtu, if that is too large
 
 	mu      sync.Mutex
 	seconds float64
@@ -105,14 +106,14 @@ func (e *elements) each(ctx context.Context, cases []problem.Case, use func(i in
 
 // failedAt adds the case and the remedy to the baseline's error.
 func (e *elements) failedAt(c problem.Case, err error) error {
-	where, shorter := describeCase(c.Gamma, paramValues(e.problem, c)), ""
+	where, shorter := describe.CaseOf(e.problem, c), ""
 	switch blowUp, blewUp := errors.AsType[*baseline.BlowUpError](err); {
 	case errors.Is(err, mesh.ErrTooNarrow):
 		return advised(err)
 	case blewUp:
 		return fmt.Errorf("at %s %w", where, blowUp)
 	case errors.Is(err, baseline.ErrNotSolved):
-		shorter = overTime(e.problem, ", or a shorter PINN_DURATION")
+		shorter = describe.OverTime(e.problem, ", or a shorter PINN_DURATION")
 	}
 	return fmt.Errorf("the finite element baseline failed at %s: %w%s", where, advised(err), shorter)
 }
@@ -148,8 +149,8 @@ func (e *elements) shows(c problem.Case) bool { return measure.CompareCases(c, e
 func (e *elements) describe(ctx context.Context, r *measure.Reference) store.BaselineCase {
 	_, f := r.Solved()
 	estimate := r.Estimate
-	c := store.BaselineCase{Doubts: r.Doubts,
-		Result: store.Result{Gamma: r.Case.Gamma, Params: paramValues(e.problem, r.Case), Readings: r.Readings,
+	c := store.BaselineCase{Uncertainties: r.Uncertainties,
+		Result: store.Result{Gamma: r.Case.Gamma, Params: store.ParamValues(e.problem, r.Case), Readings: r.Readings,
 			Cost: measure.Cost{Objective: f.Objective, Misfit: f.Misfit, ControlNorm: f.ControlNorm}},
 		Cells: f.Cells, Order: f.Order, Steps: max(len(f.Steps)-1, 0), TimeOrder: f.TimeOrder, Unknowns: f.Unknowns, Iterations: f.Iterations}
 	if finite(estimate, f.ObjectiveEstimate) {
@@ -162,14 +163,6 @@ func (e *elements) describe(ctx context.Context, r *measure.Reference) store.Bas
 		}
 	}
 	return c
-}
-
-func paramValues(p *problem.Problem, c problem.Case) map[string]float64 {
-	values := map[string]float64{}
-	for k, param := range p.Params {
-		values[param.Name] = c.Params[k]
-	}
-	return values
 }
 
 func finite(values ...float64) bool {

@@ -15,6 +15,9 @@ import (
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/query"
+	"pinnoc/internal/task/summary"
+	"pinnoc/internal/task/zones"
 	"pinnoc/internal/train"
 )
 
@@ -26,7 +29,7 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	bar.Phase("reading PINN_AT")
 	model, p := s.Saved, s.Saved.Solves
 	var given []problem.Case // without PINN_AT
-	q, err := promptly(ctx, func() (*query, error) {
+	q, err := promptly(ctx, func() (*query.Query, error) {
 		if s.At == "" {
 			c, err := givenCase(s)
 			given = []problem.Case{c}
@@ -53,24 +56,23 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	bar.Phase("evaluating the model")
 	pool := parallel.NewPool(allCores())
 	defer pool.Close()
-	out, err := promptly(ctx, func() (*summary, error) {
-		out := new(summary)
-		out.problem(p)
+	out, err := promptly(ctx, func() (*summary.Text, error) {
+		out := summary.New(p)
 		if q != nil {
-			q.summarise(out, folder)
-			if err := q.answer(ctx, folder, pool, p, model.Network); err != nil || p.Zones == nil || q.placeless {
+			q.Summarise(out, folder)
+			if err := q.Answer(ctx, folder, pool, p, model.Network); err != nil || p.Zones == nil || q.Placeless {
 				return out, err
 			}
-			if given = q.cases(p); given == nil {
+			if given = q.Cases(p); given == nil {
 				given = []problem.Case{p.Middle()}
 			}
 		}
-		zones, err := modelZones(pool, p, model.Network, given)
+		table, err := zones.OfModel(pool, p, model.Network, given)
 		if err != nil {
 			return nil, err
 		}
-		zones.summarise(out, folder, p)
-		return out, zones.write(folder, p)
+		out.ZoneTable(table, folder, p)
+		return out, table.Write(folder, p)
 	})
 	if err != nil {
 		return err
@@ -80,7 +82,7 @@ func Evaluate(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 	}
 	bar.Close()
 	if status := lastReport(filepath.Dir(store.ModelPath(s.Model))).Status; failed(status) {
-		out.line("Note", "these values are not checked to any tolerance: the %s beside the model has the status %s", store.ReportFile, status)
+		out.Line("Note", "these values are not checked to any tolerance: the %s beside the model has the status %s", store.ReportFile, status)
 	}
 	_, err = fmt.Fprint(stdout, out)
 	return err
@@ -132,7 +134,7 @@ func givenCase(s Request) (problem.Case, error) {
 	var values []float64
 	for _, input := range append([]problem.Param{{Name: "gamma", Range: family.Gamma}}, family.Params...) {
 		asked := p.Values(p.Middle())[input.Name]
-		v, ok := intoRange(asked, input.Range)
+		v, ok := query.IntoRange(asked, input.Range)
 		if !ok {
 			return problem.Case{}, refuse("%s = %v is outside what the model is trained for, %[1]s = %[3]s: change PINN_GAMMA or PINN_PARAMS, or solve for a range that holds it", input.Name, asked, input.Range)
 		}

@@ -27,7 +27,7 @@ func BenchmarkEvaluate(b *testing.B) {
 		points[i%2] = append(points[i%2], 2*rng.Float64()-1)
 	}
 	s.Task, s.Model, s.At = config.Evaluate, s.Out, filepath.Join(s.Out, "at.csv")
-	check(writeTable(s.At, []string{"x1", "x2"}, points))
+	check(store.WriteTable(s.At, []string{"x1", "x2"}, points))
 
 	b.Run("evaluate", func(b *testing.B) {
 		for b.Loop() {
@@ -43,7 +43,7 @@ func BenchmarkEvaluate(b *testing.B) {
 		for b.Loop() {
 			_, err := table.Read(s.At)
 			check(err)
-			check(writeTable(path, values.Names, values.Columns))
+			check(store.WriteTable(path, values.Names, values.Columns))
 		}
 	})
 }

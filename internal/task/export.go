@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"pinnoc/graph"
-	"pinnoc/internal/measure"
+	"pinnoc/internal/output/digits"
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/export"
+	"pinnoc/internal/task/summary"
 	"pinnoc/internal/train"
 )
 
@@ -32,11 +34,10 @@ func Export(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 		return err
 	}
 	defer folder.Close()
-	out, err := promptly(ctx, func() (*summary, error) {
-		out := new(summary)
-		out.problem(s.Saved.Solves)
-		out.line("Verdict", "%s", verdict)
-		out.exports(folder)
+	out, err := promptly(ctx, func() (*summary.Text, error) {
+		out := summary.New(s.Saved.Solves)
+		out.Line("Verdict", "%s", verdict)
+		out.Exports(folder)
 		return out, writeExports(folder, s.Saved.Solves, s.Saved.Network, verdict)
 	})
 	if err == nil {
@@ -52,8 +53,8 @@ func Export(ctx context.Context, s Request, stdout, stderr io.Writer) error {
 
 func writeExports(f *store.Folder, p *problem.Problem, m graph.Model, verdict string) error {
 	return together(
-		func() error { return writeONNX(f.Path(store.ONNXFile), p, m, verdict) },
-		func() error { return writePage(f.Path(store.PageFile), p, m, verdict) })
+		func() error { return export.WriteONNX(f.Path(store.ONNXFile), p, m, verdict) },
+		func() error { return export.WritePage(f.Path(store.PageFile), p, m, verdict) })
 }
 
 // removeExports keeps those of an earlier model from passing for one that there may be no time to export.
@@ -61,10 +62,6 @@ func removeExports(f *store.Folder) {
 	for _, name := range []string{store.ONNXFile, store.PageFile} {
 		_ = os.Remove(f.Path(name)) // there may be none
 	}
-}
-
-func (s *summary) exports(f *store.Folder) {
-	s.line("Explore", "open %s in a browser; other programs can run %s", f.Path(store.PageFile), store.ONNXFile)
 }
 
 // verdictOf says what a report shows of its model. It begins with the status and a colon.
@@ -83,7 +80,7 @@ func verdictOf(r store.Report) string {
 		state, control = max(state, c.Errors.State.L2, *cmp.Or(c.FinalError, new(0.0))), max(control, c.Errors.Control.L2)
 	}
 	return fmt.Sprintf("%s: %s; against finite elements, the largest relative errors found are %s in the state and %s in the control",
-		r.Status, said, measure.AtLeast(state), measure.AtLeast(control))
+		r.Status, said, digits.AtLeast(state), digits.AtLeast(control))
 }
 
 // savedVerdict is that of the run whose model this is. Only the checkpoint ties a report to a model, so a report alone can

@@ -11,6 +11,7 @@ import (
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
 )
 
 // drawFamily plots the errors, and for a range of γ the trade-off between misfit and control.
@@ -79,22 +80,7 @@ func (j *assessor) addEstimates(ctx context.Context, plot *figure.Errors) error 
 func inputsAt(p *problem.Problem, cases []problem.Case) []figure.Input {
 	var results []store.Result
 	for _, c := range cases {
-		results = append(results, store.Result{Gamma: c.Gamma, Params: paramValues(p, c)})
+		results = append(results, store.Result{Gamma: c.Gamma, Params: store.ParamValues(p, c)})
 	}
-	return inputsOf(p, results)
-}
-
-// inputsOf returns the values, in these results, of whichever of γ and the parameters vary.
-func inputsOf(p *problem.Problem, results []store.Result) (inputs []figure.Input) {
-	for _, v := range p.Varying() {
-		input, value := figure.Input{Name: v.Name}, func(r store.Result) float64 { return r.Params[v.Name] }
-		if v.Name == "gamma" {
-			input, value = figure.Input{Name: "γ", Log: true}, func(r store.Result) float64 { return r.Gamma }
-		}
-		for _, r := range results {
-			input.Values = append(input.Values, value(r))
-		}
-		inputs = append(inputs, input)
-	}
-	return inputs
+	return describe.Inputs(p, results)
 }

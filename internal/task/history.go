@@ -100,7 +100,7 @@ func writeHistory(folder *store.Folder, state *train.State) error {
 	add("error_", t.Errors)
 	add("loss_", t.Losses)
 	add("weight_", t.Weights)
-	return writeTable(folder.Path(store.HistoryFile), names, columns)
+	return store.WriteTable(folder.Path(store.HistoryFile), names, columns)
 }
 
 // readHistory returns the records that writeHistory wrote, as far as the file is sound.

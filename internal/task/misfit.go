@@ -18,6 +18,8 @@ import (
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/formula"
+	"pinnoc/internal/task/describe"
+	"pinnoc/internal/task/summary"
 )
 
 const (
@@ -80,18 +82,18 @@ func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) e
 	}
 	if miss.Flat {
 		return refuse("PINN_MISFIT=%g cannot choose γ: the rms misfit is %.4g, %s, and no γ that was tried changes it by %g%%; %s, or set PINN_GAMMA instead",
-			asked, miss.Nearest, misfitUnit(p), 100*baseline.FlatShare, room)
+			asked, miss.Nearest, describe.MisfitUnit(p), 100*baseline.FlatShare, room)
 	}
 	if miss.Nearest < miss.Asked {
 		return refuse("PINN_MISFIT=%g needs no control: with the least that is allowed, the rms misfit is already %.4g, %s; ask for less, such as PINN_MISFIT=%.3g",
-			asked, miss.Nearest, misfitUnit(p), 0.99*miss.Nearest)
+			asked, miss.Nearest, describe.MisfitUnit(p), 0.99*miss.Nearest)
 	}
 	if miss.Falling {
 		return refuse("PINN_MISFIT=%g was not reached: the search ends at γ = %.1g with an rms misfit of %.4g, %s, and a smaller γ gains only a little, by spikes of control at the sensors; ask for more, such as PINN_MISFIT=%.3g, or %s",
-			asked, miss.Gamma, miss.Nearest, misfitUnit(p), 1.01*miss.Nearest, room)
+			asked, miss.Gamma, miss.Nearest, describe.MisfitUnit(p), 1.01*miss.Nearest, room)
 	}
 	return refuse("PINN_MISFIT=%g cannot be reached: the least rms misfit that was found is %.4g, %s, at γ = %.1g; ask for more, such as PINN_MISFIT=%.3g, or %s",
-		asked, miss.Nearest, misfitUnit(p), miss.Gamma, 1.01*miss.Nearest, room)
+		asked, miss.Nearest, describe.MisfitUnit(p), miss.Gamma, 1.01*miss.Nearest, room)
 }
 
 // withAnyGamma checks the problem with a γ that suits its units: each has some sixty decades that do.
@@ -131,12 +133,12 @@ func (c choice) write(folder *store.Folder, p *problem.Problem) error {
 }
 
 // summarise takes the run's own results, whose misfit is less accurate than the search's at a loose tolerance.
-func (c choice) summarise(out *summary, p *problem.Problem, results []store.Result) {
+func (c choice) summarise(out *summary.Text, p *problem.Problem, results []store.Result) {
 	if c.asked == 0 {
 		return
 	}
-	out.line("Chosen", "PINN_GAMMA=%s was chosen for an rms misfit of %g; %s shows the others", p.Gamma, c.asked, store.TradeoffPlot)
+	out.Line("Chosen", "PINN_GAMMA=%s was chosen for an rms misfit of %g; %s shows the others", p.Gamma, c.asked, store.TradeoffPlot)
 	if len(results) > 0 && results[0].RMSMisfit > c.asked && c.found <= c.asked {
-		out.line("Note", "this run's rms misfit is %.1g above that, by its own error: the search found %.5g, and a lower PINN_TOLERANCE gets closer to it", results[0].RMSMisfit-c.asked, c.found)
+		out.Line("Note", "this run's rms misfit is %.1g above that, by its own error: the search found %.5g, and a lower PINN_TOLERANCE gets closer to it", results[0].RMSMisfit-c.asked, c.found)
 	}
 }

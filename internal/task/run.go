@@ -16,6 +16,7 @@ import (
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/query"
 	"pinnoc/internal/train"
 )
 
@@ -27,7 +28,7 @@ const MinTolerance = 1e-9
 type run struct {
 	archive
 	options  Options
-	query    *query // nil without PINN_AT
+	query    *query.Query // nil without PINN_AT
 	job      train.Job
 	fem      *elements
 	stopping *stoppingCases
@@ -89,7 +90,7 @@ func (r *run) close() {
 
 func (r *run) criteria() criteria {
 	q := criteria{r.settings.Tolerance, hash(r.settings.Mesh, r.settings.Order, r.options.Cases), train.Numerics, ""}
-	if cases := r.query.cases(r.problem); cases != nil {
+	if cases := r.query.Cases(r.problem); cases != nil {
 		q.Queried = hash(cases)
 	}
 	return q
@@ -150,7 +151,7 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 			return err
 		}
 		r.judge = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: train.NewBounder(r.problem, r.settings.Method.System, r.State.Best),
-			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.cases(r.problem)}
+			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.Cases(r.problem)}
 		failed, err := r.judge.challenge(ctx)
 		if err == nil && len(failed) == 0 {
 			jobs := []func() error{

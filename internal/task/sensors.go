@@ -2,14 +2,10 @@ package task
 
 import (
 	"encoding/csv"
-	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
-	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
 )
@@ -46,30 +42,3 @@ func asText(name string) string {
 }
 
 var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[-+=@])`)
-
-// misfitUnit words the unit of rms_misfit.
-func misfitUnit(p *problem.Problem) string {
-	switch t := p.Statement.SensorTable; {
-	case t == nil || !slices.ContainsFunc(t.Sigma, func(sigma float64) bool { return sigma != 1 }):
-		return "in the unit of y"
-	case tracksCells(p) || slices.ContainsFunc(p.Conditions, problem.Condition.Tracked):
-		return "in the unit of y, and at the sensors in standard deviations σ"
-	}
-	return "in standard deviations σ"
-}
-
-// sensors names those that are fitted worst.
-func (s *summary) sensors(worst []measure.SensorMisfit) {
-	const named = 3
-	var parts []string
-	for _, sensor := range worst[:min(len(worst), named)] {
-		name := fmt.Sprintf("%.40q ", sensor.Name)
-		if sensor.Name == "" {
-			name = ""
-		}
-		parts = append(parts, fmt.Sprintf("%+.3g at %s(%.6g, %.6g)", sensor.Misfit, name, sensor.At[0], sensor.At[1]))
-	}
-	if parts != nil {
-		s.line("Sensors", "the state is furthest above (+) or below (−) a reading by %s", strings.Join(parts, ", "))
-	}
-}

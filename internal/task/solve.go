@@ -14,6 +14,8 @@ import (
 	"pinnoc/internal/output/progress"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/summary"
+	"pinnoc/internal/task/zones"
 	"pinnoc/internal/train"
 )
 
@@ -49,9 +51,9 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	results, _ := lastReport(r.folder.Dir).Results()
 	choice.summarise(end.summary, r.problem, results)
 	if this.exported.Load() {
-		end.summary.exports(r.folder)
+		end.summary.Exports(r.folder)
 	}
-	end.summary.line("Files", "%s", r.folder.Dir)
+	end.summary.Line("Files", "%s", r.folder.Dir)
 	_, err = fmt.Fprint(stdout, end.summary)
 	return end.status, cmp.Or(end.failure, unwritten, err)
 }
@@ -72,7 +74,7 @@ type solveRun struct {
 // An ending is what the user is told.
 type ending struct {
 	status  train.Status
-	summary *summary
+	summary *summary.Text
 	failure error
 }
 
@@ -99,15 +101,15 @@ func (s *solveRun) writeTables() error {
 	if len(s.Report.Cases) == 0 {
 		return nil
 	}
-	if own, _ := s.Report.Results(); s.problem.Zones != nil && (s.query == nil || !s.query.placeless) {
-		zones := reportedZones(s.problem, own)
+	if own, _ := s.Report.Results(); s.problem.Zones != nil && (s.query == nil || !s.query.Placeless) {
+		table := zones.Reported(s.problem, own)
 		if s.problem.Evolves() {
 			var err error
-			if zones, err = modelZones(s.job.Pool, s.problem, s.State.Best, zones.cases); err != nil {
+			if table, err = zones.OfModel(s.job.Pool, s.problem, s.State.Best, table.Cases); err != nil {
 				return err
 			}
 		}
-		if err := zones.write(s.folder, s.problem); err != nil {
+		if err := table.Write(s.folder, s.problem); err != nil {
 			return err
 		}
 	}
@@ -136,31 +138,31 @@ func (s *solveRun) answer(ctx context.Context) error {
 		return nil
 	}
 	s.fem.bar.Phase("evaluating at the points of PINN_AT")
-	err := s.query.answer(ctx, s.folder, s.job.Pool, s.problem, s.State.Best)
+	err := s.query.Answer(ctx, s.folder, s.job.Pool, s.problem, s.State.Best)
 	s.answered = err == nil
 	return err
 }
 
-func (s *solveRun) summary() *summary {
-	out := solveSummary(s.problem, *s.Report, s.Criteria.Tolerance)
+func (s *solveRun) summary() *summary.Text {
+	out := summary.Solve(s.problem, *s.Report, s.Criteria.Tolerance)
 	s.fem.noteMesh(out)
 	if s.Afresh {
-		out.line("Note", "the network of PINN_MODEL does not fit this problem and method, so a new one was trained")
+		out.Line("Note", "the network of PINN_MODEL does not fit this problem and method, so a new one was trained")
 	}
 	if s.lost {
 		s.damaged = append(s.damaged, store.CheckpointFile)
 	}
 	if len(s.damaged) > 0 && s.failure == nil {
-		out.line("Note", "missing or changed, and written again: %s", strings.Join(s.damaged, ", "))
+		out.Line("Note", "missing or changed, and written again: %s", strings.Join(s.damaged, ", "))
 	}
 	switch {
 	case s.wasComplete || s.untouched && (s.State.Status == train.Converged || s.State.Status == train.Finished):
-		out.line("Note", "this run was complete already, so nothing was trained")
+		out.Line("Note", "this run was complete already, so nothing was trained")
 	case !s.answered && s.folder.Has(store.ValuesFile):
-		out.line("Note", "%s is from the run's earlier model: run again with PINN_AT to renew it", store.ValuesFile)
+		out.Line("Note", "%s is from the run's earlier model: run again with PINN_AT to renew it", store.ValuesFile)
 	}
 	if s.answered {
-		s.query.summarise(out, s.folder)
+		s.query.Summarise(out, s.folder)
 	}
 	return out
 }
@@ -188,11 +190,10 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 		state, end = new(train.State), train.Stop{Status: end.Status, Reason: "the time ran out before training began, so there is no model: " + moreTime}
 	}
 	report := newReport(s.settings, state, end)
-	out := new(summary)
-	out.problem(s.problem)
-	out.status(report.Header, 0)
+	out := summary.New(s.problem)
+	out.Status(report.Header, 0)
 	if state.HasModel() {
-		out.line("Note", "%s is saved, but there was no time to judge it, or to write all the other files", store.ModelFile)
+		out.Line("Note", "%s is saved, but there was no time to judge it, or to write all the other files", store.ModelFile)
 	}
 	failure := s.writeReport(&report, state)
 	if !s.folder.Has(store.ONNXFile) { // else it is this very model's
@@ -230,7 +231,7 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 		if s.State.HasModel() && s.State.Status != train.Diverged {
 			shown := find(s.stopping.references, s.fem.shownCase)
 			jobs = append(jobs, s.fem.views(ctx, s.folder, &s.State.Best, shown)...)
-			jobs = append(jobs, func() error { return s.fem.tryCheaper(ctx, shown) })
+			jobs = append(jobs, func() error { return s.fem.findActingGamma(ctx, shown) })
 		}
 		if s.State.Status == train.Missed { // judging may use up the time that is left
 			jobs = append(jobs, func() error { return s.answer(ctx) })
@@ -246,12 +247,12 @@ func (s *solveRun) completeWithPictures(ctx context.Context) error {
 		s.failure = cmp.Or(s.failure, s.drawFamily(ctx))
 	}
 	if own, fem := s.Report.Results(); s.problem.Zones != nil && own != nil && !s.problem.Evolves() {
-		s.failure = cmp.Or(s.failure, drawZones(s.folder, s.problem, own, fem))
+		s.failure = cmp.Or(s.failure, zones.Draw(s.folder, s.problem, own, fem))
 	}
 	if end := train.Stopped(ctx); ctx.Err() != nil && s.State.Status != train.Diverged && s.Report.Status != string(end.Status) {
 		s.Report.Header = header(s.settings, end)
 	}
-	s.Report.Cheaper = s.fem.cheaper.Load()
+	s.Report.ActingGamma = s.fem.actingGamma.Load()
 	if s.failure == nil && ctx.Err() == nil {
 		if s.failure = s.conclude(); s.failure == nil {
 			return nil

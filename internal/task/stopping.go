@@ -12,6 +12,7 @@ import (
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/measure"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
 	"pinnoc/internal/train"
 )
 
@@ -57,7 +58,7 @@ func (s *stoppingCases) choose(ctx context.Context) error {
 	}
 	_, shown := s.references[0].Solved()
 	cases, s.room = measure.Distinct(cases), cmp.Or(s.room, max(int(heldBytes/bytesOf(shown)), leastHeld))
-	held := someOf(cases, s.room)
+	held := measure.SomeOf(cases, s.room)
 	if err := s.add(ctx, append(slices.DeleteFunc(slices.Clone(cases), among(held)), held...)); err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func (s *stoppingCases) tooAbrupt(ctx context.Context, t problem.Transition) err
 	var remedy string
 	switch {
 	case t.Oblique:
-		what += fmt.Sprintf(" (in the case %s; the place moves with another parameter)", describeCase(t.Cases[2].Gamma, paramValues(s.problem, t.Cases[2])))
+		what += fmt.Sprintf(" (in the case %s; the place moves with another parameter)", describe.CaseOf(s.problem, t.Cases[2]))
 		remedy = "split the ranges so that none crosses it, if need be after making the combination that marks it a parameter of its own"
 	case pieces == nil:
 		remedy = fmt.Sprintf("split the range of %s into pieces that hold few such places, which takes more than %d", name, problem.MostPieces)
@@ -242,7 +243,7 @@ func (s *stoppingCases) stands(pool *parallel.Pool, m graph.Model) (bool, error)
 // nearTransitions returns where to search what is too narrow for evenly spread cases, and with what step.
 // A transition may show only at a corner of the other inputs, as when a bound is active only there.
 func (s *stoppingCases) nearTransitions() (starts []problem.Case, spacing float64) {
-	corners, spacing := someOf(measure.Corners(s.problem), 16), 1.0/256
+	corners, spacing := measure.SomeOf(measure.Corners(s.problem), 16), 1.0/256
 	for i, t := range s.transitions {
 		starts, spacing = append(starts, t.Cases[:]...), max(spacing, 2*t.Step)
 		if i < mostTransitions {

@@ -124,14 +124,14 @@ func (j *assessor) suspects(ctx context.Context) (cases []problem.Case, err erro
 	if len(j.queried) <= fewQueried {
 		return append(cases, j.queried...), nil
 	}
-	ranked, err := j.search.Rank(ctx, someOf(j.queried, rankedQueried))
+	ranked, err := j.search.Rank(ctx, measure.SomeOf(j.queried, rankedQueried))
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range ranked[:worstQueried] {
 		cases = append(cases, s.Case)
 	}
-	return append(cases, someOf(j.queried, fewQueried-worstQueried)...), nil
+	return append(cases, measure.SomeOf(j.queried, fewQueried-worstQueried)...), nil
 }
 
 // doubtful measures the corners and the cases between them that the residuals do not clear, and the stopping

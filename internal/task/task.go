@@ -5,12 +5,14 @@ package task
 import (
 	"fmt"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"pinnoc/internal/config"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/query"
 	"pinnoc/internal/train"
 )
 
@@ -52,3 +54,17 @@ func together(jobs ...func() error) error {
 }
 
 func allCores() int { return runtime.GOMAXPROCS(0) }
+
+// readQuery returns nil if there is no path.
+func readQuery(path string, p *problem.Problem) (*query.Query, error) {
+	if path == "" {
+		return nil, nil
+	}
+	q, err := query.Read(path, p)
+	if err != nil {
+		return nil, refuse("PINN_AT: %w", err)
+	}
+	return q, nil
+}
+
+func constant(value float64, n int) []float64 { return slices.Repeat([]float64{value}, n) }

@@ -11,6 +11,7 @@ import (
 	"pinnoc/internal/output/figure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
 )
 
 // curvePoints is the least number of values of γ on a model's trade-off curve.
@@ -46,7 +47,7 @@ func findGamma(curve []store.Result, gamma float64) (int, bool) {
 
 // onCurve keeps the results whose parameters are in the middle of their ranges.
 func onCurve(p *problem.Problem, results []store.Result) []store.Result {
-	middle := paramValues(p, measure.AlongGamma(p, 0))
+	middle := store.ParamValues(p, measure.AlongGamma(p, 0))
 	return slices.DeleteFunc(slices.Clone(results), func(r store.Result) bool { return !maps.Equal(r.Params, middle) })
 }
 
@@ -58,7 +59,7 @@ func columnsOf(curve []store.Result) (gamma, misfit, norm, rms []float64) {
 }
 
 func (t tradeoff) write(folder *store.Folder, p *problem.Problem) error {
-	plot := figure.Tradeoff{Unit: misfitUnit(p), Chosen: t.chosen, Asked: t.asked}
+	plot := figure.Tradeoff{Unit: describe.MisfitUnit(p), Chosen: t.chosen, Asked: t.asked}
 	gamma, misfit, norm, rms := columnsOf(t.baseline)
 	plot.BaselineGamma, plot.BaselineMisfit, plot.BaselineControlNorm = gamma, rms, norm
 	names, columns := []string{"gamma", "misfit", "control_norm", "rms_misfit"}, [][]float64{gamma, misfit, norm, rms}
@@ -75,5 +76,5 @@ func (t tradeoff) write(folder *store.Folder, p *problem.Problem) error {
 		names = []string{"gamma", "misfit", "control_norm", "baseline_misfit", "baseline_control_norm", "rms_misfit", "baseline_rms_misfit"}
 		columns = [][]float64{gamma, misfit, norm, spread(columns[1]), spread(columns[2]), rms, spread(columns[3])}
 	}
-	return cmp.Or(writeTable(folder.Path(store.TradeoffFile), names, columns), store.WriteFile(folder.Path(store.TradeoffPlot), plot.Draw))
+	return cmp.Or(store.WriteTable(folder.Path(store.TradeoffFile), names, columns), store.WriteFile(folder.Path(store.TradeoffPlot), plot.Draw))
 }

@@ -4,19 +4,20 @@ import (
 	"io"
 
 	"pinnoc/internal/measure"
+	"pinnoc/internal/problem"
 )
 
 // Header is what every task's report.json holds.
 type Header struct {
-	Status   string            `json:"status"`
-	Reason   string            `json:"reason,omitempty"` // why it was missed or diverged, and what to try
-	Settings map[string]string `json:"settings"`
-	Seconds  Seconds           `json:"seconds"`
-	Cheaper  *Cheaper          `json:"gamma_that_acts,omitempty"` // nil unless γ is so large that the control hardly acts
+	Status      string            `json:"status"`
+	Reason      string            `json:"reason,omitempty"` // why it was missed or diverged, and what to try
+	Settings    map[string]string `json:"settings"`
+	Seconds     Seconds           `json:"seconds"`
+	ActingGamma *ActingGamma      `json:"gamma_that_acts,omitempty"` // nil unless γ is so large that the control hardly acts
 }
 
-// Cheaper is a γ at which the control acts, and the misfit that is then left.
-type Cheaper struct {
+// ActingGamma is a γ at which the control acts, and the misfit that is then left.
+type ActingGamma struct {
 	Gamma     float64 `json:"gamma"`
 	RMSMisfit float64 `json:"rms_misfit"`
 }
@@ -79,7 +80,7 @@ type BaselineReport struct {
 // BaselineCase is the finite element result, with its estimates.
 type BaselineCase struct {
 	Result
-	Doubts              *measure.Readings `json:"estimates,omitempty"` // the absolute errors of the readings
+	Uncertainties       *measure.Readings `json:"estimates,omitempty"` // the absolute errors of the readings
 	Estimate            *float64          `json:"estimate,omitempty"`  // nil if none was made
 	ObjectiveEstimate   *float64          `json:"objective_estimate,omitempty"`
 	MisfitEstimate      *float64          `json:"misfit_estimate,omitempty"`
@@ -96,4 +97,13 @@ type BaselineCase struct {
 // WriteReport writes a report as plain JSON.
 func WriteReport[T Header | Report | BaselineReport](path string, report T) error {
 	return WriteFile(path, func(w io.Writer) error { return encodeJSON(w, report) })
+}
+
+// ParamValues returns a case's parameters by name, as a Result has them.
+func ParamValues(p *problem.Problem, c problem.Case) map[string]float64 {
+	values := map[string]float64{}
+	for k, param := range p.Params {
+		values[param.Name] = c.Params[k]
+	}
+	return values
 }
