@@ -34,9 +34,6 @@ type learnable struct{ theta, gradient *tensor.Dense }
 func (l learnable) Value() gorgonia.Value         { return l.theta }
 func (l learnable) Grad() (gorgonia.Value, error) { return l.gradient, nil }
 
-// Padded is n rounded up to whole blocks.
-func Padded(n int) int { return (n + Block - 1) / Block * Block }
-
 // NewAdam starts at theta with the given moments, which are zero for a new run.
 func NewAdam[T float](theta []float64, rate float64, from Moments) (*Adam[T], error) {
 	n := Padded(len(theta))
@@ -73,11 +70,4 @@ func (a *Adam[T]) moments() (first, second []T) {
 	pair := private(a.solver, "cache").Index(0).Elem()
 	data := func(field reflect.Value) []T { return elements[T](exposed(field).Interface().(*tensor.Dense)) }
 	return data(pair.FieldByName("Value")), data(pair.FieldByName("d"))
-}
-
-// Convert copies as many numbers as both slices have, between precisions.
-func Convert[To, From float](dst []To, src []From) {
-	for i := range min(len(dst), len(src)) {
-		dst[i] = To(src[i])
-	}
 }

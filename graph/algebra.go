@@ -108,7 +108,13 @@ func (e *Expr) Tanh() *Expr { return e.graph.apply(opTanh, e) }
 func (e *Expr) Atan2(x *Expr) *Expr { return e.graph.apply(opAtan2, e, x) }
 
 // Min is the smaller of e and f.
-func (e *Expr) Min(f *Expr) *Expr { return e.graph.apply(opSelect, e.graph.apply(opLess, f, e), f, e) }
+func (e *Expr) Min(f *Expr) *Expr { return f.Less(e).Select(f, e) }
 
 // Max is the larger of e and f.
-func (e *Expr) Max(f *Expr) *Expr { return e.graph.apply(opSelect, e.graph.apply(opLess, e, f), f, e) }
+func (e *Expr) Max(f *Expr) *Expr { return e.Less(f).Select(f, e) }
+
+// Select is a where e is not 0, and else b.
+func (e *Expr) Select(a, b *Expr) *Expr { return e.graph.apply(opSelect, e, a, b) }
+
+// Less is 1 where e < f, and else 0.
+func (e *Expr) Less(f *Expr) *Expr { return e.graph.apply(opLess, e, f) }

@@ -46,8 +46,8 @@ type Ansatz struct {
 type Node struct {
 	Op    string  `json:"op"`
 	Args  []int   `json:"args,omitempty"`
-	Value float64 `json:"value,omitempty"`
-	Index int     `json:"index,omitempty"` // of an input, an output or a set of harmonics; a network's count of outputs
+	Value float64 `json:"value,omitempty"` // of a constant; a case network's count of hidden layers
+	Index int     `json:"index,omitempty"` // of an input, an output or a set of harmonics; a learner's count of outputs
 }
 
 // Ansatz writes the solution down.
@@ -64,6 +64,9 @@ func (s Solution) Ansatz() (Ansatz, error) {
 			return Ansatz{}, errors.New("a saved model can hold neither the derivative of a jet nor sampled data")
 		}
 		n := Node{Op: ops[e.op()].name, Value: with.value, Index: with.index}
+		if e.op().learns() {
+			n.Value, n.Index = float64(with.depth), with.outputs
+		}
 		for _, arg := range e.args() {
 			n.Args = append(n.Args, position[arg])
 		}
@@ -118,9 +121,11 @@ func (a Ansatz) solution(exprs []*Expr) Solution {
 func (a Ansatz) attributes(o op, n Node) attributes {
 	switch o {
 	case opHarmonic:
-		return attributes{data: source{functions: a.Harmonics[n.Index]}}
+		return attributes{data: opData{functions: a.Harmonics[n.Index]}}
+	case opNetwork, opCaseNetwork:
+		return attributes{outputs: n.Index, depth: int(n.Value)}
 	case opSources:
-		return attributes{index: n.Index, data: source{sources: a.Sources}}
+		return attributes{outputs: n.Index, data: opData{sources: a.Sources}}
 	}
 	return attributes{value: n.Value, index: n.Index}
 }

@@ -1,24 +1,23 @@
 package graph
 
-import (
-	"slices"
-)
+import "slices"
 
 // differentiate is the pass that declares the residuals' derivatives by θ. A residual is pointwise in the
 // learners' channels c, so all that the way back through them needs are the partials ∂rₖ/∂c or,
 // for a gradient, the cotangents Σₖ (λₖ rₖ + sₖ) ∂rₖ/∂c, whose seeds λ and s are given with each run.
 // A step in θ drops no delta: the loss is a sum over points, with this very gradient wherever it has one.
-func differentiate(residuals, nets []*Expr, jet int) (gradient, rows, norms *Expr) {
-	g := nets[0].graph
+func differentiate(residuals, learners []*Expr, perOutput int) (gradient, rows, norms *Expr) {
+	g := learners[0].graph
 	var channels, partials []*Expr
-	for _, net := range nets {
-		for c := range net.outputCount() * jet {
-			channels = append(channels, net.output(c/jet, c%jet))
+	for _, learner := range learners {
+		for c := range learner.outputCount() * perOutput {
+			channels = append(channels, learner.output(c/perOutput, c%perOutput))
 		}
 	}
 	cotangents := slices.Repeat([]*Expr{g.Constant(0)}, len(channels))
 	for k, r := range residuals {
-		seed, read := g.seed(k).Mul(r).Add(g.seed(len(residuals)+k)), ancestors([]*Expr{r}, func(e *Expr) bool { return !e.learned })
+		seed := g.seed(k).Mul(r).Add(g.seed(len(residuals) + k))
+		read := ancestors([]*Expr{r}, func(e *Expr) bool { return !e.learned })
 		for c, channel := range channels {
 			partial := g.Constant(0)
 			if slices.Contains(read, channel) {
@@ -29,7 +28,7 @@ func differentiate(residuals, nets []*Expr, jet int) (gradient, rows, norms *Exp
 		}
 	}
 	backward := func(t task, columns []*Expr) *Expr {
-		return g.node(opBackward, attributes{index: int(t)}, append(slices.Clip(nets), g.stack(columns))...)
+		return g.node(opBackward, attributes{task: t}, append(slices.Clip(learners), g.stack(columns))...)
 	}
 	return backward(gradientTask, slices.Concat(residuals, cotangents)), backward(rowsTask, partials), backward(normsTask, partials)
 }

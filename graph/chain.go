@@ -6,8 +6,6 @@ import (
 	"pinnoc/internal/compute/kernel"
 )
 
-type float = kernel.Float
-
 // A chainRun is a chain with the memory to run it, on one goroutine.
 type chainRun[T float] struct {
 	*chain
@@ -16,7 +14,7 @@ type chainRun[T float] struct {
 }
 
 func newChainRun[T float](c *chain) *chainRun[T] {
-	r := &chainRun[T]{chain: c, routines: each(c.steps, func(s step) routine[T] { return routineOf[T](s.op, s.data, s.slopes) })}
+	r := &chainRun[T]{chain: c, routines: each(c.steps, func(s step) routine[T] { return routineOf[T](s.op, s.data, s.gradients) })}
 	r.banks[registerBank] = make([]T, c.registers*Block)
 	r.banks[constantBank] = make([]T, len(c.constants)*Block)
 	for i, v := range c.constants {
@@ -42,7 +40,7 @@ func (r *chainRun[T]) run(results []T, banks [][]T) {
 // A routine computes a pointwise op from as many of the columns a, b and c as it takes.
 type routine[T float] func(dst, a, b, c []T)
 
-func routineOf[T float](o op, data source, slopes bool) routine[T] {
+func routineOf[T float](o op, data opData, gradients bool) routine[T] {
 	k := kernel.For[T]()
 	switch o {
 	case opAdd:
@@ -78,7 +76,7 @@ func routineOf[T float](o op, data source, slopes bool) routine[T] {
 	case opHarmonic:
 		// It does not depend on θ, so it is hoisted, and T is float64.
 		functions := data.functions.Evaluator()
-		return any(routine[float64](func(dst, a, b, _ []float64) { functions.Jets(dst, a, b, slopes) })).(routine[T])
+		return any(routine[float64](func(dst, a, b, _ []float64) { functions.Jets(dst, a, b, gradients) })).(routine[T])
 	}
 	at := ops[o].at
 	return func(dst, a, b, c []T) {

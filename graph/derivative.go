@@ -5,18 +5,6 @@ import (
 	"slices"
 )
 
-// The channels of a jet.
-const (
-	valueChannel = iota
-	x1Channel
-	x2Channel
-	laplacianChannel
-	rateChannel // only where a result reads one
-	// No jet carries the pure second derivatives: contract must put their sum in their place.
-	x1x1Channel
-	x2x2Channel
-)
-
 type derivative struct {
 	of, by      *Expr
 	inLaplacian bool

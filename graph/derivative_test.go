@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
 
 	"pinnoc/internal/model/harmonic"
 )
@@ -89,6 +92,32 @@ func TestDerivativesByX1StopAtTheFirstJump(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s has %d derivatives, want %d", text, got, want)
+		}
+	}
+}
+
+// An op that Gorgonia lacks has no derivative but 0 until share has a rule for it.
+func TestEveryOpHasItsDerivative(t *testing.T) {
+	const x1 = 0.7
+	for o, spec := range ops {
+		if spec.at == nil || op(o) == opPiece {
+			continue
+		}
+		for _, x2 := range []float64{0, 0.4} { // so that a choice goes both ways
+			g := New()
+			a := g.X2().Mul(g.X1())
+			if op(o) != opSelect {
+				a = a.Plus(0.2)
+			}
+			f := g.apply(op(o), []*Expr{a, g.X1().Square(), g.X1().Exp()}[:spec.arity]...)
+			p := must(Compile(f, derive(derivative{of: f, by: g.X1()})))
+			at := func(x1 float64) [][]float64 {
+				return p.Evaluate(serial, Points{X1: []float64{x1}, X2: []float64{x2}}, nil, nil)
+			}
+			want := fd.Derivative(func(x1 float64) float64 { return at(x1)[0][0] }, x1, &fd.Settings{Formula: fd.Central})
+			if got := at(x1)[1][0]; !(math.Abs(got-want) < 1e-8) {
+				t.Errorf("%s has the derivative %v, want %v", spec.name, got, want)
+			}
 		}
 	}
 }

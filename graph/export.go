@@ -65,7 +65,7 @@ func exportSources(n exported) listing.Value {
 
 func exportNetwork(n exported) listing.Value {
 	a, theta := listing.Stack(n.args...), n.theta
-	for i, units := range append(slices.Clone(n.hidden), n.index) {
+	for i, units := range append(slices.Clone(n.hidden), n.outputs) {
 		size := units * (a.Rows() + 1)
 		if a, theta = a.Affine(theta[:size]), theta[size:]; i < len(n.hidden) {
 			a = listing.Apply(listing.Tanh, a)

@@ -19,12 +19,12 @@ func fuse(roots []*Expr) []*Expr {
 		}
 		switch g := e.graph; e.op() {
 		case opNetwork, opCaseNetwork, opSources:
-			fused[e] = g.node(opSweep, attributes{index: int(e.op()), first: e.attributes().first}, e.args()...)
+			fused[e] = g.node(opSweep, attributes{learner: e.op(), first: e.attributes().first}, e.args()...)
 		case opBackward:
 			fused[e] = g.node(opSweepBack, e.attributes(), each(e.args(), visit)...)
 		default:
-			c, networks := newChain(e.args())
-			fused[e] = g.node(opChain, attributes{chain: c}, each(networks, visit)...)
+			c, learners := newChain(e.args())
+			fused[e] = g.node(opChain, attributes{chain: c}, each(learners, visit)...)
 		}
 		return fused[e]
 	}
@@ -54,20 +54,20 @@ const (
 	givenBank // the points' columns, or what was computed from them alone
 	seedBank
 	jetBank   // the first of one for each learner
-	bankCount = jetBank + bank(len(learners))
+	bankCount = jetBank + bank(len(learnerOps))
 )
 
 type step struct {
-	op     op
-	args   [3]slot
-	result int // the first of its registers
-	width  int // their number
-	data   source
-	slopes bool // of a harmonic jet: whether its gradients are read
+	op        op
+	args      [3]slot
+	result    int // the first of its registers
+	width     int // their number
+	data      opData
+	gradients bool // of a harmonic jet: whether its gradients are read
 }
 
 // newChain orders the nodes behind the results, and gives each a slot. It returns the learners that they read.
-func newChain(results []*Expr) (c *chain, networks []*Expr) {
+func newChain(results []*Expr) (c *chain, learners []*Expr) {
 	c = &chain{}
 	slots := map[*Expr]slot{}
 	order := ancestors(results, func(e *Expr) bool {
@@ -79,11 +79,11 @@ func newChain(results []*Expr) (c *chain, networks []*Expr) {
 		case o == opSeed:
 			slots[e] = slot{seedBank, with.index}
 		case o == opChannel && e.learned:
-			net := e.args()[0]
-			if !slices.Contains(networks, net) {
-				networks = append(networks, net)
+			learner := e.args()[0]
+			if !slices.Contains(learners, learner) {
+				learners = append(learners, learner)
 			}
-			slots[e] = slot{jetBank + bank(slices.Index(networks, net)), with.index*net.attributes().channel + with.channel}
+			slots[e] = slot{jetBank + bank(slices.Index(learners, learner)), with.index*learner.attributes().channels + with.channel}
 		default:
 			return false
 		}
@@ -91,12 +91,12 @@ func newChain(results []*Expr) (c *chain, networks []*Expr) {
 	})
 	c.allocate(slices.DeleteFunc(order, func(e *Expr) bool { _, placed := slots[e]; return placed }), results, slots)
 	c.results = each(results, func(e *Expr) slot { return slots[e] })
-	return c, networks
+	return c, learners
 }
 
 // allocate makes a step of each node in order. Registers are reused, so that they stay in the first-level cache.
 func (c *chain) allocate(order, results []*Expr, slots map[*Expr]slot) {
-	readers, slopes := map[*Expr]int{}, map[*Expr]bool{}
+	readers, gradients := map[*Expr]int{}, map[*Expr]bool{}
 	for _, e := range results {
 		readers[e]++
 	}
@@ -105,7 +105,7 @@ func (c *chain) allocate(order, results []*Expr, slots map[*Expr]slot) {
 			readers[arg]++
 		}
 		if e.attributes().channel != valueChannel {
-			slopes[e.args()[0]] = true
+			gradients[e.args()[0]] = true
 		}
 	}
 	var free []int
@@ -114,7 +114,7 @@ func (c *chain) allocate(order, results []*Expr, slots map[*Expr]slot) {
 			slots[e] = slot{registerBank, slots[e.args()[0]].index + e.jetColumn()}
 			continue
 		}
-		s := step{op: e.op(), data: e.attributes().data, slopes: slopes[e], result: c.registers, width: e.width()}
+		s := step{op: e.op(), data: e.attributes().data, gradients: gradients[e], result: c.registers, width: e.width()}
 		for i, arg := range e.args() {
 			s.args[i] = slots[arg]
 			if readers[arg]--; readers[arg] == 0 && slots[arg].bank == registerBank && arg.op() != opChannel {

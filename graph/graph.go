@@ -1,7 +1,7 @@
 // Package graph declares a model as a symbolic Gorgonia expression graph: the
 // network, the distance function, the γ⁻¹p layer, and derivatives by repeated
 // graph differentiation. Passes rewrite that graph, and Gorgonia's tape machine
-// runs the result. The package contains that library's faults, so that no other meets them.
+// runs the result. The package works around that library's faults, so that no other meets them.
 package graph
 
 import (
@@ -10,18 +10,10 @@ import (
 	"slices"
 
 	"gorgonia.org/gorgonia"
-	"gorgonia.org/tensor"
 
-	"pinnoc/internal/compute/network"
-)
-
-// Block is the number of points that every node holds.
-const Block = network.Block
-
-// A declared node is a column: a float64 for each point of a block.
-var (
-	columnType  = gorgonia.TensorType{Dims: 1, Of: tensor.Float64}
-	columnShape = tensor.Shape{Block}
+	"pinnoc/internal/compute/green"
+	"pinnoc/internal/model/harmonic"
+	"pinnoc/internal/problem/samples"
 )
 
 // A Graph holds expressions over a block of points. The first error in
@@ -31,27 +23,39 @@ type Graph struct {
 	handles     []*Expr           // by the node's ID
 	constants   map[float64]*Expr // spares Gorgonia's slow search for the zeros and ones of derivatives
 	derivatives map[derivative]*Expr
-	learners    [len(learners)]*Expr
-	time        *Expr // the input that is the time, if any
+	learners    [len(learnerOps)]*Expr // nil for those that it lacks
+	time        *Expr                  // the input that is the time, if any
 	err         error
 }
 
 // An Expr is the handle of a Gorgonia node: one number at each point. Its op and arguments are the node's.
 type Expr struct {
-	graph   *Graph
-	node    node
-	learned bool // depends on θ
-	second  bool // depends on a pure second derivative of a jet
+	graph      *Graph
+	node       node
+	learned    bool // depends on θ
+	pureSecond bool // depends on a pure second derivative of a jet
 }
 
 // attributes tell apart nodes of one op with the same arguments.
 type attributes struct {
-	value   float64 // of a constant; a case network's count of hidden layers
-	first   int     // a hoisted learner's first column in the block
-	index   int     // of an input, a seed or a jet's output; a network's count of outputs; a backward node's task
-	channel int     // of a jet's output; a hoisted network's count of channels
-	data    source
+	value          float64 // of a constant
+	index, channel int     // of a jet's output; an input and a seed have an index too
+
+	outputs         int // of a learner
+	depth           int // of a case network: its count of hidden layers
+	channels, first int // of a hoisted learner: how many its jets have, and the column of the block at which its inputs begin
+
+	task    task // of a way back to θ
+	learner op   // that a sweep runs
 	chain   *chain
+	data    opData
+}
+
+// opData is what lies behind a node that is more than a formula.
+type opData struct {
+	functions *harmonic.Functions
+	samples   *samples.Field
+	sources   *green.Sources
 }
 
 // New returns an empty graph.
@@ -79,12 +83,12 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 		operator = ownOp{op: o, attributes: a, arity: len(args)}
 	}
 	children, learned := make(gorgonia.Nodes, len(args)), o.learns() || o == opSeed
-	second := o == opChannel && a.channel >= x1x1Channel
+	pureSecond := o == opChannel && a.channel >= x1x1Channel
 	for i, arg := range args {
 		if arg.graph != g {
 			return g.Fail(errors.New("an expression mixes the nodes of two graphs"))
 		}
-		children[i], learned, second = arg.node, learned || arg.learned, second || arg.second
+		children[i], learned, pureSecond = arg.node, learned || arg.learned, pureSecond || arg.pureSecond
 	}
 	building.Lock()
 	defer building.Unlock()
@@ -93,7 +97,7 @@ func (g *Graph) node(o op, a attributes, args ...*Expr) *Expr {
 		g.handles = append(g.handles, nil)
 	}
 	if g.handles[n.ID()] == nil {
-		g.handles[n.ID()] = &Expr{g, n, learned, second}
+		g.handles[n.ID()] = &Expr{g, n, learned, pureSecond}
 	}
 	return g.handles[n.ID()]
 }
@@ -107,7 +111,7 @@ func (g *Graph) Fail(err error) *Expr {
 }
 
 // freeOf reports whether e certainly does not depend on x, which spares a pass most of a large graph.
-func (e *Expr) freeOf(x *Expr) bool { return x.learned && !e.learned || x.second && !e.second }
+func (e *Expr) freeOf(x *Expr) bool { return x.learned && !e.learned || x.pureSecond && !e.pureSecond }
 
 // Graph is the graph that e belongs to.
 func (e *Expr) Graph() *Graph { return e.graph }
@@ -138,55 +142,4 @@ func (e *Expr) Constant() (float64, bool) {
 func (e *Expr) is(v float64) bool {
 	value, constant := e.Constant()
 	return constant && value == v
-}
-
-// ancestors lists the roots and all they are made of, arguments first. It does not look past nodes at which stop holds.
-func ancestors(roots []*Expr, stop func(*Expr) bool) []*Expr {
-	var order []*Expr
-	seen := map[*Expr]bool{}
-	var visit func(*Expr)
-	visit = func(e *Expr) {
-		if seen[e] {
-			return
-		}
-		seen[e] = true
-		if stop == nil || !stop(e) {
-			for _, arg := range e.args() {
-				visit(arg)
-			}
-		}
-		order = append(order, e)
-	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return order
-}
-
-// rewrite declares the roots again in g, simplified, with what replace gives in place of a node, unless that is nil.
-func (g *Graph) rewrite(roots []*Expr, replace func(*Expr) *Expr) []*Expr {
-	images := map[*Expr]*Expr{}
-	image := func(e *Expr) *Expr { return images[e] }
-	for _, e := range ancestors(roots, func(e *Expr) bool { images[e] = replace(e); return images[e] != nil }) {
-		if images[e] != nil {
-			continue
-		}
-		switch args := each(e.args(), image); {
-		case e.graph == g && slices.Equal(args, e.args()):
-			images[e] = e
-		case ops[e.op()].at != nil:
-			images[e] = g.apply(e.op(), args...)
-		default:
-			images[e] = g.node(e.op(), e.attributes(), args...)
-		}
-	}
-	return each(roots, image)
-}
-
-func each[From, To any](all []From, f func(From) To) []To {
-	images := make([]To, len(all))
-	for i, v := range all {
-		images[i] = f(v)
-	}
-	return images
 }

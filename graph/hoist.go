@@ -8,19 +8,19 @@ import (
 
 // hoist is the pass that splits off what does not depend on θ. That is the columns of a stack, which begin with
 // the jets of the learners' inputs. The roots move to a graph of their own, whose inputs are those columns.
-func hoist(roots, nets []*Expr, channels int) (hoisted *Expr, rest []*Expr) {
+func hoist(roots, learners []*Expr, channels int) (hoisted *Expr, rest []*Expr) {
 	var columns []*Expr
 	g, first := New(), map[*Expr]int{}
-	for _, net := range nets {
-		first[net] = len(columns)
-		for _, input := range net.args() {
+	for _, learner := range learners {
+		first[learner] = len(columns)
+		for _, input := range learner.args() {
 			columns = append(columns, jetOf(input, channels)...)
 		}
 	}
 	rest = g.rewrite(roots, func(e *Expr) *Expr {
 		switch o := e.op(); {
 		case o.learns():
-			return g.node(o, attributes{index: e.outputCount(), channel: channels, first: first[e]}, g.node(opBlock, attributes{}))
+			return g.node(o, attributes{outputs: e.outputCount(), channels: channels, first: first[e]}, g.node(opBlock, attributes{}))
 		case e.learned, o == opConstant, o == opStack:
 			return nil
 		case !slices.Contains(columns, e):
@@ -39,7 +39,7 @@ type Hoisted[T float] []T
 func Hoist[T float](pool *parallel.Pool, p *Program, at Points) []Hoisted[T] {
 	machines := NewMachines[float64](pool, p, nil)
 	blocks := make([]Hoisted[T], at.Blocks())
-	size := p.hoists * Block
+	size := p.hoistedColumns * Block
 	memory := make([]T, len(blocks)*size)
 	pool.For(len(blocks), func(worker, b int) {
 		blocks[b] = memory[b*size:][:size]

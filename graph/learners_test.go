@@ -19,9 +19,7 @@ var twoSources = &green.Sources{Scale: 2, Pairs: 2, List: []green.Source{
 }}
 
 func TestAllLearnersHaveTheirDerivatives(t *testing.T) {
-	defer SetFusion(true)
-	for _, fused := range []bool{true, false} {
-		SetFusion(fused)
+	eitherWay(t, func(t *testing.T) {
 		g, hidden, rng := New(), []int{4, 3, 3}, rand.New(rand.NewPCG(2, 2))
 		n, u, s := g.Network(g.Axes(), 2), g.CaseNetwork([]*Expr{g.Gamma()}, 2), g.Sources(twoSources)
 		y := n[0].Add(u[0].Max(g.Constant(-9)).Mul(g.X1().Square())).Add(s[0])
@@ -53,14 +51,14 @@ func TestAllLearnersHaveTheirDerivatives(t *testing.T) {
 			want := floats.ScaleTo(make([]float64, 2*Block), 0.5/h, floats.SubTo(make([]float64, 2*Block), moved(h), moved(-h)))
 			got := append(append([]float64(nil), column(rows, i)...), column(rows, len(theta)+i)...)
 			if floats.Distance(got, want, 2) > 1e-6*(1+floats.Norm(want, 2)) || math.Abs(gradient[i]-floats.Dot(want, seeds)) > 1e-5*(1+floats.Norm(want, 2)) {
-				t.Fatalf("fused %v: the derivatives by parameter %d of %d are wrong", fused, i, len(theta))
+				t.Fatalf("the derivatives by parameter %d of %d are wrong", i, len(theta))
 			}
 			floats.Add(norms, floats.MulTo(got, got, got))
 		}
 		if got := m.RowNorms(theta, block); !floats.EqualApprox(got, norms, 1e-9) {
-			t.Errorf("fused %v: the rows' norms are wrong", fused)
+			t.Error("the rows' norms are wrong")
 		}
-	}
+	})
 }
 
 func TestACaseNetworkIsTheSameAtAllPlaces(t *testing.T) {

@@ -1,8 +1,6 @@
 package graph
 
-import (
-	"gorgonia.org/tensor"
-)
+import "gorgonia.org/tensor"
 
 // A loader copies the nodes of a program onto a machine's tape.
 type loader[T float] struct {
@@ -36,16 +34,16 @@ func (l *loader[T]) copyOf(e *Expr, shape tensor.Shape, args []node) node {
 		return l.stack(args...)
 	case opNetwork, opCaseNetwork:
 		return l.forward(o, with.first, args[0])
-	case opSources: // which have one form
-		return l.stack(l.unstack(l.sweep(o, with.first, args[0]), 0, with.index)...)
+	case opSources: // which run as a sweep even without fusion
+		return l.stack(l.unstack(l.sweep(o, with.first, args[0]), 0, with.outputs)...)
 	case opBackward:
-		return l.backward(task(with.index), args)
+		return l.backward(with.task, args)
 	case opChain:
 		return l.own(o, tensor.Shape{len(with.chain.results) * Block}, newChainRun[T](with.chain).run, append([]node{l.given, l.seeds}, args...)...)
 	case opSweep:
-		return l.sweep(op(with.index), with.first, args[0])
+		return l.sweep(with.learner, with.first, args[0])
 	case opSweepBack:
-		return l.sweepBack(task(with.index), args)
+		return l.sweepBack(with.task, args)
 	}
 	if ops[o].stock != nil {
 		return l.apply(o, args...)

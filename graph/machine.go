@@ -23,7 +23,7 @@ func NewMachines[T float](pool *parallel.Pool, p *Program, hidden []int) []*Mach
 	machines, memory := make([]*Machine[T], pool.Workers()), new(green.Memory[T])
 	for i := range machines {
 		machines[i] = &Machine[T]{program: p, shape: p.Shape(hidden), sweeps: map[op]sweep[T]{}, memory: memory,
-			points: make([]T, p.columns*Block), seeds: make([]T, 2*p.results*Block), rowNorms: make([]T, p.results*Block)}
+			points: make([]T, p.pointColumns*Block), seeds: make([]T, 2*p.results*Block), rowNorms: make([]T, p.results*Block)}
 	}
 	return machines
 }

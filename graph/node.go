@@ -101,6 +101,7 @@ func (o ownOp) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
 	return o.body.value.Shape(), nil
 }
 
+// WriteHash leaves out the attributes in which few nodes differ, as exprGraph keeps nodes apart anyway.
 func (o ownOp) WriteHash(h hash.Hash) {
 	_, _ = fmt.Fprintf(h, "%d %b %d %d %p %p %p %p", o.op, o.value, o.index, o.channel, o.data.functions, o.data.samples, o.chain, o.body)
 }

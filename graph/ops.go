@@ -43,20 +43,23 @@ const (
 
 	// No saved model holds the ops from here on.
 	opSamples
-	opSeed     // a column that is given with each run of a machine
-	opStack    // its arguments, one after the other
-	opBackward // takes cotangents of the network's jet back to θ
-	opBlock    // all the columns that a machine is given
-	opChain    // fused pointwise nodes
-	opSweep    // a fused learner
-	opSweepBack
-	opPart  // of a vector, as a column or a matrix
-	opOuter // each point's outer product of two matrices' columns
+	opSeed      // a column that is given with each run of a machine
+	opStack     // its arguments, one after the other
+	opBackward  // takes cotangents of the learners' jets back to θ
+	opBlock     // all the columns that a machine is given
+	opChain     // fused pointwise nodes
+	opSweep     // a fused learner
+	opSweepBack // a fused opBackward
+	opPart      // of a vector, as a column or a matrix
+	opOuter     // each point's outer product of two matrices' columns
 	opCount
 )
 
-// learns reports whether the op has parameters.
-func (o op) learns() bool { return slices.Contains(learners[:], o) }
+// A learner is a node that has parameters. θ holds them in the order of these ops, and a graph has at most one node of each.
+var learnerOps = [...]op{opNetwork, opCaseNetwork, opSources}
+
+func (o op) learnerIndex() int { return slices.Index(learnerOps[:], o) }
+func (o op) learns() bool      { return o.learnerIndex() >= 0 }
 
 // stockOp makes a node with one of Gorgonia's own ops; a unary one ignores b.
 type stockOp func(a, b node) (node, error)

@@ -12,16 +12,5 @@ func (e *Expr) In(piece *Expr, number int) *Expr {
 
 // Within is e as it is in one piece, wherever the point lies.
 func (e *Expr) Within(number *Expr) *Expr {
-	return e.graph.rewrite([]*Expr{e}, func(e *Expr) *Expr {
-		if e.op() == opPiece {
-			return number
-		}
-		return nil
-	})[0]
+	return e.substitute(number, func(e *Expr) bool { return e.op() == opPiece })
 }
-
-// Select is a where e is not 0, and else b.
-func (e *Expr) Select(a, b *Expr) *Expr { return e.graph.apply(opSelect, e, a, b) }
-
-// Less is 1 where e < f, and else 0.
-func (e *Expr) Less(f *Expr) *Expr { return e.graph.apply(opLess, e, f) }

@@ -70,12 +70,3 @@ func (p Points) load(block int, dst []float64) {
 		fill(c[copy(c, values[from:to]):], padding)
 	}
 }
-
-func column[T float](columns []T, index int) []T { return columns[index*Block:][:Block:Block] }
-
-// fill doubles a run of copies, which is faster than Go's scalar loop.
-func fill[T float](values []T, v T) {
-	for n := copy(values, []T{v}); n < len(values); n *= 2 {
-		copy(values[n:], values[:n])
-	}
-}

@@ -24,11 +24,11 @@ type Program struct {
 	roots []*Expr    // for each task; only residuals have all
 	tanh  activation // what an unfused network's hidden layers are made of
 
-	results  int
-	columns  int // of the points that it reads
-	hoists   int
-	shape    Shape
-	channels int
+	shape          Shape
+	results        int
+	channels       int // of the learners' jets
+	pointColumns   int // how many columns of the points it reads
+	hoistedColumns int
 }
 
 // Compile prepares the results for evaluation.
@@ -45,23 +45,23 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 		return nil, g.err
 	}
 	results = contract(all.args())
-	p, nets := describe(results, residuals)
+	p, learners := newProgram(results, residuals)
 	roots := []*Expr{g.stack(results)}
 	if residuals {
 		if !slices.ContainsFunc(results, func(e *Expr) bool { return e.learned }) {
 			return nil, errors.New("the residuals do not depend on a network")
 		}
-		gradient, rows, norms := differentiate(results, nets, p.channels)
+		gradient, rows, norms := differentiate(results, learners, p.channels)
 		roots = append(roots, gradient, rows, norms)
 	}
-	hoisted, roots := hoist(roots, nets, p.channels)
+	hoisted, roots := hoist(roots, learners, p.channels)
 	if g.err != nil {
 		return nil, g.err
 	}
-	p.roots, p.hoists = slices.Insert(roots, int(hoistTask), hoisted), len(hoisted.args())
+	p.roots, p.hoistedColumns = slices.Insert(roots, int(hoistTask), hoisted), len(hoisted.args())
 	for _, e := range ancestors([]*Expr{hoisted}, nil) {
 		if e.op() == opInput {
-			p.columns = max(p.columns, e.attributes().index+1)
+			p.pointColumns = max(p.pointColumns, e.attributes().index+1)
 		}
 	}
 	if fusing {
@@ -72,30 +72,32 @@ func compile(results []*Expr, residuals bool) (*Program, error) {
 	return p, nil
 }
 
-// describe finds the learners that the results need, and how many of their channels. Residuals have a derivative by all of θ.
-func describe(results []*Expr, residuals bool) (p *Program, nets []*Expr) {
+// newProgram finds the learners that the results need, and how many of their channels. Residuals have a derivative by all of θ.
+func newProgram(results []*Expr, residuals bool) (p *Program, learners []*Expr) {
+	g := results[0].graph
 	p = &Program{results: len(results), channels: 1}
 	read := ancestors(results, func(e *Expr) bool { return !e.learned })
-	sourced := residuals && results[0].graph.learners[slices.Index(learners[:], opSources)] != nil // whose values alone have no way back
-	if sourced || slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }) {
+	switch {
+	case slices.ContainsFunc(read, func(e *Expr) bool { return e.attributes().channel == rateChannel }):
+		p.channels = network.ChannelsWithRate
+	case slices.ContainsFunc(read, func(e *Expr) bool { return e.learned && e.attributes().channel != valueChannel }),
+		residuals && g.learners[opSources.learnerIndex()] != nil: // a sweep of their values alone has no way back
 		p.channels = network.Channels
 	}
-	if slices.ContainsFunc(read, func(e *Expr) bool { return e.attributes().channel == rateChannel && e.op() == opChannel }) {
-		p.channels = network.ChannelsWithRate
-	}
-	for _, net := range results[0].graph.learners {
-		if net == nil {
+	for _, learner := range g.learners {
+		if learner == nil {
 			continue
 		}
-		if p.shape.add(net.op(), len(net.args()), net.attributes()); residuals || slices.Contains(read, net) {
-			nets = append(nets, net)
+		p.shape.add(learner.op(), len(learner.args()), learner.attributes())
+		if residuals || slices.Contains(read, learner) {
+			learners = append(learners, learner)
 		}
 	}
-	return p, nets
+	return p, learners
 }
 
 // Shape is that of the program's θ with these hidden widths.
 func (p *Program) Shape(hidden []int) Shape { return p.shape.WithHidden(hidden) }
 
 // Hoists is the number of values that are kept for each point.
-func (p *Program) Hoists() int { return p.hoists }
+func (p *Program) Hoists() int { return p.hoistedColumns }

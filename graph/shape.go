@@ -8,9 +8,6 @@ import (
 	"pinnoc/internal/compute/network"
 )
 
-// learners are the ops that have parameters, in the order in which θ holds those. A graph has at most one node of each.
-var learners = [...]op{opNetwork, opCaseNetwork, opSources}
-
 // A Shape says what θ is made of: the network's parameters, those of the case network, and the strengths of point sources.
 type Shape struct {
 	network.Shape
@@ -31,9 +28,9 @@ func (s Shape) WithHidden(hidden []int) Shape {
 func (s *Shape) add(o op, inputs int, with attributes) {
 	switch o {
 	case opNetwork:
-		s.Inputs, s.Outputs = inputs, with.index
+		s.Inputs, s.Outputs = inputs, with.outputs
 	case opCaseNetwork:
-		s.Case = network.Shape{Inputs: inputs, Hidden: make([]int, int(with.value)), Outputs: with.index}
+		s.Case = network.Shape{Inputs: inputs, Hidden: make([]int, with.depth), Outputs: with.outputs}
 	case opSources:
 		s.Sources = with.data.sources
 	}
@@ -48,11 +45,11 @@ func (s Shape) network(o op) network.Shape {
 
 // span is the place of a learner's parameters in θ.
 func (s Shape) span(o op) (from, to int) {
-	sizes := [len(learners)]int{s.Shape.Size(), s.Case.Size(), 0}
+	sizes := [len(learnerOps)]int{s.Shape.Size(), s.Case.Size(), 0}
 	if s.Sources != nil {
 		sizes[2] = len(s.Sources.List)
 	}
-	for _, size := range sizes[:slices.Index(learners[:], o)+1] {
+	for _, size := range sizes[:o.learnerIndex()+1] {
 		from, to = to, to+size
 	}
 	return from, to
@@ -83,8 +80,9 @@ func (s Shape) Widen(theta []float64, hidden []int, rng *rand.Rand) []float64 {
 // Adopt returns parameters of this shape for a model of another, whose networks have the same ends and are no wider.
 // It reports whether they have. Sources that differ in number start at zero.
 func (s Shape) Adopt(from Shape, theta []float64, rng *rand.Rand) (adopted []float64, ok bool) {
-	networks, size := s.span(opSources)
-	if taken, _ := from.WithHidden(s.Hidden).span(opSources); from.Inputs != s.Inputs || from.Outputs != s.Outputs || taken != networks {
+	networks, size := s.span(opSources) // the networks' parameters come before those of the sources
+	widened, _ := from.WithHidden(s.Hidden).span(opSources)
+	if from.Inputs != s.Inputs || from.Outputs != s.Outputs || widened != networks {
 		return nil, false
 	}
 	if adopted = from.Widen(theta, s.Hidden, rng); len(adopted) != size {

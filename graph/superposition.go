@@ -13,20 +13,20 @@ import (
 type Superposition struct {
 	Ansatz   Ansatz
 	summands []Ansatz
-	places   [][len(learners)]network.Place // of each summand's learners, but for the hidden units
+	places   [][len(learnerOps)]network.Place // of each summand's learners, but for the hidden units
 }
 
 // Superpose declares the sum of the summands, each times its factor. None may have sensors.
 func Superpose(summands []Ansatz, factors []*Expr) (s Superposition, err error) {
 	g, summands := factors[0].graph, shareHarmonics(summands)
-	s = Superposition{summands: summands, places: make([][len(learners)]network.Place, len(summands))}
+	s = Superposition{summands: summands, places: make([][len(learnerOps)]network.Place, len(summands))}
 	joint := [...][]*Expr{s.joinNetworks(g, opNetwork), s.joinNetworks(g, opCaseNetwork), s.joinSources(g)}
 	zero := g.Constant(0)
 	sum := Solution{State: zero, Control: zero, Adjoint: zero}
 	for k, a := range summands {
 		one := a.solution(a.declare(g, func(o op, _ Node, _ []*Expr) []*Expr {
-			kind := slices.Index(learners[:], o)
-			return joint[kind][s.places[k][kind].FirstOutput:]
+			learner := o.learnerIndex()
+			return joint[learner][s.places[k][learner].FirstOutput:]
 		}))
 		add := func(total, e *Expr) *Expr { return total.Add(e.Mul(factors[k])) }
 		sum.State, sum.Control, sum.Adjoint = add(sum.State, one.State), add(sum.Control, one.Control), add(sum.Adjoint, one.Adjoint)
@@ -79,14 +79,15 @@ func (s Superposition) joinNetworks(g *Graph, o op) (outputs []*Expr) {
 		if i < 0 {
 			continue
 		}
-		place, exprs := &s.places[k][slices.Index(learners[:], o)], a.declare(g, func(op, Node, []*Expr) []*Expr { return nil })
+		place, exprs := &s.places[k][o.learnerIndex()], a.declare(g, func(op, Node, []*Expr) []*Expr { return nil })
 		for _, arg := range a.Nodes[i].Args {
 			if !slices.Contains(inputs, exprs[arg]) {
 				inputs = append(inputs, exprs[arg])
 			}
 			place.Inputs = append(place.Inputs, slices.Index(inputs, exprs[arg]))
 		}
-		place.FirstOutput, with = with.index, attributes{index: with.index + a.Nodes[i].Index, value: a.Nodes[i].Value}
+		own := a.attributes(o, a.Nodes[i])
+		place.FirstOutput, with = with.outputs, attributes{outputs: with.outputs + own.outputs, depth: own.depth}
 	}
 	if inputs == nil {
 		return nil
@@ -99,7 +100,7 @@ func (s Superposition) joinSources(g *Graph) (outputs []*Expr) {
 	all := new(green.Sources)
 	for k, a := range s.summands {
 		if a.Sources != nil {
-			s.places[k][slices.Index(learners[:], opSources)].FirstOutput = 2 * all.Pairs
+			s.places[k][opSources.learnerIndex()].FirstOutput = 2 * all.Pairs
 			all.Append(a.Sources)
 		}
 	}
@@ -144,10 +145,10 @@ func (s Superposition) pair(sum Model, visit func(summand, own, joint int)) {
 	strength, _ := whole.span(opSources)
 	for k, hidden := range sum.Blocks {
 		part := Model{Ansatz: s.summands[k], Hidden: hidden}.Shape()
-		for kind, o := range []op{opNetwork, opCaseNetwork} {
+		for _, o := range []op{opNetwork, opCaseNetwork} {
 			own, _ := part.span(o)
 			joint, _ := whole.span(o)
-			place := s.places[k][kind]
+			place := s.places[k][o.learnerIndex()]
 			place.FirstUnits = before
 			for i, index := range part.network(o).Within(whole.network(o), place) {
 				visit(k, own+i, joint+index)

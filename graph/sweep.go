@@ -49,7 +49,7 @@ func (l *loader[T]) sweep(o op, first int, block node) node {
 // sweepBack is backward, fused.
 func (l *loader[T]) sweepBack(t task, args []node) node {
 	var sweeps []sweep[T]
-	for _, o := range learners {
+	for _, o := range learnerOps {
 		if s, used := l.machine.sweeps[o]; used {
 			sweeps = append(sweeps, s)
 		}

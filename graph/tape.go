@@ -117,3 +117,23 @@ func (t *tape[T]) stack(parts ...node) node {
 		}
 	}, parts...)
 }
+
+func (t *tape[T]) product(w, a node) node { return t.stock(gorgonia.Must(gorgonia.Mul(w, a)), w, a) }
+
+// productCotangents are z̄ aᵀ and wᵀ z̄, by the SymDiff of Gorgonia's matrix product z = w a.
+func (t *tape[T]) productCotangents(w, a, zBar node) (wBar, aBar node) {
+	z := t.product(w, a)
+	bars, err := operatorOf(z).(gorgonia.SDOp).SymDiff(gorgonia.Nodes{w, a}, z, zBar)
+	if err != nil {
+		panic(err)
+	}
+	return t.stock(bars[0], zBar, a), t.stock(bars[1], w, zBar)
+}
+
+func (t *tape[T]) sum(terms []node) node {
+	sum := terms[0]
+	for _, term := range terms[1:] {
+		sum = t.apply(opAdd, sum, term)
+	}
+	return sum
+}

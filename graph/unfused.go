@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
 
 	"pinnoc/internal/compute/kernel"
@@ -73,19 +72,24 @@ func (l *loader[T]) forward(o op, first int, block node) node {
 // backward takes the cotangents in its last argument back to θ. For a gradient, they follow the
 // residuals, which are its value, and it adds to out. For rows and their norms, it writes out.
 func (l *loader[T]) backward(t task, args []node) node {
-	shape, results, columns := l.machine.shape, l.machine.program.results, args[len(args)-1]
-	visit, rounds, first := map[task]func(factor, jet) node{gradientTask: l.gradient, rowsTask: l.rows, normsTask: l.norms}[t], results, 0
+	shape, results, channels := l.machine.shape, l.machine.program.results, l.machine.program.channels
+	columns := args[len(args)-1]
+	visit := map[task]func(factor, jet) node{gradientTask: l.gradient, rowsTask: l.rows, normsTask: l.norms}[t]
+	rounds, first := results, 0
 	if t == gradientTask {
 		rounds, first = 1, results
 	}
 	var parts []node
 	for range rounds {
 		var shares []node
-		for _, o := range learners {
-			if layers, outputs := l.layers[o], shape.network(o).Outputs; layers != nil {
-				shares, first = append(shares, l.pullBack(layers, l.unstack(columns, first, outputs), visit)...), first+outputs*l.machine.program.channels
-			} else if o == opSources && shape.Sources != nil {
-				shares, first = append(shares, l.sourcesBack(t, args[len(args)-2], columns, first)), first+shape.Sources.Outputs()*l.machine.program.channels
+		for _, o := range learnerOps {
+			switch layers, outputs := l.layers[o], shape.network(o).Outputs; {
+			case layers != nil:
+				shares = append(shares, l.pullBack(layers, l.unstack(columns, first, outputs), visit)...)
+				first += outputs * channels
+			case o == opSources && shape.Sources != nil:
+				shares = append(shares, l.sourcesBack(t, args[len(args)-2], columns, first))
+				first += shape.Sources.Outputs() * channels
 			}
 		}
 		if t == normsTask {
@@ -173,24 +177,4 @@ func (l *loader[T]) unstack(columns node, first, units int) jet {
 		channels[c] = l.part(columns, tensor.Shape{units, Block}, (first+c)*Block, len(channels)*Block)
 	}
 	return channels
-}
-
-func (t *tape[T]) product(w, a node) node { return t.stock(gorgonia.Must(gorgonia.Mul(w, a)), w, a) }
-
-// productCotangents are z̄ aᵀ and wᵀ z̄, by the SymDiff of Gorgonia's matrix product z = w a.
-func (t *tape[T]) productCotangents(w, a, zBar node) (wBar, aBar node) {
-	z := t.product(w, a)
-	bars, err := operatorOf(z).(gorgonia.SDOp).SymDiff(gorgonia.Nodes{w, a}, z, zBar)
-	if err != nil {
-		panic(err)
-	}
-	return t.stock(bars[0], zBar, a), t.stock(bars[1], w, zBar)
-}
-
-func (t *tape[T]) sum(terms []node) node {
-	sum := terms[0]
-	for _, term := range terms[1:] {
-		sum = t.apply(opAdd, sum, term)
-	}
-	return sum
 }
