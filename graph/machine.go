@@ -13,16 +13,16 @@ type Machine[T float] struct {
 	shape   Shape
 	tapes   [taskCount]*tape[T] // each is loaded on first use
 	sweeps  map[op]sweep[T]     // of the learners, shared by the tapes
-	memory  *green.Memory[T]
+	cache   *green.Cache[T]     // shared by the workers' machines
 
 	points, seeds, rowNorms []T
 }
 
 // NewMachines returns a machine for each of the pool's workers.
 func NewMachines[T float](pool *parallel.Pool, p *Program, hidden []int) []*Machine[T] {
-	machines, memory := make([]*Machine[T], pool.Workers()), new(green.Memory[T])
+	machines, cache := make([]*Machine[T], pool.Workers()), new(green.Cache[T])
 	for i := range machines {
-		machines[i] = &Machine[T]{program: p, shape: p.Shape(hidden), sweeps: map[op]sweep[T]{}, memory: memory,
+		machines[i] = &Machine[T]{program: p, shape: p.Shape(hidden), sweeps: map[op]sweep[T]{}, cache: cache,
 			points: make([]T, p.pointColumns*Block), seeds: make([]T, 2*p.results*Block), rowNorms: make([]T, p.results*Block)}
 	}
 	return machines

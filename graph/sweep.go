@@ -28,7 +28,7 @@ func (m *Machine[T]) sweepOf(o op) sweep[T] {
 	}
 	shape, jet := m.shape.network(o), m.program.channels*Block
 	if o == opSources {
-		s.sweeper, shape = green.NewSweep[T](m.shape.Sources, m.program.channels, m.memory), network.Shape{Inputs: 2, Outputs: m.shape.Sources.Outputs()}
+		s.sweeper, shape = green.NewSweep[T](m.shape.Sources, m.program.channels, m.cache), network.Shape{Inputs: 2, Outputs: m.shape.Sources.Outputs()}
 	} else {
 		s.sweeper = network.NewSweep[T](shape, m.program.channels)
 	}

@@ -29,7 +29,7 @@ func LeastSquares(pool *parallel.Pool, columns, rightSides [][]float64, ridge fl
 	n, all := len(columns), slices.Concat(columns, rightSides)
 	q := &householder{kernels: kernel.For[float64](), ridge: ridge, tau: make([]float64, n)}
 	q.rows = pieces(len(all[0]), kernel.Block) * kernel.Block
-	q.ld = kernel.Padded[float64](q.rows)
+	q.ld = kernel.RowStride[float64](q.rows)
 	q.lower = kernel.Aligned[float64](len(all) * q.ld)
 	for c, column := range all {
 		copy(q.column(c), column)

@@ -16,7 +16,7 @@ type rough struct {
 // BuildRoughly is Build with the products in float32, which is twice as fast. Each batch's sum is added in float64,
 // so an element is good to about 1e-7 of the root of its two diagonal ones.
 func (m *Normal) BuildRoughly(ctx context.Context, blocks, panels int, fill func(worker, block int, dst []float64)) {
-	r, k, blockSize := &m.rough, kernel.For[float32](), panels*m.n*kernel.Block
+	r, blockSize := &m.rough, panels*m.n*kernel.Block
 	if len(r.batch) != batchBlocks*blockSize {
 		*r = rough{batch: kernel.Aligned[float32](batchBlocks * blockSize)}
 		for range m.pool.Workers() {
@@ -33,20 +33,24 @@ func (m *Normal) BuildRoughly(ctx context.Context, blocks, panels int, fill func
 				dst[l] = float32(v)
 			}
 		})
-		m.pool.For(len(m.strips), func(worker, i int) {
-			s, tile := m.strips[i], r.tiles[worker]
-			for j := s.columns.start; j < s.columns.end; j++ {
-				clear(tile)
-				for sum := range pieces(count*panels, 2*panelsPerSum) {
-					depth := kernel.Depth{Length: kernel.Block, Runs: extent(count*panels, 2*panelsPerSum, sum), Stride: m.n * kernel.Block}
-					addTile(k, m.n, s.row, j, depth, r.batch[sum*2*panelsPerSum*depth.Stride:], tile)
-				}
-				dst := m.gram.tile(s.row, j)[:len(tile)]
-				for l, v := range tile {
-					dst[l] += float64(v)
-				}
-			}
-		})
+		m.pool.For(len(m.strips), func(worker, i int) { m.addPanelsRoughly(m.strips[i], count*panels, r.tiles[worker]) })
+	}
+}
+
+// addPanelsRoughly adds the batch's share to a strip of JᵀJ, by way of a tile in float32.
+func (m *Normal) addPanelsRoughly(s strip, panels int, tile []float32) {
+	const perSum = 2 * panelsPerSum // which take as much cache
+	kernels := kernel.For[float32]()
+	for j := s.columns.start; j < s.columns.end; j++ {
+		clear(tile)
+		for sum := range pieces(panels, perSum) {
+			depth := kernel.Depth{Length: kernel.Block, Runs: extent(panels, perSum, sum), Stride: m.n * kernel.Block}
+			addTile(kernels, m.n, s.row, j, depth, m.rough.batch[sum*perSum*depth.Stride:], tile)
+		}
+		dst := m.gram.tile(s.row, j)[:len(tile)]
+		for l, v := range tile {
+			dst[l] += float64(v)
+		}
 	}
 }
 

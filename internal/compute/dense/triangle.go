@@ -9,7 +9,7 @@ import "pinnoc/internal/compute/kernel"
 const side = kernel.Block
 
 // ld is the distance between the rows of a tile.
-var ld = kernel.Padded[float64](side)
+var ld = kernel.RowStride[float64](side)
 
 // A triangle holds the tiles on and above the diagonal of a square matrix.
 // Each element is a column of tiles: a row-major matrix, side wide, that

@@ -4,42 +4,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"pinnoc/internal/compute/kernel"
 )
 
-const (
-	block = kernel.Block
-	// mostKept is the count of numbers that a Memory holds.
-	mostKept = 24 << 20
-)
-
-// A Memory keeps the sources' jets at blocks of points that come again. Sweeps of the same sources may share one.
-type Memory[T kernel.Float] struct {
-	mutex sync.Mutex
-	jets  map[[2][block]T][]T
-}
-
-// recall returns the jets at the points if they are kept, and else whether they are worth keeping.
-func (m *Memory[T]) recall(at *[2][block]T, size int) (jets []T, keep bool) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.jets == nil {
-		m.jets = map[[2][block]T][]T{}
-	}
-	jets, seen := m.jets[*at]
-	if !seen && len(m.jets) < mostKept/size {
-		m.jets[*at] = nil
-	}
-	return jets, seen && jets == nil
-}
-
-func (m *Memory[T]) keep(at *[2][block]T, jets []T) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.jets[*at] = jets
-}
+const block = kernel.Block
 
 // A function is what one source adds to one output.
 type function struct{ source, output int }
@@ -55,11 +24,11 @@ type basis[T kernel.Float] struct {
 	index     map[function]int
 	places    map[[2]float64]*offsets
 	scratch   []T
-	memory    *Memory[T]
+	cache     *Cache[T]
 }
 
-func newBasis[T kernel.Float](s *Sources, channels int, memory *Memory[T]) basis[T] {
-	b := basis[T]{Sources: s, channels: channels, index: map[function]int{}, places: map[[2]float64]*offsets{}, memory: memory}
+func newBasis[T kernel.Float](s *Sources, channels int, cache *Cache[T]) basis[T] {
+	b := basis[T]{Sources: s, channels: channels, index: map[function]int{}, places: map[[2]float64]*offsets{}, cache: cache}
 	note := func(f function, factor float64) {
 		if _, known := b.index[f]; !known && factor != 0 {
 			b.index[f], b.functions = len(b.functions), append(b.functions, f)
@@ -84,14 +53,14 @@ func (b *basis[T]) jet(jets []T, index int) []T {
 
 // at returns the functions' jets, which are valid until the next call.
 func (b *basis[T]) at(x *[2][block]T) []T {
-	jets, keep := b.memory.recall(x, len(b.scratch))
+	jets, keep := b.cache.recall(x, len(b.scratch))
 	if jets != nil {
 		return jets
 	}
 	for at, o := range b.places {
 		for i := range block {
 			o.d1[i], o.d2[i] = float64(x[0][i]-T(at[0]))/b.Scale, float64(x[1][i]-T(at[1]))/b.Scale
-			o.square[i] = o.d1[i]*o.d1[i] + o.d2[i]*o.d2[i] + tip
+			o.square[i] = o.d1[i]*o.d1[i] + o.d2[i]*o.d2[i] + softening
 			o.log[i] = math.Log(o.square[i])
 		}
 	}
@@ -99,16 +68,17 @@ func (b *basis[T]) at(x *[2][block]T) []T {
 	for k, source := range b.List {
 		for _, t := range source.Terms {
 			response, pole := t.outputs()
-			if shape := t.shape(); t.Response != 0 {
+			shape := t.shape()
+			if t.Response != 0 {
 				b.add(b.jet(b.scratch, b.index[function{k, response}]), b.places[t.At], t.Response, [2]float64{}, shape.response)
 			}
-			if shape := t.shape(); t.Pole != 0 {
+			if t.Pole != 0 {
 				b.add(b.jet(b.scratch, b.index[function{k, pole}]), b.places[t.At], t.Pole, t.Drift, shape.pole)
 			}
 		}
 	}
 	if keep {
-		b.memory.keep(x, slices.Clone(b.scratch))
+		b.cache.keep(x, slices.Clone(b.scratch))
 	}
 	return b.scratch
 }
@@ -118,8 +88,9 @@ func (b *basis[T]) add(jet []T, o *offsets, size float64, a [2]float64, radialAt
 	unit := 1 / b.Scale
 	for i := range block {
 		f, along := radialAt(o.square[i], o.log[i]), a[0]*o.d1[i]+a[1]*o.d2[i]
-		factor := size * carried(along)
-		if jet[i] += T(factor * f.value); b.channels > 1 {
+		factor := size * driftFactor(along)
+		jet[i] += T(factor * f.value)
+		if b.channels > 1 {
 			jet[block+i] += T(factor * unit * (f.slope*o.d1[i] + a[0]*f.value))
 			jet[2*block+i] += T(factor * unit * (f.slope*o.d2[i] + a[1]*f.value))
 			jet[3*block+i] += T(factor * unit * unit * (f.laplacian + 2*f.slope*along + (a[0]*a[0]+a[1]*a[1])*f.value))

@@ -55,7 +55,7 @@ func (s *Sources) batch(charges []charge, x1, x2 listing.Value) batch {
 		return x.Sub(listing.Column(x.Listing, charges, func(c charge) float64 { return c.At[axis] })).Div(x.Number(s.Scale))
 	}
 	d1, d2 := offset(x1, 0), offset(x2, 1)
-	square := d1.Square().Add(d2.Square()).Plus(tip)
+	square := d1.Square().Add(d2.Square()).Plus(softening)
 	return batch{charges, s.Outputs(), d1, d2, square, listing.Apply(listing.Log, square)}
 }
 
@@ -80,7 +80,7 @@ func (b batch) responses(f listing.Value) listing.Value {
 func (b batch) poles(f listing.Value) listing.Value {
 	if slices.ContainsFunc(b.charges, func(c charge) bool { return c.Drift != [2]float64{} }) {
 		along := b.d1.Mul(b.column(func(c charge) float64 { return c.Drift[0] })).Add(b.d2.Mul(b.column(func(c charge) float64 { return c.Drift[1] })))
-		f = f.Mul(listing.Apply(listing.Exp, along.Min(f.Number(mostCarried))))
+		f = f.Mul(listing.Apply(listing.Exp, along.Min(f.Number(mostDrift))))
 	}
 	return f.Combined(b.outputs, func(output, j int) float64 {
 		if _, pole := b.charges[j].outputs(); pole == output {

@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// tip keeps the logarithm finite at a pole. It is the square of a distance, in units of Scale.
-const tip = 1e-14
+// softening keeps the logarithm finite at a pole. It is the square of a distance, in units of Scale.
+const softening = 1e-14
 
 // Sources are Σₖ θₖ φₖ(x), for some pairs of outputs and one more. Saved models hold them.
 type Sources struct {
@@ -41,7 +41,7 @@ type Term struct {
 	Core     float64    `json:"core,omitempty"`
 }
 
-// Outputs is their number.
+// Outputs is the number of outputs: two for each pair, and the strength.
 func (s *Sources) Outputs() int { return 2*s.Pairs + 1 }
 
 // Append adds sources of the same scale, with pairs of outputs of their own.

@@ -13,7 +13,7 @@ import (
 func jetsAt(t Term, x1, x2 float64) (jets [2][kernel.Channels]float64) {
 	inputs := make([]float64, 2*kernel.Channels*block)
 	inputs[0], inputs[kernel.Channels*block] = x1, x2
-	outputs := NewSweep(&Sources{Scale: 2, Pairs: 1, List: []Source{{Terms: []Term{t}}}}, kernel.Channels, new(Memory[float64])).Forward([]float64{1}, inputs)
+	outputs := NewSweep(&Sources{Scale: 2, Pairs: 1, List: []Source{{Terms: []Term{t}}}}, kernel.Channels, new(Cache[float64])).Forward([]float64{1}, inputs)
 	for i := range 2 * kernel.Channels {
 		jets[i/kernel.Channels][i%kernel.Channels] = outputs[i*block]
 	}
@@ -61,7 +61,7 @@ func TestBesselFunctionsHaveTheTabulatedValues(t *testing.T) {
 }
 
 func TestKeptJetsGiveTheSameValues(t *testing.T) {
-	sweep := NewSweep(&Sources{Scale: 1, Pairs: 1, List: []Source{{Strength: 3, Terms: []Term{{At: [2]float64{1, 1}, Pole: 1}}}}}, 1, new(Memory[float64]))
+	sweep := NewSweep(&Sources{Scale: 1, Pairs: 1, List: []Source{{Strength: 3, Terms: []Term{{At: [2]float64{1, 1}, Pole: 1}}}}}, 1, new(Cache[float64]))
 	var first [2][]float64
 	for round := range 6 {
 		got := sweep.Forward([]float64{2}, slices.Repeat([]float64{float64(1 + round%2)}, 2*block))
@@ -87,7 +87,7 @@ func TestTreeGivesTheSumOfAllTerms(t *testing.T) {
 		}
 		s.List, theta = append(s.List, Source{Terms: []Term{term}}), append(theta, rng.NormFloat64())
 	}
-	values, jets := NewSweep(s, 1, new(Memory[float64])), NewSweep(s, kernel.Channels, new(Memory[float64]))
+	values, jets := NewSweep(s, 1, new(Cache[float64])), NewSweep(s, kernel.Channels, new(Cache[float64]))
 	for range 2 {
 		theta[0]++
 		plain, spread := make([]float64, 2*block), make([]float64, 2*kernel.Channels*block)

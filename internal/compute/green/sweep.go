@@ -15,9 +15,9 @@ type Sweep[T kernel.Float] struct {
 }
 
 // NewSweep returns a sweep of values, or of jets.
-func NewSweep[T kernel.Float](s *Sources, channels int, memory *Memory[T]) *Sweep[T] {
+func NewSweep[T kernel.Float](s *Sources, channels int, cache *Cache[T]) *Sweep[T] {
 	columns := kernel.Aligned[T]
-	sweep := &Sweep[T]{basis: newBasis(s, channels, memory), kernels: kernel.For[T](), poles: map[[2]T]int{},
+	sweep := &Sweep[T]{basis: newBasis(s, channels, cache), kernels: kernel.For[T](), poles: map[[2]T]int{},
 		outputs: columns(s.Outputs() * channels * block), row: columns(block), sum: columns(block)}
 	for k, source := range s.List {
 		if at := source.Terms[0].At; source.Strength != 0 {

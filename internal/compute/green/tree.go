@@ -10,7 +10,8 @@ const (
 	// fewTerms is the number up to which values are summed term by term.
 	fewTerms = 400
 	// A tile has so many Chebyshev nodes along each side, which take a pole one tile away to about 1e-11.
-	nodes               = 14
+	nodes = 14
+	// A tile with more near charges is divided, down to that depth.
 	mostNear, mostDepth = 24, 10
 )
 
@@ -59,8 +60,9 @@ func (s *Sources) treeFor(theta []float64) *tree {
 	if s.latest != nil && slices.Equal(s.latest.theta, theta) {
 		return s.latest
 	}
-	t, root := &tree{Sources: s, theta: slices.Clone(theta)}, &tile{centre: s.List[0].Terms[0].At, half: 2 * s.Scale, near: s.charges(theta)}
-	t.root, s.latest = t.divided(root, 0), t
+	t := &tree{Sources: s, theta: slices.Clone(theta)}
+	t.root = t.divided(&tile{centre: s.List[0].Terms[0].At, half: 2 * s.Scale, near: s.charges(theta)}, 0)
+	s.latest = t
 	return t
 }
 
@@ -73,20 +75,22 @@ func (t *tree) divided(parent *tile, depth int) *tile {
 	return parent
 }
 
+// quarter is the parent's k-th child. It interpolates all that is far from the parent, and the charges that are far from itself.
 func (t *tree) quarter(parent *tile, k int) *tile {
 	h := parent.half / 2
-	q, left := &tile{centre: [2]float64{parent.centre[0] + float64(2*(k%2)-1)*h, parent.centre[1] + float64(2*(k/2)-1)*h}, half: h}, tile{centre: parent.centre, half: parent.half, far: parent.far}
+	q := &tile{centre: [2]float64{parent.centre[0] + float64(2*(k%2)-1)*h, parent.centre[1] + float64(2*(k/2)-1)*h}, half: h}
+	rest := tile{centre: parent.centre, half: parent.half, far: parent.far}
 	for _, c := range parent.near {
 		if max(math.Abs(c.At[0]-q.centre[0]), math.Abs(c.At[1]-q.centre[1])) < 3*h+c.Core*t.Scale {
 			q.near = append(q.near, c)
 		} else {
-			left.near = append(left.near, c)
+			rest.near = append(rest.near, c)
 		}
 	}
 	q.far = make([][nodes][nodes]float64, 2*t.Pairs)
 	values := make([]float64, len(q.far))
 	for i := range nodes * nodes {
-		t.sum(&left, q.centre[0]+h*chebyshev[i/nodes], q.centre[1]+h*chebyshev[i%nodes], values)
+		t.sum(&rest, q.centre[0]+h*chebyshev[i/nodes], q.centre[1]+h*chebyshev[i%nodes], values)
 		for output, v := range values {
 			q.far[output][i/nodes][i%nodes] = v
 		}
@@ -125,11 +129,11 @@ func (t *tree) sum(in *tile, x1, x2 float64, values []float64) {
 	}
 	for _, c := range in.near {
 		d1, d2 := (x1-c.At[0])/t.Scale, (x2-c.At[1])/t.Scale
-		s := d1*d1 + d2*d2 + tip
+		s := d1*d1 + d2*d2 + softening
 		logS := math.Log(s)
 		response, pole := c.outputs()
 		values[response] += c.Response * c.response(s, logS).value
-		values[pole] += c.Pole * carried(c.Drift[0]*d1+c.Drift[1]*d2) * c.pole(s, logS).value
+		values[pole] += c.Pole * driftFactor(c.Drift[0]*d1+c.Drift[1]*d2) * c.pole(s, logS).value
 	}
 }
 
@@ -137,7 +141,8 @@ func (t *tree) sum(in *tile, x1, x2 float64, values []float64) {
 func lagrange(x float64) (weights [nodes]float64) {
 	total := 0.0
 	for i, node := range &chebyshev {
-		if weights[i] = float64(1-2*(i%2)) / (x - node + 1e-100); i == 0 || i == nodes-1 {
+		weights[i] = float64(1-2*(i%2)) / (x - node + 1e-100) // finite at the node itself
+		if i == 0 || i == nodes-1 {
 			weights[i] /= 2
 		}
 		total += weights[i]

@@ -41,7 +41,7 @@ func BenchmarkLayer(b *testing.B) { inBothPrecisions(b, benchmarkLayer, benchmar
 
 func benchmarkLayer[T Float](b *testing.B, k *Set[T]) {
 	const width = Channels * Block
-	ld := Padded[T](width)
+	ld := RowStride[T](width)
 	for _, n := range []int{16, 17, 33, 40, 50, 128} {
 		weights, in, out := filled[T](n*n), filled[T](n*ld), filled[T](n*ld)
 		b.Run(fmt.Sprint("Product/", n), func(b *testing.B) {

@@ -12,9 +12,9 @@ func Aligned[T Float](n int) []T {
 	return s[skip : skip+n : skip+n]
 }
 
-// Padded returns a distance for rows of n numbers, n being a multiple of Block.
+// RowStride returns a distance between rows of n numbers, n being a multiple of Block.
 // It is an odd number of cache lines, so that a column spreads over all sets
 // of the cache instead of evicting itself.
-func Padded[T Float](n int) int { return n + cacheLine/sizeOf[T]() }
+func RowStride[T Float](n int) int { return n + cacheLine/sizeOf[T]() }
 
 func sizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }

@@ -39,7 +39,7 @@ func (v Value) Cos() Value { return Apply(Sin, v.Times(0.5)).Square().Times(-2).
 // Sign is −1, 0 or 1.
 func (v Value) Sign() Value { return v.Number(0).Less(v).Sub(v.Less(v.Number(0))) }
 
-// Sum adds up terms, of which there must be one.
+// Sum adds up terms, of which there must be at least one.
 func Sum(terms []Value) Value {
 	sum := terms[0]
 	for _, term := range terms[1:] {

@@ -77,7 +77,7 @@ func (l *Listing) add(s Step, args ...Value) Value {
 	return Value{l, len(l.Steps) - 1}
 }
 
-// Input is a new one.
+// Input adds an input with one row.
 func (l *Listing) Input(name string) Value {
 	l.Inputs = append(l.Inputs, name)
 	return l.add(Step{Op: Input, Rows: 1, Index: len(l.Inputs) - 1})
@@ -120,10 +120,10 @@ func Apply(op Op, args ...Value) Value {
 // Stack has these rows.
 func Stack(rows ...Value) Value { return rows[0].add(Step{Op: Concat, Rows: len(rows)}, rows...) }
 
-// Rows is their number.
+// Rows is the number of v's rows.
 func (v Value) Rows() int { return v.Steps[v.Step].Rows }
 
-// Row is one of them.
+// Row is one of v's rows.
 func (v Value) Row(index int) Value { return v.add(Step{Op: Row, Rows: 1, Index: index}, v) }
 
 // At looks up a constant's rows, by whole numbers that must not exceed them.

@@ -35,11 +35,11 @@ func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 	sweep := &Sweep[T]{kernels: k, layers: s.layers(), channels: channels, width: channels * Block, tanh: k.TanhValues}
 	sweep.ones = slices.Repeat([]T{1}, Block)
 	newJets := func(units, ld int) jets[T] { return jets[T]{kernel.Aligned[T](units * ld), ld} }
-	padded, widest := kernel.Padded[T](sweep.width), 0
+	ld, widest := kernel.RowStride[T](sweep.width), 0
 
 	sweep.jets = []jets[T]{{ld: sweep.width}}
 	for _, units := range s.Hidden {
-		sweep.jets = append(sweep.jets, newJets(units, padded))
+		sweep.jets = append(sweep.jets, newJets(units, ld))
 		widest = max(widest, units)
 	}
 	sweep.jets = append(sweep.jets, newJets(s.Outputs, sweep.width))
@@ -48,7 +48,7 @@ func NewSweep[T kernel.Float](s Shape, channels int) *Sweep[T] {
 		sweep.tanh = k.TanhJets
 	}
 	for i := range 2 {
-		sweep.cotangents[i] = newJets(widest, padded)
+		sweep.cotangents[i] = newJets(widest, ld)
 		sweep.grams[i] = kernel.Aligned[T](channels * Block)
 	}
 	return sweep
