@@ -5,11 +5,10 @@ import (
 	"math/cmplx"
 
 	"pinnoc/internal/compute/kernel"
-	"pinnoc/internal/compute/network"
 	"pinnoc/internal/problem/geometry"
 )
 
-const block = network.Block
+const block = kernel.Block
 
 // An Evaluator computes functions at a block of points, on one goroutine.
 type Evaluator struct {

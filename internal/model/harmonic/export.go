@@ -9,10 +9,10 @@ import (
 // Export lists the steps to the functions' values, a row for each.
 func (f *Functions) Export(x1, x2 listing.Value) listing.Value {
 	scale := x1.Number(f.Scale)
-	z := parts{x1.Plus(-f.Centre[0]).Div(scale), x2.Plus(-f.Centre[1]).Div(scale)}
+	z := complexValue{x1.Plus(-f.Centre[0]).Div(scale), x2.Plus(-f.Centre[1]).Div(scale)}
 	var shares []listing.Value
 	first := 0
-	add := func(terms parts) { // the next of the basis, a row for each
+	add := func(terms complexValue) { // the next of the basis, a row for each
 		for part, rows := range []listing.Value{terms.re, terms.im} {
 			shares = append(shares, rows.Combined(f.Count(), func(k, j int) float64 { return f.Coefficients[k][2*(first+j)+part] }))
 		}
@@ -25,16 +25,16 @@ func (f *Functions) Export(x1, x2 listing.Value) listing.Value {
 		add(z.poles(poles))
 	}
 	for _, hole := range f.Holes {
-		add(parts{z.minus(hole).logAbs(), x1.Number(0)})
+		add(complexValue{z.minus(hole).logAbs(), x1.Number(0)})
 	}
 	for _, b := range f.Branches {
 		near, far := z.minus(b.From), z.minus(b.To)
-		m := near.times(parts{far.re, listing.Apply(listing.Neg, far.im)}) // up to a positive factor
-		logM := parts{near.logAbs().Sub(far.logAbs()), listing.Apply(listing.Atan2, m.im, m.re)}
-		var terms []parts
+		m := near.times(complexValue{far.re, listing.Apply(listing.Neg, far.im)}) // up to a positive factor
+		logM := complexValue{near.logAbs().Sub(far.logAbs()), listing.Apply(listing.Atan2, m.im, m.re)}
+		var terms []complexValue
 		for _, exponent := range b.Exponents {
 			if exponent == 0 {
-				terms = append(terms, parts{x1.Number(0), b.exportArgument(logM.im, near.square(), f.rounding())})
+				terms = append(terms, complexValue{x1.Number(0), b.exportArgument(logM.im, near.square(), f.rounding())})
 			} else {
 				terms = append(terms, logM.power(exponent))
 			}
@@ -46,44 +46,48 @@ func (f *Functions) Export(x1, x2 listing.Value) listing.Value {
 	return listing.Sum(shares)
 }
 
-// parts are those of a complex number.
-type parts struct{ re, im listing.Value }
+// A complexValue is the steps to the two parts of a complex number.
+type complexValue struct{ re, im listing.Value }
 
-func stacked(terms []parts) parts {
+func stacked(terms []complexValue) complexValue {
 	var re, im []listing.Value
 	for _, term := range terms {
 		re, im = append(re, term.re), append(im, term.im)
 	}
-	return parts{listing.Stack(re...), listing.Stack(im...)}
+	return complexValue{listing.Stack(re...), listing.Stack(im...)}
 }
 
-func (z parts) minus(p Place) parts   { return parts{z.re.Plus(-p[0]), z.im.Plus(-p[1])} }
-func (z parts) square() listing.Value { return z.re.Square().Add(z.im.Square()) }
-func (z parts) logAbs() listing.Value { return listing.Apply(listing.Log, z.square()).Times(0.5) }
-
-func (z parts) times(w parts) parts {
-	return parts{z.re.Mul(w.re).Sub(z.im.Mul(w.im)), z.re.Mul(w.im).Add(z.im.Mul(w.re))}
+func (z complexValue) minus(p Place) complexValue {
+	return complexValue{z.re.Plus(-p[0]), z.im.Plus(-p[1])}
+}
+func (z complexValue) square() listing.Value { return z.re.Square().Add(z.im.Square()) }
+func (z complexValue) logAbs() listing.Value {
+	return listing.Apply(listing.Log, z.square()).Times(0.5)
 }
 
-func (z parts) monomials(count int) parts {
-	powers := []parts{{z.re.Number(1), z.re.Number(0)}, z}
+func (z complexValue) times(w complexValue) complexValue {
+	return complexValue{z.re.Mul(w.re).Sub(z.im.Mul(w.im)), z.re.Mul(w.im).Add(z.im.Mul(w.re))}
+}
+
+func (z complexValue) monomials(count int) complexValue {
+	powers := []complexValue{{z.re.Number(1), z.re.Number(0)}, z}
 	for len(powers) < count {
 		powers = append(powers, z.times(powers[len(powers)-1]))
 	}
 	return stacked(powers[:count])
 }
 
-func (z parts) poles(poles []Pole) parts {
+func (z complexValue) poles(poles []Pole) complexValue {
 	column := func(of func(Pole) float64) listing.Value { return listing.Column(z.re.Listing, poles, of) }
-	d := parts{z.re.Sub(column(func(p Pole) float64 { return p.At[0] })), column(func(p Pole) float64 { return p.At[1] }).Sub(z.im)}
+	d := complexValue{z.re.Sub(column(func(p Pole) float64 { return p.At[0] })), column(func(p Pole) float64 { return p.At[1] }).Sub(z.im)}
 	s := column(func(p Pole) float64 { return p.Strength }).Div(d.square())
-	return parts{d.re.Mul(s), d.im.Mul(s)}
+	return complexValue{d.re.Mul(s), d.im.Mul(s)}
 }
 
 // power is exp(e z).
-func (z parts) power(e float64) parts {
+func (z complexValue) power(e float64) complexValue {
 	size, angle := listing.Apply(listing.Exp, z.re.Times(e)), z.im.Times(e)
-	return parts{size.Mul(angle.Cos()), size.Mul(listing.Apply(listing.Sin, angle))}
+	return complexValue{size.Mul(angle.Cos()), size.Mul(listing.Apply(listing.Sin, angle))}
 }
 
 // exportArgument is argument's angle, given the square of the distance.

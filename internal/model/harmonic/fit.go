@@ -60,8 +60,8 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 		f.Coefficients = dense.LeastSquares(pool, columns, values, ridge)
 		checked := l.samples(0.75)
 		errors, size := f.errors(pool, checked, data.Values(places(checked)))
-		harm := l.harm(checked, errors)
-		f.Error = math.Sqrt(floats.Sum(harm))
+		shares := l.errorShares(checked, errors)
+		f.Error = math.Sqrt(floats.Sum(shares))
 		worst := slices.Max(errors)
 		if best == nil || f.Error < best.Error {
 			best = f
@@ -70,7 +70,7 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 			break
 		}
 		if f.Error > good { // the largest error may lie where it does no harm, at the tip of a root
-			l = l.refined(checked, harm, slices.Max(harm)/100)
+			l = l.refined(checked, shares, slices.Max(shares)/100)
 		} else {
 			l = l.refined(checked, errors, max(aim*size, worst/10))
 		}
@@ -79,6 +79,7 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 	return best
 }
 
+// work is that of one round of least squares.
 func work(f *Functions, fitted []sample) float64 {
 	return math.Pow(float64(f.terms()), 2) * float64(len(fitted))
 }

@@ -17,12 +17,12 @@ func Join(sets []*Functions) *Functions {
 	hole := all.Monomials + len(all.Poles)
 	branch := hole + len(all.Holes)
 	for _, f := range sets {
-		places := span(0, f.Monomials) // of its terms, among all
+		places := consecutive(0, f.Monomials) // of its terms, among all
 		for _, p := range f.Poles {
 			places = append(places, all.Monomials+poles[p])
 		}
 		powers := f.terms()/2 - len(places) - len(f.Holes)
-		places = slices.Concat(places, span(hole, len(f.Holes)), span(branch, powers))
+		places = slices.Concat(places, consecutive(hole, len(f.Holes)), consecutive(branch, powers))
 		hole, branch = hole+len(f.Holes), branch+powers
 		for _, own := range f.Coefficients {
 			row := make([]float64, all.terms())
@@ -35,7 +35,7 @@ func Join(sets []*Functions) *Functions {
 	return all
 }
 
-func span(first, n int) []int {
+func consecutive(first, n int) []int {
 	numbers := make([]int, n)
 	for i := range numbers {
 		numbers[i] = first + i

@@ -26,7 +26,7 @@ type layout struct {
 	panels []geometry.Span // in order
 
 	polesPerPanel, samplesPerPanel int
-	smoothEnough                   float64 // the exponent from which poles take over from a site's powers
+	powerLimit                     float64 // the exponent from which poles take over from a site's powers
 }
 
 // newLayout also returns the root mean square error in the domain that is due to details which it cannot afford.
@@ -37,11 +37,11 @@ func newLayout(d *geometry.Domain, data Data) (l layout, neglected float64) {
 		return cmp.Or(cmp.Compare(a.At.X1, b.At.X1), cmp.Compare(a.At.X2, b.At.X2))
 	}))
 	if len(marks) > mostMarks {
-		l.equip(nil)
+		l.placeSites(nil)
 		l.cover(nil, 1)
 		return l, 1
 	}
-	l.equip(marks)
+	l.placeSites(marks)
 	for shortest := nearestPole / 16; ; shortest *= 4 {
 		details, neglected := l.affordable(data.Details, shortest)
 		l.cover(details, shortest)
@@ -51,20 +51,20 @@ func newLayout(d *geometry.Domain, data Data) (l layout, neglected float64) {
 	}
 }
 
-// equip places the sites. Many share the poles that a few would get, and a crowd gets a leaner basis.
-func (l *layout) equip(marks []Mark) {
+// placeSites also says how many poles each gets. Many share those that a few would get, and a crowd gets a leaner basis.
+func (l *layout) placeSites(marks []Mark) {
 	const slight = 0.5 // a turn of the boundary
 	l.sites = l.frame.sites(marks)
-	l.polesPerPanel, l.samplesPerPanel, l.smoothEnough = 4, 24, 3.2
+	l.polesPerPanel, l.samplesPerPanel, l.powerLimit = 4, 24, 3.2
 	if len(l.sites) > crowd {
-		l.samplesPerPanel, l.smoothEnough = 16, 2.2
+		l.samplesPerPanel, l.powerLimit = 16, 2.2
 		if !slices.ContainsFunc(l.sites, func(s site) bool { return s.broken || math.Abs(s.angle-math.Pi) > slight }) {
 			l.polesPerPanel, l.samplesPerPanel = 2, 10 // a polygon that stands for a curve
 		}
 	}
-	thrift := min(1, 16/float64(len(l.sites)))
+	share := min(1, 16/float64(len(l.sites)))
 	for i, s := range l.sites {
-		l.sites[i].poles = int(thrift * min(20/s.gap(), 32))
+		l.sites[i].poles = int(share * min(20/s.gap(), 32))
 		if s.angle < math.Pi-slight { // a convex corner has few powers to help its poles
 			l.sites[i].poles = max(l.sites[i].poles, 6)
 		} else if len(l.sites) > crowd && s.angle != math.Pi { // a mark on a wall has no powers at all
@@ -76,16 +76,16 @@ func (l *layout) equip(marks []Mark) {
 // affordable returns the details that matter most, and the root mean square of the others in the domain.
 func (l layout) affordable(details []Detail, shortest float64) (kept []Detail, neglected float64) {
 	area := l.domain.Area()
-	harm := func(d Detail) float64 { return math.Pow(d.Height*l.length(d.Span)*l.scale/4, 2) / area }
-	details = slices.SortedStableFunc(slices.Values(details), func(a, b Detail) int { return cmp.Compare(harm(b), harm(a)) })
+	meanSquare := func(d Detail) float64 { return math.Pow(d.Height*l.length(d.Span)*l.scale/4, 2) / area }
+	details = slices.SortedStableFunc(slices.Values(details), func(a, b Detail) int { return cmp.Compare(meanSquare(b), meanSquare(a)) })
 	seen := map[geometry.Span]bool{}
 	for _, d := range details {
 		switch {
 		case seen[d.Span]:
-		case len(kept) < mostDetails && harm(d) > aim*aim && l.length(d.Span) > shortest:
+		case len(kept) < mostDetails && meanSquare(d) > aim*aim && l.length(d.Span) > shortest:
 			kept = append(kept, d)
 		default:
-			neglected += harm(d)
+			neglected += meanSquare(d)
 		}
 		seen[d.Span] = true
 	}
@@ -126,15 +126,14 @@ func (l *layout) addPanels(p geometry.Span, details []Detail, shortest float64) 
 }
 
 func (l layout) basis() *Functions {
-	f := l.functions()
-	f.Monomials = monomials
+	f := &Functions{Centre: Place{l.centre.X1, l.centre.X2}, Scale: l.scale, Monomials: monomials}
 	for _, s := range l.sites {
 		for j := 1; j <= s.poles; j++ {
 			if d := s.distance(float64(j)); d > nearestPole {
 				f.Poles = append(f.Poles, Pole{placeOf(s.out(d)), d})
 			}
 		}
-		if b := s.branch(l.smoothEnough); len(b.Exponents) > 0 {
+		if b := s.branch(l.powerLimit); len(b.Exponents) > 0 {
 			f.Branches = append(f.Branches, b)
 		}
 	}

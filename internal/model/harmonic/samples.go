@@ -47,6 +47,7 @@ func (l layout) samples(phase float64) []sample {
 	return all
 }
 
+// cluster is the samples of a site on one of its walls.
 func (l layout) cluster(index, wall int, phase float64) (all []sample) {
 	s, w := l.sites[index], l.domain.Walls()[wall]
 	var distances []float64
@@ -67,15 +68,15 @@ func (l layout) cluster(index, wall int, phase float64) (all []sample) {
 				t -= math.Floor(t)
 			}
 			if 0 < t && t < 1 {
-				all = append(all, l.blame(wall, t, index, d))
+				all = append(all, l.clustered(wall, t, index, d))
 			}
 		}
 	}
 	return all
 }
 
-// blame gives a clustered sample to its site if it is close, and else to its panel.
-func (l layout) blame(wall int, t float64, site int, distance float64) sample {
+// clustered is a sample at this distance from a site. It belongs to the site if that is close, and else to its panel.
+func (l layout) clustered(wall int, t float64, site int, distance float64) sample {
 	i, _ := slices.BinarySearchFunc(l.panels, t, func(p geometry.Span, t float64) int {
 		return cmp.Or(cmp.Compare(p.Wall, wall), cmp.Compare(p.To, t))
 	})
@@ -95,13 +96,13 @@ func (l layout) weights(samples []sample) []float64 {
 	return weights
 }
 
-// harm is each sample's share of the mean square error in the domain. What least squares
+// errorShares is each sample's share of the mean square error in the domain. What least squares
 // leave changes sign every few samples, so it reaches no deeper than that.
-func (l layout) harm(samples []sample, errors []float64) []float64 {
+func (l layout) errorShares(samples []sample, errors []float64) []float64 {
 	const depth = 2 // in samples
-	harm, area := make([]float64, len(samples)), l.domain.Area()
+	shares, area := make([]float64, len(samples)), l.domain.Area()
 	for i, s := range samples {
-		harm[i] = errors[i] * errors[i] * s.length * min(depth*s.length, l.domain.Inradius()) / area
+		shares[i] = errors[i] * errors[i] * s.length * min(depth*s.length, l.domain.Inradius()) / area
 	}
-	return harm
+	return shares
 }

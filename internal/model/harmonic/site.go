@@ -28,10 +28,6 @@ func (f frame) point(z complex128) geometry.Point {
 	return geometry.Point{X1: real(z), X2: imag(z)}.Scale(f.scale).Add(f.centre)
 }
 
-func (f frame) functions() *Functions {
-	return &Functions{Centre: Place{f.centre.X1, f.centre.X2}, Scale: f.scale}
-}
-
 // clearance is how far outside the domain z lies.
 func (f frame) clearance(z complex128) float64 { return -f.domain.Distance(f.point(z)) / f.scale }
 
@@ -109,6 +105,7 @@ func (f frame) length(s geometry.Span) float64 {
 	return (s.To - s.From) * f.domain.Walls()[s.Wall].Length() / f.scale
 }
 
+// out is a point on the outward ray.
 func (s site) out(distance float64) complex128 { return s.at + complex(distance, 0)*s.outward }
 
 // gap is the exterior angle over π. The narrower it is, the more poles a site needs.
@@ -121,7 +118,7 @@ func (s site) distance(j float64) float64 {
 }
 
 // branch holds the singular powers r^(kπ/ω + j), with k − ½ for k at a mixed site, that poles would be slow to approximate.
-func (s site) branch(smoothEnough float64) Branch {
+func (s site) branch(powerLimit float64) Branch {
 	const same = 1e-6
 	b := Branch{From: placeOf(s.at), To: placeOf(s.out(s.reach))}
 	if s.broken {
@@ -132,8 +129,8 @@ func (s site) branch(smoothEnough float64) Branch {
 	if s.mixed {
 		first /= 2
 	}
-	for lead := first; lead < smoothEnough; lead += alpha {
-		for e := lead; e < smoothEnough; e++ {
+	for lead := first; lead < powerLimit; lead += alpha {
+		for e := lead; e < powerLimit; e++ {
 			repeated := slices.ContainsFunc(b.Exponents, func(other float64) bool { return math.Abs(e-other) < same })
 			if !repeated && math.Abs(e-math.Round(e)) > same {
 				b.Exponents = append(b.Exponents, e)

@@ -28,8 +28,8 @@ type choice struct {
 }
 
 // choose has layers at both ends of time, and may have a final target and a capacity that varies.
-func (c clock) choose() choice {
-	gamma, layer := c.acting(), c.decades(-3, -0.5)
+func (c timeDice) choose() choice {
+	gamma, layer := c.effectiveGamma(), c.decades(-3, -0.5)
 	tau := decimal(layer * c.duration)
 	h := choice{Statement: c.statement(gamma), gamma: gamma, size: rounded(c.between(2, 5)*(1+0.05/c.duration), 2),
 		law: func(free string) string { return free }, instants: slices.Concat(exact.Around(0, layer/2), exact.Around(1, layer/2))}
@@ -45,7 +45,7 @@ func (c clock) choose() choice {
 }
 
 // wave has up to two periods in the duration.
-func (c clock) wave() string {
+func (c timeDice) wave() string {
 	return fmt.Sprintf("sin(%g*t+%g)", rounded(c.between(3, 12)/c.duration, 2), c.between(0, 6))
 }
 
@@ -55,21 +55,21 @@ func (h choice) solve(duration float64) exact.Evolution {
 	y, p, u := "("+h.state+")", "("+decimal(h.gamma)+"*"+free+")", "("+h.law(free)+")"
 	rho, kappa, b := "("+h.Capacity+")*", "("+h.Diffusion+")*", formula.Components(cmp.Or(h.Velocity, "0, 0"))
 	atState := func(text string) string { return "(" + substituted(text, map[string]string{"y": y}) + ")" }
-	source := rho + by("t", y) + "+" + atState(h.Reaction) + "-" + u
-	pull := "-" + rho + by("t", p) + "+" + atState(by("y", h.Reaction)) + "*" + p // y_d − y
+	source := rho + derivative("t", y) + "+" + atState(h.Reaction) + "-" + u
+	gap := "-" + rho + derivative("t", p) + "+" + atState(derivative("y", h.Reaction)) + "*" + p // y_d − y
 	for k, x := range []string{"x1", "x2"} {
-		source += "-" + by(x, kappa+by(x, y)) + "+(" + b[k] + ")*" + by(x, y)
-		pull += "-" + by(x, kappa+by(x, p)+"+("+b[k]+")*"+p)
+		source += "-" + derivative(x, kappa+derivative(x, y)) + "+(" + b[k] + ")*" + derivative(x, y)
+		gap += "-" + derivative(x, kappa+derivative(x, p)+"+("+b[k]+")*"+p)
 	}
 	s := h.Statement
-	s.Initial, s.Boundary, s.Source, s.Target = h.state, h.state, parsed(source).String(), parsed(y+"+("+pull+")").String()
-	left := "0" // y_T − y(T)
+	s.Initial, s.Boundary, s.Source, s.Target = h.state, h.state, parsed(source).String(), parsed(y+"+("+gap+")").String()
+	finalGap := "0" // y_T − y(T)
 	if h.finalWeight > 0 {
-		left = rho + p + "/" + decimal(h.finalWeight)
-		s.FinalTarget, s.FinalObserve = y+"+"+left, decimal(h.finalWeight)
+		finalGap = rho + p + "/" + decimal(h.finalWeight)
+		s.FinalTarget, s.FinalObserve = y+"+"+finalGap, decimal(h.finalWeight)
 	}
 
-	state, adjoint, control, misfit, finalMisfit := compiled(y), compiled(p), compiled(u), compiled(pull), compiled(left)
+	state, adjoint, control, misfit, finalMisfit := compiled(y), compiled(p), compiled(u), compiled(gap), compiled(finalGap)
 	e := exact.Evolution{Statement: s, Gamma: h.gamma, Rule: exact.Rows(h.across, 0, h.up), Times: exact.During(duration, h.instants),
 		At: func(t float64) exact.Snapshot {
 			return func(x1, x2 float64) exact.Values {
@@ -97,13 +97,13 @@ func parsed(text string) *formula.Expr {
 
 func compiled(text string) *formula.Program { return parsed(text).Compile("x1", "x2", "t") }
 
-// by differentiates a formula.
-func by(name, text string) string { return "(" + parsed(text).Derivative(name).String() + ")" }
+// derivative is that of a formula by a variable.
+func derivative(name, text string) string { return "(" + parsed(text).Derivative(name).String() + ")" }
 
 // burst gives the state a short hump or a steep ramp.
-func (c clock) burst() exact.Evolution {
+func (c timeDice) burst() exact.Evolution {
 	h, b := c.choose(), band{now, rounded(c.between(0.15, 0.85)*c.duration, 3), rounded(c.halfWidth*c.duration, 2)}
-	s, height := steps[2], c.mass()
+	s, height := ramp, c.mass()
 	if c.chance(0.6) {
 		s, height = oneOf(c.dice, gaussian, sechSquared, tanhBox(0.2)), rounded(height/math.Sqrt(c.halfWidth), 2)
 	}
@@ -112,7 +112,7 @@ func (c clock) burst() exact.Evolution {
 	return h.solve(c.duration)
 }
 
-func (c clock) movingSpot() exact.Evolution {
+func (c timeDice) movingSpot() exact.Evolution {
 	h := c.choose()
 	h.state += fmt.Sprintf("+%g*exp(-((x1-0.25-%g*t)^2+(x2-%g)^2)/%g^2)", c.between(0.5, 3), rounded(0.5/c.duration, 2), c.between(0.3, 0.7), c.between(0.04, 0.15))
 	h.across, h.up, h.instants = exact.Evenly(24), exact.Evenly(24), append(h.instants, exact.Evenly(24)...)
@@ -120,18 +120,18 @@ func (c clock) movingSpot() exact.Evolution {
 }
 
 // fluxWall cools the bottom by radiation, or by a coefficient that varies in time.
-func (c clock) fluxWall() exact.Evolution {
+func (c timeDice) fluxWall() exact.Evolution {
 	h := c.choose()
 	h.state = "2+" + h.state
 	loss := oneOf(c.dice, "0.02*y^4", fmt.Sprintf("%g*(1.5+%s)*y", c.decades(-1, 0.5), c.wave()))
 	atState := map[string]string{"y": "(" + h.state + ")"}
-	h.Walls = fmt.Sprintf("bottom: flux=(%s-%s-%s)", substituted(loss, atState), loss, by("x2", h.state))
-	h.profile = fmt.Sprintf("0.5*sin(pi*x1)*(1-x2)*(1+(1+%s)*x2)", substituted(by("y", loss), atState)) // ∂p/∂n = −loss′ p
+	h.Walls = fmt.Sprintf("bottom: flux=(%s-%s-%s)", substituted(loss, atState), loss, derivative("x2", h.state))
+	h.profile = fmt.Sprintf("0.5*sin(pi*x1)*(1-x2)*(1+(1+%s)*x2)", substituted(derivative("y", loss), atState)) // ∂p/∂n = −loss′ p
 	return h.solve(c.duration)
 }
 
 // bounds has a lower one that jumps in time and an upper one that drifts, and may have sparsity.
-func (c clock) bounds() exact.Evolution {
+func (c timeDice) bounds() exact.Evolution {
 	h, on := c.choose(), rounded(c.between(0.2, 0.8)*c.duration, 3)
 	size := func(low, high float64) float64 { return rounded(h.size*c.between(low, high), 2) }
 	h.Lower = fmt.Sprintf("t<%g ? -%g : -%g", on, size(0.02, 0.2), size(0.2, 0.5))
@@ -148,7 +148,7 @@ func (c clock) bounds() exact.Evolution {
 }
 
 // zones are two blocks, whose schedules may be bounded.
-func (c clock) zones() exact.Evolution {
+func (c timeDice) zones() exact.Evolution {
 	h, schedule := c.choose(), "S"
 	if c.chance(0.6) {
 		h.Lower, h.Upper = "0", decimal(rounded(h.size*c.between(0.15, 0.4), 2))
@@ -174,7 +174,7 @@ func (c clock) zones() exact.Evolution {
 }
 
 // convection is a stream with a layer where it leaves, or an eddy that turns back and forth.
-func (c clock) convection() exact.Evolution {
+func (c timeDice) convection() exact.Evolution {
 	h, peclet := c.choose(), c.decades(0.5, 2)
 	if c.chance(0.5) {
 		turn := decimal(peclet) + "*" + c.wave()
@@ -186,14 +186,14 @@ func (c clock) convection() exact.Evolution {
 	return h.solve(c.duration)
 }
 
-func (c clock) reaction() exact.Evolution {
+func (c timeDice) reaction() exact.Evolution {
 	h := c.choose()
 	h.Reaction = oneOf(c.dice, "y^3", "y^3-10*y", "exp(y)", fmt.Sprintf("%g*(1+%s)*y", c.decades(1, 3), c.wave()))
 	return h.solve(c.duration)
 }
 
 // materials stretches x1 by 1/κ, so that the flux is continuous.
-func (c clock) materials() exact.Evolution {
+func (c timeDice) materials() exact.Evolution {
 	h, seam, contrast := c.choose(), c.between(0.3, 0.7), c.decades(-1, 1.5)
 	h.Diffusion, h.Capacity = fmt.Sprintf("x1<%g ? 1 : %g", seam, contrast), fmt.Sprintf("x1<%g ? %g : 1", seam, c.decades(-1, 1))
 	stretched := map[string]string{"x1": fmt.Sprintf("((x1<%g ? x1 : %[1]g+(x1-%[1]g)/%g)/%s)", seam, contrast, decimal(seam+(1-seam)/contrast))}

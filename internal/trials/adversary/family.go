@@ -27,15 +27,15 @@ func (d dice) inParameter(shapes []shape) Problem {
 
 // movingStrip lies at X = mu.
 func (d dice) movingStrip() Problem {
-	place := oneOf(d, "target", "source")
+	datum := oneOf(d, "target", "source")
 	strip := d.hump(band{term{"(X-mu)", abscissa.at}, 0, d.halfWidth}, 2*d.halfWidth)
-	settings, _ := profile(place, strip, 0)
+	settings, _ := withFeature(datum, strip, 0)
 	settings["domain"], settings["params"] = d.frame.square(), "mu=0.4..0.6"
 	return Problem{
 		Settings: settings,
 		Cases:    []float64{d.between(0.4, 0.5), d.between(0.5, 0.6)},
 		Truth: func(mu float64) exact.Solution {
-			_, data := profile(place, strip, -mu)
+			_, data := withFeature(datum, strip, -mu)
 			data.Breaks = nil
 			for _, b := range strip.breaks {
 				data.Breaks = append(data.Breaks, mu+b)

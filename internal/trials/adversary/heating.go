@@ -10,12 +10,12 @@ import (
 )
 
 // heating has no data yet. Its series has true singularities, of which the data show nothing.
-func (c clock) heating(gamma float64) exact.Heating {
+func (c timeDice) heating(gamma float64) exact.Heating {
 	return exact.Heating{Width: 1, Height: 1, Diffusion: 1, Capacity: 1, Gamma: gamma, Duration: c.duration}
 }
 
 // block reaches from one wall to the other, or has corners.
-func (c clock) block() *exact.Block {
+func (c timeDice) block() *exact.Block {
 	b := &exact.Block{From1: c.between(0.2, 0.5), To1: oneOf(c.dice, 1, c.between(0.6, 0.8)), To2: 1, Value: c.between(0.5, 3)}
 	if c.chance(0.4) {
 		b.To2 = c.between(0.3, 0.7)
@@ -23,19 +23,19 @@ func (c clock) block() *exact.Block {
 	return b
 }
 
-func (c clock) blockInTarget() exact.Evolution {
-	h := c.heating(c.acting())
+func (c timeDice) blockInTarget() exact.Evolution {
+	h := c.heating(c.effectiveGamma())
 	h.Target = c.block()
 	return h.Solve()
 }
 
-func (c clock) clashingStart() exact.Evolution {
-	h := c.heating(c.acting())
+func (c timeDice) clashingStart() exact.Evolution {
+	h := c.heating(c.effectiveGamma())
 	h.Target, h.Initial = c.block(), oneOf(c.dice, -1.0, 1)*c.decades(-1, 1)
 	return h.Solve()
 }
 
-func (c clock) finalBlock() exact.Evolution {
+func (c timeDice) finalBlock() exact.Evolution {
 	h := c.heating(c.gamma)
 	if h.FinalTarget = c.block(); c.chance(0.5) {
 		h.Target = &exact.Block{To1: 1, To2: 1, Value: c.between(0.5, 2)}
@@ -44,7 +44,7 @@ func (c clock) finalBlock() exact.Evolution {
 }
 
 // switchedWalls has the walls' value jump. Only the final state is tracked, so the control may be one mode that fades backwards in time.
-func (c clock) switchedWalls() exact.Evolution {
+func (c timeDice) switchedWalls() exact.Evolution {
 	share, jump, size := c.between(0.1, 0.6), c.decades(-1, 0.5), c.between(2, 5)*(1+1/c.duration)
 	on := rounded(share*c.duration, 3)
 	fade := func(t float64) float64 { return math.Exp(-eigenvalue * t) }
@@ -56,7 +56,7 @@ func (c clock) switchedWalls() exact.Evolution {
 	}
 	along := func(x string) string { return "(" + strings.ReplaceAll(strings.Join(cooled, "+"), "S", x) + ")" }
 	s := c.statement(c.gamma)
-	s.Boundary = c.write(steps[0], band{now, on, on}).scaled(jump).text
+	s.Boundary = c.write(heaviside, band{now, on, on}).scaled(jump).text
 	s.FinalTarget = fmt.Sprintf("%g*(1-%s*%s)+%s*%s", jump, along("x1"), along("x2"), decimal(amplitude(c.duration)+c.gamma*size), firstMode)
 
 	walls, first := slices.Concat(exact.Around(0, 4e-3), exact.Around(1, 4e-3)), min(1, 1/c.duration)

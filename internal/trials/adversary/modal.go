@@ -15,7 +15,7 @@ type signal struct {
 }
 
 // switches are a few steps, or a square wave.
-func (c clock) switches() (s signal) {
+func (c timeDice) switches() (s signal) {
 	if c.chance(0.3) {
 		k := rounded(math.Pi*c.between(2.2, 9.8)/c.duration, 3)
 		for j := 1.0; j*math.Pi/k < c.duration; j++ {
@@ -27,13 +27,13 @@ func (c clock) switches() (s signal) {
 	s.term = constant(0)
 	for j := range 1 + c.IntN(3) {
 		at := rounded((float64(j)+c.between(0.02, 0.98))*c.duration/3, 3)
-		s = signal{s.plus(c.write(steps[0], band{now, at, at}).scaled(c.between(-2, 2))), append(s.jumps, at)}
+		s = signal{s.plus(c.write(heaviside, band{now, at, at}).scaled(c.between(-2, 2))), append(s.jumps, at)}
 	}
 	return s
 }
 
 // pulse is high enough to count, however short it is.
-func (c clock) pulse() signal {
+func (c timeDice) pulse() signal {
 	b := band{now, rounded(c.between(0.15, 0.85)*c.duration, 3), rounded(c.halfWidth*c.duration, 2)}
 	height := max(1, rounded(c.mass()*min(c.duration, 0.1)/b.halfWidth, 2))
 	return signal{c.write(box, b).scaled(height), []float64{b.centre - b.halfWidth, b.centre + b.halfWidth}}
@@ -46,7 +46,7 @@ type eigenfunction struct {
 	walls string
 }
 
-func (c clock) eigenfunction(base float64) eigenfunction {
+func (c timeDice) eigenfunction(base float64) eigenfunction {
 	if c.chance(0.4) {
 		return eigenfunction{term{firstMode, mode.at}, eigenvalue, ""}
 	}
@@ -62,10 +62,10 @@ func (c clock) eigenfunction(base float64) eigenfunction {
 }
 
 // modal puts a signal into the target or the source of one eigenfunction. The layers beside its jumps leave no trace in the data.
-func (c clock) modal(s signal) exact.Evolution {
+func (c timeDice) modal(s signal) exact.Evolution {
 	base, loss := oneOf(c.dice, 0.0, 0, 293), oneOf(c.dice, 0, c.decades(0, 2))
 	shape := c.eigenfunction(base)
-	a := amplitude{gamma: c.acting(), lambda: shape.value + loss, duration: c.duration, initial: c.between(-1, 1), jumps: s.jumps, target: s.term, source: constant(0)}
+	a := amplitude{gamma: c.effectiveGamma(), lambda: shape.value + loss, duration: c.duration, initial: c.between(-1, 1), jumps: s.jumps, target: s.term, source: constant(0)}
 	if c.chance(0.5) {
 		a.target, a.source = constant(1), s.scaled(rounded(a.lambda+1/c.duration, 2))
 	}

@@ -13,25 +13,25 @@ type feature struct {
 	breaks []float64
 }
 
-// profile adds a feature to the target or the source of the problem y_d = 1, f = 0. Its coordinate starts at X = origin.
-func profile(place string, f feature, origin float64) (map[string]string, exact.Profile) {
+// withFeature adds a feature to the target or the source of the problem y_d = 1, f = 0. Its coordinate starts at X = origin.
+func withFeature(datum string, f feature, origin float64) (map[string]string, exact.Profile) {
 	target, source := constant(1), f.term
-	if place == "target" {
+	if datum == "target" {
 		target, source = target.plus(f.term), constant(0)
 	}
 	return map[string]string{"target": target.text, "source": source.text},
 		exact.Profile{Target: target.onAxis(origin), Source: source.onAxis(origin), Breaks: f.breaks}
 }
 
-func (d dice) onSquare(place string, f feature) Problem {
-	settings, data := profile(place, f, 0)
+func (d dice) onSquare(datum string, f feature) Problem {
+	settings, data := withFeature(datum, f, 0)
 	settings["domain"] = d.frame.square()
 	return single(settings, func() exact.Solution { return exact.Square(d.gamma, data) })
 }
 
-func (d dice) onDisc(place string, about func(centre float64) feature) Problem {
+func (d dice) onDisc(datum string, about func(centre float64) feature) Problem {
 	centre := d.between(-0.5, 0.5)
-	settings, data := profile(place, about(centre), centre)
+	settings, data := withFeature(datum, about(centre), centre)
 	settings["domain"] = d.frame.disc(1)
 	return single(settings, func() exact.Solution { return exact.Disc(d.gamma, centre, data) })
 }

@@ -17,7 +17,7 @@ type band struct {
 // A shape is a function of T = (S − C)/W, for a band with coordinate S, centre C, half-width W and edges A and B.
 type shape struct {
 	at       func(t float64) float64
-	ways     []string
+	ways     []string // of writing it
 	expanded []string // ways that cancel, in which K is C², and V is W²
 	edge     float64  // the width of its steep edges, if it has any, over W
 }
@@ -60,16 +60,22 @@ func tanhBox(edge float64) shape {
 	}
 }
 
-var steps = []shape{{
+var steps = []shape{heaviside, tanhStep, ramp}
+
+var heaviside = shape{
 	at:   func(t float64) float64 { return indicator(t > 0) },
 	ways: []string{"(S>C)", "(S<=C ? 0 : 1)", "(max(S-C,0)>0)", "((S-C)^3>0)"},
-}, {
+}
+
+var tanhStep = shape{
 	at:   func(t float64) float64 { return (1 + math.Tanh(t)) / 2 },
 	ways: []string{"(1+tanh(T))/2", "(0.5-0.5*tanh((C-S)/W))", "1/(1+exp(-2*T))"},
-}, {
+}
+
+var ramp = shape{
 	at:   func(t float64) float64 { return min(1, max(0, (t+1)/2)) },
 	ways: []string{"min(1,max(0,(S-A)/(2*W)))", "(0.5+(abs(S-A)-abs(S-B))/(4*W))"},
-}}
+}
 
 // write is the shape on a band, in one of its ways.
 func (d dice) write(s shape, b band) term {

@@ -21,7 +21,7 @@ var (
 
 const eigenvalue = 2 * math.Pi * math.Pi
 
-// decimal drops the last digits, so that 0.1 + 0.2 is written 0.3.
+// decimal drops the last digits, so that 0.1 + 0.2 is written 0.3. Adding 0 turns −0 into 0.
 func decimal(v float64) string { return strconv.FormatFloat(v+0, 'g', 15, 64) }
 
 // literal is a decimal that may follow an operator.

@@ -18,7 +18,7 @@ func (d dice) onWall(w exact.Wall) string {
 }
 
 func (d dice) withPatches(boundary string, patches ...exact.Patch) Problem {
-	settings, data := profile("source", feature{term: constant(0)}, 0)
+	settings, data := withFeature("source", feature{term: constant(0)}, 0)
 	settings["domain"], settings["boundary"] = d.frame.square(), boundary
 	return single(settings, func() exact.Solution { return exact.Square(d.gamma, data, patches...) })
 }
