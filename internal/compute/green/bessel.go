@@ -32,7 +32,7 @@ func (table besselTable) at(logX float64) (k0, xk1 float64) {
 		return 0, 0
 	}
 	place := max(logX-firstLog, 0) * rowsPerUnit
-	row := int(place)
+	row := min(int(place), len(table)-2)
 	t := place - float64(row)
 	a, b := &table[row], &table[row+1]
 	at := func(k int) float64 {

@@ -60,6 +60,13 @@ func TestBesselFunctionsHaveTheTabulatedValues(t *testing.T) {
 	}
 }
 
+// Just short of the table's end, the place in it rounds to the last row.
+func TestBesselFunctionsReachTheEndOfTheirTable(t *testing.T) {
+	if k0, xk1 := bessel().at(math.Nextafter(lastLog, 0)); !(math.Hypot(k0, xk1) < 1e-20) {
+		t.Errorf("K₀ = %g and x K₁ = %g", k0, xk1)
+	}
+}
+
 func TestKeptJetsGiveTheSameValues(t *testing.T) {
 	sweep := NewSweep(&Sources{Scale: 1, Pairs: 1, List: []Source{{Strength: 3, Terms: []Term{{At: [2]float64{1, 1}, Pole: 1}}}}}, 1, new(Cache[float64]))
 	var first [2][]float64
