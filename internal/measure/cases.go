@@ -17,7 +17,7 @@ const (
 
 // Between returns a dense set of cases between the corners. A family must be shown to meet the tolerance in all of them.
 func Between(p *problem.Problem) []problem.Case {
-	return Distinct(spread(p, max(int(4*decades(p)), 7)+8*min(len(varying(p)), 6), 0))
+	return Distinct(latinHypercube(p, max(int(4*decades(p)), 7)+8*min(len(varying(p)), 6), 0))
 }
 
 // StoppingCases returns the cases on which training is stopped. A few corners, where a network is at its worst, and a few
@@ -40,7 +40,7 @@ func StoppingCases(p *problem.Problem) []problem.Case {
 // and about how far apart they are in the unit cube.
 func SearchCases(p *problem.Problem, round int) (cases []problem.Case, spacing float64) {
 	n := min(64*p.NumVarying(), mostSearched)
-	return spread(p, n, round+1), math.Pow(float64(n), -1/float64(p.NumVarying()))
+	return latinHypercube(p, n, round+1), math.Pow(float64(n), -1/float64(p.NumVarying()))
 }
 
 // Corners returns the corners of a family's range or, if they are too many, both ends and a sample.
@@ -48,7 +48,7 @@ func Corners(p *problem.Problem) []problem.Case { return corners(p, checkedCorne
 
 func corners(p *problem.Problem, most int) []problem.Case {
 	cases, d := Ends(p), p.NumVarying()
-	for _, corner := range choose(most, 1<<d) {
+	for _, corner := range randomIndices(most, 1<<d) {
 		unit := make([]float64, d)
 		for k := range unit {
 			unit[k] = float64(corner >> k & 1)
@@ -64,7 +64,7 @@ func ReportedCases(p *problem.Problem, round int) []problem.Case {
 	if !p.Family() {
 		return []problem.Case{p.Middle()}
 	}
-	return Distinct(slices.Concat(Ends(p), onTradeoff(p), spread(p, max(int(2*decades(p)), 4+min(len(varying(p)), 4), 5), round+1)))
+	return Distinct(slices.Concat(Ends(p), onTradeoff(p), latinHypercube(p, max(int(2*decades(p)), 4+min(len(varying(p)), 4), 5), round+1)))
 }
 
 // onTradeoff returns the baseline's points on the trade-off curve. Over γ alone, every case is one.
@@ -92,9 +92,9 @@ func AlongGamma(p *problem.Problem, t float64) problem.Case {
 	return p.CaseAt(unit)
 }
 
-// spread returns a Latin hypercube of n cases. Its shift is irrational and differs from round to round,
+// latinHypercube returns n cases. Its shift is irrational and differs from round to round,
 // so that no two rounds share a case and none meets an evenly spaced training set.
-func spread(p *problem.Problem, n, round int) []problem.Case {
+func latinHypercube(p *problem.Problem, n, round int) []problem.Case {
 	_, shift := math.Modf(float64(round+1) * math.Phi)
 	rng := rand.New(rand.NewPCG(3, uint64(round)))
 	cells := make([][]int, p.NumVarying())
@@ -138,4 +138,11 @@ func SomeOf[T any](all []T, n int) (some []T) {
 		some = append(some, all[k*(len(all)-1)/(n-1)])
 	}
 	return some
+}
+
+// randomIndices returns at most n of the indices below total, in order: at random, but the same ones every time.
+func randomIndices(n, total int) []int {
+	index := rand.New(rand.NewPCG(2, 2)).Perm(total)[:min(n, total)]
+	slices.Sort(index)
+	return index
 }

@@ -8,7 +8,6 @@ import (
 	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
-	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -40,7 +39,8 @@ func (r *Reference) Compare(pool *parallel.Pool, m graph.Model) (Comparison, err
 		return last.Comparison, nil
 	}
 	c, err := r.compare(evaluatorOf(pool, m, r.Case))
-	if m.Theta = slices.Clone(m.Theta); err == nil {
+	if err == nil {
+		m.Theta = slices.Clone(m.Theta)
 		r.last.Store(&compared{m, c})
 	}
 	return c, err
@@ -53,7 +53,7 @@ type compared struct {
 }
 
 func (r *Reference) compare(evaluate evaluator) (c Comparison, err error) {
-	errors, cost, err := r.integrate(evaluate, r.timeline == nil)
+	errors, cost, err := r.integrate(evaluate, !r.evolves())
 	if err != nil {
 		return c, err
 	}
@@ -74,7 +74,7 @@ func (r *Reference) compare(evaluate evaluator) (c Comparison, err error) {
 	}
 	vertices := r.overTime(r.vertices, timesPerPoint)
 	points := vertices.Points
-	if r.timeline == nil {
+	if !r.evolves() {
 		points = slices.Concat(points, r.peakPoints(), ZonePoints(r.instance.Zones))
 	}
 	f, err := evaluate(points, vertices.times)
@@ -103,14 +103,14 @@ func (r *Reference) integrate(evaluate evaluator, cut bool) (errors integrals, c
 	}
 	errors, cost = integrals{poles: r.poles}, newCostIntegral(r.instance)
 	own := *cost // the baseline's, by the same rule
-	err = r.frame.Integrate(adjoint, func(b baseline.Batch) error {
-		part := r.overTime(inCells(r.instance, b), r.each)
+	err = r.space.Integrate(adjoint, func(b baseline.Batch) error {
+		part := r.overTime(inCells(r.instance, b), r.timesEach)
 		f, err := evaluate(part.Points, part.times)
 		if err != nil {
 			return err
 		}
 		part.addErrors(&errors, f, 0)
-		if cost.add(cost.cells, part, f); r.timeline != nil {
+		if cost.add(cost.cells, part, f); r.evolves() {
 			own.add(own.cells, part, part.fields())
 		}
 		return nil
@@ -121,11 +121,11 @@ func (r *Reference) integrate(evaluate evaluator, cut bool) (errors integrals, c
 	walls := r.wallsOverTime()
 	onWalls, err := cost.addRest(evaluate, walls)
 	for k, f := range onWalls {
-		if walls[k].forControl().addErrors(&errors, f, 0); r.timeline != nil {
+		if walls[k].forControl().addErrors(&errors, f, 0); r.evolves() {
 			own.addWall(walls[k], walls[k].fields())
 		}
 	}
-	if r.timeline != nil {
+	if r.evolves() {
 		cost.correct(own, r.knownCost())
 	}
 	return errors, cost, err
@@ -150,12 +150,6 @@ func (r *Reference) wallsOverTime() (walls []wall) {
 		walls = append(walls, wall{w.Stretch, r.overTime(w.sample, 1+spaceTimePoints/(4*points))})
 	}
 	return walls
-}
-
-func evaluatorOf(pool *parallel.Pool, m graph.Model, c problem.Case) evaluator {
-	return func(points []geometry.Point, times []float64) (graph.Fields, error) {
-		return m.Evaluate(pool, PointsOver(points, times, c))
-	}
 }
 
 // vertexScale is the fields' size on the vertices, unless they vanish there.

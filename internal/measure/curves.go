@@ -22,22 +22,22 @@ type Curves struct {
 	FinalTarget [2]float64 // its least and greatest value where it counts, if there is one
 }
 
-// An outline is what the curves keep of a moment.
-type outline struct {
+// A curvePoint is what the curves keep of a moment.
+type curvePoint struct {
 	time, tracking, tracked, control float64
-	cold, hot                        summit
+	cold, hot                        candidate
 	target                           [2]float64
 }
 
-func (c *course) outline() (all []outline) {
+func (c *trajectory) curvePoints() (all []curvePoint) {
 	for _, m := range c.moments {
-		all = append(all, outline{m.time, (m.inCells + m.onWalls) / 2, m.area + m.length, m.control, m.coldest.top(), m.hottest.top(),
+		all = append(all, curvePoint{m.time, (m.inCells + m.onWalls) / 2, m.area + m.length, m.control, m.coldest.top(), m.hottest.top(),
 			[2]float64{min(m.target[0], m.wallTarget[0]), max(m.target[1], m.wallTarget[1])}})
 	}
 	return all
 }
 
-func (c *Curves) add(o outline, least, most float64) {
+func (c *Curves) add(o curvePoint, least, most float64) {
 	c.Times, c.RMSMisfit = append(c.Times, o.time), append(c.RMSMisfit, math.Sqrt(2*o.tracking/cmp.Or(o.tracked, 1)))
 	c.StateMin, c.StateMax, c.Power = append(c.StateMin, least), append(c.StateMax, most), append(c.Power, o.control)
 	c.TargetMin, c.TargetMax = append(c.TargetMin, o.target[0]), append(c.TargetMax, o.target[1])
@@ -46,7 +46,7 @@ func (c *Curves) add(o outline, least, most float64) {
 // Curves returns the baseline's. Its extremes leave out the overshoots that the Readings do.
 func (r *Reference) Curves() (c Curves) {
 	c.FinalMisfit, c.FinalTarget = *r.Readings.FinalMisfit, r.end.target
-	for _, o := range r.outline {
+	for _, o := range r.curvePoints {
 		c.add(o, max(0-o.cold.height, r.Readings.StateMin), min(o.hot.height, r.Readings.StateMax))
 	}
 	return c
@@ -60,8 +60,8 @@ func (r *Reference) ModelCurves(pool *parallel.Pool, m graph.Model) (c Curves, e
 		return c, err
 	}
 	c.FinalMisfit, c.FinalTarget = r.end.RMS(math.Sqrt(2*tracking)), r.end.target
-	cells := r.drawn(min(max(spaceTimePoints/4/len(r.outline), screenPointsPerCase), screenPoints))
-	for some := range slices.Chunk(r.outline, atOnce) {
+	cells := r.screenInSpace(min(max(spaceTimePoints/4/len(r.curvePoints), screenPointsPerCase), screenPoints))
+	for some := range slices.Chunk(r.curvePoints, atOnce) {
 		var parts []wall // for each moment the cells, the walls and the peaks
 		for _, o := range some {
 			parts = append(append(parts, wall{sample: cells}), r.walls...)
@@ -77,7 +77,7 @@ func (r *Reference) ModelCurves(pool *parallel.Pool, m graph.Model) (c Curves, e
 		}
 		for j, o := range some {
 			first := j * (len(r.walls) + 2)
-			model := newCostIntegral(momentOf(r.instance.Evolution, o.time))
+			model := newCostIntegral(trackedAt(r.instance.Evolution, o.time))
 			own := *model
 			model.add(model.cells, parts[first].sample, fields[first])
 			own.add(own.cells, parts[first].sample, parts[first].filled(r.solution).fields())

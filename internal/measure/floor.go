@@ -26,10 +26,6 @@ func NewFloor(p *problem.Problem, spread []*Reference) (f Floor) {
 	return f
 }
 
-var fieldNames = [...]string{"state", "control", "adjoint"}
-
-func (e *Errors) fields() [3]*Norms { return [...]*Norms{&e.State, &e.Control, &e.Adjoint} }
-
 // At returns a share of each field's median size, over the cases within half a decade of γ in which it does not vanish.
 func (f Floor) At(gamma float64) (least Errors) {
 	for k, field := range least.fields() {

@@ -64,18 +64,6 @@ func NewJudge(pool *parallel.Pool, references []*Reference, tolerance float64) *
 	return j
 }
 
-// Joined appends more points.
-func Joined(at, more graph.Points) graph.Points {
-	if at.Params == nil {
-		at.Params = make([][]float64, len(more.Params))
-	}
-	at.X1, at.X2, at.Gamma = append(at.X1, more.X1...), append(at.X2, more.X2...), append(at.Gamma, more.Gamma...)
-	for k := range at.Params {
-		at.Params[k] = append(at.Params[k], more.Params[k]...)
-	}
-	return at
-}
-
 // Verdict screens the model on a few points, and measures it in full if it passes there.
 func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	fields, err := j.screened.Fields(m)
@@ -92,7 +80,8 @@ func (j *Judge) Verdict(m graph.Model) (train.Verdict, error) {
 	from, switching := 0, -1
 	for i, r := range j.references {
 		errors[i] = r.distance(j.screens[i], fields, from).over(r.size)
-		if from += len(j.screens[i].Points); r.problem.TracksEnd() {
+		from += len(j.screens[i].Points)
+		if r.problem.TracksEnd() {
 			errors[i].State.L2 = max(errors[i].State.L2, r.distance(j.ends[i], fields, from).State.L2/r.finalSize())
 		}
 		worst[i], from = errors[i].worst(), from+len(j.ends[i].Points)

@@ -113,3 +113,7 @@ func (e Errors) including(other Errors) Errors {
 	e.Adjoint.Max = max(e.Adjoint.Max, other.Adjoint.Max)
 	return e
 }
+
+var fieldNames = [...]string{"state", "control", "adjoint"}
+
+func (e *Errors) fields() [3]*Norms { return [...]*Norms{&e.State, &e.Control, &e.Adjoint} }

@@ -27,8 +27,8 @@ type Rule struct {
 // Rule returns the case's.
 func (r *Reference) Rule() Rule {
 	rule := Rule{walls: r.wallsOverTime()}
-	_ = r.frame.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
-		if rule.cells = append(rule.cells, r.overTime(inCells(r.instance, b), r.each)); r.problem.TracksEnd() {
+	_ = r.space.Integrate(nil, func(b baseline.Batch) error { // only visit and an adjoint can fail
+		if rule.cells = append(rule.cells, r.overTime(inCells(r.instance, b), r.timesEach)); r.problem.TracksEnd() {
 			rule.end = append(rule.end, b)
 		}
 		return nil
@@ -51,7 +51,7 @@ func ModelCost(pool *parallel.Pool, p *problem.Problem, m graph.Model, c problem
 		if err != nil {
 			return Cost{}, err
 		}
-		sum.add(densitiesOf(towardsEnd(sum.in.Evolution, p.Duration).Lagrangian), sample{Batch: b, acting: make([]float64, len(b.Points))}, f)
+		sum.add(densitiesOf(withFinalTarget(sum.in.Evolution, p.Duration).Lagrangian), sample{Batch: b, acting: make([]float64, len(b.Points))}, f)
 	}
 	_, err := sum.addRest(evaluate, rule.walls)
 	return sum.cost(), err
@@ -144,4 +144,13 @@ func (s *costIntegral) add(d densities, at sample, f graph.Fields) {
 
 func (s *costIntegral) cost() Cost {
 	return Cost{s.tracking + s.effort + s.sparsity, math.Sqrt(2 * s.tracking), math.Sqrt(2 * s.effort / s.in.Gamma)}
+}
+
+// inTime returns a datum as a function of the place and the time.
+func inTime(f problem.Field) func(x1, x2, t float64) float64 {
+	if f.Formula == nil {
+		return func(x1, x2, _ float64) float64 { return f.Samples.At(x1, x2) }
+	}
+	program := f.Formula.Compile("x1", "x2", problem.Time)
+	return func(x1, x2, t float64) float64 { return program.At(x1, x2, t) }
 }

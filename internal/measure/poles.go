@@ -9,7 +9,8 @@ import (
 )
 
 // Poles are the surroundings of the sensors. The adjoint grows like a logarithm there, and with it the control,
-// so that their largest error would only tell how near a point comes to a sensor. The zero value has none.
+// so that their largest error would only tell how near a point comes to a sensor. Over time they include the moments at which
+// the state clashes with its walls. The zero value has none.
 type Poles struct {
 	origin geometry.Point
 	width  float64

@@ -7,9 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"pinnoc/baseline"
 	"pinnoc/graph"
-	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -57,12 +55,12 @@ func (b Balance) Sum() float64 {
 // RMS is the root mean square, over what is tracked, of a misfit with this norm.
 func (r *Reference) RMS(norm float64) float64 { return norm / math.Sqrt(cmp.Or(r.tracked, 1)) }
 
-// read completes the survey.
-func (r *Reference) read(c *course, all tally) {
+// read sets the readings.
+func (r *Reference) read(c *trajectory, all totals) {
 	in, s := r.instance, r.solution
-	cold := c.highest(in, func(v *survey) *summits { return v.coldest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return -y })
-	hot := c.highest(in, func(v *survey) *summits { return v.hottest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return y })
-	far := c.highest(in, func(v *survey) *summits { return v.furthest }, (*misfit).at)
+	cold := c.highest(in, func(v *accumulator) *maximiser { return v.coldest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return -y })
+	hot := c.highest(in, func(v *accumulator) *maximiser { return v.hottest }, func(_ *misfit, _ geometry.Point, y float64) float64 { return y })
+	far := c.highest(in, func(v *accumulator) *maximiser { return v.furthest }, (*misfit).at)
 	if c.end != nil && in.Zones != nil { // whose kinks in time the baseline's own rule follows
 		all.control = 0
 		for _, z := range s.Zones {
@@ -86,59 +84,9 @@ func (r *Reference) read(c *course, all tally) {
 		r.Readings.Support = &Support{shareOf(r.instance, all.support), r.patches()}
 	}
 	if s.Witness != nil && !math.IsNaN(r.Estimate+s.ObjectiveEstimate) {
-		r.doubt(s.Witness, all.sizes.control.area)
+		r.estimateUncertainties(s.Witness, all.sizes.control.area)
 	}
 	s.Witness = nil
-}
-
-// doubt estimates the errors of the readings from another solution. The control acts on this area or length, times the duration.
-func (r *Reference) doubt(witness *baseline.Solution, acting float64) {
-	s, cold, hot, far := r.solution, r.peaks[0], r.peaks[1], r.peaks[2]
-	gap := func(x peak) float64 {
-		return safety * math.Abs(stateAt(witness, r.instance, x.at, x.time)-stateAt(s, r.instance, x.at, x.time))
-	}
-	pointwise := func(x peak) float64 { return gap(x) + x.passed + r.Estimate*r.size.State.Max }
-	// With sensors the estimate is that of the control's logarithms, and the state is far better. At one place two solutions may agree by chance.
-	atSensors, misfit := max(gap(cold), gap(hot), r.Estimate*r.size.State.Max/100), 0.0
-	for _, sensor := range r.instance.Sensors {
-		atSensors = max(atSensors, gap(peak{summit: summit{at: sensor.At}}))
-	}
-	rows, weight := sensorSums(r.instance)
-	if r.MisfitEstimate += atSensors * math.Sqrt(weight); r.tracked > rows { // not only sensors
-		misfit = pointwise(far)
-	}
-	for _, sensor := range r.instance.Sensors {
-		misfit = max(misfit, atSensors*math.Sqrt(sensor.Weight))
-	}
-	control, b := r.Estimate*r.size.Control.L2*acting, r.Readings.Balance
-	// Each term of the balance is what the others leave.
-	all := r.Estimate*(math.Abs(b.Source)+floats.Norm(s.Heat, 1)) + safety*math.Abs(b.Walls-floats.Sum(witness.Heat)) + math.Abs(b.Sum())
-	if !r.instance.WallControl() {
-		all += control
-	}
-	if r.timeline != nil && Switches(r.instance) { // the rule passes over the control's kinks, and the balance shows what that costs
-		control += math.Abs(b.Sum())
-	}
-	doubt := func(own, other float64) float64 { return safety*math.Abs(other-own) + r.Estimate*math.Abs(other) }
-	r.Uncertainties = &Readings{RMSMisfit: r.RMS(r.MisfitEstimate + math.Hypot(s.Misfit, math.Sqrt(2*s.ObjectiveEstimate)) - s.Misfit),
-		MaxMisfit: misfit, StateMin: pointwise(cold), StateMax: pointwise(hot), ControlIntegral: control,
-		Zones: r.zoneDoubts(),
-		Walls: heatByName(r.instance, witness.Heat), Parts: heatByPart(r.instance, witness.Heat),
-		Balance: Balance{all, all, all, all, all, 0, doubt(b.ControlledWalls, controlledHeat(r.instance, witness.Heat))}}
-	if r.end != nil {
-		r.Uncertainties.Balance.Stored, r.Uncertainties.FinalMisfit = all, new(r.end.RMS(r.end.MisfitEstimate))
-	}
-	toDoubts := func(own, other map[string]*float64) {
-		for name, heat := range other {
-			if heat != nil {
-				*heat = doubt(*own[name], *heat)
-			}
-		}
-	}
-	toDoubts(r.Readings.Walls, r.Uncertainties.Walls)
-	for wall, parts := range r.Uncertainties.Parts {
-		toDoubts(r.Readings.Parts[wall], parts)
-	}
 }
 
 func pairOf(x geometry.Point) *[2]float64 { return &[2]float64{x.X1, x.X2} }
@@ -147,7 +95,7 @@ func pairOf(x geometry.Point) *[2]float64 { return &[2]float64{x.X1, x.X2} }
 func (r *Reference) modelReadings(evaluate evaluator, cost *costIntegral, onVertices graph.Fields) (Readings, error) {
 	points, own := slices.Concat(r.vertices.Points, r.peakPoints()), r.Readings
 	states := [3][]float64{onVertices.State, onVertices.State, onVertices.State}
-	if r.timeline != nil {
+	if r.evolves() {
 		var times []float64
 		for _, p := range r.peaks {
 			times = append(times, slices.Repeat([]float64{p.time}, len(points))...)
@@ -174,47 +122,4 @@ func (r *Reference) modelReadings(evaluate evaluator, cost *costIntegral, onVert
 
 func (r *Reference) peakPoints() []geometry.Point {
 	return []geometry.Point{r.peaks[0].at, r.peaks[1].at, r.peaks[2].at}
-}
-
-// misfit is |y − y_d|, and −∞ where nothing is tracked.
-type misfit struct {
-	in    *problem.Instance
-	walls map[int]func(x1, x2, y float64) float64 // the tracking of each condition that has any
-}
-
-func newMisfit(in *problem.Instance) *misfit {
-	m := &misfit{in, map[int]func(x1, x2, y float64) float64{}}
-	for k, c := range in.Conditions {
-		if c.Tracked() {
-			m.walls[k] = in.WallLagrangian(k).Tracking.Func()
-		}
-	}
-	return m
-}
-
-func (m *misfit) inCells(x geometry.Point, y float64) float64 {
-	if m.in.Observe(x.X1, x.X2) > 0 {
-		return math.Abs(y - m.in.Target(x.X1, x.X2))
-	}
-	return math.Inf(-1)
-}
-
-func (m *misfit) onWall(s problem.Stretch, x geometry.Point, y float64) float64 {
-	if tracking := m.walls[s.Condition]; tracking != nil {
-		return math.Sqrt(2 * tracking(x.X1, x.X2, y))
-	}
-	return math.Inf(-1)
-}
-
-// at reads the cells' data a hair inside the domain, since what they are on a wall alone is not tracked.
-func (m *misfit) at(x geometry.Point, y float64) float64 {
-	d := m.in.Domain
-	if _, depth := d.NearestWall(x); depth > d.Allowance() {
-		return m.inCells(x, y)
-	}
-	inside := math.Inf(-1)
-	if moved := justInside(d, x); d.Distance(moved) > d.Allowance() {
-		inside = m.inCells(moved, y)
-	}
-	return max(inside, m.onWall(m.in.Stretches[m.in.StretchAt(x)], x, y))
 }

@@ -90,3 +90,6 @@ func (r *Reference) strength(acting float64) (mean float64) {
 func (s *Scale) vanishes(name string, scale *Norms, natural float64) {
 	*scale, s.Zero = Norms{natural, natural}, append(s.Zero, name)
 }
+
+// Size returns what errors are divided by.
+func (s Scale) Size() Errors { return s.size }

@@ -12,8 +12,8 @@ import (
 	"pinnoc/internal/problem"
 )
 
-// An Estimate gives a model's errors in some cases, roughly, and with no solve.
-type Estimate func(context.Context, []problem.Case) ([]float64, error)
+// An Estimator gives a model's errors in some cases, roughly, and with no solve.
+type Estimator func(context.Context, []problem.Case) ([]float64, error)
 
 // A Suspect is a case with its estimated error.
 type Suspect struct {
@@ -24,14 +24,14 @@ type Suspect struct {
 // A Search looks for the cases of a family in which one model's estimated error is largest.
 type Search struct {
 	problem  *problem.Problem
-	estimate Estimate
+	estimate Estimator
 	known    map[string]float64 // by the case
 }
 
 // NewSearch returns a search that estimates no case twice.
-func NewSearch(p *problem.Problem, e Estimate) *Search { return &Search{p, e, map[string]float64{}} }
+func NewSearch(p *problem.Problem, e Estimator) *Search { return &Search{p, e, map[string]float64{}} }
 
-// Errors is the Estimate.
+// Errors returns the estimate for each case.
 func (s *Search) Errors(ctx context.Context, cases []problem.Case) (errors []float64, err error) {
 	missing := slices.DeleteFunc(Distinct(cases), func(c problem.Case) bool { _, known := s.known[fmt.Sprint(c)]; return known })
 	fresh, err := s.estimate(ctx, missing)

@@ -35,7 +35,7 @@ func shareOf(in *problem.Instance, support float64) float64 {
 
 // patches finds them on the baseline's vertices, the strongest first. Zones need none, and over time they would move.
 func (r *Reference) patches() (patches []Patch) {
-	if r.instance.Zones != nil || r.timeline != nil {
+	if r.instance.Zones != nil || r.evolves() {
 		return nil
 	}
 	v, joined := r.vertices, simple.NewUndirectedGraph()

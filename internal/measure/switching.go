@@ -14,10 +14,10 @@ import (
 // between their bounds differ only between those places, which other rules may pass over. It is 0 where the others are enough.
 func (r *Reference) switchingError(evaluate evaluator) (squares float64, err error) {
 	in := r.instance
-	if !Switches(in) || r.timeline == nil && !in.WallControl() {
+	if !Switches(in) || !r.evolves() && !in.WallControl() {
 		return 0, nil
 	}
-	if r.timeline != nil {
+	if r.evolves() {
 		return r.switchingOverTime(evaluate)
 	}
 	var lines []*line
@@ -40,7 +40,7 @@ func (r *Reference) switchingOverTime(evaluate evaluator) (float64, error) {
 	const places, stations, snapshots = 512, 96, 5
 	in, span := r.instance, r.problem.Duration
 	// The control follows the adjoint on a layer whose share is about the control's size over what it would be without bounds.
-	if free := r.strength(floats.Sum(r.drawn(screenPoints).acting)) * r.size.Adjoint.Max / in.Gamma; thinShare*free < r.size.Control.Max {
+	if free := r.strength(floats.Sum(r.screenInSpace(screenPoints).acting)) * r.size.Adjoint.Max / in.Gamma; thinShare*free < r.size.Control.Max {
 		return 0, nil
 	}
 	from := r.cells
@@ -81,7 +81,7 @@ type station struct{ fraction, model, baseline float64 }
 
 func (r *Reference) linesInTime(points []geometry.Point, stations int) (lines []*line) {
 	for i, x := range points {
-		times, _ := r.timeline.strata(stations, i)
+		times, _ := r.sampler.strata(stations, i)
 		floats.Scale(1/r.problem.Duration, times)
 		lines = append(lines, &line{length: r.problem.Duration, place: func(float64) geometry.Point { return x }, fresh: times})
 	}
@@ -95,14 +95,14 @@ func (r *Reference) follow(evaluate evaluator, lines []*line) error {
 		steep         = 0.05 // of the control's size, from one station to the next
 	)
 	most := 1 << 14 // on one line
-	if r.timeline != nil {
+	if r.evolves() {
 		most = (1 << 18) / len(lines)
 	}
 	for range rounds {
 		var at sample
 		for _, l := range lines {
 			for _, fraction := range l.fresh {
-				if at.Points = append(at.Points, l.place(fraction)); r.timeline != nil {
+				if at.Points = append(at.Points, l.place(fraction)); r.evolves() {
 					at.times = append(at.times, fraction*l.length)
 				}
 			}

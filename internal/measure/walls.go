@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"pinnoc/baseline"
-	"pinnoc/graph"
 	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
@@ -43,35 +42,6 @@ func wallsOf(in *problem.Instance, s *baseline.Solution) (walls []wall) {
 func (w wall) forControl() sample {
 	w.Weights = make([]float64, len(w.Points))
 	return w.sample
-}
-
-// An evaluator gives a model's fields in one case, each point at its own time. The times are nil in a stationary problem.
-type evaluator func(points []geometry.Point, times []float64) (graph.Fields, error)
-
-// at takes no points too.
-func (evaluate evaluator) at(points []geometry.Point, times []float64) (graph.Fields, error) {
-	if len(points) == 0 {
-		return graph.Fields{}, nil
-	}
-	return evaluate(points, times)
-}
-
-// onWalls evaluates once for all the walls, which may be hundreds, and returns each one's fields.
-func (evaluate evaluator) onWalls(walls []wall) (each []graph.Fields, err error) {
-	var all sample
-	for _, w := range walls {
-		all.Points, all.times = append(all.Points, w.Points...), append(all.times, w.times...)
-	}
-	f, err := evaluate.at(all.Points, all.times)
-	if err != nil {
-		return nil, err
-	}
-	for _, w := range walls {
-		n := len(w.Points)
-		each = append(each, graph.Fields{State: f.State[:n], Control: f.Control[:n], Adjoint: f.Adjoint[:n]})
-		f = graph.Fields{State: f.State[n:], Control: f.Control[n:], Adjoint: f.Adjoint[n:]}
-	}
-	return each, nil
 }
 
 // pointsOn returns the indices of the points that lie on the arc, in order along it, and their fractions. It leaves out its ends.

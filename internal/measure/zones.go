@@ -65,7 +65,7 @@ func (r *Reference) zones(value func(zone int) float64) map[string]Zone {
 	zones := map[string]Zone{}
 	for i, z := range r.instance.Zones {
 		zone := Zone{Value: value(i), Integral: value(i) * r.solution.Zones[i].Size * duration(r.instance)}
-		if lower, upper := ZoneBounds(z); r.timeline == nil {
+		if lower, upper := ZoneBounds(z); !r.evolves() {
 			zone.Limit = LimitOf(value(i), lower, upper)
 		}
 		zones[z.Name] = zone
@@ -93,7 +93,7 @@ func BaselineZones(s *baseline.Solution, zones []problem.Zone, times []float64) 
 
 // compareZones describes a model's zones, and returns the largest error of one. It takes a stationary model's values.
 func (r *Reference) compareZones(evaluate evaluator, values []float64) (zones map[string]Zone, worst float64, err error) {
-	if r.timeline == nil || r.instance.Zones == nil {
+	if !r.evolves() || r.instance.Zones == nil {
 		zones = r.zones(func(i int) float64 { return values[i] })
 		for name, z := range zones {
 			worst = max(worst, math.Abs(z.Value-r.Readings.Zones[name].Value)/r.size.Control.Max)
@@ -116,15 +116,6 @@ func (r *Reference) compareZones(evaluate evaluator, values []float64) (zones ma
 	zones = r.zones(func(i int) float64 { return means[i] })
 	r.addRanges(zones, schedules)
 	return zones, worst / largest, nil
-}
-
-// zoneDoubts rests on the baseline's estimate, which also bounds each zone's error over the largest value.
-func (r *Reference) zoneDoubts() map[string]Zone {
-	doubts := r.zones(func(int) float64 { return r.Estimate * r.size.Control.Max })
-	for name, doubt := range doubts {
-		doubts[name] = Zone{Value: doubt.Value, Integral: doubt.Integral}
-	}
-	return doubts
 }
 
 // ZonePoints returns a point in each zone.

@@ -3,12 +3,10 @@ package task
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"pinnoc/baseline"
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/model"
-	"pinnoc/internal/output/store"
 	"pinnoc/internal/task/describe"
 	"pinnoc/internal/train"
 )
@@ -55,65 +53,20 @@ func advised(err error) error {
 	return err
 }
 
-// explain withdraws a claim of convergence that the results do not bear out, and says what a run that missed can do.
-func (j *assessor) explain(h *store.Header, results []assessment, partial bool) {
-	if reason := j.objection(results); reason != "" && h.Status == string(train.Converged) {
-		h.Status, h.Reason = string(train.Missed), reason
-	}
-	if h.Status != string(train.Missed) || len(results) == 0 {
-		return
-	}
-	all := func(holds func(assessment) bool) bool {
-		return !slices.ContainsFunc(results, func(a assessment) bool { return describe.NotAMinimum(a.Baseline) != "" || !holds(a) })
-	}
-	tolerance := j.settings.Tolerance
-	if partial {
-		h.Reason = fmt.Sprintf("there was time to judge only %d of the family's cases, and others may be far worse; %s", len(results), h.Reason)
-	} else if all(func(a assessment) bool { return !a.coarse && a.worst <= tolerance }) {
-		h.Reason = "the reported errors are under the tolerance, but not by the margin that the baseline's own error and unchecked points need; " + h.Reason
-	}
-	if all(func(a assessment) bool { return a.reference.Estimate <= tolerance }) {
-		h.Reason += ". The finite elements did meet the tolerance: for their answer, run with PINN_TASK=baseline and another PINN_OUT, if that is set"
-	}
-}
-
-// objection says why a model on which training stopped cannot be called converged, or is "".
-func (j *assessor) objection(results []assessment) string {
-	for _, a := range results {
-		where := describe.Case(a.Gamma, a.Params)
-		switch {
-		case !a.confirmed && a.coarse:
-			return j.tooCoarse(where, a.reference.Estimate)
-		case !a.confirmed:
-			return fmt.Sprintf("at %s the error is not safely below the tolerance: try another PINN_SEED", where)
-		case describe.NotAMinimum(a.Baseline) != "":
-			return describe.NotAMinimum(a.Baseline)
-		}
-	}
-	if j.stopping.problem.Family() { // the claim covers the stopping cases too
-		for _, reference := range j.stopping.references {
-			if !reference.CanCertify(j.settings.Tolerance) {
-				return j.tooCoarse(describe.CaseOf(j.stopping.problem, reference.Case), reference.Estimate)
-			}
-		}
-	}
-	return ""
-}
-
-func (j *assessor) tooCoarse(where string, estimate float64) string {
-	remedy := "it refined its mesh" + describe.OverTime(j.stopping.problem, " and its steps") + " as far as it can afford, so smooth the sharpest features of the data" +
-		describe.OverTime(j.stopping.problem, ", shorten PINN_DURATION") + " or raise PINN_GAMMA"
+func (a *assessor) tooCoarse(where string, estimate float64) string {
+	remedy := "it refined its mesh" + describe.OverTime(a.stopping.problem, " and its steps") + " as far as it can afford, so smooth the sharpest features of the data" +
+		describe.OverTime(a.stopping.problem, ", shorten PINN_DURATION") + " or raise PINN_GAMMA"
 	switch {
-	case j.settings.Mesh > 0 && j.settings.Order > 0:
+	case a.settings.Mesh > 0 && a.settings.Order > 0:
 		remedy = "raise or unset PINN_MESH and PINN_ORDER"
-	case j.settings.Mesh > 0:
+	case a.settings.Mesh > 0:
 		remedy = "raise or unset PINN_MESH"
-	case j.settings.Order > 0:
+	case a.settings.Order > 0:
 		remedy = "raise or unset PINN_ORDER"
 	}
 	if within := 5 * estimate; within < 0.5 {
 		remedy += fmt.Sprintf(", or ask for PINN_TOLERANCE=%.0e", within)
 	}
 	return fmt.Sprintf("at %s the baseline's own error is about %.1e, so it cannot certify %g, and training stopped at what it can: %s",
-		where, estimate, j.settings.Tolerance, remedy)
+		where, estimate, a.settings.Tolerance, remedy)
 }

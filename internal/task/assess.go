@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"pinnoc/internal/measure"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
+	"pinnoc/internal/task/describe"
 	"pinnoc/internal/train"
 	"pinnoc/losses"
 )
@@ -34,31 +36,32 @@ type assessor struct {
 // An assessment is the model's result on one reported case.
 type assessment struct {
 	store.Case
-	reference *measure.Reference // without its solution, which may be large
-	worst     float64            // the error that the tolerance applies to
-	confirmed bool               // the tolerance is shown to be met
-	coarse    bool               // the baseline is not accurate enough to train against
+	at        problem.Case
+	estimate  float64 // of the baseline's own error
+	worst     float64 // the error that the tolerance applies to
+	confirmed bool    // the tolerance is shown to be met
+	coarse    bool    // the baseline is not accurate enough to train against
 }
 
-// challenge returns the cases for which a family's training stopped too soon, of those that are likeliest to fail.
-func (j *assessor) challenge(ctx context.Context) (failed []problem.Case, err error) {
-	if j.state.Status != train.Converged || j.given != nil || !j.stopping.problem.Family() {
+// checkSuspects returns the cases for which a family's training stopped too soon, of those that are likeliest to fail.
+func (a *assessor) checkSuspects(ctx context.Context) (failed []problem.Case, err error) {
+	if a.state.Status != train.Converged || a.given != nil || !a.stopping.problem.Family() {
 		return nil, nil
 	}
-	return j.pass(ctx, j.worstStopping, j.suspects, j.doubtful)
+	return a.pass(ctx, a.worstStopping, a.suspects, a.measureUncleared)
 }
 
 // pass goes through the stages, until one has cases that fail or ctx ends.
-func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []problem.Case, err error) {
+func (a *assessor) pass(ctx context.Context, stages ...stage) (failed []problem.Case, err error) {
 	for _, stage := range stages {
 		cases, err := stage(ctx)
 		if err == nil {
-			err = j.assessMore(ctx, cases)
+			err = a.assessMore(ctx, cases)
 		}
 		if ctx.Err() != nil {
 			return nil, nil
 		}
-		if failed = j.failures(j.results); err != nil || len(failed) > 0 {
+		if failed = a.failures(); err != nil || len(failed) > 0 {
 			return failed, err
 		}
 	}
@@ -67,30 +70,30 @@ func (j *assessor) pass(ctx context.Context, stages ...stage) (failed []problem.
 
 // assess reports on the trained model. If training stopped too soon for some of the reported cases,
 // it returns those, and the report is not to be used.
-func (j *assessor) assess(ctx context.Context) (report store.Report, failed []problem.Case, err error) {
-	report = newReport(j.settings, j.state, j.state.Stop)
-	if !j.state.HasModel() {
+func (a *assessor) assess(ctx context.Context) (report store.Report, failed []problem.Case, err error) {
+	report = newReport(a.settings, a.state, a.state.Stop)
+	if !a.state.HasModel() {
 		return report, nil, nil
 	}
-	if failed, err = j.pass(ctx, j.stages()...); err != nil || len(failed) > 0 {
+	if failed, err = a.pass(ctx, a.stages()...); err != nil || len(failed) > 0 {
 		return report, failed, err
 	}
-	results, partial := j.results, false
+	results, partial := a.results, false
 	if ctx.Err() != nil {
-		report.Header, partial = header(j.settings, train.Stopped(ctx)), j.stopping.problem.Family()
+		report.Header, partial = header(a.settings, train.Stopped(ctx)), a.stopping.problem.Family()
 	}
-	slices.SortFunc(results, func(a, b assessment) int { return measure.CompareCases(a.reference.Case, b.reference.Case) })
+	slices.SortFunc(results, func(r, other assessment) int { return measure.CompareCases(r.at, other.at) })
 	largest := -1.0
-	for _, a := range results {
-		if !finite(a.worst, a.Objective, a.StateMin, a.StateMax, a.MaxMisfit, a.Errors.State.L2, a.Errors.Control.L2, a.Errors.Adjoint.L2, a.Between.State.L2, a.Between.Control.L2, a.Between.Adjoint.L2) {
+	for _, r := range results {
+		if !finite(r.worst, r.Objective, r.StateMin, r.StateMax, r.MaxMisfit, r.Errors.State.L2, r.Errors.Control.L2, r.Errors.Adjoint.L2, r.Between.State.L2, r.Between.Control.L2, r.Between.Adjoint.L2) {
 			continue
 		}
-		if j.stopping.problem.Family() && a.worst > largest {
-			report.Worst, largest = new(len(report.Cases)), a.worst
+		if a.stopping.problem.Family() && r.worst > largest {
+			report.Worst, largest = new(len(report.Cases)), r.worst
 		}
-		report.Cases = append(report.Cases, a.Case)
+		report.Cases = append(report.Cases, r.Case)
 	}
-	j.explain(&report.Header, results, partial)
+	a.explain(&report.Header, results, partial)
 	return report, nil, nil
 }
 
@@ -108,89 +111,97 @@ func header(s config.Settings, end train.Stop) store.Header {
 type stage func(context.Context) ([]problem.Case, error)
 
 // stages begin with what needs no solve, in case the time runs out, and go on with what is likeliest to fail.
-func (j *assessor) stages() []stage {
+func (a *assessor) stages() []stage {
 	given := func(cases []problem.Case) stage {
 		return func(context.Context) ([]problem.Case, error) { return cases, nil }
 	}
-	usual := given(measure.ReportedCases(j.stopping.problem, j.round))
+	usual := given(measure.ReportedCases(a.stopping.problem, a.round))
 	switch {
-	case j.given != nil:
-		return []stage{given(j.given)}
-	case !j.stopping.problem.Family() || j.state.Status == train.Diverged:
+	case a.given != nil:
+		return []stage{given(a.given)}
+	case !a.stopping.problem.Family() || a.state.Status == train.Diverged:
 		return []stage{usual}
 	}
-	return []stage{j.worstStopping, j.suspects, usual, j.doubtful}
+	return []stage{a.worstStopping, a.suspects, usual, a.measureUncleared}
 }
 
 // assessMore adds the cases that have no result yet. If ctx ends, it adds the first stopping case and those that it finished.
-func (j *assessor) assessMore(ctx context.Context, cases []problem.Case) error {
+func (a *assessor) assessMore(ctx context.Context, cases []problem.Case) error {
 	var unsolved []problem.Case
 	for _, c := range measure.Distinct(cases) {
-		reference := j.stopping.atHand(c)
+		reference := a.stopping.atHand(c)
 		switch {
-		case slices.ContainsFunc(j.results, func(a assessment) bool { return measure.CompareCases(a.reference.Case, c) == 0 }):
+		case slices.ContainsFunc(a.results, func(r assessment) bool { return measure.CompareCases(r.at, c) == 0 }):
 		case reference == nil:
 			unsolved = append(unsolved, c)
-		case ctx.Err() == nil || len(j.results) == 0:
-			a, err := j.assessCase(ctx, j.pool, reference)
+		case ctx.Err() == nil || len(a.results) == 0:
+			r, err := a.assessCase(ctx, a.pool, reference)
 			if err != nil {
 				return err
 			}
-			j.add(a)
+			a.add(r)
 		}
 	}
-	more, keeping := make([]assessment, len(unsolved)), new(sync.Mutex)
-	err := j.stopping.fem.each(ctx, unsolved, func(i int, s solved) (err error) {
+	more, keeping := make([]*assessment, len(unsolved)), new(sync.Mutex)
+	err := a.stopping.fem.each(ctx, unsolved, func(i int, s solved) error {
 		pool := parallel.NewPool(s.workers)
 		defer pool.Close()
-		reference := j.stopping.newReference(s)
-		if more[i], err = j.assessCase(ctx, pool, reference); err == nil && j.failures(more[i:i+1]) != nil {
+		reference := a.stopping.newReference(s)
+		r, err := a.assessCase(ctx, pool, reference)
+		if err != nil {
+			return err
+		}
+		more[i] = &r
+		if a.fails(r) {
 			keeping.Lock()
 			defer keeping.Unlock()
-			j.stopping.keep(reference)
+			a.stopping.keep(reference)
 		}
-		return err
+		return nil
 	})
-	for _, a := range more {
-		if a.reference != nil {
-			j.add(a)
+	for _, r := range more {
+		if r != nil {
+			a.add(*r)
 		}
 	}
 	return err
 }
 
-func (j *assessor) add(a assessment) {
-	j.results = append(j.results, a)
-	j.note(measurement{a.reference.Case, a.Errors, a.worst})
+func (a *assessor) add(r assessment) {
+	a.results = append(a.results, r)
+	a.note(measurement{r.at, r.Errors, r.worst})
 }
 
-// failures returns the cases on which training should go on. None is added twice, so that the rounds end.
-func (j *assessor) failures(results []assessment) (failed []problem.Case) {
-	for _, a := range results {
-		if j.state.Status == train.Converged && !a.confirmed && !a.coarse && !among(j.added)(a.reference.Case) {
-			failed = append(failed, a.reference.Case)
+// fails reports whether training should go on for this case. None is added twice, so that the rounds end.
+func (a *assessor) fails(r assessment) bool {
+	return a.state.Status == train.Converged && !r.confirmed && !r.coarse && !among(a.added)(r.at)
+}
+
+func (a *assessor) failures() (failed []problem.Case) {
+	for _, r := range a.results {
+		if a.fails(r) {
+			failed = append(failed, r.at)
 		}
 	}
 	return failed
 }
 
-func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, reference *measure.Reference) (assessment, error) {
-	s, model := solved{Case: reference.Case}, j.state.Best
-	s.instance, s.solution = reference.Solved()
-	comparison, err := reference.Compare(pool, model)
+func (a *assessor) assessCase(ctx context.Context, pool *parallel.Pool, reference *measure.Reference) (assessment, error) {
+	instance, solution := reference.Solved()
+	comparison, err := reference.Compare(pool, a.state.Best)
 	if err != nil {
 		return assessment{}, err
 	}
-	fem := j.stopping.fem.describe(ctx, reference)
-	c := store.Case{Result: store.Result{Gamma: s.Gamma, Params: fem.Params, Cost: comparison.Cost, Readings: comparison.Readings},
+	fem := a.stopping.fem.describe(ctx, reference)
+	c := store.Case{Result: store.Result{Gamma: fem.Gamma, Params: fem.Params, Cost: comparison.Cost, Readings: comparison.Readings},
 		BaselineObjective: fem.Objective, Errors: comparison.Errors, Between: comparison.Between, Vertices: comparison.Vertices,
 		ZeroFields: reference.Zero, FlooredFields: reference.Floored, Baseline: fem}
-	if j.stopping.problem.TracksEnd() {
+	if a.stopping.problem.TracksEnd() {
 		c.FinalError = &comparison.Final
 	}
-	if ctx.Err() == nil && losses.HasBound(s.instance) {
-		points, weights := s.solution.Quadrature()
-		bound, holds, err := j.bounder.Bound(pool, s.Case, points, weights)
+	if ctx.Err() == nil && losses.HasBound(instance) {
+		points, weights := solution.Quadrature()
+		bound, holds, err := a.bounder.Bound(pool, reference.Case, points, weights)
 		if err != nil {
 			return assessment{}, err
 		}
@@ -201,6 +212,52 @@ func (j *assessor) assessCase(ctx context.Context, pool *parallel.Pool, referenc
 			c.Bound = &bound
 		}
 	}
-	tolerance := j.settings.Tolerance
-	return assessment{c, &measure.Reference{Case: reference.Case, Scale: reference.Scale}, comparison.Worst(), reference.Confirms(comparison, tolerance), !reference.CanCertify(tolerance)}, nil
+	tolerance := a.settings.Tolerance
+	return assessment{Case: c, at: reference.Case, estimate: reference.Estimate, worst: comparison.Worst(),
+		confirmed: reference.Confirms(comparison, tolerance), coarse: !reference.CanCertify(tolerance)}, nil
+}
+
+// explain withdraws a claim of convergence that the results do not bear out, and says what a run that missed can do.
+func (a *assessor) explain(h *store.Header, results []assessment, partial bool) {
+	if reason := a.objection(results); reason != "" && h.Status == string(train.Converged) {
+		h.Status, h.Reason = string(train.Missed), reason
+	}
+	if h.Status != string(train.Missed) || len(results) == 0 {
+		return
+	}
+	all := func(holds func(assessment) bool) bool {
+		return !slices.ContainsFunc(results, func(r assessment) bool { return describe.NotAMinimum(r.Baseline) != "" || !holds(r) })
+	}
+	tolerance := a.settings.Tolerance
+	if partial {
+		h.Reason = fmt.Sprintf("there was time to judge only %d of the family's cases, and others may be far worse; %s", len(results), h.Reason)
+	} else if all(func(r assessment) bool { return !r.coarse && r.worst <= tolerance }) {
+		h.Reason = "the reported errors are under the tolerance, but not by the margin that the baseline's own error and unchecked points need; " + h.Reason
+	}
+	if all(func(r assessment) bool { return r.estimate <= tolerance }) {
+		h.Reason += ". The finite elements did meet the tolerance: for their answer, run with PINN_TASK=baseline and another PINN_OUT, if that is set"
+	}
+}
+
+// objection says why a model on which training stopped cannot be called converged, or is "".
+func (a *assessor) objection(results []assessment) string {
+	for _, r := range results {
+		where := describe.Case(r.Gamma, r.Params)
+		switch {
+		case !r.confirmed && r.coarse:
+			return a.tooCoarse(where, r.estimate)
+		case !r.confirmed:
+			return fmt.Sprintf("at %s the error is not safely below the tolerance: try another PINN_SEED", where)
+		case describe.NotAMinimum(r.Baseline) != "":
+			return describe.NotAMinimum(r.Baseline)
+		}
+	}
+	if a.stopping.problem.Family() { // the claim covers the stopping cases too
+		for _, reference := range a.stopping.references {
+			if !reference.CanCertify(a.settings.Tolerance) {
+				return a.tooCoarse(describe.CaseOf(a.stopping.problem, reference.Case), reference.Estimate)
+			}
+		}
+	}
+	return ""
 }

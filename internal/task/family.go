@@ -17,8 +17,8 @@ import (
 // drawFamily plots the errors, and for a range of γ the trade-off between misfit and control.
 func (s *solveRun) drawFamily(ctx context.Context) error {
 	errors := func() error {
-		plot := s.judge.errorsPlot()
-		if err := s.judge.addEstimates(ctx, &plot); err != nil && !CutShort(ctx, err) {
+		plot := s.assessor.errorsPlot()
+		if err := s.assessor.addEstimates(ctx, &plot); err != nil && !CutShort(ctx, err) {
 			return err
 		}
 		return store.WriteFile(s.folder.Path(store.ErrorsPlot), plot.Draw)
@@ -36,10 +36,10 @@ func (s *solveRun) drawFamily(ctx context.Context) error {
 }
 
 // errorsPlot has all the cases that were measured.
-func (j *assessor) errorsPlot() figure.Errors {
-	p, worst := j.stopping.problem, j.worstMeasured()
-	plot, cases := figure.Errors{Tolerance: j.settings.Tolerance}, []problem.Case{}
-	for i, m := range slices.SortedFunc(slices.Values(j.measured), func(a, b measurement) int { return measure.CompareCases(a.Case, b.Case) }) {
+func (a *assessor) errorsPlot() figure.Errors {
+	p, worst := a.stopping.problem, a.worstMeasured()
+	plot, cases := figure.Errors{Tolerance: a.settings.Tolerance}, []problem.Case{}
+	for i, m := range slices.SortedFunc(slices.Values(a.measured), func(r, other measurement) int { return measure.CompareCases(r.Case, other.Case) }) {
 		cases, plot.State, plot.Control = append(cases, m.Case), append(plot.State, m.errors.State.L2), append(plot.Control, m.errors.Control.L2)
 		if measure.CompareCases(m.Case, worst) == 0 {
 			plot.Worst = i
@@ -50,9 +50,9 @@ func (j *assessor) errorsPlot() figure.Errors {
 }
 
 // addEstimates follows the error along each input by the model's residuals, if those have agreed with what was measured.
-func (j *assessor) addEstimates(ctx context.Context, plot *figure.Errors) error {
-	p := j.stopping.problem
-	calibration, err := j.calibration(ctx)
+func (a *assessor) addEstimates(ctx context.Context, plot *figure.Errors) error {
+	p := a.stopping.problem
+	calibration, err := a.calibration(ctx)
 	if err != nil || !calibration.Tight() {
 		return err
 	}
@@ -62,12 +62,12 @@ func (j *assessor) addEstimates(ctx context.Context, plot *figure.Errors) error 
 			cases[i] = p.Shifted(p.Shifted(c, axis, -1), axis, float64(i)/float64(len(cases)-1))
 		}
 		s.X = inputsAt(p, cases)[axis].Values
-		s.Y, err = j.search.Errors(ctx, cases)
+		s.Y, err = a.search.Errors(ctx, cases)
 		floats.Scale(calibration.Median, s.Y)
 		return s, err
 	}
 	for axis := range plot.Inputs {
-		worst, err := along(j.worstMeasured(), axis)
+		worst, err := along(a.worstMeasured(), axis)
 		middle, failed := along(p.Middle(), axis)
 		if err := cmp.Or(err, failed); err != nil {
 			return err

@@ -2,8 +2,11 @@ package task
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,4 +66,37 @@ func writeSettings(f *store.Folder, s config.Settings) error {
 		_, err := io.WriteString(w, s.File())
 		return err
 	})
+}
+
+// claim takes the folder for the owner. If its run.json is lost or damaged, its other files may show that it is the owner's.
+func claim(f *store.Folder, owner store.Owner, shown func() bool) error {
+	held, err := f.Owner()
+	if held == (store.Owner{}) && !errors.Is(err, store.ErrNewer) && shown() {
+		return f.SetOwner(owner)
+	}
+	return f.Claim(owner)
+}
+
+// reportsOn reports whether the folder's report is of a run with these settings, but for those that may change.
+func reportsOn(f *store.Folder, s config.Settings) bool {
+	then, now := lastReport(f.Dir).Settings, s.Environment()
+	for _, name := range []string{"PINN_OUT", "PINN_AT", "PINN_TOLERANCE", "PINN_TIME_LIMIT", "PINN_MESH", "PINN_ORDER"} {
+		delete(then, name)
+		delete(now, name)
+	}
+	for name, usual := range config.Default().Environment() { // an older report does not name the settings that came later
+		if _, named := then[name]; !named && now[name] == usual {
+			delete(now, name)
+		}
+	}
+	return len(then) > 0 && maps.Equal(then, now)
+}
+
+// lastReport returns what can be read of the folder's report.
+func lastReport(dir string) store.Report {
+	var report store.Report
+	if data, err := os.ReadFile(filepath.Join(dir, store.ReportFile)); err != nil || json.Unmarshal(data, &report) != nil {
+		return store.Report{}
+	}
+	return report
 }

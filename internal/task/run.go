@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"pinnoc/baseline"
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/config"
@@ -20,38 +19,23 @@ import (
 	"pinnoc/internal/train"
 )
 
-// MinTolerance is the tightest tolerance accepted. The baseline would have to be good to a tenth of it,
-// and rounding in float64 stops both solvers near there.
-const MinTolerance = 1e-9
-
 // A run is the training of one model in one folder.
 type run struct {
-	archive
+	storage
 	options  Options
 	query    *query.Query // nil without PINN_AT
 	job      train.Job
 	fem      *elements
 	stopping *stoppingCases
-	judge    *assessor // of the latest model
+	assessor *assessor // of the latest model
 	started  time.Time
 	warning  sync.Once // of a checkpoint that cannot be written
-}
-
-func checkedProblem(s config.Settings) (*problem.Problem, error) {
-	if 0 < s.Tolerance && s.Tolerance < MinTolerance {
-		return nil, refuse("PINN_TOLERANCE: %g cannot be met and checked in float64 arithmetic: use %g or more", s.Tolerance, MinTolerance)
-	}
-	p, err := problem.New(s.Problem)
-	if err != nil {
-		return nil, Refusal{err}
-	}
-	return p, advised(baseline.Options{Cells: s.Mesh, Order: s.Order}.Check(p.Domain))
 }
 
 // openRun checks all the input, and only then takes the folder: dir, or the default if that is "".
 func openRun(request Request, dir string, o Options) (*run, error) {
 	s := request.Settings
-	r := &run{archive: archive{settings: s}, options: o, started: time.Now()}
+	r := &run{storage: storage{settings: s}, options: o, started: time.Now()}
 	var err error
 	if r.problem, err = checkedProblem(s); err != nil {
 		return nil, err
@@ -89,7 +73,7 @@ func (r *run) close() {
 }
 
 func (r *run) criteria() criteria {
-	q := criteria{r.settings.Tolerance, hash(r.settings.Mesh, r.settings.Order, r.options.Cases), train.Numerics, ""}
+	q := criteria{Tolerance: r.settings.Tolerance, Judging: hash(r.settings.Mesh, r.settings.Order, r.options.Cases), Numerics: train.Numerics}
 	if cases := r.query.Cases(r.problem); cases != nil {
 		q.Queried = hash(cases)
 	}
@@ -150,12 +134,12 @@ func (r *run) complete(ctx context.Context, draw func() error) error {
 		if err := r.train(ctx); err != nil {
 			return err
 		}
-		r.judge = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: train.NewBounder(r.problem, r.settings.Method.System, r.State.Best),
+		r.assessor = &assessor{settings: r.settings, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: train.NewBounder(r.problem, r.settings.Method.System, r.State.Best),
 			round: r.Round, added: r.Added, given: r.options.Cases, queried: r.query.Cases(r.problem)}
-		failed, err := r.judge.challenge(ctx)
+		failed, err := r.assessor.checkSuspects(ctx)
 		if err == nil && len(failed) == 0 {
 			jobs := []func() error{
-				func() (err error) { report, failed, err = r.judge.assess(ctx); return err },
+				func() (err error) { report, failed, err = r.assessor.assess(ctx); return err },
 				func() error { return writeHistory(r.folder, r.State) },
 				func() error { return r.saveModel(r.State) }}
 			if draw != nil {

@@ -67,18 +67,18 @@ func TestCasesAreSolvedUnlessTheResidualsClearThem(t *testing.T) {
 	unmeasured := func(j *assessor, cases []problem.Case) int {
 		return len(slices.DeleteFunc(slices.Clone(cases), j.isMeasured))
 	}
-	if held, left := len(r.stopping.references), unmeasured(r.judge, r.stopping.cases); held > 7 || left > 0 || unmeasured(r.judge, all) < len(all)/2 {
-		t.Errorf("%d solutions are held; %d stopping cases and %d of %d others were not measured", held, left, unmeasured(r.judge, all), len(all))
+	if held, left := len(r.stopping.references), unmeasured(r.assessor, r.stopping.cases); held > 7 || left > 0 || unmeasured(r.assessor, all) < len(all)/2 {
+		t.Errorf("%d solutions are held; %d stopping cases and %d of %d others were not measured", held, left, unmeasured(r.assessor, all), len(all))
 	}
 
-	blind := &assessor{settings: s, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: r.judge.bounder,
+	blind := &assessor{settings: s, pool: r.job.Pool, stopping: r.stopping, state: r.State, bounder: r.assessor.bounder,
 		search: measure.NewSearch(r.problem, func(_ context.Context, cases []problem.Case) (errors []float64, _ error) {
 			for _, c := range cases {
 				errors = append(errors, math.Pow(100, c.Params[0]))
 			}
 			return errors, nil
 		})}
-	if _, err := blind.challenge(t.Context()); err != nil || unmeasured(blind, all) > len(all)/4 {
+	if _, err := blind.checkSuspects(t.Context()); err != nil || unmeasured(blind, all) > len(all)/4 {
 		t.Errorf("estimates that mean nothing cleared %d of %d cases (%v)", unmeasured(blind, all), len(all), err)
 	}
 }

@@ -39,18 +39,18 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	defer r.close()
 	r.started, r.fem.bar, r.fem.seconds, r.job.Deadline = started, bar, choice.seconds, deadline
 
-	this := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged(), found: r.folder.Digest(store.ModelFile)}
+	solve := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged(), found: r.folder.Digest(store.ModelFile)}
 	unwritten := cmp.Or(writeSettings(r.folder, settings), choice.write(r.folder, r.problem))
-	var end ending
-	if end, err = Await(ctx, Patience, func() (ending, error) { return this.work(ctx) }); err != nil {
-		if end, err = this.salvage(ctx, err); err != nil {
+	var end conclusion
+	if end, err = Await(ctx, Patience, func() (conclusion, error) { return solve.work(ctx) }); err != nil {
+		if end, err = solve.salvage(ctx, err); err != nil {
 			return "", err
 		}
 	}
 	bar.Close()
 	results, _ := lastReport(r.folder.Dir).Results()
 	choice.summarise(end.summary, r.problem, results)
-	if this.exported.Load() {
+	if solve.exported.Load() {
 		end.summary.Exports(r.folder)
 	}
 	end.summary.Line("Files", "%s", r.folder.Dir)
@@ -71,18 +71,18 @@ type solveRun struct {
 	failure     error // of files whose loss must not cost the others
 }
 
-// An ending is what the user is told.
-type ending struct {
+// A conclusion is what the user is told.
+type conclusion struct {
 	status  train.Status
 	summary *summary.Text
 	failure error
 }
 
 // work does all that is left to do.
-func (s *solveRun) work(ctx context.Context) (ending, error) {
+func (s *solveRun) work(ctx context.Context) (conclusion, error) {
 	if !s.wasComplete {
 		if err := s.completeWithPictures(ctx); err != nil {
-			return ending{}, err
+			return conclusion{}, err
 		}
 	}
 	s.reported.Store(true)
@@ -90,10 +90,10 @@ func (s *solveRun) work(ctx context.Context) (ending, error) {
 	status := train.Status(s.Report.Status)
 	if status == train.Converged || status == train.Finished || status == train.Missed && !s.answered && ctx.Err() == nil {
 		if err := s.answer(ctx); err != nil {
-			return ending{}, err
+			return conclusion{}, err
 		}
 	}
-	return ending{status, s.summary(), s.failure}, nil
+	return conclusion{status, s.summary(), s.failure}, nil
 }
 
 // writeTables writes those of the zones and the sensors. They cost so little that every start renews them.
@@ -169,14 +169,14 @@ func (s *solveRun) summary() *summary.Text {
 
 // salvage follows work that failed or was abandoned, and may still be under way. It saves the model and, if
 // the work was cut short, a report that says so.
-func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
+func (s *solveRun) salvage(ctx context.Context, cause error) (conclusion, error) {
 	if s.reported.Load() {
-		return ending{}, cause
+		return conclusion{}, cause
 	}
 	state := s.latest.Load()
 	if state != nil {
 		if err := s.saveModel(state); err != nil {
-			return ending{}, err
+			return conclusion{}, err
 		}
 		if s.folder.Digest(store.ModelFile) != s.found {
 			removeExports(s.folder)
@@ -184,7 +184,7 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 	}
 	end := train.Stopped(ctx)
 	if !CutShort(ctx, cause) || state == nil && end.Status == train.Interrupted {
-		return ending{}, cause
+		return conclusion{}, cause
 	}
 	if state == nil {
 		state, end = new(train.State), train.Stop{Status: end.Status, Reason: "the time ran out before training began, so there is no model: " + moreTime}
@@ -201,7 +201,7 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (ending, error) {
 		defer cancel()
 		_, _ = promptly(last, func() (struct{}, error) { return struct{}{}, s.export(state, report) }) // the summary names them only if they are written
 	}
-	return ending{end.Status, out, failure}, nil
+	return conclusion{end.Status, out, failure}, nil
 }
 
 // pictures lists the files that Solve writes beyond those of Train.

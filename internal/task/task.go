@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"pinnoc/baseline"
 	"pinnoc/internal/config"
 	"pinnoc/internal/output/store"
 	"pinnoc/internal/problem"
@@ -68,3 +70,20 @@ func readQuery(path string, p *problem.Problem) (*query.Query, error) {
 }
 
 func constant(value float64, n int) []float64 { return slices.Repeat([]float64{value}, n) }
+
+func since(t time.Time) float64 { return time.Since(t).Seconds() }
+
+// MinTolerance is the tightest tolerance accepted. The baseline would have to be good to a tenth of it,
+// and rounding in float64 stops both solvers near there.
+const MinTolerance = 1e-9
+
+func checkedProblem(s config.Settings) (*problem.Problem, error) {
+	if 0 < s.Tolerance && s.Tolerance < MinTolerance {
+		return nil, refuse("PINN_TOLERANCE: %g cannot be met and checked in float64 arithmetic: use %g or more", s.Tolerance, MinTolerance)
+	}
+	p, err := problem.New(s.Problem)
+	if err != nil {
+		return nil, Refusal{err}
+	}
+	return p, advised(baseline.Options{Cells: s.Mesh, Order: s.Order}.Check(p.Domain))
+}

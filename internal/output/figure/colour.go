@@ -110,3 +110,6 @@ func quantize(src *image.RGBA, p color.Palette) *image.Paletted {
 	}
 	return dst
 }
+
+// Ramps returns the maps' two series of colours, for others who draw maps. They must not be changed.
+func Ramps() (oneSign, bothSigns []color.RGBA) { return sequential(), diverging() }

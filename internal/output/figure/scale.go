@@ -34,14 +34,6 @@ func SignedScale(fields ...Field) Scale {
 	return Scale{span: span{-size, size}.widened(), colours: diverging()}
 }
 
-func spanOf(fields ...Field) span {
-	s := emptySpan()
-	for _, f := range fields {
-		s.add(f.Values...)
-	}
-	return s
-}
-
 // colour is the shade at a share of the scale; values beyond it take its ends'.
 func (s Scale) colour(share float64) color.RGBA {
 	switch {

@@ -9,7 +9,7 @@ import (
 // Schedules shows each zone's control over time, with its limits.
 type Schedules struct {
 	Title string // names the case
-	// Times are as those of a Course.
+	// Times are as those of a Trajectory.
 	Times []float64
 	Zones []Schedule
 }

@@ -320,30 +320,3 @@ func (s *Sketch) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 	}
 }
-
-// nameWalls writes each name in the domain beside its wall, and leaves out those that would cover a wall or another name.
-func (p page) nameWalls(names []NamedArc, d *geometry.Domain, r image.Rectangle, taken []image.Rectangle) {
-	const size, height, gap = 15, 16, 10
-	box := d.Bounds()
-	pixel := box.Side() / float64(max(r.Dx(), r.Dy()))
-	for _, wall := range names {
-		half := geometry.Point{X1: textWidth(wall.Name, size)/2 + 2, X2: height / 2}
-		for _, along := range []float64{0.5, 0.75, 0.25, 0} {
-			n := wall.Normal(along)
-			centre := wall.At(along).Add(n.Scale(pixel * (gap + math.Abs(n.X1)*half.X1 + math.Abs(n.X2)*half.X2)))
-			at := centre.Sub(box.Min).Scale(1 / pixel)
-			label := image.Rect(int(at.X1-half.X1), -int(at.X2+half.X2), int(at.X1+half.X1), -int(at.X2-half.X2)).Add(image.Pt(r.Min.X, r.Max.Y))
-			cramped := slices.ContainsFunc(taken, label.Overlaps)
-			for k := range 9 { // the corners and the middles must clear the walls' lines
-				x := centre.Add(geometry.Point{X1: float64(k%3-1) * half.X1, X2: float64(k/3-1) * half.X2}.Scale(pixel))
-				cramped = cramped || !d.Contains(x) || d.Distance(x) < wallRoom*pixel
-			}
-			if cramped {
-				continue
-			}
-			p.write(wall.Name, size, float64(label.Min.X+2), float64(label.Max.Y-3), 0, false)
-			taken = append(taken, label)
-			break
-		}
-	}
-}

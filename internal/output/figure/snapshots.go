@@ -21,8 +21,8 @@ type Snapshots struct {
 	Sketch      *Sketch // may be nil
 }
 
-// A strip is the Snapshots, as their rows are made.
-type strip struct {
+// snapshotRows are the Snapshots, as their maps are made.
+type snapshotRows struct {
 	Snapshots
 	Maps
 	index []int
@@ -31,7 +31,7 @@ type strip struct {
 // Draw writes the figure as PNG.
 func (s Snapshots) Draw(w io.Writer) error {
 	first := s.Frames[0]
-	m := &strip{Snapshots: s, Maps: Maps{Title: s.Title, Raster: first.Raster, Sketch: s.Sketch, Charts: s.walls()}}
+	m := &snapshotRows{Snapshots: s, Maps: Maps{Title: s.Title, Raster: first.Raster, Sketch: s.Sketch, Charts: s.walls()}}
 	_, m.index = first.Raster.Inside()
 	targets := m.fields(func(f Solution) []float64 { return f.Target })
 	final := first.field("final target", m.index, s.FinalTarget)
@@ -77,18 +77,14 @@ func (s Snapshots) Draw(w io.Writer) error {
 
 func same(a, b float64) bool { return cmp.Compare(a, b) == 0 }
 
-// solved are the fields that a run gives, and trusted those that judge them.
-func (s Solution) solved() *Fields  { return cmp.Or(s.Model, s.Baseline) }
-func (s Solution) trusted() *Fields { return cmp.Or(s.Baseline, s.Model) }
-
-func (m *strip) fields(of func(Solution) []float64) (fields []Field) {
+func (m *snapshotRows) fields(of func(Solution) []float64) (fields []Field) {
 	for k, f := range m.Frames {
 		fields = append(fields, f.field(m.timeName(k), m.index, of(f)))
 	}
 	return fields
 }
 
-func (m *strip) add(label string, fields []Field, scale Scale) {
+func (m *snapshotRows) add(label string, fields []Field, scale Scale) {
 	var row []Map
 	for _, f := range fields {
 		row = append(row, Map{Field: f, Scale: scale, Partial: strings.HasSuffix(label, "target")})
@@ -96,13 +92,13 @@ func (m *strip) add(label string, fields []Field, scale Scale) {
 	m.Rows, m.Labels = append(m.Rows, row), append(m.Labels, strings.Split(label, "\n"))
 }
 
-func (m *strip) addSigned(label string, of func(Solution) []float64) {
+func (m *snapshotRows) addSigned(label string, of func(Solution) []float64) {
 	fields := m.fields(of)
 	m.add(label, fields, SignedScale(fields...))
 }
 
 // addStates shows a state close up too if it looks flat at each time, as that of a plate that warms up does.
-func (m *strip) addStates(scale Scale) {
+func (m *snapshotRows) addStates(scale Scale) {
 	states, widest := m.fields(func(f Solution) []float64 { return f.solved().State }), 0.0
 	m.add("state y", states, scale)
 	for _, f := range states {
@@ -117,13 +113,13 @@ func (m *strip) addStates(scale Scale) {
 }
 
 // addField leaves the last frame out of the scale. At T the adjoint is 0, or else the final misfit, which may dwarf all that comes before.
-func (m *strip) addField(label string, of func(*Fields) []float64) {
+func (m *snapshotRows) addField(label string, of func(*Fields) []float64) {
 	trusted := m.fields(func(f Solution) []float64 { return of(f.trusted()) })
 	m.add(label, m.fields(func(f Solution) []float64 { return of(f.solved()) }), ScaleOf(trusted[:len(trusted)-1]...))
 }
 
 // addActiveSets leaves out bounds that are never reached.
-func (m *strip) addActiveSets() {
+func (m *snapshotRows) addActiveSets() {
 	if !slices.ContainsFunc(m.Frames, func(f Solution) bool {
 		return f.Sparse || slices.ContainsFunc(f.Active, func(side int8) bool { return side != 0 })
 	}) {

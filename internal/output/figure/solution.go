@@ -47,7 +47,7 @@ func (s Solution) Draw(w io.Writer) error {
 	// State and target share a scale. It leaves out a model that has a baseline, so that a wild one cannot wash it out.
 	target := s.field("target", index, s.Target)
 	scale := ScaleOf(target)
-	if trusted := cmp.Or(s.Baseline, s.Model); trusted != nil {
+	if trusted := s.trusted(); trusted != nil {
 		scale = ScaleOf(target, valuesOf(s.Readings), s.field("", index, trusted.State))
 	}
 	groups, columns := s.comparison(index, scale), 3
@@ -85,7 +85,7 @@ func (s Solution) comparison(index []int, stateScale Scale) [][]Map {
 		}
 		of := func(f *Fields) []float64 { return [][]float64{f.State, f.Control, f.Adjoint}[k] }
 		scale := stateScale
-		if trusted := cmp.Or(s.Baseline, s.Model); k > 0 && trusted != nil {
+		if trusted := s.trusted(); k > 0 && trusted != nil {
 			scale = ScaleOf(s.withoutPeaks(k, s.field("", index, of(trusted))))
 		}
 		if s.Baseline != nil {
@@ -122,7 +122,7 @@ func (s Solution) data(index []int, target Map) (maps []Map) {
 	if s.Target != nil {
 		maps = append(maps, target)
 	}
-	if solved := cmp.Or(s.Model, s.Baseline); solved != nil && s.Target != nil {
+	if solved := s.solved(); solved != nil && s.Target != nil {
 		miss := s.field("state − target", index, difference(solved.State, s.Target))
 		second := Map{Field: miss, Scale: SignedScale(miss), Partial: slices.ContainsFunc(s.Target, math.IsNaN)}
 		// A state that is flat on the target's scale misses it by just the target, and is better shown close up.
@@ -161,7 +161,7 @@ func (s Solution) activeSet(index []int) Map {
 		if side == BothBounds {
 			class = len(names) - 1
 		} else if s.Sparse {
-			if u := cmp.Or(s.Model, s.Baseline).Control[i]; side == 0 || u == 0 {
+			if u := s.solved().Control[i]; side == 0 || u == 0 {
 				class = middle + cmp.Compare(u, 0)
 			}
 		}
@@ -194,3 +194,7 @@ func transpose(columns [][]Map) [][]Map {
 	}
 	return rows
 }
+
+// solved are the fields that a run gives, and trusted those that judge them.
+func (s Solution) solved() *Fields  { return cmp.Or(s.Model, s.Baseline) }
+func (s Solution) trusted() *Fields { return cmp.Or(s.Baseline, s.Model) }

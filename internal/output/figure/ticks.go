@@ -2,43 +2,9 @@ package figure
 
 import (
 	"math"
-	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot"
 )
-
-// finite leaves room for differences and margins of the values that it accepts.
-func finite(v float64) bool { return math.Abs(v) < 1e300 }
-
-// span is the range of the finite values that were added to it.
-type span struct{ low, high float64 }
-
-func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
-
-func (s *span) add(values ...float64) {
-	for _, v := range values {
-		if finite(v) {
-			s.low, s.high = min(s.low, v), max(s.high, v)
-		}
-	}
-}
-
-// widened gives an empty or constant span a width, so that it can be an axis.
-func (s span) widened() span {
-	size := max(math.Abs(s.low), math.Abs(s.high))
-	switch {
-	case s.low > s.high || size < 1e-290:
-		return span{-1, 1}
-	case s.high-s.low < 1e-12*size:
-		return span{s.low - size/10, s.high + size/10}
-	}
-	return s
-}
-
-// share is where v lies, from 0 at the low end to 1 at the high end.
-func (s span) share(v float64) float64 { return (v - s.low) / (s.high - s.low) }
 
 // roundStep is the least of 1, 2 and 5 times a power of ten that is at least `least`.
 func roundStep(least float64) float64 {
@@ -84,44 +50,9 @@ func decadeTicks(s span, intervals float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-// Number writes v to three digits as a paper would: 1, 0.25, 10⁻³, 2.5×10⁻⁴.
-func Number(v float64) string {
-	size := math.Abs(v)
-	return format(v, 3, size < 0.1 || size >= 1e4)
-}
-
-// rounded writes v to so many digits, with a power of ten only where that is shorter.
-func rounded(v float64, digits int) string {
-	return format(v, digits, math.Abs(v) < 1e-3 || math.Abs(v) >= 1e6)
-}
-
-func format(v float64, digits int, scientific bool) string {
-	if v == 0 {
-		return "0"
-	}
-	short := strconv.FormatFloat(v, 'e', digits-1, 64)
-	if !scientific || math.IsInf(v, 0) || math.IsNaN(v) {
-		v, _ = strconv.ParseFloat(short, 64)
-		return strings.Replace(strconv.FormatFloat(v, 'f', -1, 64), "-", "−", 1)
-	}
-	mantissa, exponent, _ := strings.Cut(strings.ReplaceAll(short, "-", "−"), "e")
-	if strings.Contains(mantissa, ".") {
-		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
-	}
-	exponent = strings.TrimPrefix(strings.NewReplacer("+0", "", "−0", "−").Replace(exponent), "+")
-	power := "10" + strings.Map(func(r rune) rune { return raised[slices.Index(plain, r)] }, exponent)
-	if sign, unit := strings.CutSuffix(mantissa, "1"); unit && (sign == "" || sign == "−") {
-		return sign + power
-	}
-	return mantissa + "×" + power
-}
-
 func widestLabel(ticks []plot.Tick) (width float64) {
 	for _, t := range ticks {
 		width = max(width, textWidth(t.Label, tickSize))
 	}
 	return width
 }
-
-// raised has the exponent's form of each character in plain.
-var plain, raised = []rune("0123456789+−"), []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")

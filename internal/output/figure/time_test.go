@@ -37,9 +37,9 @@ func exampleSnapshots(t *testing.T, domain string) Snapshots {
 func TestFiguresOverTimeFitTheirPages(t *testing.T) {
 	z := exampleSchedules(1)
 	u := z.Zones[0]
-	course := &Course{z.Times, u.Values, u.Baseline, u.Upper, u.Values}
+	course := &Trajectory{z.Times, u.Values, u.Baseline, u.Upper, u.Values}
 	figures := map[string]func(io.Writer) error{
-		"history":   History{"γ = 1", course, course, course, []float64{1000, 2000}, 50, "power ∫u"}.Draw,
+		"history":   OverTime{"γ = 1", course, course, course, []float64{1000, 2000}, 50, "power ∫u"}.Draw,
 		"snapshots": exampleSnapshots(t, "rect(0,0.003,0,0.002) - disc(0.001,0.0005,0.0002)").Draw,
 		"rod":       exampleSnapshots(t, "rect(0,50,0,1) - disc(9,0.5,0.3)").Draw,
 	}
@@ -54,8 +54,8 @@ func TestFiguresOverTimeFitTheirPages(t *testing.T) {
 func TestAnyNumbersGiveAPictureOverTime(t *testing.T) {
 	r := raster(t, "disc(0,0,1)", 8)
 	for _, v := range [][]float64{nil, {0}, {5, 5, 5}, {1, math.NaN(), 2, math.Inf(1)}} {
-		course, frame := &Course{v, v, v, nil, v}, Solution{Raster: r, Target: v, Baseline: &Fields{v, v, nil}}
-		render(t, "odd-history", History{Model: course, Baseline: course, Target: course, FinalTarget: v}.Draw)
+		course, frame := &Trajectory{v, v, v, nil, v}, Solution{Raster: r, Target: v, Baseline: &Fields{v, v, nil}}
+		render(t, "odd-history", OverTime{Model: course, Baseline: course, Target: course, FinalTarget: v}.Draw)
 		render(t, "odd-schedules", Schedules{Times: v, Zones: []Schedule{{"a", v, v, v, nil}}}.Draw)
 		render(t, "odd-snapshots", Snapshots{Times: []float64{0}, Frames: []Solution{frame}, FinalTarget: v}.Draw)
 	}

@@ -36,14 +36,14 @@ type piece struct {
 
 // A patch is the cells on one triangle.
 type patch struct {
-	vertices  [3]int32
-	shape     mesh.Shape
-	basis     *basis // of all its pieces
-	pieces    []piece
-	slivers   []check // between the cuts, which are straight, and their curves
-	witnesses []int   // those of the Solution that lie on it
-	checks    []check // where they lie
-	flaw
+	vertices   [3]int32
+	shape      mesh.Shape
+	basis      *basis // of all its pieces
+	pieces     []piece
+	slivers    []check // between the cuts, which are straight, and their curves
+	rulePoints []int   // those of the Solution's Quadrature that lie on it
+	checks     []check // where they lie
+	interpolationError
 }
 
 // size is about how many nodes the patch adds.

@@ -23,14 +23,14 @@ const (
 	wallGap = 1e-5
 )
 
-// refine bisects triangles until their flaws are small, and returns their patches and the error that is left.
+// refine bisects triangles until their errors are small, and returns their patches and the error that is left.
 func (t *tessellator) refine(ctx context.Context) (patches []*patch, estimate float64, err error) {
 	estimate = math.NaN()
-	witnesses := indices(len(t.Witnesses))
+	rulePoints := indices(len(t.Quadrature))
 	for round := 1; ; round++ {
 		var fresh []*patch
-		patches, fresh = t.renew(patches, witnesses)
-		witnesses = nil
+		patches, fresh = t.renew(patches, rulePoints)
+		rulePoints = nil
 		if err := t.fill(ctx, fresh); err != nil || ctx.Err() != nil {
 			return patches, estimate, err // that of the mesh before
 		}
@@ -44,9 +44,9 @@ func (t *tessellator) refine(ctx context.Context) (patches []*patch, estimate fl
 	}
 }
 
-// renew returns a patch for each triangle: the old one, or else a fresh one. The fresh ones get the given witnesses,
+// renew returns a patch for each triangle: the old one, or else a fresh one. The fresh ones get the given points of the quadrature,
 // and those of the patches that they replace.
-func (t *tessellator) renew(old []*patch, witnesses []int) (patches, fresh []*patch) {
+func (t *tessellator) renew(old []*patch, rulePoints []int) (patches, fresh []*patch) {
 	left := map[[3]int32]*patch{} // by their vertices, which keep their numbers
 	for _, p := range old {
 		left[p.vertices] = p
@@ -60,19 +60,19 @@ func (t *tessellator) renew(old []*patch, witnesses []int) (patches, fresh []*pa
 		patches = append(patches, p)
 	}
 	for _, p := range left {
-		witnesses = append(witnesses, p.witnesses...)
+		rulePoints = append(rulePoints, p.rulePoints...)
 	}
-	slices.Sort(witnesses)
-	for _, k := range witnesses {
-		if i, r, ok := t.mesh.Locate(t.Witnesses[k]); ok {
+	slices.Sort(rulePoints)
+	for _, k := range rulePoints {
+		if i, r, ok := t.mesh.Locate(t.Quadrature[k]); ok {
 			p := patches[i]
-			p.witnesses, p.checks = append(p.witnesses, k), append(p.checks, check{r, t.Weights[k]})
+			p.rulePoints, p.checks = append(p.rulePoints, k), append(p.checks, check{r, t.Weights[k]})
 		}
 	}
 	return patches, fresh
 }
 
-// fill gives the patches their cells and, until ctx ends, their flaws.
+// fill gives the patches their cells and, until ctx ends, their errors.
 func (t *tessellator) fill(ctx context.Context, patches []*patch) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

@@ -44,13 +44,13 @@ type Solution struct {
 	// Polynomial is set if the fields are polynomials of that order on the mesh, which whole straight cells reproduce.
 	Polynomial bool
 	Fields     Fields
-	// Moments, over time, are watched in place of Fields.
-	Moments []Fields
+	// Snapshots, over time, are watched in place of Fields.
+	Snapshots []Fields
 	// Size is what the errors of interpolation are relative to.
 	Size measure.Errors
-	// Witnesses, with their Weights, are further points at which to check: a quadrature rule that sees narrow data.
-	Witnesses []point
-	Weights   []float64
+	// Quadrature, with its Weights, is a rule that sees narrow data. Interpolation is checked there too.
+	Quadrature []point
+	Weights    []float64
 }
 
 // Cells are triangles with the nodes of Lagrange elements, in VTK's order.
@@ -82,8 +82,8 @@ type tessellator struct {
 // Cover returns cells that interpolate state, control and adjoint to this relative L² error, or the best that are affordable.
 // Once ctx has ended it refines no further.
 func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
-	if s.Moments == nil {
-		s.Moments = []Fields{s.Fields}
+	if s.Snapshots == nil {
+		s.Snapshots = []Fields{s.Fields}
 	}
 	lines, err := trace(s, tolerance)
 	if err != nil {
@@ -103,7 +103,7 @@ func Cover(ctx context.Context, s Solution, tolerance float64) (Cells, error) {
 	t := &tessellator{Solution: s, bases: []*basis{nil}, tolerance: tolerance, jumps: Jumps(s.Instance),
 		poles: measure.PolesWithin(s.Instance, poleReach*math.Sqrt(s.Domain.Area())),
 		mesh:  s.Mesh.RefineTo(func(point, float64) float64 { return even }, 8*leastNodes)}
-	for i, x := range s.Witnesses {
+	for i, x := range s.Quadrature {
 		t.acting += s.Weights[i] * s.Acts(x.X1, x.X2)
 	}
 	t.acting = cmp.Or(t.acting, s.Domain.Area())

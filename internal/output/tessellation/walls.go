@@ -34,20 +34,20 @@ func trace(s Solution, tolerance float64) (lines []Line, _ error) {
 				all = append(all, s.Arc(line.Stretch).At(t))
 			}
 		}
-		var moments []graph.Fields
-		for _, fields := range s.Moments {
+		var snapshots []graph.Fields
+		for _, fields := range s.Snapshots {
 			f, err := fields(all)
 			if err != nil {
 				return nil, err
 			}
-			moments = append(moments, f)
+			snapshots = append(snapshots, f)
 		}
 		from, done := 0, true
 		for k, t := range fractions {
 			lines[k].Nodes = all[from:][:len(t)]
 			for i := 1; i < len(t); i += 2 {
 				bend := func(v []float64) float64 { return math.Abs(v[from+i] - (v[from+i-1]+v[from+i+1])/2) }
-				if slices.ContainsFunc(moments, func(f graph.Fields) bool {
+				if slices.ContainsFunc(snapshots, func(f graph.Fields) bool {
 					return bend(f.State) > tolerance*s.Size.State.L2 || bend(f.Control) > tolerance*s.Size.Control.L2
 				}) {
 					fractions[k], done = append(fractions[k], (t[i-1]+t[i])/2, (t[i]+t[i+1])/2), false

@@ -40,7 +40,7 @@ func largestHeat(r measure.Readings) float64 {
 }
 
 // walls names those with the most heat, in their own order, and adds up the rest.
-func (s *Text) walls(p *problem.Problem, r, doubts measure.Readings, scale float64) {
+func (s *Text) walls(p *problem.Problem, r, uncertainties measure.Readings, scale float64) {
 	var finite, infinite []string
 	for _, stretch := range describe.InTypedOrder(p.Stretches) {
 		switch name := stretch.Name; {
@@ -56,13 +56,13 @@ func (s *Text) walls(p *problem.Problem, r, doubts measure.Readings, scale float
 		named = named[:mostWalls/2]
 	}
 	var parts []string
-	rest, restDoubt := r.Balance.Walls, doubts.Balance.Walls
+	rest, restUncertainty := r.Balance.Walls, uncertainties.Balance.Walls
 	for _, name := range finite {
-		if heat, doubt := *r.Walls[name], *cmp.Or(doubts.Walls[name], new(0.0)); slices.Contains(named, name) {
-			parts, rest, restDoubt = append(parts, name+" "+digits.Significant(heat, doubt, scale)), rest-heat, restDoubt+doubt
+		if heat, uncertainty := *r.Walls[name], *cmp.Or(uncertainties.Walls[name], new(0.0)); slices.Contains(named, name) {
+			parts, rest, restUncertainty = append(parts, name+" "+digits.Significant(heat, uncertainty, scale)), rest-heat, restUncertainty+uncertainty
 		}
 	}
-	switch together := digits.Significant(rest, restDoubt, scale); {
+	switch together := digits.Significant(rest, restUncertainty, scale); {
 	case len(named) < len(finite) || len(infinite) > mostWalls:
 		parts = append(parts, fmt.Sprintf("the other %d together %s", len(finite)+len(infinite)-len(named), together))
 	case len(infinite) > 0:
@@ -74,7 +74,7 @@ func (s *Text) walls(p *problem.Problem, r, doubts measure.Readings, scale float
 	}
 	cut := slices.DeleteFunc(slices.Concat(finite, infinite), func(name string) bool { return r.Parts[name] == nil })
 	for _, name := range cut[:min(len(cut), mostWalls)] {
-		s.Line("", "parts of %s: %s", name, partsOf(r.Parts[name], doubts.Parts[name], scale))
+		s.Line("", "parts of %s: %s", name, partsOf(r.Parts[name], uncertainties.Parts[name], scale))
 	}
 	if len(cut) > mostWalls {
 		s.Line("", "%s has the parts of %d more", store.ReportFile, len(cut)-mostWalls)
@@ -82,12 +82,12 @@ func (s *Text) walls(p *problem.Problem, r, doubts measure.Readings, scale float
 }
 
 // partsOf lists a wall's heat under each of its conditions.
-func partsOf(heat, doubts map[string]*float64, scale float64) string {
+func partsOf(heat, uncertainties map[string]*float64, scale float64) string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(heat)) {
 		size := "infinite"
 		if heat[name] != nil {
-			size = digits.Significant(*heat[name], *cmp.Or(doubts[name], new(0.0)), scale)
+			size = digits.Significant(*heat[name], *cmp.Or(uncertainties[name], new(0.0)), scale)
 		}
 		parts = append(parts, fmt.Sprintf("%s (%s)", size, name))
 	}
@@ -98,18 +98,18 @@ func partsOf(heat, doubts map[string]*float64, scale float64) string {
 }
 
 // balance writes the terms that do not vanish, and their sum.
-func (s *Text) balance(p *problem.Problem, r, doubts measure.Readings, scale float64) {
-	b, doubt, walls := r.Balance, doubts.Balance.Walls, "walls"
+func (s *Text) balance(p *problem.Problem, r, uncertainties measure.Readings, scale float64) {
+	b, uncertainty, walls := r.Balance, uncertainties.Balance.Walls, "walls"
 	names, terms := []string{"control", "source", "reaction", "convection"}, []float64{b.Control, b.Source, -b.Reaction, -b.Convection}
 	if p.WallControl() {
 		names[0], walls = "controlled walls", "other walls"
-		terms[0], b.Walls, doubt = b.ControlledWalls, b.Walls-b.ControlledWalls, doubt+doubts.Balance.ControlledWalls
+		terms[0], b.Walls, uncertainty = b.ControlledWalls, b.Walls-b.ControlledWalls, uncertainty+uncertainties.Balance.ControlledWalls
 	}
 	names, terms = append(names, walls, "stored"), append(terms, b.Walls, -b.Stored)
 	text := ""
 	for k, term := range terms {
 		if term != 0 || names[k] == walls {
-			size, sign := digits.Significant(math.Abs(term), doubt, scale), " + "
+			size, sign := digits.Significant(math.Abs(term), uncertainty, scale), " + "
 			if term < 0 && strings.Fields(size)[0] != "0" {
 				sign = " − "
 			}
@@ -119,5 +119,5 @@ func (s *Text) balance(p *problem.Problem, r, doubts measure.Readings, scale flo
 	if rest, negative := strings.CutPrefix(text, " − "); negative {
 		text = "−" + rest
 	}
-	s.Line("Balance", "%s = %s", strings.TrimPrefix(text, " + "), digits.Significant(r.Balance.Sum(), doubt, scale))
+	s.Line("Balance", "%s = %s", strings.TrimPrefix(text, " + "), digits.Significant(r.Balance.Sum(), uncertainty, scale))
 }

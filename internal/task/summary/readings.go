@@ -16,9 +16,9 @@ import (
 
 // readings writes a case in the user's terms, to the digits that are the optimum's. The values may be a model's.
 func (s *Text) readings(p *problem.Problem, own measure.Readings, c store.BaselineCase) {
-	fem, doubts := c.Readings, *cmp.Or(c.Uncertainties, new(measure.Readings))
-	right := func(of func(measure.Readings) float64, scale float64) string {
-		return digits.Significant(of(own), math.Abs(of(own)-of(fem))+of(doubts), scale)
+	fem, uncertainties := c.Readings, *cmp.Or(c.Uncertainties, new(measure.Readings))
+	known := func(of func(measure.Readings) float64, scale float64) string {
+		return digits.Significant(of(own), math.Abs(of(own)-of(fem))+of(uncertainties), scale)
 	}
 	if p.Family() {
 		s.Line("Case", "%s, as follows; %s has the others", describe.Case(c.Gamma, c.Params), store.ReportFile)
@@ -31,19 +31,19 @@ func (s *Text) readings(p *problem.Problem, own measure.Readings, c store.Baseli
 		during = " at the end"
 	}
 	s.Line("Misfit", "%s rms and %s at most%s, %s",
-		right(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
-		right(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), during, describe.MisfitUnit(p))
+		known(func(r measure.Readings) float64 { return r.RMSMisfit }, max(fem.RMSMisfit, least)),
+		known(func(r measure.Readings) float64 { return r.MaxMisfit }, max(fem.MaxMisfit, least)), during, describe.MisfitUnit(p))
 	if fem.FinalMisfit != nil && !p.TracksOnlyEnd() {
 		final, target := func(r measure.Readings) float64 { return *cmp.Or(r.FinalMisfit, new(0.0)) }, "target"
 		if p.TracksEnd() {
 			target = "final target"
 		}
-		s.Line("", "%s rms from the %s at the end", right(final, max(*fem.FinalMisfit, least)), target)
+		s.Line("", "%s rms from the %s at the end", known(final, max(*fem.FinalMisfit, least)), target)
 	}
 	s.sensors(own.WorstSensors)
 	s.Line("State", "coldest %s %s; hottest %s %s",
-		right(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt)+when(p, fem.StateMinTime),
-		right(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt)+when(p, fem.StateMaxTime))
+		known(func(r measure.Readings) float64 { return r.StateMin }, span), place(p, fem.StateMinAt)+when(p, fem.StateMinTime),
+		known(func(r measure.Readings) float64 { return r.StateMax }, span), place(p, fem.StateMaxAt)+when(p, fem.StateMaxTime))
 
 	label, integral, duration := "Power", "∫u", 1.0
 	if p.Evolves() {
@@ -54,22 +54,22 @@ func (s *Text) readings(p *problem.Problem, own measure.Readings, c store.Baseli
 	power, length := func(r measure.Readings) float64 { return r.ControlIntegral }, geometry.Length(p.Arcs(problem.Condition.Controlled))*duration
 	onWalls := max(math.Abs(fem.ControlIntegral), c.ControlNorm*math.Sqrt(p.Domain.Perimeter()*duration)/10)
 	supplied := func(scale float64, where string) {
-		mean := right(func(r measure.Readings) float64 { return r.ControlIntegral / duration }, scale/duration)
-		s.Line(label, "%s = %s%s%s", integral, right(power, scale), describe.OverTime(p, " over the duration, a mean power of "+mean), where)
+		mean := known(func(r measure.Readings) float64 { return r.ControlIntegral / duration }, scale/duration)
+		s.Line(label, "%s = %s%s%s", integral, known(power, scale), describe.OverTime(p, " over the duration, a mean power of "+mean), where)
 	}
 	switch {
 	case !p.WallControl():
 		supplied(max(cmp.Or(math.Abs(fem.ControlIntegral), heat), leastHeat), "")
 	case describe.ScalesControl(p) && p.Zones != nil: // their table says it
 	case describe.ScalesControl(p):
-		s.Line("Control", "mean u = %s along the controlled walls", right(func(r measure.Readings) float64 { return r.ControlIntegral / length }, onWalls/length))
+		s.Line("Control", "mean u = %s along the controlled walls", known(func(r measure.Readings) float64 { return r.ControlIntegral / length }, onWalls/length))
 	default:
 		supplied(max(onWalls, leastHeat), " along the walls, whose heat includes it")
 	}
-	s.zones(p, own.Zones, fem.Zones, doubts.Zones)
+	s.zones(p, own.Zones, fem.Zones, uncertainties.Zones)
 	s.support(p, own.Support)
-	s.walls(p, fem, doubts, heat)
-	s.balance(p, fem, doubts, heat)
+	s.walls(p, fem, uncertainties, heat)
+	s.balance(p, fem, uncertainties, heat)
 }
 
 // support says where a sparse control acts.

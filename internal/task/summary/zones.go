@@ -17,7 +17,7 @@ import (
 )
 
 // zones writes their table, with ranges that hold the optimum's values. The first may be a model's.
-func (s *Text) zones(p *problem.Problem, own, fem, doubts map[string]measure.Zone) {
+func (s *Text) zones(p *problem.Problem, own, fem, uncertainties map[string]measure.Zone) {
 	if p.Zones == nil {
 		return
 	}
@@ -30,18 +30,18 @@ func (s *Text) zones(p *problem.Problem, own, fem, doubts map[string]measure.Zon
 	}
 	rows := []string{"zone\t" + value + "\t" + name + integral}
 	for _, z := range p.Zones {
-		a, b, doubt := own[z.Name], fem[z.Name], doubts[z.Name]
-		cell := func(value, baseline, doubt float64) string {
-			if doubts == nil || a.Value == b.Value && (a.Limit != "" || a.Value == 0) {
+		a, b, uncertainty := own[z.Name], fem[z.Name], uncertainties[z.Name]
+		cell := func(value, baseline, uncertainty float64) string {
+			if uncertainties == nil || a.Value == b.Value && (a.Limit != "" || a.Value == 0) {
 				return fmt.Sprintf("%.6g", value)
 			}
-			return digits.Uncertain(value, math.Abs(value-baseline)+max(doubt, 1e-6*math.Abs(value)))
+			return digits.Uncertain(value, math.Abs(value-baseline)+max(uncertainty, 1e-6*math.Abs(value)))
 		}
 		note := limitNotes[a.Limit]
 		if a.Range != nil {
 			note = "about " + extremes(a.Range[0], " and ", a.Range[1])
 		}
-		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, doubt.Value), cell(a.Integral, b.Integral, doubt.Integral), note}, "\t"))
+		rows = append(rows, strings.Join([]string{z.Name, cell(a.Value, b.Value, uncertainty.Value), cell(a.Integral, b.Integral, uncertainty.Integral), note}, "\t"))
 	}
 	s.aligned("Zones", rows)
 }

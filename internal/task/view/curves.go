@@ -32,18 +32,18 @@ func (o *overTime) writeCurves(folder *store.Folder) error {
 	if model != nil {
 		add("baseline_", fem)
 	}
-	course := func(of *measure.Curves) *figure.Course {
+	trajectory := func(of *measure.Curves) *figure.Trajectory {
 		if of == nil {
 			return nil
 		}
-		return &figure.Course{Times: of.Times, Misfit: of.RMSMisfit, Coldest: of.StateMin, Hottest: of.StateMax, Power: of.Power}
+		return &figure.Trajectory{Times: of.Times, Misfit: of.RMSMisfit, Coldest: of.StateMin, Hottest: of.StateMax, Power: of.Power}
 	}
-	plot := figure.History{Title: o.title(), Model: course(model), Baseline: course(fem), PowerLabel: "power ∫u"}
+	plot := figure.OverTime{Title: o.title(), Model: trajectory(model), Baseline: trajectory(fem), PowerLabel: "power ∫u"}
 	if describe.ScalesControl(o.Problem) {
 		plot.PowerLabel = "∫u"
 	}
 	if !o.Problem.TracksOnlyEnd() {
-		plot.Target = &figure.Course{Times: fem.Times, Coldest: fem.TargetMin, Hottest: fem.TargetMax}
+		plot.Target = &figure.Trajectory{Times: fem.Times, Coldest: fem.TargetMin, Hottest: fem.TargetMax}
 	}
 	if o.Problem.TracksEnd() {
 		plot.FinalTarget, plot.FinalMisfit = fem.FinalTarget[:], own.FinalMisfit

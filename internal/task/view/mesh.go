@@ -26,10 +26,10 @@ func (v *view) cover(ctx context.Context, tolerance float64) (tessellation.Cells
 		}
 	}
 	if v.watched != nil {
-		s.Moments = v.watched()
+		s.Snapshots = v.watched()
 	}
 	if tessellation.Jumps(v.Instance) { // or else all three fields are as smooth as the elements
-		s.Witnesses, s.Weights = v.rule()
+		s.Quadrature, s.Weights = v.rule()
 	}
 	return tessellation.Cover(ctx, s, tolerance)
 }

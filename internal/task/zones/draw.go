@@ -37,11 +37,11 @@ func varies(p *problem.Problem, e *formula.Expr) bool {
 // DrawSchedules writes zones.png for a case over time. The model may be nil.
 func DrawSchedules(folder *store.Folder, p *problem.Problem, r *measure.Reference, model *graph.Model) error {
 	in, solution := r.Solved()
-	look := BaselineScheduler(p, solution)
+	valuesAt := BaselineScheduler(p, solution)
 	if model != nil {
-		look = modelScheduler(parallel.NewPool(1), p, *model, r.Case)
+		valuesAt = modelScheduler(parallel.NewPool(1), p, *model, r.Case)
 	}
-	t, err := look.Trace(r.Case, in.Evolution)
+	t, err := valuesAt.Trace(r.Case, in.Evolution)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func BaselineScheduler(p *problem.Problem, s *baseline.Solution) Scheduler {
 }
 
 // Trace returns a case's schedules, with rows added until straight lines between them follow every zone.
-func (look Scheduler) Trace(c problem.Case, e *problem.Evolution) (t Table, err error) {
+func (valuesAt Scheduler) Trace(c problem.Case, e *problem.Evolution) (t Table, err error) {
 	const (
 		parts, halvings, mostRows = 200, 12, 5000
 		straying                  = 1e-4 // of the largest value
@@ -49,7 +49,7 @@ func (look Scheduler) Trace(c problem.Case, e *problem.Evolution) (t Table, err 
 			t.Times = append(t.Times, at)
 		}
 	}
-	if t.Values, err = look(t.Times); err != nil {
+	if t.Values, err = valuesAt(t.Times); err != nil {
 		return t, err
 	}
 	var largest float64
@@ -60,7 +60,7 @@ func (look Scheduler) Trace(c problem.Case, e *problem.Evolution) (t Table, err 
 		}
 	}
 	for round := 0; round < halvings && len(middles) > 0 && len(t.Times) < mostRows; round++ {
-		values, err := look(middles)
+		values, err := valuesAt(middles)
 		if err != nil {
 			return t, err
 		}

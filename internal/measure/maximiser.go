@@ -15,33 +15,33 @@ const (
 	contenders = 0.05 // if they come within this share of the function's range
 )
 
-// summits finds the maximum of a function on the closed domain: it keeps the highest sample in each bin of a grid, and climbs from those.
-type summits struct {
+// A maximiser finds the maximum of a function on the closed domain: it keeps the highest sample in each bin of a grid, and climbs from those.
+type maximiser struct {
 	in     *problem.Instance
 	origin geometry.Point
 	width  float64 // of a bin
-	best   [bins * bins]summit
+	best   [bins * bins]candidate
 	lowest float64
 }
 
-type summit struct {
+type candidate struct {
 	at     geometry.Point
 	height float64
 }
 
-func newSummits(in *problem.Instance) *summits {
+func newMaximiser(in *problem.Instance) *maximiser {
 	box := in.Domain.Bounds()
-	s := &summits{in: in, origin: box.Min, width: box.Side() / bins, lowest: math.Inf(1)}
+	s := &maximiser{in: in, origin: box.Min, width: box.Side() / bins, lowest: math.Inf(1)}
 	for k := range s.best {
 		s.best[k].height = math.Inf(-1)
 	}
 	return s
 }
 
-func (s *summits) offer(x geometry.Point, height float64) {
+func (s *maximiser) offer(x geometry.Point, height float64) {
 	bin := func(offset float64) int { return min(max(int(offset/s.width), 0), bins-1) }
 	if best := &s.best[bins*bin(x.X1-s.origin.X1)+bin(x.X2-s.origin.X2)]; height > best.height {
-		*best = summit{x, height}
+		*best = candidate{x, height}
 	}
 	if height < s.lowest && !math.IsInf(height, 0) {
 		s.lowest = height
@@ -49,21 +49,21 @@ func (s *summits) offer(x geometry.Point, height float64) {
 }
 
 // top is the highest sample.
-func (s *summits) top() summit {
-	return slices.MaxFunc(s.best[:], func(a, b summit) int { return cmp.Compare(a.height, b.height) })
+func (s *maximiser) top() candidate {
+	return slices.MaxFunc(s.best[:], func(a, b candidate) int { return cmp.Compare(a.height, b.height) })
 }
 
 // climb returns the maximum and its place. It is −∞ if no sample was higher.
-func (s *summits) climb(height func(geometry.Point) float64) summit {
-	samples := slices.DeleteFunc(slices.Clone(s.best[:]), func(t summit) bool { return math.IsInf(t.height, -1) })
-	slices.SortStableFunc(samples, func(a, b summit) int { return cmp.Compare(b.height, a.height) })
-	top, climbs := summit{s.in.Domain.Incentre(), math.Inf(-1)}, 0
+func (s *maximiser) climb(height func(geometry.Point) float64) candidate {
+	samples := slices.DeleteFunc(slices.Clone(s.best[:]), func(t candidate) bool { return math.IsInf(t.height, -1) })
+	slices.SortStableFunc(samples, func(a, b candidate) int { return cmp.Compare(b.height, a.height) })
+	top, climbs := candidate{s.in.Domain.Incentre(), math.Inf(-1)}, 0
 	for k, start := range samples {
 		if climbs == mostClimbs || samples[0].height-start.height > contenders*(samples[0].height-s.lowest) {
 			break
 		}
-		if !slices.ContainsFunc(samples[:k], func(t summit) bool { return t.at.Sub(start.at).Norm() < 1.5*s.width }) {
-			if reached := s.ascend(summit{start.at, height(start.at)}, height); reached.height > top.height {
+		if !slices.ContainsFunc(samples[:k], func(t candidate) bool { return t.at.Sub(start.at).Norm() < 1.5*s.width }) {
+			if reached := s.ascend(candidate{start.at, height(start.at)}, height); reached.height > top.height {
 				top = reached
 			}
 			climbs++
@@ -73,13 +73,13 @@ func (s *summits) climb(height func(geometry.Point) float64) summit {
 }
 
 // ascend is a pattern search. It also tries each step on the walls and the data's jumps nearby, along which a ridge may rise.
-func (s *summits) ascend(best summit, height func(geometry.Point) float64) summit {
+func (s *maximiser) ascend(best candidate, height func(geometry.Point) float64) candidate {
 	const directions, shortest, mostRounds = 5, 1e-5, 100
 	d := s.in.Domain
 	try := func(x geometry.Point) {
 		x = d.Project(x)
 		if h := height(x); h > best.height {
-			best = summit{x, h}
+			best = candidate{x, h}
 		}
 	}
 	for round, step := 0, s.width/2; step > shortest*s.width && round < mostRounds; round++ {

@@ -29,44 +29,44 @@ const (
 	fitMargin = 3e-4
 )
 
-// A choice is how PINN_MISFIT has set γ. The zero choice is none.
-type choice struct {
+// A gammaChoice is how PINN_MISFIT has set γ. The zero value is none.
+type gammaChoice struct {
 	tradeoff
 	found   float64 // the rms misfit at the chosen γ
 	seconds float64
 }
 
 // chooseGamma returns the settings as if the γ that PINN_MISFIT asks for had been typed.
-func chooseGamma(ctx context.Context, s config.Settings, bar *progress.Bar) (config.Settings, choice, error) {
+func chooseGamma(ctx context.Context, s config.Settings, bar *progress.Bar) (config.Settings, gammaChoice, error) {
 	if s.Misfit == 0 {
-		return s, choice{}, nil
+		return s, gammaChoice{}, nil
 	}
 	started := time.Now()
 	bar.Phase("choosing γ")
-	c, err := promptly(ctx, func() (choice, error) { return fit(ctx, s) })
+	c, err := promptly(ctx, func() (gammaChoice, error) { return fit(ctx, s) })
 	if err := cmp.Or(ctx.Err(), err); err != nil {
-		return s, choice{}, err
+		return s, gammaChoice{}, err
 	}
 	s.Misfit, s.Problem.Gamma, c.seconds = 0, roundedDown(c.chosen), since(started)
 	bar.Phase("checking the problem")
 	return s, c, nil
 }
 
-func fit(ctx context.Context, s config.Settings) (choice, error) {
+func fit(ctx context.Context, s config.Settings) (gammaChoice, error) {
 	p, err := withAnyGamma(s)
 	if err != nil {
-		return choice{}, err
+		return gammaChoice{}, err
 	}
 	if usesGamma(p) {
-		return choice{}, refuse("PINN_MISFIT: a formula of the problem has gamma in it, so the data would change with the γ that is chosen; write a number there, or set PINN_GAMMA to a range and read γ off the trade-off curve")
+		return gammaChoice{}, refuse("PINN_MISFIT: a formula of the problem has gamma in it, so the data would change with the γ that is chosen; write a number there, or set PINN_GAMMA to a range and read γ off the trade-off curve")
 	}
 	found, err := baseline.Fit(ctx, p.At(p.Middle()), s.Misfit*(1-fitMargin), baseline.Options{Tolerance: fitTolerance})
 	if miss, ok := errors.AsType[*baseline.MisfitError](err); ok {
-		return choice{}, outOfReach(p, s.Misfit, miss)
+		return gammaChoice{}, outOfReach(p, s.Misfit, miss)
 	} else if err != nil {
-		return choice{}, fmt.Errorf("PINN_MISFIT: %w", advised(err))
+		return gammaChoice{}, fmt.Errorf("PINN_MISFIT: %w", advised(err))
 	}
-	c := choice{tradeoff: tradeoff{chosen: found.Gamma, asked: s.Misfit}, found: found.RMSMisfit}
+	c := gammaChoice{tradeoff: tradeoff{chosen: found.Gamma, asked: s.Misfit}, found: found.RMSMisfit}
 	for _, at := range found.Curve {
 		c.baseline = append(c.baseline, store.Result{Gamma: at.Gamma, Readings: measure.Readings{RMSMisfit: at.RMSMisfit},
 			Cost: measure.Cost{Misfit: at.RMSMisfit * found.Misfit / found.RMSMisfit, ControlNorm: at.ControlNorm}})
@@ -98,7 +98,8 @@ func outOfReach(p *problem.Problem, asked float64, miss *baseline.MisfitError) e
 
 // withAnyGamma checks the problem with a γ that suits its units: each has some sixty decades that do.
 func withAnyGamma(s config.Settings) (p *problem.Problem, err error) {
-	for _, s.Problem.Gamma = range []string{"1", "1e-40", "1e40", "1e-80", "1e80"} {
+	for _, gamma := range []string{"1", "1e-40", "1e40", "1e-80", "1e80"} {
+		s.Problem.Gamma = gamma
 		if p, err = checkedProblem(s); err == nil || !strings.HasPrefix(err.Error(), "PINN_GAMMA") {
 			break
 		}
@@ -125,7 +126,7 @@ func roundedDown(gamma float64) string {
 }
 
 // write writes the trade-off curve.
-func (c choice) write(folder *store.Folder, p *problem.Problem) error {
+func (c gammaChoice) write(folder *store.Folder, p *problem.Problem) error {
 	if c.asked == 0 {
 		return nil
 	}
@@ -133,7 +134,7 @@ func (c choice) write(folder *store.Folder, p *problem.Problem) error {
 }
 
 // summarise takes the run's own results, whose misfit is less accurate than the search's at a loose tolerance.
-func (c choice) summarise(out *summary.Text, p *problem.Problem, results []store.Result) {
+func (c gammaChoice) summarise(out *summary.Text, p *problem.Problem, results []store.Result) {
 	if c.asked == 0 {
 		return
 	}

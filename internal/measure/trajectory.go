@@ -15,26 +15,26 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// A moment is a node of the quadrature in time, with the survey of the solution then. A stationary problem has one.
+// A moment is a node of the quadrature in time, with what is read off the solution then. A stationary problem has one.
 type moment struct {
 	time, weight float64
-	*survey
+	*accumulator
 }
 
-// A course surveys a baseline's solution at all its moments.
-type course struct {
+// A trajectory is a baseline's solution at all its moments.
+type trajectory struct {
 	solution *baseline.Solution
 	moments  []moment // in order
 	times    []float64
-	end      *survey // at T, of the final target if there is one; nil if stationary
+	end      *accumulator // at T, of the final target if there is one; nil if stationary
 }
 
-// newCourse has Gauss's nodes on each step. Both ends, and both sides of each break, are moments of no weight.
-func newCourse(in *problem.Instance, s *baseline.Solution) *course {
+// newTrajectory has Gauss's nodes on each step. Both ends, and both sides of each break, are moments of no weight.
+func newTrajectory(in *problem.Instance, s *baseline.Solution) *trajectory {
 	const longest = 1.0 / 16 // of the duration, so that curves look smooth
-	c, e := &course{solution: s}, in.Evolution
+	c, e := &trajectory{solution: s}, in.Evolution
 	if e == nil {
-		c.moments = []moment{{0, 1, newSurvey(in, s)}}
+		c.moments = []moment{{0, 1, newAccumulator(in, s)}}
 		return c
 	}
 	c.moments = []moment{{time: 0}, {time: e.Duration}}
@@ -58,18 +58,18 @@ func newCourse(in *problem.Instance, s *baseline.Solution) *course {
 	}
 	slices.SortStableFunc(c.moments, func(a, b moment) int { return cmp.Compare(a.time, b.time) })
 	for j, m := range c.moments {
-		c.moments[j].survey, c.times = newSurvey(momentOf(e, m.time), s), append(c.times, m.time)
+		c.moments[j].accumulator, c.times = newAccumulator(trackedAt(e, m.time), s), append(c.times, m.time)
 	}
-	c.end = newSurvey(towardsEnd(e, e.Duration), s)
+	c.end = newAccumulator(withFinalTarget(e, e.Duration), s)
 	c.end.capacity, c.end.initial = e.Capacity.Func(), e.Initial.Func()
 	return c
 }
 
-// visit hands each survey a rule in space, in pieces, with the solution at its moment.
-func (c *course) visit(rule sample, use func(*survey, sample)) {
+// visit hands each accumulator a rule in space, in pieces, with the solution at its moment.
+func (c *trajectory) visit(rule sample, use func(*accumulator, sample)) {
 	const points, times = 256, 48 // at once, which stay in the cache
 	if c.end == nil {
-		use(c.moments[0].survey, rule)
+		use(c.moments[0].accumulator, rule)
 		return
 	}
 	pool := parallel.NewPool(runtime.GOMAXPROCS(0))
@@ -92,7 +92,7 @@ func (c *course) visit(rule sample, use func(*survey, sample)) {
 				}
 			}
 			for j, part := range parts {
-				if use(c.moments[first+j].survey, part); first+j == len(c.times)-1 {
+				if use(c.moments[first+j].accumulator, part); first+j == len(c.times)-1 {
 					use(c.end, part)
 				}
 			}
@@ -100,10 +100,10 @@ func (c *course) visit(rule sample, use func(*survey, sample)) {
 	})
 }
 
-// total integrates the moments' tallies over time.
-func (c *course) total() (all tally) {
+// total integrates the moments' totals over time.
+func (c *trajectory) total() (all totals) {
 	for _, m := range c.moments {
-		all.addScaled(m.weight, m.tally)
+		all.addScaled(m.weight, m.totals)
 	}
 	if c.end != nil {
 		all.balance.Stored = c.end.balance.Stored
@@ -113,7 +113,7 @@ func (c *course) total() (all tally) {
 
 // A peak is where and when a function of the solution is highest.
 type peak struct {
-	summit
+	candidate
 	time float64
 	in   *problem.Instance // the data then
 	// passed is how much higher the function is at a moment that was passed over as unsure.
@@ -125,36 +125,36 @@ const safety = 3
 
 // highest climbs in space at the moment with the highest sample, and then in time as far as the moments beside it. Between moments it
 // goes by the height that the witness bears out, since the elements overshoot just after a clash of the state with its walls.
-func (c *course) highest(in *problem.Instance, of func(*survey) *summits, height func(m *misfit, x geometry.Point, y float64) float64) peak {
+func (c *trajectory) highest(in *problem.Instance, of func(*accumulator) *maximiser, height func(m *misfit, x geometry.Point, y float64) float64) peak {
 	const rounds = 8
 	at := func(m *misfit, x geometry.Point, t float64) float64 {
 		return height(m, x, stateAt(c.solution, in, x, t))
 	}
-	climb := func(v *survey, t float64) peak {
-		return peak{summit: of(v).climb(func(x geometry.Point) float64 { return at(v.misfit, x, t) }), time: t, in: v.in}
+	climb := func(v *accumulator, t float64) peak {
+		return peak{candidate: of(v).climb(func(x geometry.Point) float64 { return at(v.misfit, x, t) }), time: t, in: v.in}
 	}
 	if c.end == nil {
-		return climb(c.moments[0].survey, 0)
+		return climb(c.moments[0].accumulator, 0)
 	}
-	sure := func(s summit, t float64) float64 {
+	sure := func(s candidate, t float64) float64 {
 		return s.height - safety*math.Abs(stateAt(cmp.Or(c.solution.Witness, c.solution), in, s.at, t)-stateAt(c.solution, in, s.at, t))
 	}
 	sures, top := make([]float64, len(c.moments)), math.Inf(-1)
 	for k, m := range c.moments {
-		s := of(m.survey).top()
+		s := of(m.accumulator).top()
 		if sures[k], top = s.height, max(top, s.height); !math.IsInf(s.height, -1) {
 			sures[k] = sure(s, m.time)
 		}
 	}
 	j := floats.MaxIdx(sures)
-	best := climb(c.moments[j].survey, c.moments[j].time)
+	best := climb(c.moments[j].accumulator, c.moments[j].time)
 	low, high := c.times[max(j-1, 0)], c.times[min(j+1, len(c.times)-1)]
 	for round := 0; round < rounds && !math.IsInf(best.height, -1); round++ {
 		from := best.time
 		for _, t := range []float64{(low + from) / 2, (from + high) / 2} {
 			then := in.Evolution.Snapshot(t)
-			if s := (summit{best.at, at(newMisfit(then), best.at, t)}); s.height > best.height && sure(s, t) > sure(best.summit, best.time) {
-				best = peak{summit: s, time: t, in: then}
+			if s := (candidate{best.at, at(newMisfit(then), best.at, t)}); s.height > best.height && sure(s, t) > sure(best.candidate, best.time) {
+				best = peak{candidate: s, time: t, in: then}
 			}
 		}
 		switch {

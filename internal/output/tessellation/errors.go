@@ -17,28 +17,28 @@ type check struct {
 // linearChecks are the barycentric coordinates of a linear cell's checks. On a saddle, the centre alone shows no error.
 var linearChecks = [][3]float64{{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.45, 0.45, 0.1}, {0.1, 0.45, 0.45}, {0.45, 0.1, 0.45}}
 
-// A flaw is how far interpolation is off on one triangle, for state, control and adjoint.
-type flaw struct {
+// An interpolationError is how far interpolation is off on one triangle, for state, control and adjoint.
+type interpolationError struct {
 	squares, largest [3]float64
 	gap              float64 // between a round wall and the chords that a viewer puts in its place
 }
 
-// A trial is a check as a viewer sees it: at this place it shows what a cell interpolates at reference point r.
-type trial struct {
+// A probe is a check as a viewer sees it: at this place it shows what a cell interpolates at reference point r.
+type probe struct {
 	place, r  point
 	piece     int
 	weight    float64
 	pointwise bool // whether its error counts for the maximum: on a sliver beside a jump, none is small
 }
 
-// exact reports whether a patch can have no flaw.
+// exact reports whether a patch can have no error.
 func (t *tessellator) exact(p *patch) bool {
 	return t.Polynomial && p.basis.Order == t.Order && len(p.pieces) == 1 && !p.shape.Curved()
 }
 
-// inspect finds the patches' flaws: it evaluates the solution at the nodes and at the checks.
+// inspect finds the patches' errors: it evaluates the solution at the nodes and at the checks.
 func (t *tessellator) inspect(patches []*patch) error {
-	trials := make([][]trial, len(patches))
+	probes := make([][]probe, len(patches))
 	nodes, inside, places := make([]point, 0, 16*len(patches)), make([]point, 0, 16*len(patches)), make([]point, 0, 16*len(patches))
 	for i, p := range patches {
 		first := len(nodes)
@@ -47,29 +47,29 @@ func (t *tessellator) inspect(patches []*patch) error {
 				nodes, inside = append(nodes, p.shape.At(n.at)), append(inside, p.shape.At(n.inside))
 			}
 		}
-		trials[i], p.gap = p.trials(nodes[first:])
+		probes[i], p.gap = p.probes(nodes[first:])
 		for _, c := range slices.Concat(p.slivers, p.checks) {
-			trials[i] = append(trials[i], p.locate(c, nodes[first:]))
+			probes[i] = append(probes[i], p.locate(c, nodes[first:]))
 		}
-		for _, trial := range trials[i] {
-			places = append(places, trial.place)
+		for _, probe := range probes[i] {
+			places = append(places, probe.place)
 		}
 	}
 	if !t.jumps {
 		inside = nodes
 	}
-	for _, fields := range t.Moments {
+	for _, fields := range t.Snapshots {
 		f, err := fields(slices.Concat(inside, places))
 		if err != nil {
 			return err
 		}
-		t.addFlaws(patches, trials, f, len(nodes))
+		t.addErrors(patches, probes, f, len(nodes))
 	}
 	return nil
 }
 
-// addFlaws takes one moment's fields, at so many nodes and then at the trials.
-func (t *tessellator) addFlaws(patches []*patch, trials [][]trial, f graph.Fields, nodes int) {
+// addErrors takes one snapshot's fields, at so many nodes and then at the probes.
+func (t *tessellator) addErrors(patches []*patch, probes [][]probe, f graph.Fields, nodes int) {
 	if t.WallControl() {
 		clear(f.Control)
 	}
@@ -77,18 +77,18 @@ func (t *tessellator) addFlaws(patches []*patch, trials [][]trial, f graph.Field
 	first, place := 0, nodes
 	for i, p := range patches {
 		b := p.basis
-		for _, trial := range trials[i] {
+		for _, probe := range probes[i] {
 			watched := fields[:]
-			if t.poles.Hold(trial.place) {
+			if t.poles.Hold(probe.place) {
 				watched = fields[:1]
 			}
 			for k, values := range watched {
-				e := math.Abs(b.interpolate(values[first+3*trial.piece:], trial.r) - values[place])
+				e := math.Abs(b.interpolate(values[first+3*probe.piece:], probe.r) - values[place])
 				if math.IsNaN(e) { // a chord has left the domain, or the model is not finite
 					continue
 				}
-				p.squares[k] += trial.weight * e * e / float64(len(t.Moments))
-				if trial.pointwise {
+				p.squares[k] += probe.weight * e * e / float64(len(t.Snapshots))
+				if probe.pointwise {
 					p.largest[k] = max(p.largest[k], e)
 				}
 			}
@@ -98,16 +98,16 @@ func (t *tessellator) addFlaws(patches []*patch, trials [][]trial, f graph.Field
 	}
 }
 
-// trials are the cells' own checks. VTK finds reference coordinates as if a cell were straight between its nodes.
-func (p *patch) trials(nodes []point) (trials []trial, gap float64) {
-	trials = make([]trial, 0, len(p.pieces)*max(len(linearChecks), len(p.basis.checks))+len(p.slivers)+len(p.checks))
+// probes are the cells' own checks. VTK finds reference coordinates as if a cell were straight between its nodes.
+func (p *patch) probes(nodes []point) (probes []probe, gap float64) {
+	probes = make([]probe, 0, len(p.pieces)*max(len(linearChecks), len(p.basis.checks))+len(p.slivers)+len(p.checks))
 	add := func(piece int, corners [3]int, shares [3]float64, weight float64) {
 		var place, inTriangle, inCell point
 		for k, i := range corners {
 			place = place.Add(nodes[3*piece+i].Scale(shares[k]))
 			inTriangle, inCell = inTriangle.Add(p.pieces[piece].nodes[i].at.Scale(shares[k])), inCell.Add(p.basis.nodes[i].at.Scale(shares[k]))
 		}
-		trials = append(trials, trial{place, inCell, piece, weight, true})
+		probes = append(probes, probe{place, inCell, piece, weight, true})
 		if p.shape.Curved() {
 			gap = max(gap, p.shape.At(inTriangle).Sub(place).Norm())
 		}
@@ -124,12 +124,12 @@ func (p *patch) trials(nodes []point) (trials []trial, gap float64) {
 			add(i, corners, linearChecks[0], area/float64(len(p.basis.checks)))
 		}
 	}
-	return trials, gap
+	return probes, gap
 }
 
 // locate finds the cell that holds a check.
-func (p *patch) locate(c check, nodes []point) trial {
-	found := trial{place: p.shape.At(c.at), r: c.at, weight: min(c.weight, p.shape.Area())}
+func (p *patch) locate(c check, nodes []point) probe {
+	found := probe{place: p.shape.At(c.at), r: c.at, weight: min(c.weight, p.shape.Area())}
 	if len(p.pieces) == 1 {
 		return found
 	}
