@@ -10,7 +10,7 @@ import (
 // longArray is the least length of an array's text that is set aside. No string in a saved file is as long.
 const longArray = 1 << 17
 
-// marker opens the string that stands for a long array. No setting can hold that character.
+// marker opens the string that stands for a long array.
 const marker = `"\u0000`
 
 // bulk holds the long arrays of numbers in a text that json.Marshal made. They are in canonical form
@@ -20,6 +20,9 @@ type bulk [][]byte
 
 // setAside returns the text with a marker and a number in place of each long array.
 func setAside(text []byte) (rest []byte, arrays bulk) {
+	if bytes.Contains(text, []byte(marker)) { // as a name from a data file may
+		return text, nil
+	}
 	for piece := range bytes.SplitAfterSeq(text, []byte("]")) {
 		start := bytes.LastIndexAny(piece, `["{}`)
 		if start < 0 || piece[start] != '[' || len(piece)-start < longArray {

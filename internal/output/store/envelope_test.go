@@ -143,4 +143,14 @@ func TestLongArraysComeBackExactly(t *testing.T) {
 	if text, _ := os.ReadFile(path); bytes.Count(text, []byte("\n")) > 100 {
 		t.Error("the arrays were not set aside")
 	}
+
+	for _, name := range []string{"\x00", "\x000"} { // a logger that loses its power leaves such bytes before a sensor's name
+		want := note{name, long()}
+		if err := Save(path, "note", want); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Load[note](path, "note"); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: other values, or %v", name, err)
+		}
+	}
 }
