@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -97,7 +98,7 @@ func (s *storage) isComplete(asked criteria, files ...string) bool {
 	return asked == s.Criteria && (s.State.Status == train.Converged || s.State.Status == train.Finished)
 }
 
-// saveModel writes the state's best model, unless that is done already.
+// saveModel writes the state's best model, unless that is done already, and removes the exports of an earlier one.
 func (s *storage) saveModel(state *train.State) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -105,8 +106,12 @@ func (s *storage) saveModel(state *train.State) error {
 		return nil
 	}
 	model := store.Model{Problem: s.problem.Statement, System: s.settings.Method.System, Network: state.Best}
+	before := s.folder.Digest(store.ModelFile)
 	if err := model.Save(s.folder.Path(store.ModelFile)); err != nil {
 		return err
+	}
+	if s.folder.Digest(store.ModelFile) != before { // the run may end before it has exported this one
+		_, _ = os.Remove(s.folder.Path(store.ONNXFile)), os.Remove(s.folder.Path(store.PageFile)) // there may be none
 	}
 	s.written = state.Best.Theta
 	return nil

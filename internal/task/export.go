@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"pinnoc/graph"
@@ -51,11 +50,4 @@ func writeExports(f *store.Folder, p *problem.Problem, m graph.Model, verdict st
 	return together(
 		func() error { return export.WriteONNX(f.Path(store.ONNXFile), p, m, verdict) },
 		func() error { return export.WritePage(f.Path(store.PageFile), p, m, verdict) })
-}
-
-// removeExports keeps those of an earlier model from passing for one that there may be no time to export.
-func removeExports(f *store.Folder) {
-	for _, name := range []string{store.ONNXFile, store.PageFile} {
-		_ = os.Remove(f.Path(name)) // there may be none
-	}
 }

@@ -39,7 +39,7 @@ func Solve(ctx context.Context, s Request, stdout, stderr io.Writer) (train.Stat
 	defer r.close()
 	r.started, r.fem.bar, r.fem.seconds, r.job.Deadline = started, bar, choice.seconds, deadline
 
-	solve := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged(), found: r.folder.Digest(store.ModelFile)}
+	solve := &solveRun{run: r, wasComplete: r.isComplete(r.criteria(), pictures(r.problem)...), damaged: r.damaged()}
 	unwritten := cmp.Or(writeSettings(r.folder, settings), choice.write(r.folder, r.problem))
 	var end conclusion
 	if end, err = Await(ctx, Patience, func() (conclusion, error) { return solve.work(ctx) }); err != nil {
@@ -63,7 +63,6 @@ type solveRun struct {
 	*run
 	wasComplete bool
 	damaged     []string
-	found       string      // the digest of model.json at the start
 	untouched   bool        // the model has not been trained further
 	reported    atomic.Bool // report.json is up to date
 	exported    atomic.Bool // so are model.onnx and the page
@@ -177,9 +176,6 @@ func (s *solveRun) salvage(ctx context.Context, cause error) (conclusion, error)
 	if state != nil {
 		if err := s.saveModel(state); err != nil {
 			return conclusion{}, err
-		}
-		if s.folder.Digest(store.ModelFile) != s.found {
-			removeExports(s.folder)
 		}
 	}
 	end := train.Stopped(ctx)
