@@ -138,9 +138,6 @@ func (a *adaptation) chooseOrder(m *mesh.Mesh, tolerance float64) int {
 
 // solveBoth does a round. If that fails, the previous one's fields remain.
 func (a *adaptation) solveBoth(m *mesh.Mesh, guess *field) error {
-	if a.linear() && guess != nil && !a.evolves() {
-		guess = guess.hints()
-	}
 	low, err := a.solve(m, a.order, guess)
 	if err != nil {
 		return err

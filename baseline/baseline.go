@@ -36,7 +36,8 @@ type solver struct {
 	cells *equations
 	walls []*equations // of each condition; nil for a fixed one
 
-	zoning *zoning
+	zoning     *zoning
+	controlled []int // stretches
 
 	overTime
 
@@ -111,7 +112,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 		zoning:    newZoning(in),
 		tolerance: min(loosest, max(tightest, cmp.Or(o.Tolerance, DefaultTolerance))),
 	}
-	s.scales = s.measureScales()
+	s.scales, s.controlled = s.measureScales(), s.controlledStretches()
 	s.setGamma(in.Gamma)
 	if s.evolves() {
 		s.prepareTime()

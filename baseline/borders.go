@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"sync"
 
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
@@ -40,24 +41,35 @@ func findBorders(d *geometry.Domain, formulas []*formula.Expr) (found []border) 
 	return found
 }
 
-// settled reports whether no curve crosses a triangle, though intervals might suspect one. Leaving the rest to those keeps the cases few.
-func (b border) settled(shape *mesh.Shape, rounding float64) (suspect bool) {
-	for _, curve := range b.curves {
-		gap := clearance(curve, shape, rounding)
-		if gap < -rounding {
-			return false
-		}
-		suspect = suspect || curve.Radius > 0 || gap <= rounding
+// gap is at most a triangle's distance from the curves, and negative if one may cross it.
+func (b border) gap(sides *[3]chord, rounding float64) float64 {
+	gap := math.Inf(1)
+	for i := range b.curves {
+		gap = min(gap, clearance(&b.curves[i], sides, rounding))
 	}
-	return suspect
+	return gap
 }
 
-// clearance is at most a triangle's distance from a whole line or circle, and negative if that may cross it.
-func clearance(curve geometry.Wall, shape *mesh.Shape, rounding float64) float64 {
-	low, high, encloses := math.Inf(1), math.Inf(-1), curve.Radius > 0
-	for k := range 3 {
+func (b border) round() bool {
+	return slices.ContainsFunc(b.curves, func(w geometry.Wall) bool { return w.Radius > 0 })
+}
+
+// A chord is a side of a triangle, by three of its points.
+type chord struct{ from, middle, to point }
+
+func chordsOf(shape *mesh.Shape) (sides [3]chord) {
+	for k := range sides {
 		edge := element.Side{Index: k}
-		from, middle, to := shape.At(edge.At(0)), shape.At(edge.At(0.5)), shape.At(edge.At(1))
+		sides[k] = chord{shape.At(edge.At(0)), shape.At(edge.At(0.5)), shape.At(edge.At(1))}
+	}
+	return sides
+}
+
+// clearance is the gap to a whole line or circle.
+func clearance(curve *geometry.Wall, sides *[3]chord, rounding float64) float64 {
+	low, high, encloses := math.Inf(1), math.Inf(-1), curve.Radius > 0
+	for _, side := range sides {
+		from, middle, to := side.from, side.middle, side.to
 		first, second, bulge := curve.SignedDistance(from), curve.SignedDistance(to), 0.0
 		least, most := min(first, second), max(first, second)
 		if most-least > rounding || math.Abs(curve.SignedDistance(middle)-first) > rounding { // it is not parallel to the curve
@@ -77,27 +89,32 @@ func clearance(curve geometry.Wall, shape *mesh.Shape, rounding float64) float64
 // undecided marks a border in a variant's key, which holds the others' values.
 const undecided = 2
 
-// on returns the data with the borders decided that do not cross a triangle.
+// on returns the data with the borders decided that do not cross a triangle. If they are few, and intervals would suspect
+// none of those, it leaves all to them, which keeps the variants few.
 func (d *data) on(shape *mesh.Shape) *data {
-	key, decided, centre := bytes.Repeat([]byte{undecided}, len(d.borders)), false, shape.Centre()
 	const manyBorders = 32
-	diameter := shape.Diameter()
+	key, needed := bytes.Repeat([]byte{undecided}, len(d.borders)), len(d.borders) > manyBorders
+	centre, diameter, sides, rounding := shape.Centre(), shape.Diameter(), chordsOf(shape), 16*d.domain.Rounding()
 	for i, b := range d.borders {
-		// Of many borders most are far away, and deciding those leaves a short formula.
-		far := len(d.borders) > manyBorders && !slices.ContainsFunc(b.curves, func(w geometry.Wall) bool { return math.Abs(w.SignedDistance(centre)) <= diameter })
-		if far || b.settled(shape, 16*d.domain.Rounding()) {
-			key[i], decided = byte(b.holds.At(centre.X1, centre.X2)), true
+		gap := math.Inf(1)
+		if slices.ContainsFunc(b.curves, func(w geometry.Wall) bool { return math.Abs(w.SignedDistance(centre)) <= diameter }) {
+			gap = b.gap(&sides, rounding)
+		}
+		if gap >= -rounding {
+			key[i], needed = byte(b.holds.At(centre.X1, centre.X2)), needed || gap <= rounding || b.round()
 		}
 	}
-	if !decided {
+	if !needed {
 		return d
 	}
 	d.lock.Lock()
-	defer d.lock.Unlock()
-	if d.variants[string(key)] == nil {
-		d.variants[string(key)] = d.decided(key)
+	variant := d.variants[string(key)]
+	if variant == nil {
+		variant = sync.OnceValue(func() *data { return d.decided(key) })
+		d.variants[string(key)] = variant
 	}
-	return d.variants[string(key)]
+	d.lock.Unlock()
+	return variant()
 }
 
 func (d *data) decided(key []byte) *data {

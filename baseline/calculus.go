@@ -15,7 +15,34 @@ func times(a, b *formula.Expr) *formula.Expr { return formula.Call(formula.Mul, 
 
 func nonzero(e *formula.Expr) bool { return e.Op != formula.Const || e.Value != 0 }
 
-func uses(e *formula.Expr, names ...string) bool { return slices.ContainsFunc(names, e.Uses) }
+// variables returns the names that occur in some formulas.
+func variables(formulas ...*formula.Expr) (names []string) {
+	seen := map[*formula.Expr]bool{}
+	var visit func(parts []*formula.Expr)
+	visit = func(parts []*formula.Expr) {
+		for _, e := range parts {
+			if e.Op == formula.Var && !slices.Contains(names, e.Name) {
+				names = append(names, e.Name)
+			} else if len(e.Args) > 0 && !seen[e] {
+				seen[e] = true
+				visit(e.Args)
+			}
+		}
+	}
+	visit(formulas)
+	return names
+}
+
+// occurring reports for each name whether it is in any of the formulas.
+func occurring(names []string, formulas ...*formula.Expr) []bool {
+	found, present := make([]bool, len(names)), variables(formulas...)
+	for i, name := range names {
+		found[i] = slices.Contains(present, name)
+	}
+	return found
+}
+
+func uses(e *formula.Expr, names ...string) bool { return slices.Contains(occurring(names, e), true) }
 
 // summands returns terms that add up to e, with sums that a field or a datum multiplies taken apart.
 func summands(e *formula.Expr) (all []*formula.Expr) {
@@ -65,8 +92,8 @@ func polynomial(e *formula.Expr, degree int) bool {
 }
 
 func polynomialIn(e *formula.Expr, degree int, names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		return e.Uses(name) && (degree == 0 || len(e.Switches(name)) > 0 || !polynomialIn(e.Derivative(name), degree-1, names...))
+	return !slices.ContainsFunc(variables(e), func(name string) bool {
+		return slices.Contains(names, name) && (degree == 0 || len(e.Switches(name)) > 0 || !polynomialIn(e.Derivative(name), degree-1, names...))
 	})
 }
 
@@ -92,9 +119,11 @@ func rewrite(formulas []*formula.Expr, replace func(*formula.Expr) *formula.Expr
 
 // differential is the linear part of e's change over a step.
 func differential(e *formula.Expr, step jet[string]) *formula.Expr {
-	sum, steps := zero, step.all()
-	for i, name := range fieldNames.all() {
-		sum = plus(sum, times(e.Derivative(name), formula.Variable(steps[i])))
+	sum, fields, steps := zero, fieldNames.all(), step.all()
+	for i, present := range occurring(fields, e) {
+		if present {
+			sum = plus(sum, times(e.Derivative(fields[i]), formula.Variable(steps[i])))
+		}
 	}
 	return sum
 }

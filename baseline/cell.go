@@ -16,12 +16,13 @@ type cell struct {
 	levels []quadrature.Level // the edges of the active set, in reference coordinates
 	rough  *quadrature.Roughness
 
-	patches       []quadrature.Patch
-	cuts          []quadrature.Level
-	values, terms []pair // at the points
-	zones         []int  // likewise
-	variables     [][]float64
-	results       formula.Results
+	patches               []quadrature.Patch
+	cuts                  []quadrature.Level
+	values, others, terms []pair       // at the points
+	controls              [2][]float64 // likewise
+	zones                 []int        // likewise
+	variables             [][]float64
+	results               formula.Results
 
 	poles       func(t int) []*pole // that rules heed; nil for none
 	logs        []terms             // at logPoints of logTriangle
@@ -76,6 +77,19 @@ func (c *cell) at(function *formula.Program, f *field, r point) float64 {
 func (c *cell) sample(rule *quadrature.Rule) {
 	c.Use(rule)
 	c.values = c.own(c.values, element.Value, false)
+}
+
+// foreign returns another field's values at the points. It reuses dst.
+func (c *cell) foreign(dst []pair, other *field) []pair {
+	if other.Mesh == c.field.Mesh && other.Order <= c.field.Order && !other.logs.has(c.Triangle) {
+		c.terms = c.Restrict(c.terms, other.Space, other.x)
+		return c.Combine(dst, element.Value, c.terms)
+	}
+	dst = dst[:0]
+	for _, r := range c.Reference {
+		dst = append(dst, other.within(c.field.Mesh, c.Triangle, r))
+	}
+	return dst
 }
 
 // rule follows the partition's patches and their cuts, and the further levels.

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"math"
+	"slices"
 
 	"pinnoc/baseline/element"
 	"pinnoc/baseline/mesh"
@@ -86,7 +87,7 @@ func (s *solver) compare(f, other *field) comparison {
 		c.Use(rule)
 		s.compareOn(c, other, s.cells, total, &local[c.Triangle])
 		s.eachSide(c, func(w side, e *equations) {
-			if s.condition(w.stretch).Controlled() {
+			if slices.Contains(s.controlled, w.stretch) {
 				s.compareOn(c, other, e, total, &local[c.Triangle])
 			}
 		})
@@ -128,11 +129,11 @@ func (s *solver) compareOn(c *cell, other *field, e *equations, total *tally, lo
 	for k := range atCorners {
 		atCorners[k] = f.value(c.Triangle, f.Node(k)).Plus(-1, other.within(f.Mesh, c.Triangle, f.Node(k)))
 	}
-	c.values = c.own(c.values, element.Value, false)
+	c.values, c.others = c.own(c.values, element.Value, false), c.foreign(c.others, other)
+	c.controls[0], c.controls[1] = e.controlsOn(c, c.controls[0], f, c.values), e.controlsOn(c, c.controls[1], other, c.others)
 	for q, v := range c.values {
-		p, weight, w := c.Points[q], c.Weights[q], other.within(f.Mesh, c.Triangle, c.Reference[q])
-		d, control, y := v.Plus(-1, w), e.control(f, p, v), inside*(v.Y-f.x[0].Y)
-		change := unit * (control - e.control(other, p, w))
+		p, weight, control := c.Points[q], c.Weights[q], c.controls[0][q]
+		d, y, change := v.Plus(-1, c.others[q]), inside*(v.Y-f.x[0].Y), unit*(control-c.controls[1][q])
 		total.norms.add(weight, inside*v.Y, unit*control, inside*v.Q)
 		total.difference.add(weight, inside*d.Y, change, inside*d.Q)
 		total.mass, total.spread = total.mass+weight*y, total.spread+weight*y*y

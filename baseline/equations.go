@@ -53,6 +53,21 @@ func (e *equations) control(f *field, p point, v pair) float64 {
 	return e.law.At(p.X1, p.X2, v.Y, v.Q, f.time)
 }
 
+// controlsOn is control at each of c's points. It reuses dst.
+func (e *equations) controlsOn(c *cell, dst []float64, f *field, values []pair) []float64 {
+	dst = dst[:0]
+	if e.zoning != nil {
+		for _, zone := range c.zonesAt(e.zoning) {
+			dst = append(dst, f.zoneValue(zone))
+		}
+		return dst
+	}
+	for q, p := range c.Points {
+		dst = append(dst, e.control(f, p, values[q]))
+	}
+	return dst
+}
+
 // A model is a linearisation of the nonlinear terms.
 type model struct {
 	jacobian  bilinearForm
@@ -230,7 +245,11 @@ func (in integral) split(density *formula.Expr) (quadratic, rest, bounds *formul
 // variation differentiates a part of the density. It divides the adjoint equation by the tracking's weight, and
 // multiplies the state equation by a factor. The control is held, since the law makes it optimal.
 func (in integral) variation(density *formula.Expr, factor float64) residual {
+	present := variables(density)
 	return jetOf(func(k element.Derivative, unknown int) *formula.Expr {
+		if !slices.Contains(present, fieldNames[k][unknown]) {
+			return zero
+		}
 		return in.scaled(density.Derivative(fieldNames[k][unknown])).Times([2]float64{1 / in.weight, factor}[unknown])
 	})
 }
@@ -246,9 +265,13 @@ func (in integral) scaled(e *formula.Expr) *formula.Expr {
 
 // hessian lists the residual's derivatives that do not vanish.
 func hessian(f residual) (all []coefficient) {
+	present := jetOf(func(k element.Derivative, unknown int) []string { return variables(f[k][unknown]) })
 	for k := range element.Derivatives {
 		for l := range element.Derivatives {
 			for _, p := range []position{{state, state, k, l}, {state, adjoint, k, l}, {adjoint, adjoint, k, l}} {
+				if !slices.Contains(present[k][p.row], fieldNames[l][p.column]) {
+					continue
+				}
 				if e := f[k][p.row].Derivative(fieldNames[l][p.column]); nonzero(e) {
 					all = append(all, coefficient{p, e})
 				}

@@ -130,11 +130,9 @@ func (sys *system) load(dst []pair, c *cell) {
 // gather sums the triangles' parts at the free nodes.
 func (sys *system) gather(fill func(c *cell, part []pair)) []pair {
 	n := sys.Size()
-	parts := make([]pair, n*len(sys.Mesh.Triangles))
+	parts := sparse.Large[pair](n * len(sys.Mesh.Triangles))
 	sys.eachTriangle(sys.field, func(c *cell) { fill(c, parts[c.Triangle*n:][:n]) })
-	sum := make([]pair, sys.Total)
-	for i, node := range sys.Connectivity().Nodes {
-		sum[node] = sum[node].Plus(1, parts[i])
-	}
-	return sum[:sys.Free]
+	sum := make([]pair, sys.Free)
+	sys.Connectivity().Sum(sum, parts)
+	return sum
 }

@@ -26,12 +26,12 @@ type data struct {
 	area        float64 // of it
 
 	borders  []border
-	variants map[string]*data // by the borders' sides
+	variants map[string]func() *data // by the borders' sides
 	lock     *sync.Mutex
 }
 
 func (s *solver) newData(roles ...problem.Role) *data {
-	d := &data{offset: s.offset, weight: s.weight, control: s.Control, domain: s.Domain, area: s.Domain.Area(), variants: map[string]*data{}, lock: &sync.Mutex{}}
+	d := &data{offset: s.offset, weight: s.weight, control: s.Control, domain: s.Domain, area: s.Domain.Area(), variants: map[string]func() *data{}, lock: &sync.Mutex{}}
 	varies := false
 	for _, datum := range s.integrands {
 		if !slices.Contains(roles, datum.Role) {

@@ -16,85 +16,105 @@ const (
 	maxIterations                     = 500
 )
 
-// jacobian is an assembled system, ready to solve.
+// jacobian is a linearised system, ready to solve. It is valid until the system makes the next.
 type jacobian struct {
 	*system
-	scale          float64 // the root for which it was assembled
-	right          []pair
+	scale          float64 // the root for which it was made
+	right          []pair  // minus the residual
 	preconditioner sparse.Preconditioner
+	matrix         *sparse.Matrix // nil if the preconditioner is its factors
 }
 
-func (sys *system) jacobian() (*jacobian, error) {
-	sys.last = nil // whose factors take much memory
-	right, err := sys.linearise()
-	if err != nil {
-		return nil, err
-	}
-	j := &jacobian{system: sys, scale: sys.root, right: right}
+func (sys *system) jacobian() (j *jacobian, err error) {
+	sys.last = nil // whose multigrid takes much memory
 	coarsest := coarsestNonlinear
 	if sys.linear() {
 		coarsest = coarsestLinear
 	}
-	coarsest = max(coarsest, int(min(maxFactorised, sys.nodesForConvection(sys.Mesh))))
-	switch {
-	case sys.Free <= coarsest || sys.Order >= 3 && sys.Free <= maxFactorised:
-		j.preconditioner, err = sys.factorise()
-	case sys.Order == 1:
-		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, nil, sys.stiffNodes(), coarsest)
-	default:
-		j.preconditioner, err = sparse.NewMultigrid(sys.ctx, sys.assembler.Matrix, sys.Embedding(), sys.stiffNodes(), coarsest)
+	if sys.Order >= 3 && sys.Free <= maxFactorised {
+		coarsest = maxFactorised
+	} else {
+		coarsest = max(coarsest, int(min(maxFactorised, sys.nodesForConvection(sys.Mesh))))
+	}
+	if sys.Free <= coarsest {
+		j, err = sys.factorised()
+	} else {
+		j, err = sys.withMultigrid(coarsest)
 	}
 	sys.last = j
 	return j, err
 }
 
-// polish takes out what the rounding of a stiff matrix has left in the solution.
+func (sys *system) factorised() (*jacobian, error) {
+	if sys.elimination == nil {
+		sys.elimination = sparse.NewElimination(sys.pool, sys.Connectivity())
+	}
+	j := &jacobian{system: sys, scale: sys.root, right: sparse.Large[pair](sys.Free), preconditioner: sys.elimination}
+	return j, sys.elimination.Factorise(sys.ctx, j.right, sys.linearisation())
+}
+
+func (sys *system) withMultigrid(coarsest int) (j *jacobian, err error) {
+	if sys.assembler == nil {
+		sys.assembler = sparse.NewAssembler(sys.pool, sys.Connectivity())
+	}
+	j = &jacobian{system: sys, scale: sys.root, right: sparse.Large[pair](sys.Free), matrix: sys.assembler.Matrix}
+	if err := sys.assembler.Assemble(sys.ctx, j.right, sys.linearisation()); err != nil {
+		return nil, err
+	}
+	var toLinear *sparse.Prolongation
+	if sys.Order > 1 {
+		toLinear = sys.Embedding()
+	}
+	j.preconditioner, err = sparse.NewMultigrid(sys.ctx, j.matrix, toLinear, sys.stiffNodes(), coarsest)
+	return j, err
+}
+
+// polish takes out what rounding has left in the solution, if that could come near the tolerance.
 func (j *jacobian) polish() error {
-	const tolerance = 1e-4
-	if !j.stiff {
+	const tolerance, least, rounding = 1e-4, 30, 1.1e-10
+	if stiffness := max(least, j.stiffness); stiffness*stiffness*rounding < j.tolerance {
 		return nil
 	}
-	step, _, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, j.residual(), tolerance, maxIterations)
-	if errors.Is(err, sparse.ErrNotConverged) {
+	step, _, err := j.invert(j.residual(), tolerance)
+	if errors.Is(err, ErrNotSolved) {
 		return nil
 	}
 	advance(j.x, -1, step)
 	return err
 }
 
-func (sys *system) factorise() (*sparse.Factors, error) {
-	if sys.analysis == nil {
-		sys.analysis = sparse.Analyse(sys.assembler.Matrix)
-	}
-	return sys.analysis.Factorise(sys.ctx, sys.assembler.Matrix)
-}
-
-// solve returns the step for that right side, at the free nodes.
+// solve is invert, and counts the iterations.
 func (j *jacobian) solve(right []pair, tolerance float64) ([]pair, error) {
-	step, iterations, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, right, tolerance, maxIterations)
+	step, iterations, err := j.invert(right, tolerance)
 	j.iterations += iterations
-	if errors.Is(err, sparse.ErrNotConverged) {
-		err = ErrNotSolved
-	}
 	return step, err
 }
 
-// exactly is solve, to far below what the elements can reach. Factors need no iteration for that.
+// exactly is invert, to far below what the elements can reach.
 func (j *jacobian) exactly(right []pair) ([]pair, error) {
-	if _, direct := j.preconditioner.(*sparse.Factors); direct {
-		return j.approximate(right), j.ctx.Err()
+	step, _, err := j.invert(right, j.linearTolerance())
+	return step, err
+}
+
+// invert returns the step for that right side, at the free nodes. Factors need no iteration, and count as one.
+func (j *jacobian) invert(right []pair, tolerance float64) (step []pair, iterations int, err error) {
+	if j.matrix == nil {
+		if step = j.approximate(right); !(norm(step) < math.Inf(1)) {
+			return nil, 1, ErrNotSolved
+		}
+		return step, 1, j.ctx.Err()
 	}
-	step, _, err := j.assembler.Matrix.Solve(j.ctx, j.preconditioner, right, j.linearTolerance(), maxIterations)
+	step, iterations, err = j.matrix.Solve(j.ctx, j.preconditioner, right, tolerance, maxIterations)
 	if errors.Is(err, sparse.ErrNotConverged) {
 		err = ErrNotSolved
 	}
-	return step, err
+	return step, iterations, err
 }
 
 // linearTolerance is far below what elements of the system's order can reach.
 func (sys *system) linearTolerance() float64 { return math.Pow10(-min(7+sys.Order, 11)) }
 
-// approximate is solve by the preconditioner alone, which is enough to judge a step.
+// approximate is invert by the preconditioner alone, which is enough to judge a step.
 func (j *jacobian) approximate(right []pair) []pair {
 	step := make([]pair, j.Free)
 	j.preconditioner.Apply(step, right)

@@ -31,14 +31,10 @@ func (s *solver) isMinimum(f *field) (bool, error) {
 	if s.zoned() {
 		return sys.zonesAtMinimum()
 	}
-	if _, err := sys.linearise(); err != nil {
+	if _, err := sys.factorised(); err != nil {
 		return false, err
 	}
-	factors, err := sys.factorise()
-	if err != nil {
-		return false, err
-	}
-	return factors.Negative() == f.Free, nil
+	return sys.elimination.Negative() == f.Free, nil
 }
 
 // zonesAtMinimum has the reduced Hessian itself to look at.

@@ -15,6 +15,9 @@ func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
 	if s.evolves() {
 		return s.solveOverTime(m, order, guess)
 	}
+	if s.linear() && guess != nil {
+		guess = guess.hints()
+	}
 	sys, err := s.newSystem(s.newField(m, order, guess))
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -47,26 +46,31 @@ var (
 // pointwise is some formulas in the coordinates, a field, a step, the zones' control, time and the sampled data, to be evaluated on cells.
 type pointwise struct {
 	formulas []*formula.Expr
-	batch    *formula.Batch
-	used     []bool         // for each variable
 	samples  []problem.Func // the last variables
-	sloped   bool           // whether they have the field's slopes
 	zoning   *zoning
+	// Most forms are never evaluated, so these wait until they are needed.
+	compiled func() *compiled
 	hoisted  func() *hoisted
 }
 
+type compiled struct {
+	batch  *formula.Batch
+	used   []bool // for each variable
+	sloped bool   // whether the field's slopes are among those
+}
+
+var pointNames = slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all(), []string{problem.Control, problem.Time})
+
 func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
-	p, names := &pointwise{formulas: formulas, zoning: s.zoning}, slices.Concat([]string{"x1", "x2"}, fieldNames.all(), stepNames.all(), []string{problem.Control, problem.Time})
-	for _, name := range slices.Sorted(maps.Keys(s.Lagrangian.Symbols)) {
-		if symbol := s.Lagrangian.Symbols[name]; symbol.Samples != nil {
+	p, names := &pointwise{formulas: formulas, zoning: s.zoning}, slices.Clip(pointNames)
+	for name, symbol := range s.Lagrangian.Symbols {
+		if symbol.Samples != nil {
 			names, p.samples = append(names, name), append(p.samples, symbol.Func())
 		}
 	}
-	for _, name := range names {
-		p.used = append(p.used, slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(name) }))
-	}
-	p.sloped = slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return uses(e, fieldNames.all()[2:]...) })
-	p.batch = formula.NewBatch(formulas, names...)
+	p.compiled = sync.OnceValue(func() *compiled {
+		return &compiled{formula.NewBatch(formulas, names...), occurring(names, formulas...), slices.Contains(occurring(fieldNames.all()[2:], formulas...), true)}
+	})
 	p.hoisted = sync.OnceValue(func() *hoisted { return hoist(formulas, names) })
 	return p
 }
@@ -74,8 +78,8 @@ func (s *solver) newPointwise(formulas ...*formula.Expr) *pointwise {
 // evaluate returns each formula's values at the points, for c's field and a step, which may be nil
 // if they have none. They are valid until the next call.
 func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
-	n := len(c.Points)
-	c.variables = resized(c.variables, len(p.used))
+	n, program := len(c.Points), p.compiled()
+	c.variables = resized(c.variables, len(program.used))
 	column := func(i int) []float64 { c.variables[i] = resized(c.variables[i], n); return c.variables[i] }
 	x1, x2, next := column(0), column(1), 2
 	for q, at := range c.Points {
@@ -83,12 +87,12 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 	}
 	for _, stepping := range []bool{false, true} {
 		for k := range element.Derivatives {
-			if p.used[next] || p.used[next+1] {
+			if program.used[next] || program.used[next+1] {
 				y, adjoint := column(next), column(next+1)
 				if stepping {
 					c.terms = c.Evaluate(c.terms, k, step)
 				} else {
-					c.terms = c.own(c.terms, k, p.sloped)
+					c.terms = c.own(c.terms, k, program.sloped)
 				}
 				for q, v := range c.terms {
 					y[q], adjoint[q] = v.Y, v.Q
@@ -97,13 +101,13 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 			next += 2
 		}
 	}
-	if p.used[next] {
+	if program.used[next] {
 		u := column(next)
 		for q, zone := range c.zonesAt(p.zoning) {
 			u[q] = c.field.zoneValue(zone)
 		}
 	}
-	if next++; p.used[next] {
+	if next++; program.used[next] {
 		t := column(next)
 		for q := range t {
 			t[q] = c.field.time
@@ -111,14 +115,14 @@ func (c *cell) evaluate(p *pointwise, step []pair) [][]float64 {
 	}
 	next++
 	for i, datum := range p.samples {
-		if p.used[next+i] {
+		if program.used[next+i] {
 			values := column(next + i)
 			for q := range values {
 				values[q] = datum(x1[q], x2[q])
 			}
 		}
 	}
-	p.batch.Evaluate(&c.results, n, c.variables)
+	program.batch.Evaluate(&c.results, n, c.variables)
 	return c.results.Columns
 }
 

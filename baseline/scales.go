@@ -12,7 +12,7 @@ import (
 type scales struct {
 	weight     float64 // of the tracking, by which the Lagrangian is divided
 	everywhere bool    // whether the state is tracked and the control acts evenly in all cells
-	stiff      bool    // whether some part conducts far better than it is cooled
+	stiffness  float64 // how much better some part conducts than it is cooled
 	diffusion  float64 // a typical κ of the material that conducts least
 	capacity   float64 // the mean of ρ
 	wave, flat float64 // about the least by which the state operator multiplies a wave, and a constant
@@ -43,7 +43,7 @@ func (s *solver) measureScales() scales {
 			m.flat = least * m.wave
 		}
 	}
-	m.stiff = best/m.diffusion*max(1, m.wave/m.flat) > 300
+	m.stiffness = best / m.diffusion * max(1, m.wave/m.flat)
 	return m
 }
 

@@ -122,9 +122,6 @@ func hoist(formulas []*formula.Expr, names []string) *hoisted {
 			names = append(slices.Clip(names), name(kind, i))
 		}
 	}
-	for _, name := range names {
-		h.used = append(h.used, slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e.Uses(name) }))
-	}
-	h.rest = formula.NewBatch(formulas, names...)
+	h.used, h.rest = occurring(names, formulas...), formula.NewBatch(formulas, names...)
 	return h
 }

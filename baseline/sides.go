@@ -96,15 +96,22 @@ func (s *solver) aliasing(c *cell, w side, e *equations) pair {
 	return pair{Y: math.Abs(d.Y), Q: math.Abs(d.Q)}
 }
 
+func (s *solver) controlledStretches() (all []int) {
+	for i := range s.Stretches {
+		if s.condition(i).Controlled() {
+			all = append(all, i)
+		}
+	}
+	return all
+}
+
 // controlledAt returns the equations of a controlled wall on which p lies, or nil.
 func (s *solver) controlledAt(p point) *equations {
 	var nearest *equations
 	reach := s.WallReach()
-	for i, stretch := range s.Stretches {
-		if s.condition(i).Controlled() {
-			if d := s.Arc(stretch).Distance(p); d <= reach {
-				nearest, reach = s.on(i), d
-			}
+	for _, i := range s.controlled {
+		if d := s.Arc(s.Stretches[i]).Distance(p); d <= reach {
+			nearest, reach = s.on(i), d
 		}
 	}
 	return nearest

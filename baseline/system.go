@@ -15,14 +15,14 @@ import (
 type system struct {
 	*solver
 	*field
-	assembler *sparse.Assembler
-	analysis  *sparse.Analysis
-	loads     []pair             // the load, for each node of each triangle
-	logLoads  [][]pair           // the same of the logarithms, by triangle
-	rules     []*quadrature.Rule // for the varying coefficients on each triangle; nil for Gauss's
-	cautious  bool               // whether the Jacobian leaves out the reaction's negative curvature
-	last      *jacobian
-	reduced   *reduced
+	assembler   *sparse.Assembler   // once multigrid has needed it
+	elimination *sparse.Elimination // likewise, for factors
+	loads       []pair              // the load, for each node of each triangle
+	logLoads    [][]pair            // the same of the logarithms, by triangle
+	rules       []*quadrature.Rule  // for the varying coefficients on each triangle; nil for Gauss's
+	cautious    bool                // whether the Jacobian leaves out the reaction's negative curvature
+	last        *jacobian
+	reduced     *reduced
 }
 
 // newSystem gives f its boundary values, and integrates the data.
@@ -31,7 +31,7 @@ func (s *solver) newSystem(f *field) (*system, error) {
 	if f.all == nil || f.all.share > s.quadratureShare {
 		s.divide(f)
 	}
-	sys := &system{solver: s, field: f, assembler: sparse.NewAssembler(s.pool, f.Connectivity())}
+	sys := &system{solver: s, field: f}
 	sys.loads = sparse.Large[pair](f.Size() * len(f.Mesh.Triangles))
 	s.eachTriangle(f, func(c *cell) {
 		loads := sys.loads[c.Triangle*f.Size():][:f.Size()]
@@ -91,8 +91,8 @@ func (sys *system) eachIntegral(c *cell, visit func(*equations)) {
 	sys.eachSide(c, func(_ side, e *equations) { visit(e) })
 }
 
-// linearise assembles the Jacobian, and returns minus the residual.
-func (sys *system) linearise() ([]pair, error) {
+// linearisation returns a function that gives a triangle's share of the Jacobian, and of minus the residual.
+func (sys *system) linearisation() func(worker, t int) *sparse.Local {
 	if sys.logs != nil && sys.logLoads == nil {
 		sys.loadLogarithms()
 	}
@@ -101,11 +101,9 @@ func (sys *system) linearise() ([]pair, error) {
 	for i := range locals {
 		locals[i] = sparse.NewLocal(sys.Size())
 	}
-	right := sparse.Large[pair](sys.Free)
-	err := sys.assembler.Assemble(sys.ctx, right, func(worker, t int) *sparse.Local {
+	return func(worker, t int) *sparse.Local {
 		cells[worker].Move(t)
 		sys.assemble(locals[worker], cells[worker])
 		return locals[worker]
-	})
-	return right, err
+	}
 }

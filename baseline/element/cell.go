@@ -29,6 +29,10 @@ type Cell struct {
 	basis     tables // on the triangle itself; the gradients' are empty until they are needed
 	tabulated tables // on the reference triangle, for a rule that is not Gauss's
 	gram      gram
+	scaled    []float64 // the weights, times a coefficient
+
+	restricted  int       // the order whose basis
+	restriction []float64 // this holds at the nodes
 }
 
 // NewCell returns a cell that is not yet on any triangle.
@@ -49,19 +53,15 @@ func (l *Lagrange) tabulateValues(t *tables, points []point) {
 }
 
 func (l *Lagrange) tabulateGradients(t *tables, points []point) {
-	var gradients [MaxNodes]point
-	t[1], t[2] = t[1][:0], t[2][:0]
-	for _, r := range points {
-		l.gradients(gradients[:], r)
-		for _, g := range gradients[:l.Size()] {
-			t[1], t[2] = append(t[1], g.X1), append(t[2], g.X2)
-		}
+	t[1], t[2] = resized(t[1], len(points)*l.Size()), resized(t[2], len(points)*l.Size())
+	for q, r := range points {
+		l.gradients(t[1][q*l.Size():], t[2][q*l.Size():], r)
 	}
 }
 
 // Move makes the cell triangle t.
 func (c *Cell) Move(t int) {
-	c.Triangle, c.Nodes = t, c.space.Nodes(t)
+	c.Triangle, c.Nodes, c.rule = t, c.space.Nodes(t), nil
 	c.Shape.Load(c.space.Mesh, t)
 	c.determinant = c.chain.setChainRule(c.Shape.Jacobian(point{}))
 }
@@ -87,13 +87,14 @@ func (c *Cell) Table(k Derivative) []float64 {
 		from = &c.tabulated
 		c.space.tabulateGradients(from, c.Reference)
 	}
+	c.basis[1], c.basis[2] = resized(c.basis[1], n*len(c.Reference)), resized(c.basis[2], n*len(c.Reference))
 	for q, r := range c.Reference {
 		if c.Shape.Curved() {
 			chain.setChainRule(c.Shape.Frame(r))
 		}
-		for i := q * n; i < (q+1)*n; i++ {
-			c.basis[1] = append(c.basis[1], chain[1][1]*from[1][i]+chain[1][2]*from[2][i])
-			c.basis[2] = append(c.basis[2], chain[2][1]*from[1][i]+chain[2][2]*from[2][i])
+		along, across, d1, d2 := from[1][q*n:][:n], from[2][q*n:][:n], c.basis[1][q*n:][:n], c.basis[2][q*n:][:n]
+		for i := range along {
+			d1[i], d2[i] = chain[1][1]*along[i]+chain[1][2]*across[i], chain[2][1]*along[i]+chain[2][2]*across[i]
 		}
 	}
 	return c.basis[k]
@@ -111,13 +112,35 @@ func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []spar
 
 // Combine is Evaluate for the values at the triangle's own nodes.
 func (c *Cell) Combine(dst []sparse.Pair, k Derivative, local []sparse.Pair) []sparse.Pair {
-	dst, table := resized(dst, len(c.Points)), c.Table(k)
-	for q := range dst {
-		var sum sparse.Pair
-		for i, phi := range table[q*len(local):][:len(local)] {
-			sum = sum.Plus(phi, local[i])
+	dst, table, n := resized(dst, len(c.Points)), c.Table(k), len(local)
+	for q := 0; q < len(dst); q += 2 { // two points at a time, as each sum waits for its last term
+		next := min(q+1, len(dst)-1)
+		first, second := table[q*n:][:n], table[next*n:][:n]
+		var a, b sparse.Pair
+		for i, v := range local {
+			a, b = a.Plus(first[i], v), b.Plus(second[i], v)
 		}
-		dst[q] = sum
+		dst[q], dst[next] = a, b
+	}
+	return dst
+}
+
+// Restrict returns the values at the triangle's own nodes of a function in another space on the same mesh.
+// They give the same function if that space has no higher order.
+func (c *Cell) Restrict(dst []sparse.Pair, from *Space, x []sparse.Pair) []sparse.Pair {
+	n := from.Size()
+	if c.restricted != from.Order {
+		c.restricted, c.restriction = from.Order, resized(c.restriction, n*len(c.Nodes))
+		for i := range c.Nodes {
+			from.Values(c.restriction[i*n:], c.space.Node(i))
+		}
+	}
+	dst = resized(dst, len(c.Nodes))
+	clear(dst)
+	for j, node := range from.Nodes(c.Triangle) {
+		for i := range dst {
+			dst[i] = dst[i].Plus(c.restriction[i*n+j], x[node])
+		}
 	}
 	return dst
 }

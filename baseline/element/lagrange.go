@@ -40,6 +40,12 @@ func newLagrange(order int) Lagrange {
 	return Lagrange{order, nodes}
 }
 
+// NewLagrange returns the nodal basis of an order, apart from any mesh.
+func NewLagrange(order int) *Lagrange { return new(newLagrange(order)) }
+
+// Lattice returns node i's reference coordinates, times the order.
+func (l *Lagrange) Lattice(i int) (along, across int) { return l.nodes[i][1], l.nodes[i][2] }
+
 // Size is the number of nodes of one triangle.
 func (l *Lagrange) Size() int { return len(l.nodes) }
 
@@ -50,32 +56,36 @@ func (l *Lagrange) Node(i int) point {
 
 var reciprocals = [MaxOrder]float64{1, 1. / 2, 1. / 3, 1. / 4, 1. / 5, 1. / 6, 1. / 7, 1. / 8}
 
-// factors sets f[c][k] to the binomial coefficient (Order·λ_c choose k). A basis
-// function is the product of three of them.
-func (l *Lagrange) factors(f *[3][MaxOrder + 1]float64, r point) {
-	for c, lambda := range mesh.Barycentric(r) {
-		x, product := float64(l.Order)*lambda, 1.0
-		f[c][0] = 1
-		for k, reciprocal := range reciprocals[:l.Order] {
-			product *= (x - float64(k)) * reciprocal
-			f[c][k+1] = product
-		}
+// binomials holds (Order·λ choose k) for one barycentric coordinate λ. A basis function is the product of three.
+// Indices are masked to its length, which spares their checks.
+type binomials [16]float64
+
+func (l *Lagrange) factors(f *[3]binomials, r point) {
+	order := float64(l.Order)
+	x, y, z := order*(1-r.X1-r.X2), order*r.X1, order*r.X2
+	a, b, c := 1.0, 1.0, 1.0
+	f[0][0], f[1][0], f[2][0] = a, b, c
+	for k, reciprocal := range reciprocals[:l.Order] {
+		a, b, c = a*(x*reciprocal), b*(y*reciprocal), c*(z*reciprocal)
+		f[0][k+1], f[1][k+1], f[2][k+1] = a, b, c
+		x, y, z = x-1, y-1, z-1
 	}
 }
 
 // Values writes the basis functions at r.
 func (l *Lagrange) Values(dst []float64, r point) {
-	var f [3][MaxOrder + 1]float64
+	var f [3]binomials
 	l.factors(&f, r)
+	dst = dst[:len(l.nodes)]
 	for i := range l.nodes {
 		n := &l.nodes[i]
-		dst[i] = f[0][n[0]] * f[1][n[1]] * f[2][n[2]]
+		dst[i] = f[0][n[0]&15] * f[1][n[1]&15] * f[2][n[2]&15]
 	}
 }
 
-// gradients writes the basis functions' derivatives along the reference coordinates at r.
-func (l *Lagrange) gradients(dst []point, r point) {
-	var f, slope [3][MaxOrder + 1]float64
+// gradients writes the basis functions' derivatives along the two reference coordinates at r.
+func (l *Lagrange) gradients(along, across []float64, r point) {
+	var f, slope [3]binomials
 	l.factors(&f, r)
 	order := float64(l.Order)
 	for c, lambda := range mesh.Barycentric(r) {
@@ -83,9 +93,11 @@ func (l *Lagrange) gradients(dst []point, r point) {
 			slope[c][k+1] = (slope[c][k]*(order*lambda-float64(k)) + f[c][k]*order) * reciprocals[k]
 		}
 	}
-	for i, n := range l.nodes {
-		a, b, c := f[0][n[0]], f[1][n[1]], f[2][n[2]]
-		first := slope[0][n[0]] * b * c
-		dst[i] = point{X1: a*slope[1][n[1]]*c - first, X2: a*b*slope[2][n[2]] - first}
+	along, across = along[:len(l.nodes)], across[:len(l.nodes)]
+	for i := range l.nodes {
+		n := &l.nodes[i]
+		a, b, c := f[0][n[0]&15], f[1][n[1]&15], f[2][n[2]&15]
+		first := slope[0][n[0]&15] * b * c
+		along[i], across[i] = a*slope[1][n[1]&15]*c-first, a*b*slope[2][n[2]&15]-first
 	}
 }

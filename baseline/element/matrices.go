@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"pinnoc/internal/compute/kernel"
@@ -27,24 +28,32 @@ type tables [Derivatives][]float64
 // reference holds what is known of the basis on the reference triangle.
 type reference struct {
 	gauss       tables
-	products    [Derivatives][Derivatives][]float64 // ∫ Dₖφᵢ Dₗφⱼ, row-major
+	products    []float64 // ∫ Dₖφᵢ Dₗφⱼ, as [k][l][i][j]
 	inverseMass func() *mat.Dense
 }
 
+// references holds that of each order.
+var references = func() (all [MaxOrder + 1]func() *reference) {
+	for order := range all {
+		all[order] = sync.OnceValue(func() *reference { return NewLagrange(order).integrateReference() })
+	}
+	return all
+}()
+
 func (l *Lagrange) integrateReference() *reference {
-	n, rule, r := l.Size(), l.newBuilder().Gauss(), &reference{}
+	n, rule := l.Size(), l.newBuilder().Gauss()
+	r := &reference{products: make([]float64, n*n*int(Derivatives*Derivatives))}
 	l.tabulateValues(&r.gauss, rule.Points)
 	l.tabulateGradients(&r.gauss, rule.Points)
 	var room gram
 	for k, test := range r.gauss {
 		for m, trial := range r.gauss {
-			r.products[k][m] = make([]float64, n*n)
-			room.add(r.products[k][m], n, test, trial, rule.Weights)
+			room.add(r.products[(k*len(r.gauss)+m)*n*n:], n, test, trial, rule.Weights)
 		}
 	}
 	r.inverseMass = sync.OnceValue(func() *mat.Dense {
 		var inverse mat.Dense
-		_ = inverse.Inverse(mat.NewDense(n, n, r.products[Value][Value])) // it is well conditioned up to MaxOrder
+		_ = inverse.Inverse(mat.NewDense(n, n, r.products[:n*n])) // it is well conditioned up to MaxOrder
 		return &inverse
 	})
 	return r
@@ -52,16 +61,17 @@ func (l *Lagrange) integrateReference() *reference {
 
 // AddConstant adds the matrix of a form with constant coefficients to dst. It may change the rule in use.
 func (c *Cell) AddConstant(dst []float64, t *Tensor) {
-	if c.Shape.Curved() {
-		c.Use(c.Gauss())
-	}
 	var pulled Tensor // back to the reference triangle
 	for k := range Derivatives {
 		for l, coefficient := range &t[k] {
 			switch {
 			case coefficient == 0:
 			case c.Shape.Curved():
-				c.AddProduct(dst, k, Derivative(l), slices.Repeat([]float64{coefficient}, len(c.Points)))
+				if c.rule != c.Gauss() {
+					c.Use(c.Gauss())
+				}
+				c.scaled = floats.ScaleTo(resized(c.scaled, len(c.Weights)), coefficient, c.Weights)
+				c.gram.add(dst, len(c.Nodes), c.Table(k), c.Table(Derivative(l)), c.scaled)
 			default:
 				for a, first := range &c.chain[k] {
 					first *= coefficient * c.determinant
@@ -73,9 +83,7 @@ func (c *Cell) AddConstant(dst []float64, t *Tensor) {
 	for a := range pulled {
 		for b, factor := range &pulled[a] {
 			if factor != 0 {
-				for i, product := range c.products[a][b][:len(dst)] {
-					dst[i] += factor * product
-				}
+				floats.AddScaled(dst, factor, c.products[(a*len(pulled)+b)*len(dst):][:len(dst)])
 			}
 		}
 	}
@@ -109,16 +117,10 @@ type gram struct{ weighted, sums []float64 }
 func (g *gram) add(dst []float64, n int, test, trial, weights []float64) {
 	g.weighted, g.sums = resized(g.weighted, len(weights)*lanes), resized(g.sums, n*lanes)
 	for q, w := range weights {
-		row := g.weighted[q*lanes:][:n]
-		for j, v := range trial[q*n:][:n] {
-			row[j] = w * v
-		}
+		floats.ScaleTo(g.weighted[q*lanes:][:n], w, trial[q*n:][:n])
 	}
 	kernel.For[float64]().Product(n, lanes, len(weights), test, 1, n, g.weighted, lanes, g.sums, lanes)
 	for i := range n {
-		row := dst[i*n:][:n]
-		for j, v := range g.sums[i*lanes:][:n] {
-			row[j] += v
-		}
+		floats.Add(dst[i*n:][:n], g.sums[i*lanes:][:n])
 	}
 }

@@ -25,8 +25,13 @@ func (s Side) Ends() [2]int { return [2]int{(s.Index + 1) % 3, (s.Index + 2) % 3
 
 // At returns the reference coordinates at a fraction of the side's length.
 func (s Side) At(fraction float64) point {
-	corners, ends := [3]point{{}, {X1: 1}, {X2: 1}}, s.Ends()
-	return corners[ends[0]].Add(corners[ends[1]].Sub(corners[ends[0]]).Scale(fraction))
+	switch s.Index {
+	case 0:
+		return point{X1: 1 - fraction, X2: fraction}
+	case 1:
+		return point{X2: 1 - fraction}
+	}
+	return point{X1: fraction}
 }
 
 // Tangent is the derivative of the side's place by the fraction. Its norm is the side's length.

@@ -20,8 +20,7 @@ type Space struct {
 
 // NewSpace numbers the nodes.
 func NewSpace(m *mesh.Mesh, order int, fixed []Side) *Space {
-	s := &Space{Lagrange: newLagrange(order), Mesh: m, Fixed: fixed}
-	s.reference = s.integrateReference()
+	s := &Space{Lagrange: newLagrange(order), Mesh: m, Fixed: fixed, reference: references[order]()}
 	perEdge, inner := order-1, s.Size()-3*order
 	s.Total = len(m.Vertices) + perEdge*len(m.Boundary) + inner*len(m.Triangles)
 
@@ -93,10 +92,11 @@ func (s *Space) EachNode(first int, visit func(node int32, t int, r point)) {
 
 // Value evaluates the function with nodal values x at reference point r of triangle t.
 func (s *Space) Value(x []sparse.Pair, t int, r point) (v sparse.Pair) {
-	var basis [MaxNodes]float64
-	s.Values(basis[:], r)
+	var f [3]binomials
+	s.factors(&f, r)
 	for i, node := range s.Nodes(t) {
-		v = v.Plus(basis[i], x[node])
+		n := &s.Lagrange.nodes[i]
+		v = v.Plus(f[0][n[0]&15]*f[1][n[1]&15]*f[2][n[2]&15], x[node])
 	}
 	return v
 }

@@ -3,7 +3,11 @@
 // smooth and subdivided where it is rough.
 package quadrature
 
-import "pinnoc/internal/problem/geometry"
+import (
+	"sync"
+
+	"pinnoc/internal/problem/geometry"
+)
 
 type point = geometry.Point
 
@@ -81,8 +85,17 @@ type Builder struct {
 	plain   bool // whether rule is still the Gauss rule of the whole triangle
 }
 
+// schemes holds the own ones of all builders so far, by n.
+var schemes sync.Map
+
 // NewBuilder returns a builder whose rules have degree 2n − 1.
-func NewBuilder(n int) *Builder { return &Builder{own: newScheme(n)} }
+func NewBuilder(n int) *Builder {
+	own, ok := schemes.Load(n)
+	if !ok {
+		own, _ = schemes.LoadOrStore(n, newScheme(n))
+	}
+	return &Builder{own: own.(*scheme)}
+}
 
 // Gauss returns the rule for smooth integrands.
 func (b *Builder) Gauss() *Rule { return &b.own.triangle }

@@ -1,12 +1,16 @@
 package sparse
 
-import "slices"
+import (
+	"slices"
+
+	"pinnoc/internal/compute/parallel"
+)
 
 // Analysis is the plan for factorising any matrix with one pattern.
 type Analysis struct {
-	whole    *wholeRows
-	position []int32 // of each node in the order of elimination
-	fronts   []front // children before their parents
+	whole    *wholeRows // nil for a sum of elements
+	position []int32    // of each node in the order of elimination
+	fronts   []front    // children before their parents
 	// waves are done in turn. The jobs of one wave are independent, and each lists its fronts in order.
 	waves [][][]int32
 }
@@ -16,24 +20,46 @@ type front struct {
 	nodes    []int32 // in the order of elimination
 	pivots   int
 	children []int32
+	elements []int32 // that it takes in
 }
 
 // Analyse orders the nodes of m.
 func Analyse(m *Matrix) *Analysis {
-	a := &Analysis{whole: m.wholeRows(), position: make([]int32, m.Rows())}
-	cliques, next := eliminationCliques(a.whole), int32(0)
-	for _, c := range cliques {
-		for _, node := range c.pivots {
-			a.position[node] = next
-			next++
-		}
+	whole := m.wholeRows()
+	a := orderOfRows(whole).analysis(m.pool)
+	a.whole = whole
+	return a
+}
+
+// analysis eliminates all the nodes, and makes a front of each clique that this leaves.
+func (o *minimumDegree) analysis(pool *parallel.Pool) *Analysis {
+	o.eliminateAll()
+	cliques := o.cliques[o.elements:]
+	a := &Analysis{position: make([]int32, len(o.nodes)), fronts: make([]front, len(cliques))}
+	order := make([]int32, 0, len(o.nodes))
+	for i := range cliques {
+		order = append(order, cliques[i].nodes[:cliques[i].pivots]...)
 	}
-	a.fronts = make([]front, len(cliques))
-	eachBand(m.pool, len(cliques), func(b band) {
+	for position, node := range order {
+		a.position[node] = int32(position)
+	}
+	eachBand(pool, len(cliques), func(b band) {
 		for i := b.from; i < b.to; i++ {
 			c := &cliques[i]
-			slices.SortFunc(c.rest, func(i, j int32) int { return int(a.position[i] - a.position[j]) })
-			a.fronts[i] = front{slices.Concat(c.pivots, c.rest), len(c.pivots), c.children}
+			rest := c.nodes[c.pivots:]
+			for k, node := range rest {
+				rest[k] = a.position[node]
+			}
+			slices.Sort(rest)
+			for k, position := range rest {
+				rest[k] = order[position]
+			}
+			slices.Sort(c.children)
+			elements, _ := slices.BinarySearch(c.children, int32(o.elements))
+			for k := elements; k < len(c.children); k++ {
+				c.children[k] -= int32(o.elements)
+			}
+			a.fronts[i] = front{c.nodes, c.pivots, c.children[elements:], c.children[:elements]}
 		}
 	})
 	a.schedule()

@@ -16,6 +16,24 @@ type Connectivity struct {
 
 func (c Connectivity) element(e int32) []int32 { return c.Nodes[int(e)*c.Size:][:c.Size] }
 
+// Sum adds each element's parts to the free nodes of dst.
+func (c Connectivity) Sum(dst, parts []Pair) {
+	for i, node := range c.Nodes {
+		if int(node) < c.Free {
+			dst[node] = dst[node].Plus(1, parts[i])
+		}
+	}
+}
+
+// incidences lists the elements of each free node, at elements[start[node]:start[node+1]].
+func (c Connectivity) incidences() (start, elements []int32) {
+	start, elements = transpose(c.Nodes, c.Free)
+	for i := range elements {
+		elements[i] /= int32(c.Size)
+	}
+	return start, elements
+}
+
 // Local is one element's share of a system.
 type Local struct {
 	Blocks [3][]float64 // A, Kᵀ and −C, row-major
@@ -34,10 +52,12 @@ func (l *Local) at(i, j int) block {
 
 // AddProduct adds the matrix times x, at the element's nodes, to Right.
 func (l *Local) AddProduct(nodes []int32, x []Pair) {
+	n := len(l.Right)
 	for j, node := range nodes {
 		if v := x[node]; v != (Pair{}) {
+			a, k, c := l.Blocks[0][j*n:][:n], l.Blocks[1][j*n:][:n], l.Blocks[2][j*n:][:n] // A and C are symmetric
 			for i, r := range l.Right {
-				l.Right[i] = r.Plus(1, l.at(i, j).times(v))
+				l.Right[i] = r.Plus(1, block{a[i], l.Blocks[1][i*n+j], k[i], c[i]}.times(v))
 			}
 		}
 	}
@@ -54,10 +74,7 @@ type Assembler struct {
 
 // NewAssembler lays out the matrix.
 func NewAssembler(pool *parallel.Pool, c Connectivity) *Assembler {
-	start, incidences := transpose(c.Nodes, c.Free)
-	for i := range incidences {
-		incidences[i] /= int32(c.Size)
-	}
+	start, incidences := c.incidences()
 	a := &Assembler{nodes: c, bands: make([][]int32, bandCount(c.Free))}
 	lists := make([]rowList, len(a.bands))
 	eachBand(pool, c.Free, func(b band) {
@@ -137,12 +154,12 @@ func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(wor
 				return
 			}
 			local, nodes := element(b.worker, int(e)), a.nodes.element(e)
-			ascending = a.nodes.rank(ascending[:0], nodes)
-			for rank, i := range ascending {
+			ascending = rank(ascending[:0], nodes, a.nodes.Free)
+			for k, i := range ascending {
 				if row := int(nodes[i]); row >= b.from && row < b.to {
 					right[row] = right[row].Plus(1, local.Right[i])
 					at := m.start[row]
-					for _, j := range ascending[:rank+1] {
+					for _, j := range ascending[:k+1] {
 						for m.column[at] != nodes[j] {
 							at++
 						}
@@ -156,14 +173,16 @@ func (a *Assembler) Assemble(ctx context.Context, right []Pair, element func(wor
 	return ctx.Err()
 }
 
-// rank appends the indices of the free nodes, by ascending node.
-func (c Connectivity) rank(order []int, nodes []int32) []int {
-	for i, node := range nodes {
-		if int(node) < c.Free {
+// rank appends the indices of the values under a limit, by ascending value.
+func rank(order []int, values []int32, limit int) []int {
+	for i, v := range values {
+		if int(v) < limit {
 			order = append(order, i)
-			for k := len(order) - 1; k > 0 && nodes[order[k-1]] > node; k-- {
-				order[k], order[k-1] = order[k-1], order[k]
+			k := len(order) - 1
+			for ; k > 0 && values[order[k-1]] > v; k-- {
+				order[k] = order[k-1]
 			}
+			order[k] = i
 		}
 	}
 	return order

@@ -1,77 +1,103 @@
 package sparse
 
-import "context"
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pinnoc/internal/compute/parallel"
+)
 
 // Factors is a multifrontal factorisation Uᵀ D U whose pivots are the nodes' 2×2
 // blocks. With K + Kᵀ positive definite, and A and C semidefinite, none is singular.
 type Factors struct {
 	*Analysis
-	inverses []block  // of D, by position
-	upper    [][]Pair // for each front, the two rows of U of each pivot, right of the diagonal
+	inverses []block     // of D, by position
+	upper    [][]float64 // for each front, the two rows of −U of each pivot, right of the diagonal
+}
+
+func (a *Analysis) newFactors() *Factors {
+	f, total := &Factors{a, make([]block, len(a.position)), make([][]float64, len(a.fronts))}, 0
+	size := func(f *front) int { return 2 * f.pivots * (2*len(f.nodes) - f.pivots - 1) }
+	for i := range a.fronts {
+		total += size(&a.fronts[i])
+	}
+	room := Large[float64](total)
+	for i := range a.fronts {
+		f.upper[i], room = room[:size(&a.fronts[i])], room[size(&a.fronts[i]):]
+	}
+	return f
 }
 
 // Factorise factorises a matrix with the analysed pattern.
 func (a *Analysis) Factorise(ctx context.Context, m *Matrix) (*Factors, error) {
-	f := &Factors{a, make([]block, m.Rows()), make([][]Pair, len(a.fronts))}
-	updates := make([][]float64, len(a.fronts))
-	spaces := make([]frontal, m.pool.Workers())
-	for _, jobs := range a.waves {
-		m.pool.For(len(jobs), func(worker, job int) {
-			space := &spaces[worker]
+	f := a.newFactors()
+	return f, f.compute(ctx, m.pool, func(_ int, space *frontal, front *front) { space.addRows(m, a, front.nodes[:front.pivots]) })
+}
+
+// compute overwrites the factors by those of the matrix of which load adds each front's share.
+func (f *Factors) compute(ctx context.Context, pool *parallel.Pool, load func(worker int, space *frontal, front *front)) error {
+	updates := make([][]block, len(f.fronts))
+	spaces := make([]*frontal, pool.Workers())
+	for _, jobs := range f.waves {
+		pool.For(len(jobs), func(worker, job int) {
+			if spaces[worker] == nil {
+				spaces[worker] = &frontal{place: make([]int32, len(f.position))}
+			}
+			space := spaces[worker]
 			for _, i := range jobs[job] {
 				if ctx.Err() != nil {
 					return
 				}
-				front := &a.fronts[i]
-				space.load(m, a, front)
+				front := &f.fronts[i]
+				space.start(front)
+				load(worker, space, front)
 				for _, child := range front.children {
-					space.extend(a.fronts[child].nodes[a.fronts[child].pivots:], updates[child])
+					space.extend(f.fronts[child].nodes[f.fronts[child].pivots:], updates[child])
 					updates[child] = nil
 				}
-				space.eliminate(f.inverses[a.position[front.nodes[0]]:][:front.pivots])
-				f.upper[i], updates[i] = space.unload(front.pivots)
+				space.eliminate(f.inverses[f.position[front.nodes[0]]:][:front.pivots])
+				updates[i] = space.unload(f.upper[i], front.pivots)
 			}
 		})
 	}
-	return f, ctx.Err()
+	return ctx.Err()
 }
 
-// Apply solves m·x = b.
+// Apply solves m·x = b. It is safe for concurrent use.
 func (f *Factors) Apply(x, b []Pair) {
 	copy(x, b)
-	var local []Pair
+	var local []float64
 	gather := func(nodes []int32) {
 		local = local[:0]
 		for _, node := range nodes {
-			local = append(local, x[node])
+			local = append(local, x[node].Y, x[node].Q)
 		}
 	}
-	for i, front := range f.fronts {
+	for i := range f.fronts {
+		front, rows := &f.fronts[i], f.upper[i]
 		gather(front.nodes)
-		rows := f.upper[i]
-		for k, node := range front.nodes[:front.pivots] {
-			v, rest := local[k], local[k+1:]
-			y, q := rows[:len(rest)], rows[len(rest):][:len(rest)]
-			for j := range rest {
-				rest[j] = rest[j].Plus(-v.Y, y[j]).Plus(-v.Q, q[j])
+		for k, inverse := range f.inverses[f.position[front.nodes[0]]:][:front.pivots] {
+			v, rest := Pair{local[2*k], local[2*k+1]}, local[2*k+2:]
+			if v != (Pair{}) { // as it is in most fronts, for the load of one zone
+				floats.AddScaled(rest, v.Y, rows[:len(rest)])
+				floats.AddScaled(rest, v.Q, rows[len(rest):][:len(rest)])
 			}
-			local[k], rows = f.inverses[f.position[node]].times(v), rows[2*len(rest):]
+			v, rows = inverse.times(v), rows[2*len(rest):]
+			local[2*k], local[2*k+1] = v.Y, v.Q
 		}
 		for k, node := range front.nodes {
-			x[node] = local[k]
+			x[node] = Pair{local[2*k], local[2*k+1]}
 		}
 	}
 	for i := len(f.fronts) - 1; i >= 0; i-- {
-		front, rows := f.fronts[i], f.upper[i]
+		front, rows := &f.fronts[i], f.upper[i]
 		gather(front.nodes)
 		for k := front.pivots - 1; k >= 0; k-- {
-			v, rest := local[k], local[k+1:]
-			y, q := rows[len(rows)-2*len(rest):][:len(rest)], rows[len(rows)-len(rest):][:len(rest)]
-			for j, known := range rest {
-				v.Y -= y[j].Dot(known)
-				v.Q -= q[j].Dot(known)
-			}
-			local[k], x[front.nodes[k]], rows = v, v, rows[:len(rows)-2*len(rest)]
+			known := local[2*k+2:]
+			own := rows[len(rows)-2*len(known):]
+			v := Pair{local[2*k] + floats.Dot(own[:len(known)], known), local[2*k+1] + floats.Dot(own[len(known):], known)}
+			local[2*k], local[2*k+1], x[front.nodes[k]], rows = v.Y, v.Q, v, rows[:len(rows)-len(own)]
 		}
 	}
 }

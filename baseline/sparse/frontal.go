@@ -6,64 +6,102 @@ import (
 	"pinnoc/internal/compute/kernel"
 )
 
-const (
-	lanes = 64 // kernel products are a multiple of this wide
-	panel = 8  // rows brought up to date by one product
-)
+// panel is how many rows one product brings up to date.
+const panel = 12
 
-// frontal is a worker's room for one front at a time: the upper triangle of a real
-// symmetric matrix, with two rows and columns a node.
+// frontal is a worker's room for one front at a time: the upper triangle of a real symmetric matrix, with two rows
+// and columns a node. The kernels take whole blocks of columns. So a row ends with a block, and they leave
+// rubbish to the left of the diagonal.
 type frontal struct {
-	size, stride int
-	entries      []float64 // row-major; an eliminated row holds D·U
-	upper        []float64 // U, laid out alike
-	product      []float64
-	place        []int32 // the first row of each node in the front
-	columns      []int32
+	size, width, stride int       // width is the size in whole blocks
+	entries             []float64 // row-major; an eliminated row holds D·U
+	upper               []float64 // −U, laid out alike
+	place               []int32   // the first row of each node in the front
+	columns             []int32
+	order               []int
+	inverse             [4]float64
+	spare               [][]block // updates that have been used
 }
 
-func (f *frontal) row(of []float64, i int) []float64 { return of[i*f.stride:][:f.size] }
+func wholeBlocks(n int) int { return (n + kernel.Block - 1) / kernel.Block * kernel.Block }
 
-func grown(s []float64, n int) []float64 { return slices.Grow(s[:0], n)[:n] }
+func (f *frontal) row(of []float64, i int) []float64 {
+	return of[i*f.stride+f.width-f.size:][:f.size]
+}
 
-// load starts a front from its pivots' rows of the matrix.
-func (f *frontal) load(m *Matrix, a *Analysis, front *front) {
-	f.size = 2 * len(front.nodes)
-	f.stride = f.size | 2 // no multiple of a large power of two, which would crowd the cache
-	f.entries, f.upper = grown(f.entries, f.size*f.stride), grown(f.upper, 2*front.pivots*f.stride+lanes)
-	f.product = grown(f.product, panel*(f.size+lanes))
-	if f.place == nil {
-		f.place = make([]int32, m.Rows())
+func grown(s []float64, n int) []float64 {
+	if n > len(s) {
+		return kernel.Aligned[float64](n + n/4)
 	}
+	return s
+}
+
+// start makes it a front of zeros.
+func (f *frontal) start(front *front) {
+	f.size = 2 * len(front.nodes)
+	f.width = wholeBlocks(f.size)
+	f.stride = kernel.RowStride[float64](f.width)
+	f.entries, f.upper = grown(f.entries, f.size*f.stride), grown(f.upper, 2*front.pivots*f.stride)
 	for k, node := range front.nodes {
 		f.place[node] = int32(2 * k)
 		clear(f.row(f.entries, 2*k)[2*k:])
 		clear(f.row(f.entries, 2*k+1)[2*k:])
 	}
-	for k, node := range front.nodes[:front.pivots] {
+}
+
+// addRows adds the matrix's rows of some pivots.
+func (f *frontal) addRows(m *Matrix, a *Analysis, pivots []int32) {
+	for k, node := range pivots {
 		y, q := f.row(f.entries, 2*k), f.row(f.entries, 2*k+1)
 		for e := a.whole.start[node]; e < a.whole.start[node+1]; e++ {
 			if other := a.whole.column[e]; a.position[other] >= a.position[node] {
-				j, b := f.place[other], m.blocks[a.whole.stored[e]]
+				b := m.blocks[a.whole.stored[e]]
 				if other > node {
 					b = b.transposed()
 				}
-				y[j], y[j+1], q[j], q[j+1] = b.yy, b.yq, b.qy, b.qq
+				b.addAt(y, q, f.place[other])
 			}
 		}
 	}
 }
 
-// extend adds what a child left over its remaining nodes.
-func (f *frontal) extend(nodes []int32, update []float64) {
+// addElement adds an element's matrix at those of its nodes that are free.
+func (f *frontal) addElement(l *Local, nodes []int32) {
 	f.columns = f.columns[:0]
 	for _, node := range nodes {
-		f.columns = append(f.columns, f.place[node], f.place[node]+1)
+		place := int32(f.size)
+		if int(node) < len(f.place) {
+			place = f.place[node]
+		}
+		f.columns = append(f.columns, place)
 	}
+	f.order = rank(f.order[:0], f.columns, f.size)
+	for k, i := range f.order {
+		y, q := f.row(f.entries, int(f.columns[i])), f.row(f.entries, int(f.columns[i])+1)
+		n := len(nodes)
+		a, k1, c := l.Blocks[0][i*n:][:n], l.Blocks[1][i*n:][:n], l.Blocks[2][i*n:][:n]
+		for _, j := range f.order[k:] {
+			block{a[j], k1[j], l.Blocks[1][j*n+i], c[j]}.addAt(y, q, f.columns[j])
+		}
+	}
+}
+
+func (b block) addAt(y, q []float64, column int32) {
+	y, q = y[column:column+2], q[column:column+2]
+	y[0], y[1], q[0], q[1] = y[0]+b.yy, y[1]+b.yq, q[0]+b.qy, q[1]+b.qq
+}
+
+// extend adds what a child left over its remaining nodes.
+func (f *frontal) extend(nodes []int32, update []block) {
+	f.columns = f.columns[:0]
+	for _, node := range nodes {
+		f.columns = append(f.columns, f.place[node])
+	}
+	f.spare = append(f.spare, update)
 	for k, i := range f.columns {
-		row, columns := f.row(f.entries, int(i)), f.columns[k:]
-		for j, v := range update[:len(columns)] {
-			row[columns[j]] += v
+		y, q, columns := f.row(f.entries, int(i)), f.row(f.entries, int(i)+1), f.columns[k:]
+		for j, column := range columns {
+			update[j].addAt(y, q, column)
 		}
 		update = update[len(columns):]
 	}
@@ -71,59 +109,57 @@ func (f *frontal) extend(nodes []int32, update []float64) {
 
 // eliminate factorises the first len(inverses) nodes, a panel of rows at a time.
 func (f *frontal) eliminate(inverses []block) {
-	multiply, pivots := kernel.For[float64]().Product, 2*len(inverses)
-	for first := 0; first < f.size; {
-		end := min(first+panel, f.size)
-		if first < pivots {
-			end = min(end, pivots)
+	kernels, pivots := kernel.For[float64](), 2*len(inverses)
+	// reduce takes the pivot rows from first up to last out of the rows from one up to another.
+	reduce := func(from, to, first, last int) {
+		if width := wholeBlocks(f.size - from); first < last {
+			kernels.AddProduct(to-from, width, last-first, f.entries[first*f.stride+f.width-f.size+from:], 1, f.stride,
+				f.upper[first*f.stride+f.width-width:], f.stride, f.entries[from*f.stride+f.width-width:], f.stride)
 		}
-		if done := min(first, pivots); done > 0 {
-			width := (f.size - first + lanes - 1) / lanes * lanes
-			multiply(end-first, width, done, f.entries[first:], 1, f.stride, f.upper[first:], f.stride, f.product, width)
-			for i := first; i < end; i++ {
-				row := f.row(f.entries, i)[first:]
-				for j, v := range f.product[(i-first)*width:][:len(row)] {
-					row[j] -= v
-				}
-			}
+	}
+	for first := 0; first < pivots; first += panel {
+		end := min(first+panel, pivots)
+		reduce(first, end, 0, first)
+		for i := first; i < end; i += 2 {
+			reduce(i, i+2, first, i)
+			y, q := f.row(f.entries, i), f.row(f.entries, i+1)
+			d, width := block{y[i], y[i+1], y[i+1], q[i+1]}.inverse(), wholeBlocks(f.size-i)
+			inverses[i/2], f.inverse = d, [4]float64{-d.yy, -d.yq, -d.qy, -d.qq}
+			kernels.Product(2, width, 2, f.inverse[:], 2, 1, f.entries[i*f.stride+f.width-width:], f.stride, f.upper[i*f.stride+f.width-width:], f.stride)
 		}
-		for i := first; i < min(end, pivots); i += 2 {
-			inverses[i/2] = f.pivot(i, end)
-		}
-		first = end
+	}
+	for from := pivots; from < f.size; {
+		to := f.size - wholeBlocks(f.size-from) + kernel.Block // from which on a block less will do
+		reduce(from, to, 0, pivots)
+		from = to
 	}
 }
 
-// pivot eliminates rows i and i+1 from the rows before end, and returns the pivot's inverse.
-func (f *frontal) pivot(i, end int) block {
-	y, q := f.row(f.entries, i), f.row(f.entries, i+1)
-	uy, uq := f.row(f.upper, i), f.row(f.upper, i+1)
-	inverse := block{y[i], y[i+1], y[i+1], q[i+1]}.inverse()
-	for j := i + 2; j < len(y); j++ {
-		u := inverse.times(Pair{y[j], q[j]})
-		uy[j], uq[j] = u.Y, u.Q
-	}
-	for r := i + 2; r < end; r++ {
-		row, a, b := f.row(f.entries, r), y[r], q[r]
-		for j := r; j < len(row); j++ {
-			row[j] -= a*uy[j] + b*uq[j]
-		}
-	}
-	return inverse
-}
-
-// unload copies out the rows of U, and the Schur complement's upper triangle.
-func (f *frontal) unload(pivots int) (upper []Pair, update []float64) {
-	rest := f.size - 2*pivots
-	upper, update = make([]Pair, 0, pivots*(f.size-pivots-1)), make([]float64, 0, rest*(rest+1)/2)
+// unload copies the rows of −U into upper, and returns the Schur complement's upper triangle.
+func (f *frontal) unload(upper []float64, pivots int) []block {
 	for i := range 2 * pivots {
-		row := f.row(f.upper, i)
-		for j := i&^1 + 2; j < len(row); j += 2 {
-			upper = append(upper, Pair{row[j], row[j+1]})
+		upper = upper[copy(upper, f.row(f.upper, i)[i&^1+2:]):]
+	}
+	rest := f.size/2 - pivots
+	update := f.recycled(rest * (rest + 1) / 2)
+	for i, next := 2*pivots, update; i < f.size; i += 2 {
+		y, q := f.row(f.entries, i)[i:], f.row(f.entries, i+1)[i:]
+		for j := range next[:len(y)/2] {
+			y, q := y[2*j:2*j+2], q[2*j:2*j+2]
+			next[j] = block{y[0], y[1], q[0], q[1]}
 		}
+		next = next[len(y)/2:]
 	}
-	for i := 2 * pivots; i < f.size; i++ {
-		update = append(update, f.row(f.entries, i)[i:]...)
+	return update
+}
+
+// recycled returns room for an update. Fresh memory costs more than the arithmetic on it does.
+func (f *frontal) recycled(n int) []block {
+	i := slices.IndexFunc(f.spare, func(s []block) bool { return n <= cap(s) && cap(s) <= 4*n })
+	if i < 0 {
+		return make([]block, n, n+n/4)
 	}
-	return upper, update
+	update := f.spare[i][:n]
+	f.spare = slices.Delete(f.spare, i, i+1)
+	return update
 }

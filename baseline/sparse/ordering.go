@@ -6,8 +6,10 @@ import "slices"
 // Unlike a dissection by straight cuts, it does not mind where a mesh is refined.
 // Each elimination leaves a clique, which becomes one front of the factorisation.
 type minimumDegree struct {
+	nodes     []int32 // all, ascending
 	variables []variable
-	cliques   []clique
+	cliques   []clique  // the elements, if it starts from those, and then one for each elimination
+	elements  int       // their number
 	byDegree  [][]int32 // stacks of variables; an entry is stale if the degree has changed
 	least     int       // no stack below this holds anything
 }
@@ -21,24 +23,35 @@ type variable struct {
 }
 
 type clique struct {
-	pivots, rest []int32 // nodes
+	nodes        []int32 // the pivots, and then the rest; nil for an element
+	pivots, rest int
 	children     []int32 // the cliques that it absorbed
 	members      []int32 // variables
 	absorbed     bool
-	beyond, mark int // how many of rest lie outside the newest clique, valid if mark is that one's
+	beyond, mark int // how many of the rest lie outside the newest clique, valid if mark is that one's
 }
 
-// eliminationCliques returns the cliques in the order of elimination.
-func eliminationCliques(m *wholeRows) []clique {
-	o := minimumDegree{byDegree: make([][]int32, m.Rows()+1)}
-	owner := make([]int32, m.Rows())
+// newMinimumDegree makes a variable of each run of nodes with the same ties, and returns that of each node.
+func newMinimumDegree(ties pattern) (o *minimumDegree, owner []int32) {
+	o, owner = &minimumDegree{nodes: make([]int32, ties.Rows())}, make([]int32, ties.Rows())
+	count := int32(0)
 	for i := range owner {
-		if i == 0 || !slices.Equal(m.row(i), m.row(i-1)) {
-			o.variables = append(o.variables, variable{})
+		if i == 0 || !slices.Equal(ties.row(i), ties.row(i-1)) {
+			count++
 		}
-		owner[i] = int32(len(o.variables) - 1)
-		o.variables[owner[i]].nodes = append(o.variables[owner[i]].nodes, int32(i))
+		o.nodes[i], owner[i] = int32(i), count-1
 	}
+	o.variables = make([]variable, count)
+	for i, k := range owner {
+		v := &o.variables[k]
+		v.nodes = o.nodes[i-len(v.nodes) : i+1 : i+1]
+	}
+	return o, owner
+}
+
+// orderOfRows starts from a matrix's pattern.
+func orderOfRows(m *wholeRows) *minimumDegree {
+	o, owner := newMinimumDegree(m.pattern)
 	for i := range o.variables {
 		v := &o.variables[i]
 		row := m.row(int(v.nodes[0]))
@@ -49,6 +62,39 @@ func eliminationCliques(m *wholeRows) []clique {
 		}
 		o.setDegree(int32(i), len(row)-len(v.nodes))
 	}
+	return o
+}
+
+// orderOfElements starts from a clique for each.
+func orderOfElements(c Connectivity) *minimumDegree {
+	var ties pattern
+	ties.start, ties.column = c.incidences()
+	o, _ := newMinimumDegree(ties)
+	o.elements = len(c.Nodes) / c.Size
+	o.cliques = make([]clique, o.elements, o.elements+len(o.variables))
+	members := make([]int32, len(c.Nodes))
+	for e := range o.cliques {
+		o.cliques[e].members = members[e*c.Size:][:0]
+	}
+	for i := range o.variables {
+		v := &o.variables[i]
+		v.cliques = slices.Clip(ties.row(int(v.nodes[0])))
+		for _, e := range v.cliques {
+			element := &o.cliques[e]
+			element.members, element.rest = append(element.members, int32(i)), element.rest+len(v.nodes)
+		}
+	}
+	for i, v := range o.variables {
+		degree := 0
+		for _, e := range v.cliques {
+			degree += o.cliques[e].rest - len(v.nodes)
+		}
+		o.setDegree(int32(i), degree)
+	}
+	return o
+}
+
+func (o *minimumDegree) eliminateAll() {
 	for o.least < len(o.byDegree) {
 		stack := o.byDegree[o.least]
 		if len(stack) == 0 {
@@ -61,17 +107,19 @@ func eliminationCliques(m *wholeRows) []clique {
 			o.eliminate(v)
 		}
 	}
-	return o.cliques
 }
 
 func (o *minimumDegree) setDegree(v int32, degree int) {
-	degree = min(degree, len(o.byDegree)-1)
+	degree = min(degree, len(o.nodes))
+	for degree >= len(o.byDegree) {
+		o.byDegree = append(o.byDegree, nil)
+	}
 	o.variables[v].degree, o.least = degree, min(o.least, degree)
 	o.byDegree[degree] = append(o.byDegree[degree], v)
 }
 
 func (o *minimumDegree) eliminate(pivot *variable) {
-	c, mark := clique{pivots: pivot.nodes}, len(o.cliques)+1
+	c, mark := clique{nodes: append(make([]int32, 0, len(pivot.nodes)+pivot.degree), pivot.nodes...), members: make([]int32, 0, 8)}, len(o.cliques)+1
 	pivot.nodes = nil
 	o.gather(&c, pivot.neighbours, mark)
 	for _, e := range pivot.cliques {
@@ -81,7 +129,7 @@ func (o *minimumDegree) eliminate(pivot *variable) {
 		for _, e := range o.variables[i].cliques {
 			old := &o.cliques[e]
 			if old.mark != mark {
-				old.beyond, old.mark = len(old.rest), mark
+				old.beyond, old.mark = old.rest, mark
 			}
 			old.beyond -= len(o.variables[i].nodes)
 		}
@@ -94,11 +142,13 @@ func (o *minimumDegree) eliminate(pivot *variable) {
 	}
 	o.mergeTwins(c.members)
 	c.members = slices.DeleteFunc(c.members, func(i int32) bool { return o.variables[i].nodes == nil })
+	c.pivots = len(c.nodes)
 	for _, i := range c.members {
-		c.rest = append(c.rest, o.variables[i].nodes...)
+		c.nodes = append(c.nodes, o.variables[i].nodes...)
 	}
+	c.rest = len(c.nodes) - c.pivots
 	for _, i := range c.members {
-		o.setDegree(i, o.variables[i].degree+len(c.rest)-len(o.variables[i].nodes))
+		o.setDegree(i, o.variables[i].degree+c.rest-len(o.variables[i].nodes))
 	}
 	o.cliques = append(o.cliques, c)
 }
@@ -138,7 +188,7 @@ func (o *minimumDegree) prune(c *clique, v *variable, mark int) {
 	}
 	v.cliques = append(v.cliques, int32(mark-1))
 	if v.degree == 0 {
-		c.pivots, v.nodes = append(c.pivots, v.nodes...), nil
+		c.nodes, v.nodes = append(c.nodes, v.nodes...), nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"testing"
 
@@ -9,8 +10,8 @@ import (
 	"pinnoc/internal/compute/parallel"
 )
 
-// randomSystem joins random cliques of nodes, and returns the matrix both sparse and dense.
-func randomSystem(t *testing.T, rng *rand.Rand, shift float64) (*Matrix, *mat.SymDense) {
+// randomSystem joins random cliques of nodes, and returns the matrix sparse, factorised from those, and dense.
+func randomSystem(t *testing.T, rng *rand.Rand, shift float64) (*Matrix, *Factors, *mat.SymDense) {
 	n, size := 5+rng.IntN(100), 2+rng.IntN(4)
 	c := Connectivity{Size: size, Free: n}
 	for first := range n {
@@ -44,17 +45,18 @@ func randomSystem(t *testing.T, rng *rand.Rand, shift float64) (*Matrix, *mat.Sy
 		}
 		locals[e] = l
 	}
-	a := NewAssembler(parallel.NewPool(1), c)
-	if err := a.Assemble(t.Context(), make([]Pair, n), func(_, e int) *Local { return locals[e] }); err != nil {
+	a, direct := NewAssembler(parallel.NewPool(1), c), NewElimination(parallel.NewPool(1), c)
+	element := func(_, e int) *Local { return locals[e] }
+	if err := cmp.Or(a.Assemble(t.Context(), make([]Pair, n), element), direct.Factorise(t.Context(), make([]Pair, n), element)); err != nil {
 		t.Fatal(err)
 	}
-	return a.Matrix, dense
+	return a.Matrix, direct.Factors, dense
 }
 
 func TestSolversAndInertiaAgreeWithDenseAlgebra(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for trial := range 30 {
-		m, dense := randomSystem(t, rng, -2.5*float64(trial%2))
+		m, direct, dense := randomSystem(t, rng, -2.5*float64(trial%2))
 		b, flat := make([]Pair, m.Rows()), mat.NewVecDense(2*m.Rows(), nil)
 		for i := range b {
 			b[i] = Pair{rng.NormFloat64(), rng.NormFloat64()}
@@ -79,6 +81,8 @@ func TestSolversAndInertiaAgreeWithDenseAlgebra(t *testing.T) {
 		x := make([]Pair, len(b))
 		factors.Apply(x, b)
 		check("factors", x)
+		direct.Apply(x, b)
+		check("factors of the elements", x)
 
 		var eigen mat.EigenSym
 		eigen.Factorize(dense, false)
@@ -88,7 +92,7 @@ func TestSolversAndInertiaAgreeWithDenseAlgebra(t *testing.T) {
 				negative++
 			}
 		}
-		if got := factors.Negative(); got != negative {
+		if got := factors.Negative(); got != negative || direct.Negative() != negative {
 			t.Errorf("trial %d: %d negative eigenvalues, want %d", trial, got, negative)
 		}
 		if trial%2 == 0 {
