@@ -4,6 +4,7 @@ EXPERIMENTS = $(addprefix experiment-,all quick 1 2 3 4 5)
 PLATFORMS = $(foreach os,linux darwin windows,$(os)-amd64 $(os)-arm64)
 GENERATOR = internal/compute/kernel/generate
 SEED ?= 3
+FUZZTIME ?= 20s
 RUNTIME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pinnoc-onnx
 
 .PHONY: build test test-exports race lint generate test-arm64 fuzz accuracy problems sweep adversarial adversarial-time bench dist experiment-slurm $(EXPERIMENTS)
@@ -34,9 +35,10 @@ generate:
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/compute/kernel ./internal/compute/network ./internal/compute/dense
 
+# Each target for FUZZTIME. ONLY picks targets by a word of their package or name: make fuzz FUZZTIME=5m ONLY=Walls.
 fuzz:
-	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | sed 's|/[^/]*:func||' | \
-		while read package target; do go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime 20s || exit; done
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | sed 's|/[^/]*:func||' | grep -i '$(ONLY)' | \
+		while read package target; do go test $$package -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; done
 
 $(EXPERIMENTS): experiment-%:
 	PINN_TASK=experiment PINN_EXPERIMENT=$* go run .

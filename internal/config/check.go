@@ -3,10 +3,10 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/train"
 	"pinnoc/weights"
 )
@@ -15,13 +15,8 @@ func (v variable) serves(t Task) bool { return slices.Contains(v.tasks, string(t
 
 func (s Settings) variesGamma() bool { return strings.Contains(s.Problem.Gamma, "..") }
 
-func (s Settings) variesParams() bool { return strings.Contains(s.Problem.Params, "..") }
-
-var wallTarget = regexp.MustCompile(`(?i)[:,]\s*target\s*=`)
-
-// tracksElsewhere reports whether a wall has a target, or there are sensors or a final target.
-func (s Settings) tracksElsewhere() bool {
-	return wallTarget.MatchString(s.Problem.Walls) || s.Problem.Sensors != "" || s.Problem.FinalTarget != ""
+func (s Settings) variesParams() bool {
+	return strings.Contains(formula.Uncommented(s.Problem.Params), "..")
 }
 
 // otherTarget names the setting that can stand in for PINN_TARGET.
@@ -44,7 +39,7 @@ func (s Settings) checkTask() error {
 		return fmt.Errorf("PINN_TASK=%s needs PINN_MODEL: a model.json, or the folder of its run", s.Task)
 	}
 	for _, name := range []string{"PINN_DOMAIN", "PINN_SOURCE", "PINN_BOUNDARY", "PINN_DIFFUSION", "PINN_VELOCITY"} {
-		if given(name) && !given("PINN_TARGET") && !s.tracksElsewhere() && s.Model == "" {
+		if given(name) && !given("PINN_TARGET") && !s.Problem.TracksBesideTarget() && s.Model == "" {
 			return fmt.Errorf("%s is set but PINN_TARGET is not; set it or %s, as the default %s belongs to the paper's problem", name, s.otherTarget(), s.Problem.Target)
 		}
 	}
@@ -86,7 +81,7 @@ func (s Settings) checkCombinations() error {
 		return err
 	}
 	switch m := s.Method; {
-	case s.Problem.Target == "" && !s.tracksElsewhere():
+	case s.Problem.Target == "" && !s.Problem.TracksBesideTarget() && !s.Task.ReadsModel():
 		return fmt.Errorf("PINN_TARGET: without it nothing is tracked; give a formula or a file, or %s, or give a wall a target= in PINN_WALLS", s.otherTarget())
 	case s.Task == Solve && s.Problem.Sensors != "" && s.Problem.Duration == "" && (s.variesParams() || s.variesGamma() && !chosen("PINN_MISFIT")):
 		return errors.New("PINN_SENSORS: one model cannot fit sensors over a range of PINN_GAMMA or PINN_PARAMS yet; " +

@@ -28,6 +28,7 @@ func TestSenselessSettingsAreRefused(t *testing.T) {
 		"DOMAIN=disc(0,0,1)":                        "PINN_DOMAIN is set but PINN_TARGET is not",
 		"TARGET=none":                               "nothing is tracked",
 		"WALLS=top: flux=0|SOURCE=1":                "PINN_SOURCE is set but PINN_TARGET is not",
+		"WALLS=top: flux=0 #, target=1|SOURCE=1":    "PINN_SOURCE is set but PINN_TARGET is not",
 		"DIFFUSION=2":                               "PINN_DIFFUSION is set but PINN_TARGET is not",
 		"VELOCITY=1,0":                              "PINN_VELOCITY is set but PINN_TARGET is not",
 		"SOURCE=1":                                  "PINN_SOURCE is set but PINN_TARGET is not",

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"pinnoc/internal/problem"
+	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 	"pinnoc/internal/problem/samples"
 	"pinnoc/internal/problem/sensors"
@@ -34,7 +35,7 @@ func (s *Settings) loadFiles(saved problem.Statement) (err error) {
 			p.SensorTable, err = contentOf(d.Setting, text, saved.Sensors, saved.SensorTable, s.loadSensors)
 		case d.Samples(p) != nil:
 			*d.Samples(p), err = contentOf(d.Setting, text, *d.Text(&saved), *d.Samples(&saved), samples.Load)
-		case fileName.MatchString(text):
+		case fileName.MatchString(formula.Uncommented(text)):
 			err = fmt.Errorf("%s=%.60q looks like a file, but only PINN_TARGET, PINN_SOURCE, PINN_SENSORS, PINN_INITIAL and PINN_FINAL_TARGET take one; give a formula", d.Setting, text)
 		}
 		if err != nil {

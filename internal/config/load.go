@@ -125,7 +125,7 @@ func (s *Settings) fitCounts() {
 
 // fitTarget takes the default target away where walls, sensors or the final state are tracked.
 func (s *Settings) fitTarget() {
-	if s.tracksElsewhere() && !given("PINN_TARGET") && s.Model == "" {
+	if s.Problem.TracksBesideTarget() && !given("PINN_TARGET") && s.Model == "" {
 		s.Problem.Target = ""
 	}
 }

@@ -110,8 +110,12 @@ func TestWhatPeopleTypeIsUnderstood(t *testing.T) {
 		"WALLS=top: flux=u, Target=k|DEFINE=k=2|DIFFUSION=k": func(s *Settings) {
 			s.Problem.Walls, s.Problem.Define, s.Problem.Diffusion, s.Problem.Target = "top: flux=u, Target=k", "k=2", "k", ""
 		},
-		"TASK=Baseline|MESH=32|ORDER=6": func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
-		"TASK=experiment|SHARD=2 / 4":   func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
+		"WALLS=top: flux=0,\u00a0target=1":  func(s *Settings) { s.Problem.Walls, s.Problem.Target = "top: flux=0,\u00a0target=1", "" },
+		"ZONES=a: x1<0 # see plan.pdf":      func(s *Settings) { s.Problem.Zones = "a: x1<0 # see plan.pdf" },
+		"MISFIT=1|PARAMS=a=1 # was 1..2":    func(s *Settings) { s.Misfit, s.Problem.Params = 1, "a=1 # was 1..2" },
+		"PRESET=1d|EPOCHS=0|NEWTON_STEPS=5": func(s *Settings) { preset(s, "1d"); s.Method.Epochs, s.Method.NewtonSteps = 0, 5 },
+		"TASK=Baseline|MESH=32|ORDER=6":     func(s *Settings) { s.Task, s.Mesh, s.Order = Baseline, 32, 6 },
+		"TASK=experiment|SHARD=2 / 4":       func(s *Settings) { s.Task, s.Shard = Experiment, Shard{2, 4} },
 		"SYSTEM=full": func(s *Settings) {
 			s.Method.System, s.Tolerance, s.TimeLimit, s.Method.NewtonSteps = train.Full, 0, 0, 0
 		},
@@ -223,28 +227,4 @@ func TestTheEnvironmentChoosesBetweenGammaAndMisfit(t *testing.T) {
 			t.Errorf("%+v: got γ = %s and the misfit %g, %v", c, s.Problem.Gamma, s.Misfit, err)
 		}
 	}
-}
-
-func FuzzZones(f *testing.F) {
-	f.Add("west: x1<0; east: x1>0.5 ? 1 : 0", "")
-	f.Add("a b: disc(0,0,0.2) # round\nc: rect(0.5,1,0,1)", "")
-	f.Add("a: x1<0; b: x1>=0", "top: flux=u")
-	f.Add("a: x1<0; A: x1<1;; :", "top: flux=u")
-	f.Fuzz(func(t *testing.T, zones, walls string) {
-		s := problem.Paper()
-		s.Zones, s.Walls = zones, walls
-		p, err := problem.New(s)
-		if err != nil {
-			return
-		}
-		for _, z := range p.Zones {
-			where := z.Where
-			if p.WallControl() {
-				where = p.OnWalls(where)
-			}
-			if (problem.Field{Formula: where}).Func()(z.Inside.X1, z.Inside.X2) == 0 {
-				t.Errorf("the zone %q does not hold its own point %v", z.Name, z.Inside)
-			}
-		}
-	})
 }

@@ -3,10 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,5 +128,67 @@ func FuzzParseFile(f *testing.F) {
 				t.Fatalf("%q came back as %v, %v", e.value, again, err)
 			}
 		}
+	})
+}
+
+var namesLineOrSetting = regexp.MustCompile(`^(\S*p\.env(, line \d+| sets no)|PINN_\w+)[^\n]*$`)
+
+// checkFile requires a refusal to say where the fault is. Otherwise, neither the way in which the file is
+// saved nor the problem.env of its run may change the settings.
+func checkFile(t *testing.T, text string) (accepted bool) {
+	s, err := loadFile(t, text, nil)
+	if err != nil {
+		if !namesLineOrSetting.MatchString(err.Error()) {
+			t.Fatalf("the refusal is not one line that names a line or a setting: %q", err)
+		}
+		return false
+	}
+	windows, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("# saved again\r\n" + strings.ReplaceAll(lineEnds.Replace(text), "\n", "\r\n"))
+	for _, other := range []string{windows, s.File()} {
+		if again, err := loadFile(t, other, nil); err != nil || !reflect.DeepEqual(again, s) {
+			t.Fatalf("%q gives\n%+v, %v, but %q gives\n%+v", other, again, err, text, s)
+		}
+	}
+	return true
+}
+
+// someLines are valid one by one.
+var someLines = []string{
+	"PINN_TASK=baseline", "PINN_GAMMA=1e-4..1", "PINN_MISFIT=0.3", "PINN_TARGET='min(t, 80)'", "export PINN_LOWER = 0 # no cooling",
+	"PINN_DEFINE=\"k=2 # it's a guess\n core=disc(0,0,0.1)\"", "PINN_WALLS='all: flux=0\n top: flux=u, target=k'", "PINN_ZONES=west: x1<0; east: x1>0",
+	"PINN_DURATION=30*60\nPINN_INITIAL=20", "PINN_FINAL_TARGET=80", "PINN_PARAMS=a=0..1", "PINN_TOLERANCE=0", "PINN_TIME_LIMIT=1.5h", "PINN_MESH=32",
+	"PINN_PRESET=1b", "PINN_PRESET=4a", "PINN_SYSTEM=Full", "PINN_WEIGHTS=relobralo", "PINN_WEIGHTS_TAU=0.1", "PINN_HIDDEN='40, 40'",
+	"PINN_EPOCHS=0\nPINN_NEWTON_STEPS=5", "PINN_GAMMA_SAMPLES=auto", "PINN_BOUNDARY_POINTS=1,000", "OMP_NUM_THREADS=$N",
+}
+
+func TestProblemEnvRepeatsAnyMixOfSettings(t *testing.T) {
+	rng, accepted := rand.New(rand.NewPCG(1, 2)), 0
+	for range 100 {
+		text := ""
+		for _, k := range rng.Perm(len(someLines))[:2+rng.IntN(6)] {
+			text += someLines[k] + "\n"
+		}
+		if checkFile(t, text) {
+			accepted++
+		}
+	}
+	if accepted < 60 {
+		t.Errorf("only %d files were accepted", accepted)
+	}
+}
+
+func FuzzProblemFile(f *testing.F) {
+	for lines := range slices.Chunk(someLines, 2) {
+		f.Add(strings.Join(lines, "\n"))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.TrimLeft(strings.ToValidUTF8(text, "?"), "\uFEFF")
+		entries, _ := parseFile(text)
+		for name, e := range entries {
+			if namesFile(name, e.value) {
+				t.Skip("it would open a path of the fuzzer's choice")
+			}
+		}
+		checkFile(t, text)
 	})
 }

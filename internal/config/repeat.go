@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"pinnoc/weights"
 )
 
 // Environment returns the variables that repeat the run, defaults included.
@@ -18,6 +20,9 @@ func (s Settings) Environment() map[string]string {
 	}
 	if s.Misfit > 0 {
 		delete(env, "PINN_GAMMA")
+	}
+	if s.Method.Epochs == 0 && s.Method.Weights.Scheme != weights.None { // the preset's, which would be refused if it were typed
+		delete(env, "PINN_WEIGHTS")
 	}
 	return env
 }

@@ -21,6 +21,7 @@ type clause struct {
 	text, head string
 	names      []string
 	where      string
+	selector   *formula.Expr     // where, as it was read
 	settings   map[string]string // y, flux and target
 }
 
@@ -28,7 +29,6 @@ var (
 	// The colon of a choice, c ? a : b, is never followed by an assignment.
 	clauseColon = regexp.MustCompile(`:\s*\pL+\s*=($|[^=])`)
 	opensClause = regexp.MustCompile(`:\s*\pL+\s*=($|[^=])|^[\pL\d,\s]+:\s*$`)
-	controlWord = regexp.MustCompile(`\bu\b`)
 	whereWord   = regexp.MustCompile(`\bwhere\b`)
 )
 
@@ -36,33 +36,13 @@ func (c clause) fault(format string, args ...any) error {
 	return fmt.Errorf("in %q: %w", brief(c.text), fmt.Errorf(format, args...))
 }
 
-// splitClauses cuts at semicolons, and at a line that begins another clause.
-func splitClauses(text string) []string {
-	return splitItems(text, func(current, line string) bool {
-		return opensClause.MatchString(line) && clauseColon.MatchString(current)
-	})
-}
-
-// splitItems cuts a list at semicolons, and before each line that opens an item after a whole one.
-func splitItems(text string, opens func(current, line string) bool) (texts []string) {
-	for part := range strings.SplitSeq(text, ";") {
-		current := ""
-		for line := range strings.Lines(part) {
-			if opens(current, line) {
-				texts, current = append(texts, current), ""
-			}
-			current += line
-		}
-		texts = append(texts, current)
-	}
-	return slices.DeleteFunc(texts, func(t string) bool { return strings.TrimSpace(t) == "" })
-}
-
 func parseClauses(text string) (clauses []clause, err error) {
-	if len(text) > MaxClauses*formula.MaxLength/4 {
-		return nil, fmt.Errorf("it has %d characters, and the limit is %d; name its parts in PINN_DEFINE", len(text), MaxClauses*formula.MaxLength/4)
+	texts, err := splitList(text, MaxClauses, func(item, line string) bool {
+		return opensClause.MatchString(formula.Plain(line)) && clauseColon.MatchString(formula.Plain(item))
+	})
+	if err != nil {
+		return nil, err
 	}
-	texts := splitClauses(formula.Uncommented(text))
 	if len(texts) > MaxClauses {
 		return nil, fmt.Errorf("there are %d clauses, and the limit is %d; list walls with the same condition in one, as in top, right: flux=0", len(texts), MaxClauses)
 	}
@@ -74,6 +54,14 @@ func parseClauses(text string) (clauses []clause, err error) {
 		clauses = append(clauses, c)
 	}
 	return clauses, nil
+}
+
+// TracksBesideTarget reports whether a wall has a target, or there are sensors or a final target.
+// Walls that cannot be read count as tracked, so that New is left to say what is wrong with them.
+func (s Statement) TracksBesideTarget() bool {
+	clauses, err := parseClauses(s.Walls)
+	return s.Sensors != "" || s.SensorTable != nil || s.FinalTarget != "" ||
+		err != nil || slices.ContainsFunc(clauses, func(c clause) bool { return c.settings["target"] != "" })
 }
 
 func (c *clause) parse(text string) error {

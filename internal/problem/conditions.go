@@ -27,7 +27,7 @@ func (p *Problem) readWalls() error {
 	p.clauses = clauses
 	selections := make([]func(Stretch) bool, len(clauses))
 	for i, c := range clauses {
-		if selections[i], err = p.selection(c); err != nil {
+		if selections[i], err = p.selection(&clauses[i]); err != nil {
 			return c.fault("%w", err)
 		}
 	}
@@ -55,7 +55,7 @@ func (p *Problem) readWalls() error {
 type wallSource struct{ condition, target *clause }
 
 // selection cuts the stretches where the clause begins and ends, and returns its test for a stretch.
-func (p *Problem) selection(c clause) (func(Stretch) bool, error) {
+func (p *Problem) selection(c *clause) (func(Stretch) bool, error) {
 	known := p.wallNames()
 	for _, name := range c.names {
 		if !slices.Contains(known, name) {
@@ -75,7 +75,10 @@ func (p *Problem) selection(c clause) (func(Stretch) bool, error) {
 	if input := p.VaryingIn(where); input != "" {
 		return nil, fmt.Errorf("the end of a condition cannot move with %s; write the choice into a flux, as in flux = x1<%[1]s ? 0 : -1e3*(y-20)", input)
 	}
-	where = formula.Call(formula.Cond, where.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))
+	c.selector, where = where, indicator(where.Bind(p.Values(p.Middle())))
+	if _, err := p.onStretches(named).accept(where); err != nil && !p.restored {
+		return nil, fmt.Errorf("after where: %w", err)
+	}
 	profiles := map[int]*profile{}
 	for _, s := range slices.Clone(p.Stretches) {
 		if !named(s) || profiles[s.Wall] != nil {
@@ -108,15 +111,23 @@ func (p *Problem) VaryingIn(e *formula.Expr) string {
 	return ""
 }
 
-// regionOf is the stretches of one condition, for every case of the family.
-func (p *Problem) regionOf(condition int) region {
+// onStretches is the stretches that pass a test, for every case of the family.
+func (p *Problem) onStretches(test func(Stretch) bool) region {
 	r := p.region().boundary()
 	for _, s := range p.Stretches {
-		if s.Condition == condition && len(p.Conditions) > 1 {
+		if test(s) {
 			r.arcs = append(r.arcs, p.Arc(s))
 		}
 	}
+	if len(r.arcs) == len(p.Stretches) {
+		r.arcs = nil
+	}
 	return r
+}
+
+// regionOf is the stretches of one condition.
+func (p *Problem) regionOf(condition int) region {
+	return p.onStretches(func(s Stretch) bool { return s.Condition == condition })
 }
 
 // readWallValues reads the clauses' values and targets.
@@ -177,11 +188,19 @@ func (p *Problem) readFluxes() error {
 		p.Conditions[k].Flux.Formula = flux
 	}
 	for _, c := range p.clauses {
-		if controlWord.MatchString(c.settings["flux"]) && !p.WallControl() {
+		if !p.WallControl() && !p.restored && p.namesControl(c.settings["flux"]) {
 			return c.fault("the control cannot act, as its factor is 0 or a later clause replaces this one on all its walls; put the general clauses first")
 		}
 	}
 	return nil
+}
+
+// namesControl reports whether a flux cannot be read without u. Unlike its formula, that shows a u whose factor is 0.
+func (p *Problem) namesControl(flux string) bool {
+	names := append(p.region().names(), State)
+	_, without := p.defined.Parse(flux, names...)
+	_, with := p.defined.Parse(flux, append(names, "u")...)
+	return without != nil && with == nil
 }
 
 func (p *Problem) readFlux(r region, text string) (*formula.Expr, error) {

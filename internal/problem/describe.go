@@ -20,7 +20,7 @@ func (p *Problem) Describe() []string {
 		given[d.Symbol] = !d.Usual(p) || d.Role == AsTarget
 	}
 	given["g"] = slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.condition == nil })
-	if p.untargeted() {
+	if p.untargeted {
 		given["y_d"], given["w"] = false, false
 	}
 	var cost []string

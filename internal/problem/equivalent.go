@@ -36,13 +36,7 @@ func (p *Problem) findEquivalent() error {
 		e.Weight += s.Weight / p.Domain.Area()
 	}
 	if p.WallControl() {
-		square := 0.0
-		for _, s := range p.Stretches {
-			if c, r, y := in.Conditions[s.Condition], arcRule(p.Arc(s)), in.Lumped().Target; c.Controlled() {
-				gain := c.Flux.Formula.Derivative(Control)
-				square += r.of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
-			}
-		}
+		square := p.squaredWallGain(in)
 		e.extent = max(inradius, patch/in.Lumped().Support)
 		e.Spread = math.Sqrt(cmp.Or(square/in.Lumped().Support, 1)) / e.extent
 	} else if spatial(p.acting()) {
@@ -61,6 +55,36 @@ func (p *Problem) findEquivalent() error {
 	}
 	p.Equivalent = e
 	return nil
+}
+
+// squaredWallGain is the integral along the walls of the square of the heat that a control of 1 brings in, in the middle case.
+// Over time it is that at T/2, unless the control is all but cut off then.
+func (p *Problem) squaredWallGain(in *Instance) float64 {
+	const cutOff = 0.01
+	y := in.Lumped().Target
+	at := func(moment Case) (square float64) {
+		for _, s := range p.Stretches {
+			if c := p.Conditions[s.Condition]; c.Controlled() {
+				gain := c.Flux.Formula.Bind(p.Values(moment)).Derivative(Control)
+				square += arcRule(p.Arc(s)).of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
+			}
+		}
+		return square
+	}
+	var gains []*formula.Expr
+	for _, c := range p.Conditions {
+		if c.Controlled() {
+			gains = append(gains, c.Flux.Formula.Derivative(Control))
+		}
+	}
+	middle, largest := at(p.Middle()), 0.0
+	for _, moment := range p.moments(p.Whole().Middle(), early, gains...) {
+		largest = max(largest, at(moment))
+	}
+	if middle < cutOff*largest {
+		return largest
+	}
+	return middle
 }
 
 // typicalWeight is that of w where it counts, spread over a patch of some area if it has less.

@@ -61,8 +61,9 @@ func (e *Evolution) findSpots() (spots []Spot) {
 	} else if len(knots) <= mostTimes/2 {
 		knots = slices.Compact(slices.Sorted(slices.Values(append(knots, e.Duration/4, e.Duration/2, 3*e.Duration/4))))
 	}
-	for k, stride := 1, 1+len(knots)/mostTimes|1; k < len(knots); k += stride { // an odd one, for data that switch on and off
-		for _, s := range e.Snapshot((knots[k-1] + knots[k]) / 2).Spots() {
+	phases, _ := Phases(knots, mostTimes)
+	for _, phase := range phases {
+		for _, s := range e.Snapshot((phase.Low + phase.High) / 2).Spots() {
 			if len(spots) < maxSpots && !slices.ContainsFunc(spots, func(known Spot) bool { return known.Centre.Sub(s.Centre).Norm() < s.Radius }) {
 				spots = append(spots, s)
 			}
@@ -70,6 +71,32 @@ func (e *Evolution) findSpots() (spots []Spot) {
 	}
 	return spots
 }
+
+// Phases returns every stride-th interval between the knots, so that there are no more than most.
+// The stride is odd, so that data which switch on and off are seen both ways.
+func Phases(knots []float64, most int) (phases []Range, stride int) {
+	stride = (1 + len(knots)/most) | 1
+	for k := 1; k < len(knots); k += stride {
+		phases = append(phases, Range{knots[k-1], knots[k]})
+	}
+	return phases, stride
+}
+
+// moments returns cases of the Snapshots that show all that the formulas do in one case of the family:
+// one between each two knots, a share of the way along. It is nil unless they use time.
+func (p *Problem) moments(whole Case, share float64, formulas ...*formula.Expr) (cases []Case) {
+	if !p.Evolves() || !slices.ContainsFunc(formulas, func(e *formula.Expr) bool { return e != nil && e.Uses(Time) }) {
+		return nil
+	}
+	knots := p.Whole().evolution(whole).Knots()
+	for k, end := range knots[1:] {
+		cases = append(cases, whole.At(Range{knots[k], end}.linear(share)))
+	}
+	return cases
+}
+
+// Two shares of an interval that are no simple fractions, at which a periodic datum could vanish.
+const early, late = 0.382, 0.618
 
 // Knots run from 0 to T. Between two of them all TimeParts are smooth and hide no narrow pulse, unless that takes thousands.
 func (e *Evolution) Knots() []float64 {

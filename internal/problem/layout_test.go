@@ -79,6 +79,8 @@ func TestBadLayoutsAreRefused(t *testing.T) {
 		{Statement{Walls: "all: flux=-h*y", Params: "h=0..1"}, "at h = 0, no wall"},
 		{Statement{Walls: "all: flux=-u*(y-20)"}, "PINN_LOWER"},
 		{Statement{Walls: "bottom: flux=u; all: flux=-y"}, "a later clause replaces"},
+		{Statement{Walls: "bottom: flux=heat; all: flux=-y", Define: "heat=2*u"}, "a later clause replaces"},
+		{Statement{Walls: "top where sqrt(x1)<0.5: flux=0"}, "after where: the formula is undefined"},
 		{Statement{Walls: "left: flux=0*u"}, "its factor is 0"},
 		{Statement{Control: "x1==0"}, "holds nowhere"},
 		{Statement{Control: "disc(0,0,1e-9)"}, "holds nowhere"},
@@ -194,5 +196,12 @@ func TestWallStaysControlledWhereItsFactorVanishes(t *testing.T) {
 	in := laidOut(t, Statement{Target: "1", Walls: "left: flux=mu*u", Params: "mu=-1..1"})
 	if !in.WallControl() || in.Acts(0, 0) != 0 {
 		t.Error("at mu = 0, the control has moved from the wall into the domain")
+	}
+}
+
+func TestAParameterMayStandOnlyAfterWhere(t *testing.T) {
+	in := laidOut(t, Statement{Walls: "top where x1<end: flux=δu", Params: "end=0.5", Define: "δu=3"})
+	if length := geometry.Length(in.Arcs(Condition.Free)); math.Abs(length-1.5) > 1e-12 || in.WallControl() {
+		t.Errorf("the flux holds on a length of %g, and is a control: %t", length, in.WallControl())
 	}
 }

@@ -24,6 +24,7 @@ func New(s Statement) (*Problem, error) { return (&Problem{Statement: s}).read()
 
 func (p *Problem) read() (*Problem, error) {
 	s := p.Statement
+	p.untargeted = s.Target == "" && s.TargetSamples == nil && s.TracksBesideTarget()
 	type stage struct {
 		setting string
 		run     func() error
@@ -68,7 +69,7 @@ func (p *Problem) read() (*Problem, error) {
 
 func (p *Problem) readDatum(d Datum) (err error) {
 	text, fields := cmp.Or(*d.text(&p.Statement), d.Default), d.fields(p)
-	if d.Role == AsTarget && p.untargeted() {
+	if d.Role == AsTarget && p.untargeted {
 		text = "0"
 	}
 	if d.samples != nil && *d.samples(&p.Statement) != nil {
@@ -95,13 +96,7 @@ func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.read
 
 // readBoundary reads g, which need be finite only where no clause sets a condition.
 func (p *Problem) readBoundary(text string) (*formula.Expr, error) {
-	r := p.region().boundary()
-	for _, s := range p.Stretches {
-		if p.wallSources[s.Condition].condition == nil && len(p.Conditions) > 1 {
-			r.arcs = append(r.arcs, p.Arc(s))
-		}
-	}
-	return p.readOn(r, text)
+	return p.readOn(p.onStretches(func(s Stretch) bool { return p.wallSources[s.Condition].condition == nil }), text)
 }
 
 func (p *Problem) readDomain() (err error) {
@@ -154,7 +149,9 @@ func (p *Problem) readSamples(data *samples.Data) (*samples.Field, error) {
 
 func (p *Problem) checkParamsUsed() error {
 	for _, param := range p.Whole().Params {
-		if !slices.ContainsFunc(p.components(), func(c component) bool { return c.Formula != nil && c.Formula.Uses(param.Name) }) {
+		inDatum := func(c component) bool { return c.Formula != nil && c.Formula.Uses(param.Name) }
+		inWhere := func(c clause) bool { return c.selector != nil && c.selector.Uses(param.Name) }
+		if !slices.ContainsFunc(p.components(), inDatum) && !slices.ContainsFunc(p.clauses, inWhere) {
 			return fmt.Errorf("no formula depends on %s; use it in one of the problem's data, or remove it", param.Name)
 		}
 	}

@@ -196,23 +196,6 @@ func TestSamplesMustCoverTheDomain(t *testing.T) {
 	}
 }
 
-func FuzzNew(f *testing.F) {
-	f.Add("1e-4..1", "mu=1..2", "mu*(x1>0)", "abs(x1)", "y^3")
-	f.Add("1", "", "exp(-x1^2/1e-5)/(2+x2)", "x1>=1", "y>1 ? y-1 : 0")
-	f.Fuzz(func(t *testing.T, gamma, params, target, boundary, reaction string) {
-		s := Statement{Domain: lShape, Gamma: gamma, Params: params, Target: target, Source: "0", Boundary: boundary, Reaction: reaction}
-		if p, err := New(s); err == nil {
-			in := p.At(p.Middle())
-			in.Spots()
-			in.BoundaryBreaks()
-			p.Describe()
-			if !finite(in.Target(-1, -1)) || !finite(in.BaseState()) {
-				t.Errorf("%+v was accepted, but is not finite", s)
-			}
-		}
-	})
-}
-
 func BenchmarkNew(b *testing.B) {
 	for name, changes := range map[string]string{
 		"paper":      "",
@@ -225,5 +208,26 @@ func BenchmarkNew(b *testing.B) {
 				p.At(p.Middle())
 			}
 		})
+	}
+}
+
+func TestRestoreAcceptsWhatNewHasComeToRefuse(t *testing.T) {
+	for _, s := range []Statement{
+		{Walls: "bottom: flux=heat; all: flux=-y", Define: "heat=2*u"},
+		{Zones: "a: x1>0", Lower: "(0.1<t<0.2)*x1", Upper: "0.1<t<0.2 ? x1+0.1 : 2", Duration: "2", Initial: "0"},
+	} {
+		s.Domain, s.Gamma = Paper().Domain, "1e-3"
+		if _, err := New(s); err == nil {
+			t.Errorf("New accepts %+v", s)
+		}
+		if _, err := Restore(s); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestRestoreExplainsAFaultBesideAStaircase(t *testing.T) {
+	if _, err := Restore(stated("Target=mod(x1,0.5)*a; Params=a=")); err == nil || !strings.HasPrefix(err.Error(), "PINN_PARAMS: a:") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -75,6 +75,7 @@ type Problem struct {
 	defined     formula.Definitions
 	clauses     []clause
 	wallSources []wallSource // of each condition
+	untargeted  bool         // only walls, sensors or the final state are tracked
 	timed       bool         // see Snapshots
 	restored    bool         // from a saved model, which no later check may refuse
 }

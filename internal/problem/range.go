@@ -83,8 +83,12 @@ func (p *Problem) parseRange(text string) (Range, error) {
 // taken lists the names that mean something else in formulas or as columns of values.csv.
 var taken = []string{"x1", "x2", "x", "y", "gamma", "state", "control", "adjoint"}
 
-func paramItems(text string) []string {
-	return slices.DeleteFunc(formula.Split(formula.Plain(text), ','), func(item string) bool { return item == "" })
+// paramItems also cuts at a comma that no name follows, so that the decimal comma in a=0,5 gets its own message.
+func paramItems(text string) (items []string) {
+	for _, assignment := range formula.Assignments(text) {
+		items = append(items, formula.Split(formula.Plain(assignment), ',')...)
+	}
+	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
 // parseParams reads a list such as mu=0.5..3,top=2.

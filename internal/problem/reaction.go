@@ -54,7 +54,7 @@ func (p *Problem) states() Range {
 	for _, c := range p.components(AsInitial, AsFinalTarget) {
 		states = states.join(p.region().values(*c.Field))
 	}
-	if p.untargeted() {
+	if p.untargeted {
 		return states
 	}
 	return states.join(p.region().values(p.Target))

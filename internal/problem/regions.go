@@ -24,12 +24,17 @@ func (p *Problem) parseCondition(text string) (*formula.Expr, error) {
 	return e, nil
 }
 
+// indicator is 1 where a condition holds, and else 0.
+func indicator(condition *formula.Expr) *formula.Expr {
+	return formula.Call(formula.Cond, condition, formula.Number(1), formula.Number(0))
+}
+
 func (p *Problem) readControl(text string) (*formula.Expr, error) {
 	e, err := p.parseCondition(text)
 	if err != nil {
 		return nil, err
 	}
-	if e = formula.Call(formula.Cond, e, formula.Number(1), formula.Number(0)); !p.throughout(e) {
+	if e = indicator(e); !p.throughout(e) {
 		return nil, errors.New("the condition holds nowhere in the domain" + p.inSomeCase(e) + ", so the control cannot act; check it against the domain's coordinates")
 	}
 	return p.region().accept(e)
@@ -48,9 +53,9 @@ func (p *Problem) readObserve(text string) (*formula.Expr, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case p.untargeted() && p.Statement.Observe != "" && w.String() != "1":
+	case p.untargeted && p.Statement.Observe != "" && w.String() != "1":
 		return nil, errors.New("it weighs the misfit to PINN_TARGET, which is not set; set that too, or unset it: sensors have sigma, a tracked wall has where, and a final target has PINN_FINAL_OBSERVE")
-	case p.untargeted():
+	case p.untargeted:
 		return formula.Number(0), nil
 	}
 	return w, p.requireWeight(w)
@@ -74,17 +79,10 @@ func (p *Problem) requireWeight(w *formula.Expr) error {
 	return nil
 }
 
-// untargeted reports whether only walls, sensors or the final state are tracked.
-func (p *Problem) untargeted() bool {
-	tracked := p.Statement.SensorTable != nil || p.Statement.FinalTarget != "" ||
-		slices.ContainsFunc(p.wallSources, func(s wallSource) bool { return s.target != nil })
-	return tracked && p.Statement.Target == "" && p.Statement.TargetSamples == nil
-}
-
 // acting is 1 where the control acts in the cells, unless it acts on walls.
 func (p *Problem) acting() *formula.Expr {
 	if zoning := p.Zoning.Formula; zoning != nil {
-		return formula.Call(formula.Cond, zoning, formula.Number(1), formula.Number(0))
+		return indicator(zoning)
 	}
 	return p.Control.Formula
 }

@@ -86,3 +86,33 @@ func TestEvolutionFindsWhatHappensAtAnyTime(t *testing.T) {
 		t.Errorf("the target is %g, want 1.25", got)
 	}
 }
+
+func TestAZoneObeysABoundThatHoldsOnAPartOfItForAWhile(t *testing.T) {
+	for upper, want := range map[string][3]float64{ // at t = 0.05, 0.15 and 1
+		"x1<0.1 && 0.1<t<0.2 ? 0 : 6":                         {6, 0, 6},
+		"x1<0.1 && t<0.1 ? 2 : x1>0.45 && t<0.2 ? 3 : 6":      {2, 3, 6},
+		"6 - (x2>0.9)*4*exp(-((t-0.15)/1e-3)^2) - (t>0.5)*x1": {6, 2, 5.5},
+	} {
+		p := mustNew(t, evolving(func(s *Statement) { s.Zones, s.Upper = "a: x1<=0.5", upper }))
+		for k, time := range []float64{0.05, 0.15, 1} {
+			if got := p.Snapshots().Value(p.Zones[0].Upper, p.Middle().At(time)); math.Abs(got-want[k]) > 1e-6 {
+				t.Errorf("%s is %g at t = %g, want %g", upper, got, time, want[k])
+			}
+		}
+	}
+	moving := evolving(func(s *Statement) { s.Zones, s.Upper = "a: x1<=0.5", "6 + (0.1<t<0.4)*(x1-t)^2" })
+	if _, err := New(moving); err == nil || !strings.Contains(err.Error(), "is tightest moves") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAControlThatIsOffAtHalfTimeKeepsItsScale(t *testing.T) {
+	spread := func(flux string) float64 {
+		return mustNew(t, evolving(func(s *Statement) { s.Walls = "left: flux=" + flux })).Equivalent.Spread
+	}
+	for _, flux := range []string{"25*u*(t<0.3)", "25*u*sin(pi*t)", "25*u*exp(-50*t)"} {
+		if share := spread(flux) / spread("25*u"); share < 0.1 || share > 1 {
+			t.Errorf("%s counts as %g of a control that is always on", flux, share)
+		}
+	}
+}

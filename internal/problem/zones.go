@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,21 +35,16 @@ type Zone struct {
 func (z Zone) Rule() Rule { return z.rule() }
 
 // opensZone matches a name and its colon. The colon of a choice, c ? a : b, has a question mark before it.
-var opensZone = regexp.MustCompile(`^\s*([^\s:?][^:?\n]*?)\s*:`)
-
-// splitZones cuts at semicolons, and at a line that begins another zone.
-func splitZones(text string) []string {
-	return splitItems(text, func(current, line string) bool {
-		return opensZone.MatchString(line) && strings.Count(current, ":") > strings.Count(current, "?")
-	})
-}
+var opensZone = regexp.MustCompile(`^[\s\pZ]*([^\s\pZ:?][^:?\n]*?)[\s\pZ]*:`)
 
 // readZones returns the number of the zone at each place, counted from 1, and 0 outside them all.
 func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
-	if len(text) > MaxZones*formula.MaxLength/4 {
-		return nil, fmt.Errorf("it has %d characters, and the limit is %d; name its parts in PINN_DEFINE", len(text), MaxZones*formula.MaxLength/4)
+	items, err := splitList(text, MaxZones, func(item, line string) bool {
+		return opensZone.MatchString(line) && strings.Count(item, ":") > strings.Count(item, "?")
+	})
+	if err != nil {
+		return nil, err
 	}
-	items := splitZones(formula.Uncommented(text))
 	if len(items) > MaxZones {
 		return nil, fmt.Errorf("there are %d zones, and the limit is %d; join some with ||, or unset it for a control that varies freely", len(items), MaxZones)
 	} else if len(items) == 0 {
@@ -105,7 +99,7 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	} else if input != "" {
 		return nil, fmt.Errorf("a zone cannot move with %s yet; make one run for each place, or let PINN_CONTROL move", input)
 	}
-	z := Zone{Name: name, Where: formula.Call(formula.Cond, condition.Bind(p.Values(p.Middle())), formula.Number(1), formula.Number(0))}
+	z := Zone{Name: name, Where: indicator(condition.Bind(p.Values(p.Middle())))}
 	if z.Where, err = plane(p.Domain).accept(z.Where); err != nil {
 		return nil, err
 	}
@@ -152,71 +146,6 @@ func (z Zone) meets(s geometry.Span) bool {
 	return slices.ContainsFunc(z.spans, func(own geometry.Span) bool {
 		return own.Wall == s.Wall && min(own.To, s.To)-max(own.From, s.From) > 1e-9
 	})
-}
-
-// boundZones finds each zone's bounds.
-func (p *Problem) boundZones() (err error) {
-	for i := range p.Zones {
-		z := &p.Zones[i]
-		if z.Lower, err = p.tightest(*z, p.Lower.Formula, 1); err != nil {
-			return err
-		}
-		if z.Upper, err = p.tightest(*z, p.Upper.Formula, -1); err != nil {
-			return err
-		}
-		for _, c := range p.LandmarkCases() {
-			if z.Lower != nil && z.Upper != nil && p.Value(z.Lower, c) > p.Value(z.Upper, c)+1e-12*math.Abs(p.Value(z.Upper, c)) {
-				return fmt.Errorf("in the zone %.40q PINN_LOWER rises to %.6g and PINN_UPPER falls to %.6g, so no constant lies between them; widen the bounds, or split the zone",
-					z.Name, p.Value(z.Lower, c), p.Value(z.Upper, c))
-			}
-		}
-	}
-	return nil
-}
-
-// tightest returns a bound at the point of the zone where it is greatest, or for the sign −1 least.
-func (p *Problem) tightest(z Zone, bound *formula.Expr, sign float64) (*formula.Expr, error) {
-	if bound == nil || !spatial(bound) {
-		return bound, nil
-	}
-	var there *formula.Expr
-	for _, c := range p.LandmarkCases() {
-		f := function(bound.Bind(p.Values(c)).Times(sign))
-		x := p.summit(z, f)
-		if there == nil {
-			there = bound.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
-		} else if f.at(x)-sign*p.Value(there, c) > 1e-7*math.Abs(f.at(x)) {
-			return nil, fmt.Errorf("in the zone %.40q, the place where a bound is tightest moves over the family; give the zone one bound, as in x1<0.5 ? 4000 : 6000", z.Name)
-		}
-	}
-	return there, nil
-}
-
-// summit climbs from the best point of the zone's rule, by steps in random directions.
-func (p *Problem) summit(z Zone, f Func) geometry.Point {
-	r, where, rng := plane(p.Domain), function(z.Where), rand.New(rand.NewPCG(0, 0))
-	if p.WallControl() {
-		r.onBoundary, r.arcs, where = true, p.Arcs(Condition.Controlled), function(p.OnWalls(z.Where))
-	}
-	best := z.Inside
-	for _, x := range z.Rule().Points {
-		if f.at(x) > f.at(best) {
-			best = x
-		}
-	}
-	for step := z.Box.Side() / 16; step > 1e3*p.Domain.Rounding(); step *= 0.9 {
-		for range 4 {
-			x := r.project(best.Add(geometry.Heading(2 * math.Pi * rng.Float64()).Scale(step)))
-			back := func(t float64) geometry.Point { return r.project(x.Add(z.Inside.Sub(x).Scale(t))) }
-			if where.at(x) == 0 { // so that it slides along the border
-				x = back(bisect(func(t float64) float64 { return where.at(back(t)) }, 0, 1) + 1e-9)
-			}
-			if where.at(x) != 0 && f.at(x) > f.at(best) {
-				best = x
-			}
-		}
-	}
-	return best
 }
 
 // zoneEnds returns the values of a wall's parameter at which zones end within a stretch.

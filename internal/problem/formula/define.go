@@ -20,17 +20,22 @@ type Definitions struct {
 
 var (
 	// A line break or a comma ends a definition only if another starts there, so that a long one may run over several lines.
-	nextDefinition = regexp.MustCompile(`[\r\n,]\s*([\pL\d_]+\s*=[^=])`)
+	nextDefinition = regexp.MustCompile(`[\r\n,][\s\pZ]*([\pL\pN_]+[\s\pZ]*=[^=])`)
 	comment        = regexp.MustCompile(`#[^\r\n]*`)
 )
 
 // Uncommented returns a list of formulas without what follows a # on each line.
 func Uncommented(text string) string { return comment.ReplaceAllString(text, "") }
 
+// Assignments cuts a list such as k=167; r=0.1 into its items, without their comments.
+func Assignments(text string) []string {
+	items := strings.Split(nextDefinition.ReplaceAllString(Uncommented(text), ";$1"), ";")
+	return slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
+}
+
 // Define reads a list such as k=167; core=disc(0,0,0.1). Each formula may use the named variables and the definitions before it.
 func Define(text string, names ...string) (Definitions, error) {
-	items := strings.Split(nextDefinition.ReplaceAllString(Uncommented(text), ";$1"), ";")
-	items = slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
+	items := Assignments(text)
 	if len(items) > MaxDefinitions {
 		return Definitions{}, fmt.Errorf("there are %d definitions, and the limit is %d; write some of them out", len(items), MaxDefinitions)
 	}

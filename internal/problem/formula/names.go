@@ -19,7 +19,7 @@ func CheckName(name string) error {
 	switch {
 	case name == "" || !unicode.IsLetter(letters[0]) || Plain(name) != name ||
 		slices.ContainsFunc(letters, func(r rune) bool { return !inWord(r) }):
-		return fmt.Errorf("%q is not a name; use a letter followed by letters, digits or _", name)
+		return fmt.Errorf("%.40q is not a name; use a letter followed by letters, digits or _", name)
 	case name == "pi" || slices.Contains(functionNames[:], name) || slices.Contains(keywords, name):
 		return fmt.Errorf("%s already has a meaning in formulas; choose another name", name)
 	}

@@ -132,7 +132,7 @@ func TestBindFolds(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"3*(x1>=0)", "-x1^2", "0<x1<.5 ? sin(π*x2) : y³", "max(abs(x1),abs(x2))<sqrt(x1/x2)", "2x1", "1/0"} {
+	for _, seed := range []string{"3*(x1>=0)", "-x1^2", "0<x1<.5 ? sin(π*x2) : y³", "max(abs(x1),abs(x2))<sqrt(x1/x2)", "2x1", "1/0", "mod(x1,2)-ceil(x2)"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -90,6 +90,9 @@ func (e *Expr) print(text *strings.Builder, least int) {
 		after("", 0, disjunction)
 		after(" ? ", 1, disjunction)
 		after(" : ", 2, conditional)
+	case e.Op == floor:
+		after("floor(", 0, conditional)
+		text.WriteString(")")
 	case isInfix:
 		after("", 0, in.left)
 		after(in.symbol, 1, in.right)

@@ -48,7 +48,8 @@ var (
 	// The earlier of these makes the better name.
 	labelWords = []*regexp.Regexp{words(`name label tag`), words(`sensor probe thermocouple tc`), words(`id location point channel chan ch node`)}
 	// withUnit matches a reading that the table refuses. It must not leave the choice to another column.
-	withUnit = regexp.MustCompile(`^[-+−]?[\d.,]+ ?[^\d\s]{1,5}$`)
+	withUnit       = regexp.MustCompile(`^[-+−]?[\d.,]+ ?[^\d\s]{1,5}$`)
+	startsAsNumber = regexp.MustCompile(`^[-+−]?[\d.,]`)
 )
 
 func isNumber(v float64) bool { return !math.IsNaN(v) }
@@ -74,10 +75,16 @@ func kindOf(t *table.Table, i int) kind {
 		return ignored
 	case counts && labelRank(name) < len(labelWords):
 		return label
-	case numeric || withUnit.MatchString(t.Cells[i][0]):
+	case numeric || hasUnits(t.Cells[i]):
 		return unknown
 	}
 	return label
+}
+
+// hasUnits goes by the first cell that starts as a number, since failed readings may come before it.
+func hasUnits(cells []string) bool {
+	first := slices.IndexFunc(cells, startsAsNumber.MatchString)
+	return first >= 0 && withUnit.MatchString(cells[first])
 }
 
 // inSeries reports whether a column is one of several such as scan1 and scan2, which hold readings even if those are whole.

@@ -28,6 +28,12 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	f := &File{units: [2]string{t.Unit("x1"), t.Unit("x2")}}
+	rows := dataRows(t)
+	if rows < len(t.Lines) {
+		f.Notes = append(f.Notes, fmt.Sprintf("left out the statistics from line %d on", t.Lines[rows]))
+		t.Truncate(rows)
+	}
 	x1, err := t.Numbers("x1")
 	if err != nil {
 		return nil, err
@@ -44,15 +50,10 @@ func Load(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{units: [2]string{t.Unit("x1"), t.Unit("x2")}}
 	if c.unused != nil {
 		f.Notes = append(f.Notes, fmt.Sprintf("the readings are the column %s, and not %s", headings(t, c.reading), headings(t, c.unused...)))
 	}
-	rows := dataRows(t)
-	if rows < len(t.Lines) {
-		f.Notes = append(f.Notes, fmt.Sprintf("left out the statistics from line %d on", t.Lines[rows]))
-	}
-	good, failed := sortOut(t, c, rows)
+	good, failed := sortOut(t, c)
 	if len(good) == 0 {
 		return nil, fmt.Errorf("%s: the column %s has no valid reading; fill it in, or name another column reading", path, headings(t, c.reading))
 	} else if len(failed) > 0 {
@@ -104,8 +105,8 @@ func dataRows(t *table.Table) int {
 }
 
 // sortOut parts the rows that have a reading from those whose reading or status tells of a failure.
-func sortOut(t *table.Table, c columns, rows int) (good, failed []int) {
-	readings, largest := t.Columns[c.reading][:rows], 0.0
+func sortOut(t *table.Table, c columns) (good, failed []int) {
+	readings, largest := t.Columns[c.reading], 0.0
 	for _, v := range readings {
 		if math.Abs(v) > largest && !isErrorCode(v) {
 			largest = math.Abs(v)

@@ -29,6 +29,7 @@ var errTooLarge = fmt.Errorf("the file is over the limit of %d MiB; split it or 
 func Read(path string) (*Table, error) { return read(path, false) }
 
 // ReadLog is Read for a logger's file. It keeps the cells' text, and takes a word such as OPEN for a missing number.
+// It leaves x1 and x2 unchecked, as closing rows of statistics have none.
 func ReadLog(path string) (*Table, error) { return read(path, true) }
 
 func read(path string, log bool) (*Table, error) {
@@ -93,7 +94,7 @@ func parse(path, text string, log bool) (*Table, error) {
 		return nil, fmt.Errorf("%s has no rows of numbers below its header", path)
 	}
 	for _, name := range []string{"x1", "x2"} {
-		if slices.Contains(t.Names, name) {
+		if slices.Contains(t.Names, name) && !log {
 			if _, err := t.Numbers(name); err != nil {
 				return nil, err
 			}

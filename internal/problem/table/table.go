@@ -44,6 +44,17 @@ func (t *Table) Column(name string) ([]float64, bool) {
 	return t.Columns[i], true
 }
 
+// Truncate keeps the first rows of a logger's file, of which there must be some.
+func (t *Table) Truncate(rows int) {
+	t.Lines = t.Lines[:rows]
+	for i := range t.Columns {
+		t.Columns[i], t.Cells[i] = t.Columns[i][:rows], t.Cells[i][:rows]
+		if t.faults[i].line > t.Lines[rows-1] {
+			t.faults[i] = fault{}
+		}
+	}
+}
+
 // Unit returns the unit that the file gives for the named column, or "".
 func (t *Table) Unit(name string) string {
 	if i := slices.Index(t.Names, normalise(name)); i >= 0 {
