@@ -42,10 +42,10 @@ func Load(file File, saved func(path string) (problem.Statement, train.System, e
 	if err != nil {
 		return Settings{}, err
 	}
-	s := base
-	_ = decode(&s) // as the first reading has shown
-	file.apply(func(v variable) bool { return v.serves(s.Task) && s.lacks(v.name) == "" })
-	s = base
+	// A second shows which of the file's settings have no effect, and a last one goes without them. Neither can fail after the first.
+	whole, s := base, base
+	_ = decode(&whole)
+	file.apply(func(v variable) bool { return v.serves(whole.Task) && whole.lacks(v.name) == "" })
 	_ = decode(&s)
 	s.fitTarget()
 	s.fitCounts()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"pinnoc/weights"
@@ -64,20 +63,4 @@ func (s Settings) File() string {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-var (
-	plainWord = regexp.MustCompile(`^[\w.,/+-]+$`)
-	special   = regexp.MustCompile("[$`\"\\\\]")
-)
-
-// quote writes a value so that sh and ReadFile both take it as it is.
-func quote(value string) string {
-	switch value = lineEnds.Replace(value); {
-	case plainWord.MatchString(value):
-		return value
-	case !strings.Contains(value, "'"):
-		return "'" + value + "'"
-	}
-	return `"` + special.ReplaceAllString(value, `\$0`) + `"`
 }

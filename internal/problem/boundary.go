@@ -11,8 +11,8 @@ import (
 
 // boundary is the data along all the walls.
 type boundary struct {
-	values   []*profile // g on each stretch; nil where that has a flux
-	panels   [][]Panel  // of each stretch, which resolve all its data
+	values   []*trace  // g on each stretch; nil where that has a flux
+	panels   [][]Panel // of each stretch, which resolve all its data
 	breaks   []Break
 	switches []geometry.Corner // where a flux or a target is not smooth
 	mean     float64
@@ -29,10 +29,10 @@ type Break struct {
 
 // traceBoundary studies the walls' data, for a problem whose parameters are bound.
 func (p *Problem) traceBoundary() *boundary {
-	b := &boundary{values: make([]*profile, len(p.Stretches)), panels: make([][]Panel, len(p.Stretches))}
+	b := &boundary{values: make([]*trace, len(p.Stretches)), panels: make([][]Panel, len(p.Stretches))}
 	for i, s := range p.Stretches {
 		if c := p.Conditions[s.Condition]; c.Fixed() {
-			b.values[i], b.length = p.newProfile(s.Span, c.Value.Formula), b.length+p.Arc(s).Length()
+			b.values[i], b.length = p.newTrace(s.Span, c.Value.Formula), b.length+p.Arc(s).Length()
 		}
 	}
 	if fixed := b.fixed(); len(fixed) > 0 {
@@ -51,7 +51,7 @@ func (p *Problem) traceBoundary() *boundary {
 			b.panels[i] = b.values[i].panels
 		}
 		for _, e := range p.wallData(p.Conditions[s.Condition]) {
-			f := p.newProfile(s.Span, e)
+			f := p.newTrace(s.Span, e)
 			f.divide(toleranceOf(f))
 			b.panels[i] = overlay(b.panels[i], f.panels)
 			for _, at := range f.breaks(toleranceOf(f)) {
@@ -72,7 +72,7 @@ func (p *Problem) wallData(c Condition) (all []*formula.Expr) {
 		switch {
 		case !spatial(e):
 		case e.Uses(State):
-			states := p.states()
+			states := p.givenStates()
 			all = append(all, e.Bind(map[string]float64{State: states.Low}), e.Derivative(State).Bind(map[string]float64{State: states.High}))
 		default:
 			all = append(all, e)
@@ -81,10 +81,10 @@ func (p *Problem) wallData(c Condition) (all []*formula.Expr) {
 	return all
 }
 
-func toleranceOf(profiles ...*profile) float64 {
+func toleranceOf(traces ...*trace) float64 {
 	values := noValues
-	for _, f := range profiles {
-		for _, w := range f.witnesses {
+	for _, f := range traces {
+		for _, w := range f.testPoints {
 			values = values.with(w.value)
 		}
 	}
@@ -102,8 +102,8 @@ func overlay(panels, others []Panel) []Panel {
 	return all
 }
 
-func (b *boundary) fixed() []*profile {
-	return slices.DeleteFunc(slices.Clone(b.values), func(f *profile) bool { return f == nil })
+func (b *boundary) fixed() []*trace {
+	return slices.DeleteFunc(slices.Clone(b.values), func(f *trace) bool { return f == nil })
 }
 
 // integrate returns ∫ h(g) ds over the fixed stretches.
@@ -124,10 +124,10 @@ func newBreak(c geometry.Corner, ahead, behind, tolerance float64) Break {
 }
 
 // breaks returns those within the span.
-func (f *profile) breaks(tolerance float64) (all []Break) {
+func (f *trace) breaks(tolerance float64) (all []Break) {
 	for _, gap := range f.gaps {
 		t := gap.At(0.5)
-		if k := f.panelAfter(t); f.inner(gap) && f.breaksAt(t, f.panels[k-1], f.panels[k], tolerance) {
+		if k := panelAfter(f.panels, t); f.inside(gap) && f.breaksAt(t, f.panels[k-1], f.panels[k], tolerance) {
 			all = append(all, newBreak(f.wall.CornerAt(t), f.at(gap.To), f.at(gap.From), tolerance))
 		}
 	}
@@ -159,8 +159,6 @@ func (b *boundary) findBreaks(l *Layout, tolerance float64) {
 }
 
 // panelAfter is the index of the first panel that starts at t or later.
-func (f *profile) panelAfter(t float64) int { return panelAfter(f.panels, t) }
-
 func panelAfter(panels []Panel, t float64) int {
 	k, _ := slices.BinarySearchFunc(panels, t, func(p Panel, t float64) int { return cmp.Compare(p.From, t) })
 	return k
@@ -249,4 +247,37 @@ func (in *Instance) BoundaryRule(from, middle, to geometry.Point) (nodes, weight
 		}
 	}
 	return nodes, weights, values
+}
+
+// nearestFixed returns the index of the fixed stretch that is nearest to x. There must be one.
+func (l *Layout) nearestFixed(x geometry.Point) int {
+	nearest, least := l.StretchAt(x), math.Inf(1)
+	if l.Conditions[l.Stretches[nearest].Condition].Fixed() {
+		return nearest
+	}
+	for i, s := range l.Stretches {
+		if distance := l.Arc(s).Distance(x); l.Conditions[s.Condition].Fixed() && distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
+}
+
+// BoundaryAt returns g at a point of a fixed wall, as a formula in γ and the parameters.
+func (p *Problem) BoundaryAt(x geometry.Point) *formula.Expr {
+	s := p.Stretches[p.nearestFixed(x)]
+	along, _ := p.along(p.Domain.Walls()[s.Wall], p.Conditions[s.Condition].Value.Formula)
+	return along.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
+}
+
+// ConstantValue returns the formula of g if that is the same at all points of the fixed walls, and else nil.
+func (l *Layout) ConstantValue() (g *formula.Expr) {
+	for _, c := range l.Conditions {
+		if e := c.Value.Formula; c.Fixed() && (spatial(e) || g != nil && g.String() != e.String()) {
+			return nil
+		} else if c.Fixed() {
+			g = e
+		}
+	}
+	return g
 }

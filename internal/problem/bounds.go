@@ -28,7 +28,7 @@ func (p *Problem) checkBounds() error {
 	if p.Lower.Formula == nil || p.Upper.Formula == nil {
 		return nil
 	}
-	r := p.region()
+	r := p.scope()
 	lower, upper := r.compile(p.Lower.Formula), r.compile(p.Upper.Formula)
 	rounding := 1e-12 * max(r.sample(lower.At).magnitude(), r.sample(upper.At).magnitude())
 	s := r.search(p.Lower.Formula, p.Upper.Formula)
@@ -55,7 +55,7 @@ func (p *Problem) readSparsity(text string) (*formula.Expr, error) {
 	case spatial(beta):
 		return nil, errors.New("β is one price for the whole domain, and cannot depend on x1 or x2; to keep the control out of a part, use PINN_CONTROL")
 	}
-	if least := p.region().values(Field{Formula: beta}).Low; least < 0 {
+	if least := p.scope().values(Field{Formula: beta}).Low; least < 0 {
 		return nil, fmt.Errorf("β must not be negative, and is %g, which would reward a large control; try 0 or 1e-3", least)
 	}
 	return beta, nil

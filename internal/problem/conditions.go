@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -79,13 +78,13 @@ func (p *Problem) selection(c *clause) (func(Stretch) bool, error) {
 	if _, err := p.onStretches(named).accept(where); err != nil && !p.restored {
 		return nil, fmt.Errorf("after where: %w", err)
 	}
-	profiles := map[int]*profile{}
+	traces := map[int]*trace{}
 	for _, s := range slices.Clone(p.Stretches) {
-		if !named(s) || profiles[s.Wall] != nil {
+		if !named(s) || traces[s.Wall] != nil {
 			continue
 		}
-		f := p.newProfile(geometry.Span{Wall: s.Wall, To: 1}, where)
-		if profiles[s.Wall] = f; len(f.gaps)+len(p.Stretches) > MaxStretches || f.unseen > 0 {
+		f := p.newTrace(geometry.Span{Wall: s.Wall, To: 1}, where)
+		if traces[s.Wall] = f; len(f.gaps)+len(p.Stretches) > MaxStretches || f.unseen > 0 {
 			return nil, fmt.Errorf("it cuts the walls into over %d parts; write so fine a pattern into a flux", MaxStretches)
 		}
 		for _, gap := range f.gaps {
@@ -94,46 +93,17 @@ func (p *Problem) selection(c *clause) (func(Stretch) bool, error) {
 			}
 		}
 	}
-	selected := func(s Stretch) bool { return named(s) && profiles[s.Wall].at(s.At(0.4713)) != 0 }
+	selected := func(s Stretch) bool { return named(s) && traces[s.Wall].at(s.At(0.4713)) != 0 }
 	if !slices.ContainsFunc(p.Stretches, selected) {
 		return nil, errors.New("the condition after where holds on no part of these walls; check it against their coordinates")
 	}
 	return selected, nil
 }
 
-// VaryingIn returns the name of an input that varies and stands in e, or "".
-func (p *Problem) VaryingIn(e *formula.Expr) string {
-	for _, input := range p.Varying() {
-		if e.Uses(input.Name) {
-			return input.Name
-		}
-	}
-	return ""
-}
-
-// onStretches is the stretches that pass a test, for every case of the family.
-func (p *Problem) onStretches(test func(Stretch) bool) region {
-	r := p.region().boundary()
-	for _, s := range p.Stretches {
-		if test(s) {
-			r.arcs = append(r.arcs, p.Arc(s))
-		}
-	}
-	if len(r.arcs) == len(p.Stretches) {
-		r.arcs = nil
-	}
-	return r
-}
-
-// regionOf is the stretches of one condition.
-func (p *Problem) regionOf(condition int) region {
-	return p.onStretches(func(s Stretch) bool { return s.Condition == condition })
-}
-
 // readWallValues reads the clauses' values and targets.
 func (p *Problem) readWallValues() (err error) {
 	for k, source := range p.wallSources {
-		c, r := &p.Conditions[k], p.regionOf(k)
+		c, r := &p.Conditions[k], p.scopeOf(k)
 		c.Name = "the other walls"
 		if source.target != nil {
 			if c.Target.Formula, err = p.readOn(r, source.target.settings["target"]); err != nil {
@@ -181,7 +151,7 @@ func (p *Problem) readFluxes() error {
 		if p.Conditions[k].Fixed() {
 			continue
 		}
-		flux, err := p.readFlux(p.regionOf(k), source.condition.settings["flux"])
+		flux, err := p.readFlux(p.scopeOf(k), source.condition.settings["flux"])
 		if err != nil {
 			return source.condition.fault("%w", err)
 		}
@@ -197,13 +167,13 @@ func (p *Problem) readFluxes() error {
 
 // namesControl reports whether a flux cannot be read without u. Unlike its formula, that shows a u whose factor is 0.
 func (p *Problem) namesControl(flux string) bool {
-	names := append(p.region().names(), State)
+	names := append(p.scope().names(), State)
 	_, without := p.defined.Parse(flux, names...)
 	_, with := p.defined.Parse(flux, append(names, "u")...)
 	return without != nil && with == nil
 }
 
-func (p *Problem) readFlux(r region, text string) (*formula.Expr, error) {
+func (p *Problem) readFlux(r scope, text string) (*formula.Expr, error) {
 	flux, err := p.parse(text, append(r.names(), State, "u")...)
 	if err != nil {
 		return nil, err
@@ -219,7 +189,7 @@ func (p *Problem) readFlux(r region, text string) (*formula.Expr, error) {
 	if gain, err = p.acceptInState(r, gain); err != nil {
 		return nil, err
 	}
-	if size := r.times(Param{State, p.states()}); acts && !size.somewhere(gain) {
+	if size := r.times(Param{State, p.givenStates()}); acts && !size.somewhere(gain) {
 		return nil, errors.New("the factor of u is 0 on all these walls, so the control cannot act; check it against their coordinates")
 	}
 	if flux, err = p.acceptInState(r, flux.Bind(map[string]float64{"u": 0})); err != nil {
@@ -243,5 +213,3 @@ func (p *Problem) wallsUnderstood() string {
 	}
 	return strings.Join(parts, "; ")
 }
-
-func (f Field) text() string { return cmp.Or(f.Formula, formula.Variable("")).String() }

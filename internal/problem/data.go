@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +20,8 @@ type Datum struct {
 	text       func(*Statement) *string
 	samples    func(*Statement) **samples.Data                      // nil if it takes no file
 	fields     func(*Problem) []*Field                              // one for each component
-	read       func(p *Problem, text string) (*formula.Expr, error) // nil for the walls and the sensors, which have stages of their own
+	read       func(p *Problem, text string) (*formula.Expr, error) // nil for the walls, the sensors and the duration, which have stages of their own
+	late       bool                                                 // read after the others, as it needs the states within reach or the fluxes
 	understood func(*Problem) string                                // nil if its fields say all
 	check      func(*Problem) error                                 // once all data are read; may be nil
 }
@@ -64,7 +64,7 @@ func Data() []Datum {
 			fields: func(p *Problem) []*Field { return []*Field{&p.Boundary} }, read: (*Problem).readBoundary},
 		{Symbol: "c", Setting: "PINN_REACTION", Default: "0", Meaning: "a formula in y, x1, x2", Role: AsCoefficient,
 			text:   func(s *Statement) *string { return &s.Reaction },
-			fields: func(p *Problem) []*Field { return []*Field{&p.Reaction} }, read: (*Problem).readReaction, check: (*Problem).requireCoercive},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Reaction} }, read: (*Problem).readReaction, late: true, check: (*Problem).requireCoercive},
 		{Symbol: "u_a", Setting: "PINN_LOWER", Meaning: "a formula", Role: AsBound,
 			text:   func(s *Statement) *string { return &s.Lower },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Lower} }, read: readBound("-")},
@@ -88,7 +88,7 @@ func Data() []Datum {
 			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: steady((*Problem).readObserve)},
 		{Symbol: "Z", Setting: "PINN_ZONES", Meaning: "name: condition; … u is constant on each", Role: AsRegion,
 			text: func(s *Statement) *string { return &s.Zones }, understood: (*Problem).zonesUnderstood,
-			fields: func(p *Problem) []*Field { return []*Field{&p.Zoning} }, read: (*Problem).readZones, check: (*Problem).boundZones},
+			fields: func(p *Problem) []*Field { return []*Field{&p.Zoning} }, read: (*Problem).readZones, late: true, check: (*Problem).boundZones},
 		{Symbol: "yᵢ", Setting: "PINN_SENSORS", Meaning: "a CSV file of readings at points", Role: AtPoints,
 			text: func(s *Statement) *string { return &s.Sensors }, understood: (*Problem).sensorsUnderstood,
 			fields: func(*Problem) []*Field { return nil }},
@@ -168,61 +168,5 @@ func (p *Problem) components(roles ...Role) (all []component) {
 	return all
 }
 
-var inner = []Role{AsTarget, AsSource, AsBound, AsCoefficient, AsRegion, AsWeight, AsInitial, AsCapacity, AsFinalTarget, AsFinalWeight}
-
-// InnerFormulas returns the formulas that are integrated over the domain.
-func (p *Problem) InnerFormulas() (all []*formula.Expr) {
-	for _, c := range p.components(inner...) {
-		if c.Formula != nil {
-			all = append(all, c.Formula)
-		}
-	}
-	return all
-}
-
-// An Integrand is a function of x1 and x2 that quadrature must follow. Sources, bounds and coefficients have the unit of the control.
-type Integrand struct {
-	Field
-	Role Role
-}
-
-// Integrands returns the data in the domain. The coefficients stand there by their terms of the
-// state equation, for both ends of the states within reach, and for a change of the state and of its gradient.
-func (in *Instance) Integrands() []Integrand { return in.bound.integrands() }
-
-func (p *Problem) integrands() (all []Integrand) {
-	for _, c := range p.components(AsTarget, AsSource, AsBound, AsInitial, AsFinalTarget) {
-		all = append(all, Integrand{*c.Field, c.Role})
-	}
-	for _, c := range p.components(AsRegion, AsWeight, AsCapacity, AsFinalWeight) {
-		if spatial(c.Formula) {
-			all = append(all, Integrand{*c.Field, c.Role})
-		}
-	}
-	if !slices.ContainsFunc(p.components(AsCoefficient), func(c component) bool { return spatial(c.Formula) }) {
-		return all
-	}
-	states, seen := p.states(), map[string]bool{}
-	change, wave := cmp.Or(states.width(), states.magnitude(), 1), 1/p.Domain.Inradius()
-	add := func(e *formula.Expr, size float64) {
-		for _, y := range []float64{states.Low, states.High} {
-			if term := e.Bind(map[string]float64{State: y}).Times(size); spatial(term) && !seen[term.String()] {
-				all, seen[term.String()] = append(all, Integrand{Field{Formula: term}, AsCoefficient}), true
-			}
-		}
-	}
-	operator := p.linearisation()
-	add(operator.value, 1)
-	add(operator.reaction, change)
-	for _, b := range operator.velocity {
-		add(b, change*wave)
-	}
-	add(operator.diffusion, change*wave*wave)
-	return all
-}
-
-// Enclose holds the values of a formula on the domain's bounding box, in every case and at all times.
-func (p *Problem) Enclose(e *formula.Expr) formula.Interval {
-	r := p.Snapshots().region()
-	return r.compile(e).Enclose(r.box()...)
-}
+// inCells are the roles of the data that are integrated over the domain.
+var inCells = []Role{AsTarget, AsSource, AsBound, AsCoefficient, AsRegion, AsWeight, AsInitial, AsCapacity, AsFinalTarget, AsFinalWeight}

@@ -1,8 +1,6 @@
 package problem
 
 import (
-	"strings"
-
 	"pinnoc/internal/problem/formula"
 )
 
@@ -22,23 +20,10 @@ func (p *Problem) parse(text string, names ...string) (*formula.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := p.region()
+	r := p.scope()
 	box := r.box()
-	if p.timed { // a whole number of periods does not end on the first instant of another
+	if p.timeIsParam { // a whole number of periods does not end on the first instant of another
 		box[len(box)-1] = formula.Interval{Low: 1e-12 * p.Duration, High: (1 - 1e-12) * p.Duration}
 	}
 	return e.Unroll(r.names(), box)
-}
-
-// inputNames returns gamma and the parameters' names, without reading their ranges, which may use definitions.
-func inputNames(s Statement) []string {
-	names := []string{"gamma"}
-	for _, item := range paramItems(s.Params) {
-		name, _, _ := strings.Cut(item, "=")
-		names = append(names, strings.TrimSpace(name))
-	}
-	if s.hasDuration() {
-		names = append(names, Time)
-	}
-	return names
 }

@@ -61,23 +61,13 @@ func (p *Problem) Describe() []string {
 	typical := p.At(p.Middle()).Typical()
 	typical.Reaction = 0
 	eigenvalue := typical.Gain(p.Domain.Eigenvalue())
-	size := Range{stiffness(p.Gamma.Low, eigenvalue), stiffness(p.Gamma.High, eigenvalue)}
+	size := Range{scaledGamma(p.Gamma.Low, eigenvalue), scaledGamma(p.Gamma.High, eigenvalue)}
 	if p.HasFlux() || given["χ"] || given["w"] || given["Z"] || given["yᵢ"] || len(p.Seams) > 0 || p.Evolves() { // λ₁ no longer tells
 		add(true, "γ", p.Gamma.String())
 		return lines
 	}
 	add(true, "γ", fmt.Sprintf("%s, so γλ₁² = %s (the state follows the target only if this is well below 1)", p.Gamma, size.text("%.2g")))
 	return lines
-}
-
-// String writes the range as a setting takes it.
-func (r Range) String() string { return r.text("%g") }
-
-func (r Range) text(verb string) string {
-	if r.Fixed() {
-		return fmt.Sprintf(verb, r.Low)
-	}
-	return fmt.Sprintf(verb+".."+verb, r.Low, r.High)
 }
 
 func (d Datum) describe(p *Problem) string {

@@ -66,7 +66,7 @@ func (p *Problem) squaredWallGain(in *Instance) float64 {
 		for _, s := range p.Stretches {
 			if c := p.Conditions[s.Condition]; c.Controlled() {
 				gain := c.Flux.Formula.Bind(p.Values(moment)).Derivative(Control)
-				square += arcRule(p.Arc(s)).of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
+				square += roughArc(p.Arc(s)).of(formula.Call(formula.Mul, gain, gain))(y) / math.Pow(1+in.Biot(s, y), 2)
 			}
 		}
 		return square
@@ -92,27 +92,7 @@ func (in *Instance) typicalWeight(w *formula.Expr, patch float64) float64 {
 	if constant, ok := w.Constant(); ok {
 		return constant
 	}
-	observed, f := cellRule(in.Domain, in.Spots()).within(in.Domain, w), function(w)
+	observed, f := roughCells(in.Domain, in.Spots()).within(in.Domain, w), function(w)
 	total := observed.sum(f)
 	return min(observed.sum(func(x1, x2 float64) float64 { return math.Pow(f(x1, x2), 2) })/total, total/patch)
-}
-
-// Biot is how much better a stretch with a flux passes heat than its material does over the inradius.
-func (in *Instance) Biot(s Stretch, y float64) float64 {
-	r, flux := arcRule(in.Arc(s)), in.Conditions[s.Condition].Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()})
-	return max(-r.of(flux.Derivative(State))(y), 0) * in.Domain.Inradius() / r.of(in.Materials[s.Material].Diffusion)(y)
-}
-
-// Cooling is what the walls add to each eigenvalue of −Δ with insulated walls: about the least eigenvalue under their own conditions.
-func (in *Instance) Cooling() (eigenvalue float64) {
-	if in.HasFixed() {
-		eigenvalue = in.Eigenvalue()
-	}
-	for _, s := range in.Stretches {
-		if !in.Conditions[s.Condition].Fixed() {
-			biot := in.Biot(s, in.BaseState())
-			eigenvalue += biot / (1 + biot) * in.Arc(s).Length() / (in.Domain.Inradius() * in.Domain.Area())
-		}
-	}
-	return eigenvalue
 }

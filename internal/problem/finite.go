@@ -11,8 +11,8 @@ import (
 
 func moderate(v float64) bool { return math.Abs(v) <= maxValue }
 
-// readOn parses a formula, and requires it to be finite throughout the region.
-func (p *Problem) readOn(r region, text string) (*formula.Expr, error) {
+// readOn parses a formula, and requires it to be finite throughout the scope.
+func (p *Problem) readOn(r scope, text string) (*formula.Expr, error) {
 	e, err := p.parse(text, r.names()...)
 	if err != nil {
 		return nil, err
@@ -21,7 +21,7 @@ func (p *Problem) readOn(r region, text string) (*formula.Expr, error) {
 }
 
 // accept refuses a datum that is not finite.
-func (r region) accept(e *formula.Expr) (*formula.Expr, error) {
+func (r scope) accept(e *formula.Expr) (*formula.Expr, error) {
 	checked, flaw := r.requireFinite(e)
 	if flaw != "" {
 		extent := "in the whole domain, walls included"
@@ -38,7 +38,7 @@ func (r region) accept(e *formula.Expr) (*formula.Expr, error) {
 // requireFinite says how and where e fails to be finite, or "" if it does not.
 // It also returns e made safe against rounding: sqrt(1-x1^2-x2^2) is finite on
 // the unit disc, though points computed on its wall may lie just outside.
-func (r region) requireFinite(e *formula.Expr) (safe *formula.Expr, flaw string) {
+func (r scope) requireFinite(e *formula.Expr) (safe *formula.Expr, flaw string) {
 	safe = e.ClampRoots()
 	exact, clamped := r.compile(e), r.compile(safe)
 	s := r.search(e)
@@ -74,7 +74,7 @@ func (r region) requireFinite(e *formula.Expr) (safe *formula.Expr, flaw string)
 }
 
 // definedBeside reports whether f has a value at a place that differs from at only by rounding.
-func (r region) definedBeside(f *formula.Program, at []float64) bool {
+func (r scope) definedBeside(f *formula.Program, at []float64) bool {
 	beside := slices.Clone(at)
 	for _, direction := range compass {
 		p := place(at).Add(direction.Scale(r.domain.Allowance()))

@@ -7,11 +7,6 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// Func is a function on the domain. It is safe for concurrent use.
-type Func func(x1, x2 float64) float64
-
-func (f Func) at(p geometry.Point) float64 { return f(p.X1, p.X2) }
-
 // Instance is one case of a problem, with its data as plain functions.
 type Instance struct {
 	Domain           *geometry.Domain
@@ -46,7 +41,7 @@ type Interface struct {
 
 // At returns the instance for one case.
 func (p *Problem) At(c Case) *Instance {
-	if p.Evolves() && !p.timed {
+	if p.Evolves() && !p.timeIsParam {
 		return p.evolution(c).overTime()
 	}
 	bound := p.bind(c)
@@ -76,7 +71,7 @@ func (p *Problem) At(c Case) *Instance {
 // crossing returns the curves that pass through the domain.
 func (p *Problem) crossing(curves []formula.Interface) (all []Interface) {
 	for _, curve := range curves {
-		if r := plane(p.Domain); r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
+		if plane(p.Domain).changesSign(curve.Level) {
 			all = append(all, Interface{function(curve.Level), curve.Jump})
 		}
 	}
@@ -86,7 +81,7 @@ func (p *Problem) crossing(curves []formula.Interface) (all []Interface) {
 // bind returns the problem with the case's values written into its formulas.
 func (p *Problem) bind(c Case) *Problem {
 	bound := p.bindValues(p.Values(c))
-	bound.Gamma, bound.Params, bound.timed = Range{c.Gamma, c.Gamma}, nil, false
+	bound.Gamma, bound.Params, bound.timeIsParam = Range{c.Gamma, c.Gamma}, nil, false
 	return bound
 }
 
@@ -99,50 +94,6 @@ func (p *Problem) bindValues(values map[string]float64) *Problem {
 		}
 	}
 	return &bound
-}
-
-func function(e *formula.Expr) Func {
-	if e == nil {
-		return nil
-	}
-	if v, ok := e.Constant(); ok {
-		return func(_, _ float64) float64 { return v }
-	}
-	program := e.Compile("x1", "x2")
-	return func(x1, x2 float64) float64 { return program.At(x1, x2) }
-}
-
-// At returns the field as a function, for these values of γ and the parameters.
-func (f Field) At(values map[string]float64) Func {
-	if f.Formula != nil {
-		f.Formula = f.Formula.Bind(values)
-	}
-	return f.Func()
-}
-
-// Func returns the field of an instance as a function.
-func (f Field) Func() Func {
-	if f.Samples != nil {
-		return f.Samples.At
-	}
-	return function(f.Formula)
-}
-
-// takesSign reports whether level has the given sign somewhere inside the
-// domain. Rounding along a wall on which it vanishes does not count.
-func (r region) takesSign(level *formula.Expr, sign float64) bool {
-	program, s := r.compile(level), r.search(level)
-	s.breadth, s.halvings = min(s.breadth, 16), min(s.halvings, 24)
-	s.suspect = func(box []formula.Interval) bool {
-		v := program.Enclose(box...)
-		return max(sign*v.Low, sign*v.High) > 0
-	}
-	s.examine = func(at []float64) (float64, bool) {
-		v := sign * program.At(at...)
-		return v, v > 0 && r.domain.Distance(place(at)) > r.domain.Allowance()
-	}
-	at, _ := s.run()
-	return at != nil
 }
 
 // Control returns the control that the law gives for the adjoint.
@@ -161,3 +112,30 @@ func (in *Instance) OnWalls(e *formula.Expr) *formula.Expr { return in.bound.OnW
 
 // WallLaw is the problem's, with the case's values written in.
 func (in *Instance) WallLaw(condition int) *formula.Expr { return in.bound.WallLaw(condition) }
+
+// WithGamma returns the instance with another weight on the control. Data that depend on γ keep their values.
+func (in *Instance) WithGamma(gamma float64) *Instance {
+	other, bound := *in, *in.bound
+	bound.Gamma = Range{gamma, gamma}
+	other.Gamma, other.bound = gamma, &bound
+	other.Lagrangian, other.law = bound.Lagrangian(), bound.ControlLaw().Compile("x1", "x2", Adjoint)
+	if e := in.Evolution; e != nil {
+		other.Evolution = &Evolution{new(*e.Problem), e.Breaks}
+		other.Evolution.Gamma = bound.Gamma
+	}
+	return &other
+}
+
+// ControlLaw is Control as a formula.
+func (in *Instance) ControlLaw() *formula.Expr { return in.bound.ControlLaw() }
+
+// Unweighted reports whether w = 1.
+func (in *Instance) Unweighted() bool {
+	w, constant := in.bound.Observe.Formula.Constant()
+	return constant && w == 1
+}
+
+// Projected reports whether the control law projects p/γ: onto bounds, or onto 0 where it is small or outside a region.
+func (in *Instance) Projected() bool {
+	return in.bound.Kinked() || in.bound.Acts().Op != formula.Const
+}

@@ -48,7 +48,7 @@ func (c Condition) Fixed() bool { return c.Value.Formula != nil }
 func (c Condition) Free() bool { return !c.Fixed() }
 
 // Controlled reports whether the control acts through the flux.
-func (c Condition) Controlled() bool { return c.idle || !c.Fixed() && c.Flux.Formula.Uses(Control) }
+func (c Condition) Controlled() bool { return c.idle || c.Free() && c.Flux.Formula.Uses(Control) }
 
 // Tracked reports whether the wall has a target.
 func (c Condition) Tracked() bool { return c.Target.Formula != nil }

@@ -27,9 +27,9 @@ func (in *Instance) Lumped() *Lumped { return in.lumped() }
 
 func (in *Instance) lump() *Lumped {
 	p := in.bound
-	cells, l := cellRule(p.Domain, in.Spots()), &Lumped{gamma: p.Gamma.Low, lower: math.Inf(-1), upper: math.Inf(1)}
+	cells, l := roughCells(p.Domain, in.Spots()), &Lumped{gamma: p.Gamma.Low, lower: math.Inf(-1), upper: math.Inf(1)}
 	var targets, weights []float64
-	track := func(r rule, w, target Func) {
+	track := func(r roughRule, w, target Func) {
 		for _, n := range r {
 			targets, weights = append(targets, target.at(n.Point)), append(weights, n.weight*w.at(n.Point))
 		}
@@ -41,7 +41,7 @@ func (in *Instance) lump() *Lumped {
 	for _, s := range p.Sensors {
 		targets, weights = append(targets, s.Reading), append(weights, s.Weight)
 	}
-	acting, one := rule{}, formula.Number(1)
+	acting, one := roughRule{}, formula.Number(1)
 	if !p.WallControl() {
 		acting = cells.within(p.Domain, p.acting())
 		l.Support, l.gain = acting.of(one)(0), append(l.gain, acting.of(one))
@@ -55,11 +55,11 @@ func (in *Instance) lump() *Lumped {
 		l.loss[0] = func(y float64) float64 { return reaction(y) + (capacity*y-heat)/p.Duration }
 	}
 	for _, s := range p.Stretches {
-		c, r := p.Conditions[s.Condition], arcRule(p.Arc(s))
+		c, r := p.Conditions[s.Condition], roughArc(p.Arc(s))
 		if c.Tracked() {
 			track(r, function(one), c.Target.Func())
 		}
-		if !c.Fixed() {
+		if c.Free() {
 			l.loss = append(l.loss, r.of(c.Flux.Formula.Bind(map[string]float64{Control: 0}).Times(-1)))
 			if !c.Controlled() {
 				l.far = append(l.far, l.loss[len(l.loss)-1])
@@ -137,20 +137,3 @@ func (l *Lumped) State() float64 {
 	}
 	return l.Target
 }
-
-// Mean is that of a datum over the domain, as a formula in the parameters.
-func (p *Problem) Mean(f Field) *formula.Expr {
-	switch {
-	case f.Samples != nil:
-		return formula.Number(cellRule(p.Domain, nil).sum(f.Func()) / p.Domain.Area())
-	case spatial(f.Formula):
-		return p.average(f.Formula)
-	}
-	return f.Formula
-}
-
-// States is about the range from the walls' values and the initial state to the targets.
-func (p *Problem) States() Range { return p.driven(p.states()) }
-
-// BaseState is the constant state about which the problem is linearised: the mean of g or, where no wall is fixed, the lumped state.
-func (in *Instance) BaseState() float64 { return in.baseState() }

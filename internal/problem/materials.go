@@ -52,28 +52,18 @@ func (p *Problem) findMaterials() error {
 	}
 	p.materialAt = function(p.MaterialIndex)
 	for _, m := range p.Materials {
-		if len(p.region().crossingJumps(m.Diffusion)) > 0 {
+		if len(p.scope().crossingJumps(m.Diffusion)) > 0 {
 			return errors.New("it jumps along a branch cut; write the jump with a comparison, or " + smoothTheStep)
 		}
 	}
 	return nil
 }
 
-// crossingJumps returns the levels across which e may jump within the region.
-func (r region) crossingJumps(e *formula.Expr) (levels []*formula.Expr) {
-	for _, curve := range e.Interfaces() {
-		if curve.Jump && r.takesSign(curve.Level, 1) && r.takesSign(curve.Level, -1) {
-			levels = append(levels, curve.Level)
-		}
-	}
-	return levels
-}
-
 func (p *Problem) jumpCurves(kappa *formula.Expr) (curves []geometry.Wall, err error) {
 	if n := len(kappa.Interfaces()); n > 2*MaxCurves && kappa.Jumps() {
 		return nil, fmt.Errorf("it switches along %d curves, and the limit is %d; simplify the materials' outlines, and use disc for circles", n, MaxCurves)
 	}
-	for _, level := range p.region().crossingJumps(kappa) {
+	for _, level := range p.scope().crossingJumps(kappa) {
 		if input := p.VaryingIn(level); input != "" {
 			return nil, fmt.Errorf("a jump in κ cannot move with %s yet; make one run for each shape, or %s", input, smoothTheStep)
 		}

@@ -14,57 +14,76 @@ import (
 
 // Limits that keep the squares in the objective within float64.
 const (
-	maxValue     = 1e100 // of data and parameters
-	maxStiffness = 1e30  // of γλ₁² and of its reciprocal
+	maxValue       = 1e100 // of data and parameters
+	maxScaledGamma = 1e30  // of γλ₁² and of its reciprocal
 )
 
 // New reads a statement, and checks it for every case of the family. An error
 // names the setting at fault.
 func New(s Statement) (*Problem, error) { return (&Problem{Statement: s}).read() }
 
+// A stage reads or checks a part of the statement. Its errors are put down to the setting.
+type stage struct {
+	setting string
+	run     func() error
+}
+
 func (p *Problem) read() (*Problem, error) {
 	s := p.Statement
 	p.untargeted = s.Target == "" && s.TargetSamples == nil && s.TracksBesideTarget()
-	type stage struct {
-		setting string
-		run     func() error
-	}
-	stages := []stage{
-		{"PINN_DEFINE", p.readDefinitions},
-		{"PINN_DOMAIN", p.readDomain},
-		{"PINN_GAMMA", p.readGamma},
-		{"PINN_PARAMS", func() (err error) { p.Params, err = p.parseParams(s.Params); return err }},
-		{"PINN_DURATION", p.readDuration},
-		{"PINN_WALLS", p.readWalls},
-	}
-	var ofState []stage // formulas in y are checked for the states that the other data lead to
-	for _, d := range Data() {
-		switch read := (stage{d.Setting, func() error { return p.readDatum(d) }}); {
-		case d.Role == AsDuration:
-		case d.Role == AtPoints:
-			stages, ofState = append(stages, stage{d.Setting, p.readSensors}), append(ofState, stage{d.Setting, p.findSensorStretches})
-		case d.read == nil:
-			stages, ofState = append(stages, stage{d.Setting, p.readWallValues}), append(ofState, stage{d.Setting, p.readFluxes}, stage{"PINN_DIFFUSION", p.findMaterials})
-		case d.Symbol == "c", d.Symbol == "Z": // the fluxes say whether zones lie on walls
-			ofState = append(ofState, read)
-		default:
-			stages = append(stages, read)
-		}
-	}
-	stages = append(append(stages, ofState...), stage{"PINN_OBSERVE", p.findEquivalent})
-	stages = append(stages, stage{"PINN_LOWER and PINN_UPPER", p.checkBounds})
-	for _, d := range slices.Backward(Data()) { // later rows hold the higher derivatives, on which the others' checks rest
-		if d.check != nil {
-			stages = append(stages, stage{d.Setting, func() error { return d.check(p) }})
-		}
-	}
-	for _, stage := range append(stages,
-		stage{"PINN_DURATION", p.checkDuration}, stage{"PINN_WALLS", p.requireHeld}, stage{"PINN_GAMMA", p.checkGamma}, stage{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize}, stage{"PINN_PARAMS", p.checkParamsUsed}) {
+	for _, stage := range p.stages() {
 		if err := stage.run(); err != nil {
 			return nil, fmt.Errorf("%s: %w", stage.setting, p.explainTime(err))
 		}
 	}
 	return p.Whole(), nil
+}
+
+func (p *Problem) stages() []stage {
+	var data, lateData, checks []stage
+	for _, d := range Data() {
+		read := stage{d.Setting, func() error { return p.readDatum(d) }}
+		if d.late {
+			lateData = append(lateData, read)
+		} else if d.read != nil {
+			data = append(data, read)
+		}
+		if d.check != nil {
+			checks = append(checks, stage{d.Setting, func() error { return d.check(p) }})
+		}
+	}
+	slices.Reverse(checks) // later rows hold the higher derivatives, on which the others' checks rest
+	return slices.Concat(
+		[]stage{
+			{"PINN_DEFINE", p.readDefinitions},
+			{"PINN_DOMAIN", p.readDomain},
+			{"PINN_GAMMA", p.readGamma},
+			{"PINN_PARAMS", p.readParams},
+			{"PINN_DURATION", p.readDuration},
+			{"PINN_WALLS", p.readWalls},
+		},
+		data,
+		[]stage{
+			{"PINN_WALLS", p.readWallValues},
+			{"PINN_SENSORS", p.readSensors},
+			// The states within reach are now known, for which formulas in y are checked.
+			{"PINN_WALLS", p.readFluxes},
+			{"PINN_DIFFUSION", p.findMaterials},
+		},
+		lateData,
+		[]stage{
+			{"PINN_SENSORS", p.findSensorStretches},
+			{"PINN_OBSERVE", p.findEquivalent},
+			{"PINN_LOWER and PINN_UPPER", p.checkBounds},
+		},
+		checks,
+		[]stage{
+			{"PINN_DURATION", p.checkDuration},
+			{"PINN_WALLS", p.requireHeld},
+			{"PINN_GAMMA", p.checkGamma},
+			{"PINN_TARGET, PINN_SOURCE and PINN_BOUNDARY", p.checkSize},
+			{"PINN_PARAMS", p.checkParamsUsed},
+		})
 }
 
 func (p *Problem) readDatum(d Datum) (err error) {
@@ -92,7 +111,7 @@ func (p *Problem) readDatum(d Datum) (err error) {
 	return nil
 }
 
-func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.readOn(p.region(), text) }
+func (p *Problem) readInside(text string) (*formula.Expr, error) { return p.readOn(p.scope(), text) }
 
 // readBoundary reads g, which need be finite only where no clause sets a condition.
 func (p *Problem) readBoundary(text string) (*formula.Expr, error) {
@@ -106,31 +125,6 @@ func (p *Problem) readDomain() (err error) {
 	}
 	p.domain, p.eigenvalue = p.Domain, sync.OnceValue(p.findEigenvalue)
 	return err
-}
-
-func (p *Problem) readGamma() (err error) {
-	if p.Gamma, err = p.parseRange(p.Statement.Gamma); err != nil {
-		return err
-	}
-	switch {
-	case p.Gamma.Low < 0:
-		return fmt.Errorf("γ must be positive, not %g, which would reward a large control; try 1e-3, or a range such as 1e-4..1", p.Gamma.Low)
-	case p.Gamma.Low == 0:
-		return errors.New("γ must be positive, not 0, as both solvers get the control by dividing the adjoint by γ; try a small one such as 1e-6, " +
-			"which between two bounds comes near the bang-bang control, or a range such as 1e-4..1")
-	}
-	return nil
-}
-
-func (p *Problem) checkGamma() error {
-	eigenvalue := p.At(p.Middle()).Typical().Diffusion * p.Domain.EigenvalueBound()
-	for _, gamma := range []float64{p.Gamma.Low, p.Gamma.High} {
-		if size := stiffness(gamma*p.Equivalent.Gamma(), eigenvalue); size < 1/maxStiffness || size > maxStiffness {
-			return fmt.Errorf("γ = %g is out of all proportion to the domain: γλ₁² must lie between %g and %g, and is 1 near γ = %.1g",
-				gamma, 1/maxStiffness, maxStiffness, 1/stiffness(p.Equivalent.Gamma(), eigenvalue))
-		}
-	}
-	return nil
 }
 
 func (p *Problem) readSamples(data *samples.Data) (*samples.Field, error) {
@@ -147,13 +141,18 @@ func (p *Problem) readSamples(data *samples.Data) (*samples.Field, error) {
 	return field, err
 }
 
-func (p *Problem) checkParamsUsed() error {
-	for _, param := range p.Whole().Params {
-		inDatum := func(c component) bool { return c.Formula != nil && c.Formula.Uses(param.Name) }
-		inWhere := func(c clause) bool { return c.selector != nil && c.selector.Uses(param.Name) }
-		if !slices.ContainsFunc(p.components(), inDatum) && !slices.ContainsFunc(p.clauses, inWhere) {
-			return fmt.Errorf("no formula depends on %s; use it in one of the problem's data, or remove it", param.Name)
-		}
+// Restore reads the statement of a saved model. It accepts what New has come to refuse since models were
+// first saved, and gives an ambiguous formula the meaning that the model was trained for.
+func Restore(s Statement) (*Problem, error) {
+	if p, err := (&Problem{Statement: s, restored: true}).read(); err == nil {
+		return p, nil
 	}
-	return nil
+	for _, list := range []*string{&s.Domain, &s.Gamma, &s.Params} {
+		*list = formula.RestateNumbers(*list)
+	}
+	names := append(inputNames(s), "x1", "x2", State)
+	for _, d := range Data() {
+		*d.text(&s) = formula.Restate(*d.text(&s), names...)
+	}
+	return (&Problem{Statement: s, restored: true}).read()
 }

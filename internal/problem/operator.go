@@ -42,13 +42,13 @@ type Coefficients struct {
 // Two rules of thumb give every scale. The gain is the size of A on a wave that −Δ multiplies by λ, whatever its direction.
 // Layers along walls and jumps are 3.5 (γκ²)^¼ wide, but at most the inradius ρ, and 3 √(κ/(c_y + |b|/ρ)).
 const (
-	gain       = "sqrt((κ*λ + c_y)^2 + b^2*λ/2)"
-	layerWidth = "1/sqrt(sqrt(1/(3.5^4*gamma*κ^2) + 1/ρ^4 + ((c_y + b/ρ)/(9*κ))^2))"
+	gainRule       = "sqrt((κ*λ + c_y)^2 + b^2*λ/2)"
+	layerWidthRule = "1/sqrt(sqrt(1/(3.5^4*gamma*κ^2) + 1/ρ^4 + ((c_y + b/ρ)/(9*κ))^2))"
 )
 
 var gainOf = sync.OnceValue(func() *formula.Program {
 	v := formula.Variable
-	return MeanOperator{diffusion: v("κ"), speed: v("b"), reaction: v("c_y")}.apply(gain, v("λ")).Compile("κ", "b", "c_y", "λ")
+	return MeanOperator{diffusion: v("κ"), speed: v("b"), reaction: v("c_y")}.apply(gainRule, v("λ")).Compile("κ", "b", "c_y", "λ")
 })
 
 // Gain is the size of A on a wave that −Δ multiplies by λ.
@@ -105,10 +105,7 @@ func (p *Problem) MeanOperator() MeanOperator {
 
 // Capacity is the mean of ρ.
 func (m MeanOperator) Capacity() *formula.Expr {
-	if rho := m.problem.Capacity.Formula; !spatial(rho) {
-		return rho
-	}
-	return m.problem.average(m.problem.Capacity.Formula)
+	return m.problem.Mean(m.problem.Capacity)
 }
 
 func (p *Problem) meanOperator(middle *Instance) MeanOperator {
@@ -123,7 +120,7 @@ func (p *Problem) meanOperator(middle *Instance) MeanOperator {
 	} else if spatial(m.diffusion) {
 		m.diffusion = formula.Call(formula.Exp, p.average(formula.Call(formula.Log, m.diffusion)))
 	}
-	if p.timed { // the scales hold for all times
+	if p.timeIsParam { // the scales hold for all times
 		m.speed = m.speed.Bind(map[string]float64{Time: p.Duration / 2})
 	}
 	if spatial(m.speed) {
@@ -131,23 +128,6 @@ func (p *Problem) meanOperator(middle *Instance) MeanOperator {
 	}
 	m.speed = formula.Call(formula.Sqrt, m.speed)
 	return m
-}
-
-// average is a formula's mean over a few points of the domain.
-func (p *Problem) average(e *formula.Expr) *formula.Expr {
-	const points = 32
-	sum, count := formula.Number(0), 0.0
-	add := func(x geometry.Point) {
-		sum, count = formula.Call(formula.Add, sum, e.Bind(map[string]float64{"x1": x.X1, "x2": x.X2})), count+1
-	}
-	add(p.Domain.Incentre())
-	plane(p.Domain).sample(func(at ...float64) float64 {
-		if count < points && p.Domain.Distance(place(at)) > p.Domain.Allowance() {
-			add(place(at))
-		}
-		return 0
-	})
-	return sum.Times(1 / count)
 }
 
 func (m MeanOperator) apply(rule string, lambda *formula.Expr) *formula.Expr {
@@ -160,14 +140,14 @@ func (m MeanOperator) apply(rule string, lambda *formula.Expr) *formula.Expr {
 
 // Gain is the size of A on a wave that −Δ multiplies by λ.
 func (m MeanOperator) Gain(lambda float64) *formula.Expr {
-	return m.apply(gain, formula.Number(lambda))
+	return m.apply(gainRule, formula.Number(lambda))
 }
 
 // Diffusion is the mean of κ.
 func (m MeanOperator) Diffusion() *formula.Expr { return m.diffusion }
 
 // LayerWidth is the width of the solution's layers, but for those that the flow crosses.
-func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidth, nil) }
+func (m MeanOperator) LayerWidth() *formula.Expr { return m.apply(layerWidthRule, nil) }
 
 // At returns the coefficients in one case, with the velocity along x₁.
 func (m MeanOperator) At(c Case) Coefficients {
@@ -177,9 +157,6 @@ func (m MeanOperator) At(c Case) Coefficients {
 	value := func(e *formula.Expr) float64 { return m.problem.Value(e, c) }
 	return Coefficients{value(m.diffusion), geometry.Point{X1: value(m.speed)}, value(m.reaction)}
 }
-
-// Value is that of a formula in γ and the parameters.
-func (p *Problem) Value(e *formula.Expr, c Case) float64 { return e.Bind(p.Values(c)).Func()(0, 0, 0) }
 
 // Typical returns the coefficients of the mean operator.
 func (in *Instance) Typical() Coefficients { return in.typical() }
@@ -193,52 +170,22 @@ func (in *Instance) LayerWidth() float64 {
 	return in.bound.Value(in.bound.meanOperator(in).LayerWidth(), in.bound.Middle())
 }
 
-// LeastGain returns a number below which ‖Av‖/‖v‖ certainly does not fall without a reaction, in any case: it is
+// leastGain returns a number below which ‖Av‖/‖v‖ certainly does not fall without a reaction, in any case: it is
 // min κ · λ₁ − max ∇·b / 2, by testing with v. It may be negative.
-func (p *Problem) LeastGain() float64 { return p.leastGain(p.Domain.EigenvalueBound()) }
-
 func (p *Problem) leastGain(eigenvalue float64) float64 {
 	o := p.linearisation()
 	divergence := formula.Call(formula.Add, o.velocity[0].Derivative("x1"), o.velocity[1].Derivative("x2")).Expanded()
-	return p.region().least(o.diffusion)*eigenvalue - p.region().greatest(divergence)/2
+	return p.scope().least(o.diffusion)*eigenvalue - p.scope().greatest(divergence)/2
 }
 
 // Coercivity returns numbers with ⟨Av, v⟩ ≥ gain ‖v‖² and ⟨Av, v⟩ ≥ diffusion ‖∇v‖², for every v that vanishes on the walls.
 // It reports whether the state equation is linear and stationary, all walls are fixed, and both are positive.
 func (in *Instance) Coercivity() (gain, diffusion float64, ok bool) {
-	o, r := in.bound.linearisation(), in.bound.region()
+	o, r := in.bound.linearisation(), in.bound.scope()
 	if !in.bound.Linear() || in.HasFlux() || in.bound.Evolves() {
 		return 0, 0, false
 	}
-	gain = in.bound.LeastGain() + r.least(o.reaction)
+	gain = in.bound.leastGain(in.Domain.EigenvalueBound()) + r.least(o.reaction)
 	diffusion = min(r.least(o.diffusion), gain/in.Domain.EigenvalueBound())
 	return gain, diffusion, diffusion > 0
-}
-
-func (r region) least(e *formula.Expr) float64 { return -r.greatest(e.Times(-1)) }
-
-// greatest bounds a formula from above, by its enclosures on a few hundred boxes of the region.
-func (r region) greatest(e *formula.Expr) float64 {
-	const splits = 256
-	s, program := r.search(e), r.compile(e)
-	s.suspect = func([]formula.Interval) bool { return true }
-	s.examine = func([]float64) (float64, bool) { return 0, false }
-	cells := []cell{{box: r.box(), score: program.Enclose(r.box()...).High}}
-	for n := 0; ; n++ {
-		top := 0
-		for i := range cells {
-			if cells[i].score > cells[top].score {
-				top = i
-			}
-		}
-		if n == splits || len(s.axes) == 0 {
-			return cells[top].score
-		}
-		halves := s.halves(cells[top])
-		cells[top].score = math.Inf(-1)
-		for _, half := range halves {
-			half.score = program.Enclose(half.box...).High
-			cells = append(cells, half)
-		}
-	}
 }

@@ -28,12 +28,12 @@ var gauss = func() (rule struct{ nodes, weights, barycentric [panelNodes]float64
 	return rule
 }()
 
-// divide cuts the span into panels: at its gaps, and then by halves until the witnesses agree.
-func (f *profile) divide(tolerance float64) {
+// divide cuts the span into panels: at its gaps, and then by halves until the test points agree.
+func (f *trace) divide(tolerance float64) {
 	var cut func(s geometry.Span)
 	cut = func(s geometry.Span) {
-		witnesses := f.witnessesOn(s)
-		if bend, ok := f.interpolates(s, witnesses, tolerance); ok || len(witnesses) < 2 {
+		testPoints := f.testPointsOn(s)
+		if bend, ok := f.interpolates(s, testPoints, tolerance); ok || len(testPoints) < 2 {
 			f.panels = append(f.panels, Panel{s, bend})
 			return
 		}
@@ -43,7 +43,7 @@ func (f *profile) divide(tolerance float64) {
 	}
 	index, from := f.span.Wall, f.span.From
 	for _, gap := range f.gaps {
-		if f.inner(gap) {
+		if f.inside(gap) {
 			cut(geometry.Span{Wall: index, From: from, To: gap.At(0.5)})
 			from = gap.At(0.5)
 		}
@@ -51,18 +51,18 @@ func (f *profile) divide(tolerance float64) {
 	cut(geometry.Span{Wall: index, From: from, To: f.span.To})
 }
 
-func (f *profile) inner(gap geometry.Span) bool { return gap.From > f.span.From && gap.To < f.span.To }
+func (f *trace) inside(gap geometry.Span) bool { return gap.From > f.span.From && gap.To < f.span.To }
 
-func (f *profile) witnessesOn(s geometry.Span) []witness {
+func (f *trace) testPointsOn(s geometry.Span) []testPoint {
 	place := func(t float64) int {
-		i, _ := slices.BinarySearchFunc(f.witnesses, t, func(w witness, t float64) int { return cmp.Compare(w.t, t) })
+		i, _ := slices.BinarySearchFunc(f.testPoints, t, func(w testPoint, t float64) int { return cmp.Compare(w.t, t) })
 		return i
 	}
-	return f.witnesses[place(s.From):place(s.To)]
+	return f.testPoints[place(s.From):place(s.To)]
 }
 
-// interpolates reports whether the polynomial through g at the span's nodes meets the witnesses.
-func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance float64) (bend float64, ok bool) {
+// interpolates reports whether the polynomial through g at the span's nodes meets the test points.
+func (f *trace) interpolates(s geometry.Span, testPoints []testPoint, tolerance float64) (bend float64, ok bool) {
 	var values [panelNodes]float64
 	for i, node := range gauss.nodes {
 		values[i] = f.at(s.At(node))
@@ -74,7 +74,7 @@ func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance f
 	}
 	spread := slices.Max(values[:]) - slices.Min(values[:])
 	tolerance += 16 * spread * f.domain.Rounding() / f.length(s) // the slope times the rounding of x
-	return bend, !slices.ContainsFunc(witnesses, func(w witness) bool {
+	return bend, !slices.ContainsFunc(testPoints, func(w testPoint) bool {
 		var above, below float64
 		for i, node := range gauss.nodes {
 			weight := gauss.barycentric[i] / ((w.t-s.From)/(s.To-s.From) - node)
@@ -86,14 +86,14 @@ func (f *profile) interpolates(s geometry.Span, witnesses []witness, tolerance f
 
 // breaksAt tells a true break of g from a switch that changes nothing, such as the
 // cut of atan2 inside a sine. It is where two panels meet, at t.
-func (f *profile) breaksAt(t float64, before, after Panel, tolerance float64) bool {
+func (f *trace) breaksAt(t float64, before, after Panel, tolerance float64) bool {
 	const graded = 1e-4 // panels close in like this on a root, and any polynomial fits them
 	reach := min(before.To-before.From, after.To-after.From) / 2
 	across := geometry.Span{From: t - reach, To: t + reach}
-	var witnesses []witness
+	var testPoints []testPoint
 	for _, fraction := range [...]float64{0.1, 0.3, 0.49, 0.51, 0.7, 0.9} {
-		witnesses = append(witnesses, witness{across.At(fraction), f.at(across.At(fraction))})
+		testPoints = append(testPoints, testPoint{across.At(fraction), f.at(across.At(fraction))})
 	}
-	bend, smooth := f.interpolates(across, witnesses, tolerance)
+	bend, smooth := f.interpolates(across, testPoints, tolerance)
 	return !smooth || reach < graded && bend > 0
 }

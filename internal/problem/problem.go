@@ -76,18 +76,9 @@ type Problem struct {
 	clauses     []clause
 	wallSources []wallSource // of each condition
 	untargeted  bool         // only walls, sensors or the final state are tracked
-	timed       bool         // see Snapshots
+	timeIsParam bool         // as in the Snapshots
 	restored    bool         // from a saved model, which no later check may refuse
 }
-
-// Field is data given by a formula or by samples. The zero Field is none.
-type Field struct {
-	Formula *formula.Expr
-	Samples *samples.Field
-}
-
-// Family reports whether γ or a parameter varies.
-func (p *Problem) Family() bool { return p.NumVarying() > 0 }
 
 // Linear reports whether the state equation is affine in y and u together, which makes the problem convex.
 func (p *Problem) Linear() bool {
@@ -115,61 +106,3 @@ func (p *Problem) Uncoupled() bool {
 	constant := func(e *formula.Expr) bool { v, ok := e.Constant(); return ok && v != 0 }
 	return p.Zones != nil || !constant(p.Acts()) || !constant(p.Observe.Formula)
 }
-
-// Case is one member of a family.
-type Case struct {
-	Gamma  float64
-	Params []float64 // in the order of Problem.Params, fixed ones included
-}
-
-// NumVarying returns how many of γ and the parameters vary.
-func (p *Problem) NumVarying() int {
-	n := 0
-	for _, input := range p.inputs() {
-		if !input.Fixed() {
-			n++
-		}
-	}
-	return n
-}
-
-// inputs returns γ and the parameters.
-func (p *Problem) inputs() []Param { return append([]Param{{"gamma", p.Gamma}}, p.Params...) }
-
-// CaseAt returns the case at a point of [0,1]^NumVarying. The first coordinate
-// is log γ if that varies, and 0 and 1 give the ends of a range exactly.
-func (p *Problem) CaseAt(unit []float64) Case {
-	c := Case{Gamma: p.Gamma.Low}
-	if !p.Gamma.Fixed() {
-		c.Gamma, unit = p.Gamma.logarithmic(unit[0]), unit[1:]
-	}
-	for _, param := range p.Params {
-		v := param.Low
-		if !param.Fixed() {
-			v, unit = param.linear(unit[0]), unit[1:]
-		}
-		c.Params = append(c.Params, v)
-	}
-	return c
-}
-
-// Middle returns the case at the centre of the ranges.
-func (p *Problem) Middle() Case {
-	unit := make([]float64, p.NumVarying())
-	for i := range unit {
-		unit[i] = 0.5
-	}
-	return p.CaseAt(unit)
-}
-
-// Values returns γ and the parameters by name, for Expr.Bind.
-func (p *Problem) Values(c Case) map[string]float64 {
-	values := map[string]float64{"gamma": c.Gamma}
-	for i, param := range p.Params {
-		values[param.Name] = c.Params[i]
-	}
-	return values
-}
-
-// stiffness returns γλ₁², the unit-free size of γ.
-func stiffness(gamma, eigenvalue float64) float64 { return gamma * eigenvalue * eigenvalue }

@@ -31,7 +31,7 @@ func (p *Problem) ruleOn(where *formula.Expr) (r Rule) {
 	const panels = 16
 	for _, s := range p.spansOf(where) {
 		arc := p.Domain.Arc(s)
-		for part := range pieces([]float64{0, 1}, 1.0/panels) {
+		for part := range subranges([]float64{0, 1}, 1.0/panels) {
 			for q, node := range gauss.nodes {
 				r.add(arc.At(part.linear(node)), gauss.weights[q]*part.width()*arc.Length())
 			}
@@ -46,34 +46,19 @@ func (p *Problem) spansOf(where *formula.Expr) (spans []geometry.Span) {
 		if !p.Conditions[s.Condition].Controlled() {
 			continue
 		}
-		f, ends := p.newProfile(s.Span, where), []float64{s.From, s.To}
+		f, ends := p.newTrace(s.Span, where), []float64{s.From, s.To}
 		for _, gap := range f.gaps {
-			if f.inner(gap) {
+			if f.inside(gap) {
 				ends = append(ends, gap.At(0.5))
 			}
 		}
-		for part := range pieces(ends, 1) {
+		for part := range subranges(ends, 1) {
 			if f.at(part.linear(0.5)) != 0 && part.width()*f.wall.Length() > p.Domain.Resolution() {
 				spans = append(spans, geometry.Span{Wall: s.Wall, From: part.Low, To: part.High})
 			}
 		}
 	}
 	return spans
-}
-
-// pieces yields the ranges between the ends, each cut evenly so that none is over the longest.
-func pieces(ends []float64, longest float64) func(yield func(Range) bool) {
-	slices.Sort(ends)
-	return func(yield func(Range) bool) {
-		for i := 1; i < len(ends); i++ {
-			whole := Range{ends[i-1], ends[i]}
-			for k, n := 0.0, math.Ceil(whole.width()/longest); k < n; k++ {
-				if !yield(Range{whole.linear(k / n), whole.linear((k + 1) / n)}) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // boxAround shrinks the domain's box from each side, as far as interval arithmetic shows a condition to fail.
@@ -164,7 +149,7 @@ func (s *slicer) chords(x2 float64) (inside []Range) {
 		isolate(high)
 	}
 	isolate(formula.Interval{Low: s.box.Min.X1, High: s.box.Max.X1})
-	for chord := range pieces(ends, s.box.Size().X1/panels) {
+	for chord := range subranges(ends, s.box.Size().X1/panels) {
 		if x1 := chord.linear(0.5); chord.width() > 1e-8*s.box.Side() && s.where.At(x1, x2) != 0 && s.domain.Contains(geometry.Point{X1: x1, X2: x2}) {
 			inside = append(inside, chord)
 		}
@@ -202,7 +187,7 @@ func (s *slicer) rule() (r Rule) {
 	}
 	var open []strip
 	tolerance := 0.0
-	for levels := range pieces(s.levels, s.box.Size().X2/first) {
+	for levels := range subranges(s.levels, s.box.Size().X2/first) {
 		if levels.width() > 1e-8*s.box.Side() { // the points of a sliver may count for a neighbour
 			open = append(open, s.strip(levels))
 			tolerance += 1e-7 * open[len(open)-1].area

@@ -1,26 +1,14 @@
 package problem
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-
-	"pinnoc/internal/problem/formula"
+	"strconv"
 )
 
-// MaxParams is the most parameters that may vary, besides γ.
-const MaxParams = 12
-
-// Range is the closed interval over which an input of a family varies.
+// Range is a closed interval, such as that over which an input of a family varies.
 type Range struct{ Low, High float64 }
-
-// Param is a named constant of the formulas. Its name is in lower case.
-type Param struct {
-	Name string
-	Range
-}
 
 // Fixed reports whether the range is a single value.
 func (r Range) Fixed() bool { return r.Low == r.High }
@@ -57,79 +45,53 @@ func (r Range) magnitude() float64 { return max(0, -r.Low, r.High) }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-// parseRange reads a number, or low..high.
-func (p *Problem) parseRange(text string) (Range, error) {
-	if strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Count(text, "..") > 1 {
-		return Range{}, fmt.Errorf("%.40q is not a range; write low..high with two points, as in 0.5..3", text)
+func (r Range) join(other Range) Range { return r.with(other.Low).with(other.High) }
+
+func (r Range) overlaps(s Range) bool { return r.Low <= s.High && s.Low <= r.High }
+
+func rangeOf(values []float64) Range {
+	r := noValues
+	for _, v := range values {
+		r = r.with(v)
 	}
-	lowText, highText, isRange := strings.Cut(text, "..")
-	low, err := p.defined.ParseNumber(lowText)
-	if err != nil {
-		return Range{}, fmt.Errorf("give a number, or a range low..high: %w", err)
-	}
-	if !isRange {
-		return Range{low, low}, nil
-	}
-	high, err := p.defined.ParseNumber(highText)
-	switch {
-	case err != nil:
-		return Range{}, fmt.Errorf("the upper end of the range: %w", err)
-	case low > high:
-		return Range{}, fmt.Errorf("the range %g..%g is reversed; write %[2]g..%[1]g", low, high)
-	}
-	return Range{low, high}, nil
+	return r
 }
 
-// taken lists the names that mean something else in formulas or as columns of values.csv.
-var taken = []string{"x1", "x2", "x", "y", "gamma", "state", "control", "adjoint"}
+// String writes the range as a setting takes it.
+func (r Range) String() string { return r.text("%g") }
 
-// paramItems also cuts at a comma that no name follows, so that the decimal comma in a=0,5 gets its own message.
-func paramItems(text string) (items []string) {
-	for _, assignment := range formula.Assignments(text) {
-		items = append(items, formula.Split(formula.Plain(assignment), ',')...)
+func (r Range) text(verb string) string {
+	if r.Fixed() {
+		return fmt.Sprintf(verb, r.Low)
 	}
-	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
+	return fmt.Sprintf(verb+".."+verb, r.Low, r.High)
 }
 
-// parseParams reads a list such as mu=0.5..3,top=2.
-func (p *Problem) parseParams(text string) ([]Param, error) {
-	var params []Param
-	for _, item := range paramItems(text) {
-		param, err := p.parseParam(item)
-		if err != nil {
-			return nil, err
+// subranges yields the ranges between the ends, each cut evenly so that none is over the longest.
+func subranges(ends []float64, longest float64) func(yield func(Range) bool) {
+	slices.Sort(ends)
+	return func(yield func(Range) bool) {
+		for i := 1; i < len(ends); i++ {
+			whole := Range{ends[i-1], ends[i]}
+			for k, n := 0.0, math.Ceil(whole.width()/longest); k < n; k++ {
+				if !yield(Range{whole.linear(k / n), whole.linear((k + 1) / n)}) {
+					return
+				}
+			}
 		}
-		if slices.ContainsFunc(params, func(other Param) bool { return other.Name == param.Name }) {
-			return nil, fmt.Errorf("%s is given twice (letter case does not count); rename or remove one", param.Name)
-		}
-		params = append(params, param)
 	}
-	if n := len(slices.DeleteFunc(slices.Clone(params), Param.Fixed)); n > MaxParams {
-		return nil, fmt.Errorf("%d parameters vary, and the limit is %d; give some of them one value", n, MaxParams)
-	}
-	return params, nil
 }
 
-func (p *Problem) parseParam(text string) (Param, error) {
-	name, values, ok := strings.Cut(text, "=")
-	name = strings.TrimSpace(name)
-	switch {
-	case !ok:
-		return Param{}, fmt.Errorf("%.40q has no =; write name=low..high or name=value, with decimal points, and commas between parameters", text)
-	case name == "gamma":
-		return Param{}, errors.New("gamma is no parameter; give its range in PINN_GAMMA")
-	case slices.Contains(taken, name):
-		return Param{}, fmt.Errorf("%s already names a coordinate or a field; choose another name", name)
+// shortest returns the number between low and high that has the fewest decimal digits.
+func shortest(low, high float64) float64 {
+	if low <= 0 && 0 <= high {
+		return 0
 	}
-	if err := formula.CheckName(name); err != nil {
-		return Param{}, err
+	for digits := range 17 {
+		v, _ := strconv.ParseFloat(strconv.FormatFloat((low+high)/2, 'e', digits, 64), 64) // it reads what it wrote
+		if low <= v && v <= high {
+			return v
+		}
 	}
-	r, err := p.parseRange(values)
-	if err == nil && r.magnitude() > maxValue {
-		err = fmt.Errorf("it is beyond %g; choose larger units", maxValue)
-	}
-	if err != nil {
-		return Param{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return Param{name, r}, nil
+	return low
 }

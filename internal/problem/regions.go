@@ -11,7 +11,7 @@ import (
 
 // parseCondition reads a formula that is true or false at each place. A sum of shapes is their union.
 func (p *Problem) parseCondition(text string) (*formula.Expr, error) {
-	r := p.region()
+	r := p.scope()
 	e, err := p.parse(text, r.names()...)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (p *Problem) readControl(text string) (*formula.Expr, error) {
 	if e = indicator(e); !p.throughout(e) {
 		return nil, errors.New("the condition holds nowhere in the domain" + p.inSomeCase(e) + ", so the control cannot act; check it against the domain's coordinates")
 	}
-	return p.region().accept(e)
+	return p.scope().accept(e)
 }
 
 // checkControl refuses a region beside a control on walls.
@@ -63,7 +63,7 @@ func (p *Problem) readObserve(text string) (*formula.Expr, error) {
 
 // requireWeight refuses one that is negative somewhere, or 0 everywhere.
 func (p *Problem) requireWeight(w *formula.Expr) error {
-	r := p.region()
+	r := p.scope()
 	program, s := r.compile(w), r.search(w)
 	rounding := 1e-12 * r.sample(program.At).magnitude()
 	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low < -rounding }
@@ -97,56 +97,4 @@ func (p *Problem) inSomeCase(e *formula.Expr) string {
 		return " for some values of " + input
 	}
 	return ""
-}
-
-// somewhere reports whether e is not zero in a part of the region.
-func (r region) somewhere(e *formula.Expr) bool { return r.witness(e) != nil }
-
-// witness returns a point of the region at which e is not zero, or nil. In the domain it lies clear of the walls.
-func (r region) witness(e *formula.Expr) (found []float64) {
-	program, s := r.compile(e), r.search(e)
-	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Magnitude() > 0 }
-	s.examine = func(at []float64) (float64, bool) {
-		v := math.Abs(program.At(at...))
-		if r.onBoundary || v == 0 {
-			return v, v > 0
-		}
-		return v, r.clearlyIn(program, at)
-	}
-	if v, ok := e.Constant(); ok && v != 0 {
-		return []float64{r.domain.Incentre().X1, r.domain.Incentre().X2}
-	}
-	r.sample(func(at ...float64) float64 {
-		if _, ok := s.examine(at); ok && found == nil {
-			found = append(found, at...)
-		}
-		return 0
-	})
-	if found == nil {
-		found, _ = s.run()
-	}
-	return found
-}
-
-// clearlyIn reports whether f is not zero at a point clear of the walls, nor anywhere round it: a line or a speck is no part.
-func (r region) clearlyIn(f *formula.Program, at []float64) bool {
-	beside := slices.Clone(at)
-	for _, direction := range compass {
-		x := place(at).Add(direction.Scale(r.domain.Resolution()))
-		if beside[0], beside[1] = x.X1, x.X2; f.At(beside...) == 0 {
-			return false
-		}
-	}
-	return f.At(at...) != 0 && r.domain.Distance(place(at)) > r.domain.Resolution()
-}
-
-// Unweighted reports whether w = 1.
-func (in *Instance) Unweighted() bool {
-	w, constant := in.bound.Observe.Formula.Constant()
-	return constant && w == 1
-}
-
-// Projected reports whether the control law projects p/γ: onto bounds, or onto 0 where it is small or outside a region.
-func (in *Instance) Projected() bool {
-	return in.bound.Kinked() || in.bound.Acts().Op != formula.Const
 }

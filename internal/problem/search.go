@@ -1,18 +1,21 @@
 package problem
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
 
-// A search looks through a region for a point of some kind, by halving the
+// A search looks through a scope for a point of some kind, by halving the
 // boxes that interval arithmetic cannot clear. Enclosures can be too wide along
 // whole curves, so once it holds many boxes it follows each one down on its own.
 type search struct {
-	region
+	scope
 	axes     []int // the variables that matter
 	breadth  int   // boxes held before following them down
 	halvings int   // of each axis, at most
@@ -23,12 +26,12 @@ type search struct {
 }
 
 // search returns a search over the variables that the formulas use.
-func (r region) search(formulas ...*formula.Expr) *search {
+func (r scope) search(formulas ...*formula.Expr) *search {
 	steps := 0
 	for _, e := range formulas {
 		steps += r.compile(e).Len()
 	}
-	s := &search{region: r}
+	s := &search{scope: r}
 	for i, v := range r.variables {
 		used := func(e *formula.Expr) bool { return e.Uses(v.Name) || i < 2 && spatial(e) }
 		if !v.Fixed() && slices.ContainsFunc(formulas, used) {
@@ -42,11 +45,9 @@ func (r region) search(formulas ...*formula.Expr) *search {
 	return s
 }
 
-func spatial(e *formula.Expr) bool { return e.Uses("x1") || e.Uses("x2") }
-
-type cell struct {
+type candidate struct {
 	box   []formula.Interval
-	at    []float64 // a point of the region in or beside the box
+	at    []float64 // a point of the scope in or beside the box
 	depth int
 	score float64
 	found bool
@@ -55,7 +56,7 @@ type cell struct {
 // run returns a point that was found, or nil. It also reports whether
 // interval arithmetic proved that there is none.
 func (s *search) run() (at []float64, proved bool) {
-	root := cell{box: s.box()}
+	root := candidate{box: s.box()}
 	if !s.suspect(root.box) {
 		return nil, true
 	}
@@ -67,7 +68,7 @@ func (s *search) run() (at []float64, proved bool) {
 	if len(s.axes) == 0 {
 		return nil, false
 	}
-	queue := []cell{root}
+	queue := []candidate{root}
 	for len(queue) > 0 && len(queue) < s.breadth && queue[0].depth < s.halvings*len(s.axes)/3 {
 		for _, half := range s.halves(queue[0]) {
 			if half.found {
@@ -90,7 +91,7 @@ func (s *search) run() (at []float64, proved bool) {
 }
 
 // follow descends from c, better half first, until it reaches a smallest box or has spent its budget.
-func (s *search) follow(c cell, scores []float64, budget *int) (at []float64, cleared bool) {
+func (s *search) follow(c candidate, scores []float64, budget *int) (at []float64, cleared bool) {
 	scores = append(scores, c.score)
 	if *budget--; c.found {
 		return c.at, false
@@ -115,12 +116,12 @@ func (s *search) follow(c cell, scores []float64, budget *int) (at []float64, cl
 }
 
 // halves returns those halves of c that are suspect, the higher score first.
-func (s *search) halves(c cell) []cell {
+func (s *search) halves(c candidate) []candidate {
 	axis := s.axes[c.depth%len(s.axes)]
 	low, high := slices.Clone(c.box), slices.Clone(c.box)
 	low[axis].High = middle(c.box[axis])
 	high[axis].Low = low[axis].High
-	var halves []cell
+	var halves []candidate
 	for _, box := range [][]formula.Interval{low, high} {
 		if !s.suspect(box) {
 			continue
@@ -129,7 +130,7 @@ func (s *search) halves(c cell) []cell {
 		if !ok {
 			continue
 		}
-		half := cell{box: box, at: append(make([]float64, 0, len(box)), p.X1, p.X2), depth: c.depth + 1}
+		half := candidate{box: box, at: append(make([]float64, 0, len(box)), p.X1, p.X2), depth: c.depth + 1}
 		for _, side := range box[2:] {
 			half.at = append(half.at, middle(side))
 		}
@@ -148,3 +149,36 @@ func footprint(box []formula.Interval) geometry.Box {
 }
 
 func middle(v formula.Interval) float64 { return (v.Low + v.High) / 2 }
+
+// rounded moves each coordinate to its shortest decimal within a share of its range.
+func (s *search) rounded(at []float64, share float64) []float64 {
+	short := slices.Clone(at)
+	for _, i := range s.axes {
+		r := s.variables[i].Range
+		if math.Abs(at[i]) <= share*r.width() && r.Contains(0) {
+			short[i] = 0
+			continue
+		}
+		for digits := range 17 {
+			v, _ := strconv.ParseFloat(strconv.FormatFloat(at[i], 'e', digits, 64), 64)
+			if math.Abs(v-at[i]) <= share*r.width() && r.Contains(v) {
+				short[i] = v
+				break
+			}
+		}
+	}
+	return short
+}
+
+// where spells the coordinates that matter, as " at x1 = 0, x2 = 1", or not at all if none do.
+func (s *search) where(at []float64) string {
+	var parts []string
+	short := s.rounded(at, 1e-7)
+	for _, i := range s.axes {
+		parts = append(parts, fmt.Sprintf("%s = %v", s.variables[i].Name, short[i]))
+	}
+	if parts == nil {
+		return ""
+	}
+	return " at " + strings.Join(parts, ", ")
+}

@@ -7,7 +7,7 @@ const minSize = 1e-28
 
 // checkSize refuses data that are all so small that they would be taken for zero.
 func (p *Problem) checkSize() error {
-	r := p.region()
+	r := p.scope()
 	var seen, possible float64 // bounds from below and above, as samples may miss a narrow peak
 	for _, datum := range []struct {
 		Field
@@ -22,8 +22,8 @@ func (p *Problem) checkSize() error {
 	return nil
 }
 
-// magnitudes returns bounds on max |f| over the region.
-func (f Field) magnitudes(r region) (low, high float64) {
+// magnitudes returns bounds on max |f| over the scope.
+func (f Field) magnitudes(r scope) (low, high float64) {
 	if f.Samples != nil {
 		size := rangeOf(f.Samples.Data().Values).magnitude()
 		return size, size
@@ -31,12 +31,4 @@ func (f Field) magnitudes(r region) (low, high float64) {
 	program := r.compile(f.Formula)
 	enclosure := program.Enclose(r.box()...)
 	return r.sample(program.At).magnitude(), Range{enclosure.Low, enclosure.High}.magnitude()
-}
-
-func rangeOf(values []float64) Range {
-	r := noValues
-	for _, v := range values {
-		r = r.with(v)
-	}
-	return r
 }

@@ -3,40 +3,11 @@ package problem
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strconv"
 )
 
 // MostPieces is the most ranges into which Split cuts an input.
 const MostPieces = 16
-
-// Varying returns those of γ and the parameters that vary, in the order of CaseAt.
-func (p *Problem) Varying() []Param { return slices.DeleteFunc(p.inputs(), Param.Fixed) }
-
-// Unit is the inverse of CaseAt.
-func (p *Problem) Unit(c Case) (unit []float64) {
-	values := p.Values(c)
-	for _, v := range p.Varying() {
-		unit = append(unit, min(max(v.share(v.Low, values[v.Name]), 0), 1))
-	}
-	return unit
-}
-
-// Shifted moves a case along one axis of the unit cube, but not out of it. Its other values keep their bits.
-func (p *Problem) Shifted(c Case, axis int, share float64) Case {
-	v := p.Varying()[axis]
-	if math.Abs(share) >= 1 { // rounding must not keep it from the end
-		share *= 2
-	}
-	c.Params = slices.Clone(c.Params)
-	if k := slices.Index(p.Params, v); k >= 0 {
-		c.Params[k] = v.shifted(c.Params[k], share)
-	} else {
-		c.Gamma = v.shifted(c.Gamma, share)
-	}
-	return c
-}
 
 // Moved returns the transition with the other inputs of its cases as in c.
 func (p *Problem) Moved(t Transition, c Case) Transition {
@@ -113,18 +84,4 @@ func (p *Problem) within(input Param) *Problem {
 		q.Gamma = input.Range
 	}
 	return &q
-}
-
-// shortest returns the number between low and high that has the fewest decimal digits.
-func shortest(low, high float64) float64 {
-	if low <= 0 && 0 <= high {
-		return 0
-	}
-	for digits := range 17 {
-		v, _ := strconv.ParseFloat(strconv.FormatFloat((low+high)/2, 'e', digits, 64), 64) // it reads what it wrote
-		if low <= v && v <= high {
-			return v
-		}
-	}
-	return low
 }

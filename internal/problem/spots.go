@@ -62,7 +62,7 @@ func (p *Problem) findSpots() []Spot {
 	}
 	for k, c := range p.Conditions {
 		wall := r.boundary()
-		wall.arcs = p.regionOf(k).arcs
+		wall.arcs = p.scopeOf(k).arcs
 		if c.Fixed() {
 			all = append(all, wall.features(c.Value)...)
 		}
@@ -82,7 +82,7 @@ func (p *Problem) findSpots() []Spot {
 // features returns the features of one field, with heights relative to its
 // range. A formula is searched term by term, so that a large smooth term does
 // not hide a small narrow one.
-func (r region) features(f Field) []feature {
+func (r scope) features(f Field) []feature {
 	var found []feature
 	switch {
 	case f.Samples != nil:
@@ -107,7 +107,7 @@ func (r region) features(f Field) []feature {
 }
 
 // distinct keeps the highest of the features that hide each other.
-func (r region) distinct(all []feature) []feature {
+func (r scope) distinct(all []feature) []feature {
 	slices.SortStableFunc(all, func(f, g feature) int { return cmp.Compare(g.height, f.height) })
 	var kept []feature
 	for _, g := range all {

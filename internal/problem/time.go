@@ -19,21 +19,21 @@ func (p *Problem) Evolves() bool { return p.Duration > 0 }
 // Snapshots returns the problem with time as its last parameter, so that each of its cases is one moment. Data are
 // checked in that form, and a model is declared in it. For a stationary problem it is the problem itself.
 func (p *Problem) Snapshots() *Problem {
-	if !p.Evolves() || p.timed {
+	if !p.Evolves() || p.timeIsParam {
 		return p
 	}
 	q := *p
-	q.Params, q.timed = append(slices.Clip(p.Params), Param{Time, Range{0, p.Duration}}), true
+	q.Params, q.timeIsParam = append(slices.Clip(p.Params), Param{Time, Range{0, p.Duration}}), true
 	return &q
 }
 
 // Whole is the inverse of Snapshots.
 func (p *Problem) Whole() *Problem {
-	if !p.timed {
+	if !p.timeIsParam {
 		return p
 	}
 	q := *p
-	q.Params, q.timed = append([]Param(nil), p.Params[:len(p.Params)-1]...), false
+	q.Params, q.timeIsParam = append([]Param(nil), p.Params[:len(p.Params)-1]...), false
 	return &q
 }
 
@@ -85,7 +85,7 @@ func (p *Problem) explainTime(err error) error {
 // steady makes a reader refuse time.
 func steady(read func(*Problem, string) (*formula.Expr, error)) func(*Problem, string) (*formula.Expr, error) {
 	return func(p *Problem, text string) (*formula.Expr, error) {
-		if e, err := p.parse(text, p.region().names()...); err == nil && p.Evolves() && e.Uses(Time) {
+		if e, err := p.parse(text, p.scope().names()...); err == nil && p.Evolves() && e.Uses(Time) {
 			return nil, errors.New("it cannot vary in time; targets, sources, reactions, velocities, bounds and the walls' values and fluxes can")
 		}
 		return read(p, text)
@@ -94,11 +94,11 @@ func steady(read func(*Problem, string) (*formula.Expr, error)) func(*Problem, s
 
 // readAt reads a state at one time, which is what t stands for in it.
 func (p *Problem) readAt(t float64, text string) (*formula.Expr, error) {
-	e, err := p.parse(text, p.region().names()...)
+	e, err := p.parse(text, p.scope().names()...)
 	if err != nil {
 		return nil, err
 	}
-	return p.region().accept(e.Bind(map[string]float64{Time: t}))
+	return p.scope().accept(e.Bind(map[string]float64{Time: t}))
 }
 
 func (p *Problem) readInitial(text string) (*formula.Expr, error) {

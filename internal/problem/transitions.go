@@ -24,7 +24,7 @@ const unbent = 1e-6
 // VanishingShare is the share of its typical size in a family below which a field counts as nearly vanishing.
 const VanishingShare = 0.1
 
-// A Transition is a short stretch along γ or a parameter in which a datum jumps, has a kink or changes fast.
+// A Transition is a short range along γ or a parameter in which a datum jumps, has a kink or changes fast.
 type Transition struct {
 	Setting string // of the datum
 	Input   Param  // along which it lies
@@ -77,13 +77,13 @@ func (t Transition) repeats(u Transition) bool {
 
 // A varyingDatum is a formula that depends on the case.
 type varyingDatum struct {
-	region
+	scope
 	setting string
 	formula *formula.Expr
 	program *formula.Program
 	inputs  []Param     // γ and the parameters
 	names   []string    // of those that vary
-	samples [][]float64 // scattered points of the region
+	samples [][]float64 // scattered points of the scope
 	size    float64     // the norm of its values there
 }
 
@@ -92,14 +92,14 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 	for _, input := range p.Whole().Varying() {
 		names = append(names, input.Name)
 	}
-	add := func(setting string, e *formula.Expr, r region) {
+	add := func(setting string, e *formula.Expr, r scope) {
 		if e == nil || !slices.ContainsFunc(names, e.Uses) {
 			return
 		}
-		if e.Uses("y") {
-			r = r.times(Param{"y", p.driven(p.states())})
+		if e.Uses(State) {
+			r = r.times(Param{State, p.States()})
 		}
-		d := varyingDatum{region: r, setting: setting, formula: e, program: r.compile(e), inputs: p.Whole().inputs(), names: names}
+		d := varyingDatum{scope: r, setting: setting, formula: e, program: r.compile(e), inputs: p.Whole().inputs(), names: names}
 		r.sample(func(at ...float64) float64 {
 			d.samples = append(d.samples, slices.Clone(at))
 			return 0
@@ -115,7 +115,7 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 	}
 	for _, c := range p.components() {
 		if c.Role != OnWalls {
-			add(c.Setting, c.Formula, p.region())
+			add(c.Setting, c.Formula, p.scope())
 		}
 	}
 	for k, c := range p.Conditions {
@@ -123,9 +123,9 @@ func (p *Problem) varyingData() (data []varyingDatum) {
 		if p.wallSources[k].condition == nil {
 			setting = "PINN_BOUNDARY"
 		}
-		add(setting, c.Value.Formula, p.regionOf(k))
+		add(setting, c.Value.Formula, p.scopeOf(k))
 		for _, e := range c.data() {
-			add("PINN_WALLS", e, p.regionOf(k))
+			add("PINN_WALLS", e, p.scopeOf(k))
 		}
 	}
 	return data
@@ -176,11 +176,11 @@ func (d varyingDatum) follow(s *part) (found []Transition) {
 			lead[i] = shortest(v.shifted(lead[i], -1e-11), v.shifted(lead[i], 1e-11))
 		}
 		for _, axis := range s.bending {
-			stretches := s.stretches(lead, axis, rng)
-			if len(s.places) > 0 && slices.ContainsFunc(stretches, stretch.wide) {
-				stretches = append(stretches, s.standing(lead, axis, d.samples[:6], rng)...)
+			steepRanges := s.steepRanges(lead, axis, rng)
+			if len(s.places) > 0 && slices.ContainsFunc(steepRanges, steepRange.wide) {
+				steepRanges = append(steepRanges, s.standing(lead, axis, d.samples[:6], rng)...)
 			}
-			for _, steep := range slices.DeleteFunc(stretches, stretch.wide) {
+			for _, steep := range slices.DeleteFunc(steepRanges, steepRange.wide) {
 				found = append(found, d.cross(s, lead, axis, steep))
 			}
 		}
@@ -188,8 +188,8 @@ func (d varyingDatum) follow(s *part) (found []Transition) {
 	return found
 }
 
-// cross lays cases across a stretch, with the inputs that the part does not use set so that the datum bends most.
-func (d varyingDatum) cross(s *part, lead []float64, axis int, steep stretch) Transition {
+// cross lays cases across a steep range, with the inputs that the part does not use set so that the datum bends most.
+func (d varyingDatum) cross(s *part, lead []float64, axis int, steep steepRange) Transition {
 	v := d.variables[axis]
 	mid := min(max(v.between(steep.Low, steep.High, 0.5), steep.Low), steep.High)
 	if steep.step <= jumpStep && steep.Contains(0) {
@@ -244,8 +244,8 @@ func (s *part) oblique(lead []float64, axis int, within Range) bool {
 		for _, i := range s.inputs {
 			beside[i] = s.variables[i].shifted(lead[i], shift/math.Sqrt(float64(i)))
 		}
-		there := s.stretches(beside, axis, rand.New(rand.NewPCG(4, 4)))
-		return len(there) > 0 && !slices.ContainsFunc(there, func(u stretch) bool { return u.overlaps(within) })
+		there := s.steepRanges(beside, axis, rand.New(rand.NewPCG(4, 4)))
+		return len(there) > 0 && !slices.ContainsFunc(there, func(u steepRange) bool { return u.overlaps(within) })
 	})
 }
 

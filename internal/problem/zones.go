@@ -114,7 +114,7 @@ func (p *Problem) addZone(name, text string) (*formula.Expr, error) {
 	case r.clearlyIn(r.compile(z.Where), []float64{centre.X1, centre.X2}):
 		z.Inside = centre
 	default:
-		at := r.witness(z.Where)
+		at := r.pointWhere(z.Where)
 		if at == nil {
 			return nil, errors.New("it is empty, as its condition holds nowhere in the domain; check it against the domain's coordinates")
 		}

@@ -47,17 +47,17 @@ func (in *Instance) zoneEigenvalue() float64 {
 // fading returns exp(−rate · the distance to what is tracked), as far as the farthest zone, and its value there.
 func (in *Instance) fading(rate float64) (*formula.Expr, float64) {
 	const most, faintest = 24, 1e-4
-	tracked := cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.Observe.Formula)
+	tracked := roughCells(in.Domain, in.Spots()).within(in.Domain, in.bound.Observe.Formula)
 	if in.bound.TracksEnd() {
-		tracked = append(tracked, cellRule(in.Domain, in.Spots()).within(in.Domain, in.bound.FinalObserve.Formula)...)
+		tracked = append(tracked, roughCells(in.Domain, in.Spots()).within(in.Domain, in.bound.FinalObserve.Formula)...)
 	}
 	for _, s := range in.Sensors {
 		tracked = append(tracked, node{Point: s.At})
 	}
 	for _, a := range in.Arcs(Condition.Tracked) {
-		tracked = append(tracked, arcRule(a)...)
+		tracked = append(tracked, roughArc(a)...)
 	}
-	gap := func(x geometry.Point, from rule) float64 {
+	gap := func(x geometry.Point, from roughRule) float64 {
 		least := math.Inf(1)
 		for _, n := range from {
 			least = min(least, n.Sub(x).Norm())
@@ -71,7 +71,7 @@ func (in *Instance) fading(rate float64) (*formula.Expr, float64) {
 	if felt > 0.5 {
 		return formula.Number(1), 1
 	}
-	fading, few := formula.Number(felt), rule{}
+	fading, few := formula.Number(felt), roughRule{}
 	for range min(most, len(tracked)) { // each as far from the others as can be
 		next := slices.MaxFunc(tracked, func(a, b node) int { return cmp.Compare(gap(a.Point, few), gap(b.Point, few)) })
 		a, b := offsets(next.Point)

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// epsilon is the relative spacing of float64.
-const epsilon = 0x1p-52
-
 // Curve gives each variable's values at the same few irregular points of a line
 // or circle, as intervals that allow for their rounding.
 type Curve map[string][]Interval
@@ -50,7 +47,7 @@ func (t *tracer) node(n *Expr, args []*trace) *trace {
 	case Cond:
 		return choice(args[0].expr, args[1], args[2])
 	case And, Or, Not:
-		return t.truth(build(n.Op, expressions(args)...))
+		return t.truth(Call(n.Op, expressions(args)...))
 	case Less, LessEq, Equal:
 		return t.truth(t.combine(n.Op, args...).expr)
 	case Abs:
@@ -77,7 +74,7 @@ func (t *tracer) truth(e *Expr) *trace { return choice(e, t.number(1), t.number(
 func (t *tracer) less(a, b *trace) *Expr { return t.combine(Less, a, b).expr }
 
 func choice(when *Expr, then, otherwise *trace) *trace {
-	switch e := build(Cond, when, then.expr, otherwise.expr); e {
+	switch e := Call(Cond, when, then.expr, otherwise.expr); e {
 	case then.expr:
 		return then
 	case otherwise.expr:
@@ -89,7 +86,7 @@ func choice(when *Expr, then, otherwise *trace) *trace {
 
 // combine applies op to each branch in turn, since a tie may hold on one of them alone.
 func (t *tracer) combine(op Op, args ...*trace) *trace {
-	plain := build(op, expressions(args)...)
+	plain := Call(op, expressions(args)...)
 	i := slices.IndexFunc(args, func(a *trace) bool { return a.when != nil })
 	if i < 0 {
 		return t.smooth(op, plain, args[0], args[len(args)-1])
@@ -166,10 +163,6 @@ func (t *tracer) settle(e *Expr, values []Interval, mayBeConstant bool) *trace {
 	return &trace{expr: e, branches: 1, values: values}
 }
 
-func (op Op) binary() bool {
-	return op == Add || op == Sub || op == Mul || op == Div || op == Pow || op == Atan2 || op == Min || op == Max
-}
-
 func expressions(traces []*trace) []*Expr {
 	all := make([]*Expr, len(traces))
 	for i, t := range traces {
@@ -177,20 +170,3 @@ func expressions(traces []*trace) []*Expr {
 	}
 	return all
 }
-
-// rounded widens v by the rounding of one operation.
-func (v Interval) rounded() Interval {
-	v.Low *= 1 - math.Copysign(epsilon, v.Low)
-	v.High *= 1 + math.Copysign(epsilon, v.High)
-	return v
-}
-
-// Jumps reports whether e has an operation that can jump.
-func (e *Expr) Jumps() bool {
-	return e.has(func(n *Expr) bool { return n.Op.logical() || n.Op == Cond || n.Op == Atan2 })
-}
-
-func (op Op) logical() bool { return op.compares() || op == And || op == Or || op == Not }
-
-// Call returns the operation applied to the arguments.
-func Call(op Op, args ...*Expr) *Expr { return build(op, args...) }

@@ -204,7 +204,7 @@ func (s source) isCondition(t tokens) bool {
 	case t.operandLength() < len(t):
 		end := t.operandLength()
 		return t[end].Is(lexer.Operator, "*") && s.isCondition(t[:end]) && s.isCondition(t[end+1:])
-	case len(t) > 1 && shapes[t[0].Value] != nil:
+	case len(t) > 1 && shapes[t[0].Value] != 0:
 		return true
 	case s.defined.meanings[t[0].Value] != nil:
 		return s.defined.meanings[t[0].Value].isCondition()

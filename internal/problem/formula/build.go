@@ -7,12 +7,12 @@ import (
 
 var zero, one, two = Number(0), Number(1), Number(2)
 
-func add(a, b *Expr) *Expr { return build(Add, a, b) }
-func sub(a, b *Expr) *Expr { return build(Sub, a, b) }
-func mul(a, b *Expr) *Expr { return build(Mul, a, b) }
-func div(a, b *Expr) *Expr { return build(Div, a, b) }
-func pow(a, b *Expr) *Expr { return build(Pow, a, b) }
-func neg(a *Expr) *Expr    { return build(Neg, a) }
+func add(a, b *Expr) *Expr { return Call(Add, a, b) }
+func sub(a, b *Expr) *Expr { return Call(Sub, a, b) }
+func mul(a, b *Expr) *Expr { return Call(Mul, a, b) }
+func div(a, b *Expr) *Expr { return Call(Div, a, b) }
+func pow(a, b *Expr) *Expr { return Call(Pow, a, b) }
+func neg(a *Expr) *Expr    { return Call(Neg, a) }
 
 func (e *Expr) is(v float64) bool { return e.Op == Const && e.Value == v }
 func (e *Expr) isEven() bool      { return e.Op == Const && math.Mod(e.Value, 2) == 0 }
@@ -34,8 +34,8 @@ func (e *Expr) nonNegative() bool {
 	return false
 }
 
-// build makes a node, folding constants and dropping neutral operands.
-func build(op Op, args ...*Expr) *Expr {
+// Call makes a node, folding constants and dropping neutral operands.
+func Call(op Op, args ...*Expr) *Expr {
 	if !slices.ContainsFunc(args, func(a *Expr) bool { return a.Op != Const }) {
 		var v [3]float64
 		for i, a := range args {
@@ -68,11 +68,11 @@ func simplify(op Op, args []*Expr) *Expr {
 	case op == Pow && b.is(0):
 		return one
 	case op == Pow && b.is(0.5):
-		return build(Sqrt, a)
+		return Call(Sqrt, a)
 	case op == Pow && b.isEven() && (a.Op == Neg || a.Op == Abs):
 		return pow(a.Args[0], b)
 	case op == Sqrt && a.Op == Pow && a.Args[1].is(2):
-		return build(Abs, a.Args[0])
+		return Call(Abs, a.Args[0])
 	case op == Cond && (a.is(0) || b.Op == Const && args[1].is(b.Value)):
 		return b
 	case op == Cond && a.Op == Const && !math.IsNaN(a.Value):

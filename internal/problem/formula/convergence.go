@@ -3,10 +3,10 @@ package formula
 import "math"
 
 // entire is about the distance at which a singularity would make polynomials of
-// ResolvedDegree converge as they do for sin and exp.
+// resolvedDegree converge as they do for sin and exp.
 const entire = 3
 
-// root is the worst ratio for a root: polynomials of ResolvedDegree follow it to a sixtieth, even down to zero.
+// root is the worst ratio for a root: polynomials of resolvedDegree follow it to a sixtieth, even down to zero.
 const root = 0.6
 
 // convergence returns the ratio by which each further degree lowers the error of a
@@ -19,7 +19,7 @@ func (e *Examiner) convergence(i int32) (ratio float64, cause int32) {
 	exponent, whole := e.wholePower(s)
 	switch relative := func(f *Finding) float64 { return scaled(f.spread(), 1/f.Magnitude()) / (2 * entire) }; {
 	case !whole && s.op != Mul:
-	case e.degrees[i] <= ResolvedDegree || s.op == Mul && (a.spread() == 0 || b.spread() == 0):
+	case e.degrees[i] <= resolvedDegree || s.op == Mul && (a.spread() == 0 || b.spread() == 0):
 		return 0, s.a
 	case whole:
 		return exponent * relative(a), s.a

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,21 +15,6 @@ const MaxDefinitions = 200
 type Definitions struct {
 	names    []string
 	meanings map[string]*Expr // nil for a name whose definition is still to be read
-}
-
-var (
-	// A line break or a comma ends a definition only if another starts there, so that a long one may run over several lines.
-	nextDefinition = regexp.MustCompile(`[\r\n,][\s\pZ]*([\pL\pN_]+[\s\pZ]*=[^=])`)
-	comment        = regexp.MustCompile(`#[^\r\n]*`)
-)
-
-// Uncommented returns a list of formulas without what follows a # on each line.
-func Uncommented(text string) string { return comment.ReplaceAllString(text, "") }
-
-// Assignments cuts a list such as k=167; r=0.1 into its items, without their comments.
-func Assignments(text string) []string {
-	items := strings.Split(nextDefinition.ReplaceAllString(Uncommented(text), ";$1"), ";")
-	return slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
 }
 
 // Define reads a list such as k=167; core=disc(0,0,0.1). Each formula may use the named variables and the definitions before it.
@@ -70,7 +54,7 @@ func (d Definitions) checkFree(name string, variables []string) error {
 		return fmt.Errorf("%s is defined twice (letter case does not count); rename or remove one", name)
 	case slices.Contains(variables, name):
 		return fmt.Errorf("%s already names a coordinate, a field or a parameter; choose another name", name)
-	case shapes[name] != nil:
+	case shapes[name] != 0:
 		return fmt.Errorf("%s already names a shape; choose another name", name)
 	}
 	return CheckName(name)
@@ -92,15 +76,4 @@ func (d Definitions) lookUp(name string, variables []string) (*Expr, error) {
 		return nil, fmt.Errorf("%s depends on %s, which has no value in this setting; use a definition without it", name, foreign)
 	}
 	return e, nil
-}
-
-// size counts the nodes of e as it is printed, up to just over the limit.
-func (e *Expr) size() int {
-	return reduce(e, func(_ *Expr, args []int) int {
-		total := 1
-		for _, arg := range args {
-			total += arg
-		}
-		return min(total, maxNodes+1)
-	})
 }

@@ -43,7 +43,7 @@ func chainRule(n *Expr, d []*Expr) *Expr {
 	}
 	switch n.Op {
 	case Add, Sub, Neg:
-		return build(n.Op, d...)
+		return Call(n.Op, d...)
 	case Mul:
 		return add(mul(da, b), mul(a, db))
 	case Div:
@@ -52,13 +52,13 @@ func chainRule(n *Expr, d []*Expr) *Expr {
 		if db.is(0) {
 			return mul(mul(b, pow(a, sub(b, one))), da)
 		}
-		return mul(n, add(mul(db, build(Log, a)), div(mul(b, da), a)))
+		return mul(n, add(mul(db, Call(Log, a)), div(mul(b, da), a)))
 	case Cond:
-		return build(Cond, a, d[1], d[2])
+		return Call(Cond, a, d[1], d[2])
 	case Sin:
-		return mul(build(Cos, a), da)
+		return mul(Call(Cos, a), da)
 	case Cos:
-		return neg(mul(build(Sin, a), da))
+		return neg(mul(Call(Sin, a), da))
 	case Tan:
 		return mul(add(one, pow(n, two)), da)
 	case Exp:
@@ -68,11 +68,11 @@ func chainRule(n *Expr, d []*Expr) *Expr {
 	case Sqrt:
 		return div(da, mul(two, n))
 	case Abs:
-		return build(Cond, build(Less, a, zero), neg(da), da)
+		return Call(Cond, Call(Less, a, zero), neg(da), da)
 	case Min:
-		return build(Cond, build(Less, b, a), db, da)
+		return Call(Cond, Call(Less, b, a), db, da)
 	case Max:
-		return build(Cond, build(Less, a, b), db, da)
+		return Call(Cond, Call(Less, a, b), db, da)
 	case Tanh:
 		return mul(sub(one, pow(n, two)), da)
 	case Atan2:

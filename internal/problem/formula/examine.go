@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// ResolvedDegree is the degree of the polynomials by which an Examiner measures smoothness.
-const ResolvedDegree = 8
+// resolvedDegree is the degree of the polynomials by which an Examiner measures smoothness.
+const resolvedDegree = 8
 
 const (
 	none = -1
@@ -19,7 +19,7 @@ const (
 // A Finding is what is known of a formula on a patch.
 type Finding struct {
 	Centred
-	// Remainder estimates its mean distance from polynomials of ResolvedDegree between the cuts. It comes
+	// Remainder estimates its mean distance from polynomials of resolvedDegree between the cuts. It comes
 	// from enclosures, not from samples, so no feature is too narrow to raise it.
 	Remainder float64
 	// Cause is the step that varies too fast for a smaller remainder.
@@ -106,7 +106,7 @@ func (e *Examiner) run(x *[2]Centred, steps int) {
 }
 
 func (e *Examiner) switches(s *step) bool {
-	return s.op.compares() || s.op == Min || s.op == Max || s.op == And || s.op == Or || s.op == Not || s.op == Cond
+	return s.op.logical() || s.op == Min || s.op == Max || s.op == Cond
 }
 
 // branch returns the operand that a choice takes on the whole patch, or none.

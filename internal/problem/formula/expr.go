@@ -50,6 +50,12 @@ var functionNames = [...]string{
 
 func (op Op) compares() bool { return op == Less || op == LessEq || op == Equal }
 
+func (op Op) logical() bool { return op.compares() || op == And || op == Or || op == Not }
+
+func (op Op) binary() bool {
+	return op == Add || op == Sub || op == Mul || op == Div || op == Pow || op == Atan2 || op == Min || op == Max
+}
+
 // Expr is an immutable expression. Subexpressions may be shared, as they are
 // in derivatives, so a traversal should remember the nodes that it has seen.
 type Expr struct {
@@ -112,7 +118,7 @@ func Template(text string, meanings map[string]*Expr) *Expr {
 func (e *Expr) ClampRoots() *Expr {
 	return reduce(e, func(n *Expr, args []*Expr) *Expr {
 		if (n.Op == Sqrt || n.Op == Pow && n.Args[1].isFraction()) && !args[0].nonNegative() {
-			args[0] = build(Max, args[0], zero)
+			args[0] = Call(Max, args[0], zero)
 		}
 		return n.with(args)
 	})
@@ -123,7 +129,7 @@ func (e *Expr) with(args []*Expr) *Expr {
 	if slices.Equal(args, e.Args) {
 		return e
 	}
-	return build(e.Op, args...)
+	return Call(e.Op, args...)
 }
 
 // has reports whether some node of e passes the test.
@@ -152,4 +158,25 @@ func reducer[T any](combine func(n *Expr, args []T) T) func(*Expr) T {
 		return result
 	}
 	return visit
+}
+
+// Jumps reports whether e has an operation that can jump.
+func (e *Expr) Jumps() bool {
+	return e.has(func(n *Expr) bool { return n.Op.logical() || n.Op == Cond || n.Op == Atan2 })
+}
+
+// size counts the nodes of e as it is printed, up to just over the limit.
+func (e *Expr) size() int {
+	return sizer(maxNodes + 1)(e)
+}
+
+// sizer counts nodes up to a limit, shared ones each time.
+func sizer(limit int) func(*Expr) int {
+	return reducer(func(_ *Expr, args []int) int {
+		total := 1
+		for _, arg := range args {
+			total += arg
+		}
+		return min(total, limit)
+	})
 }

@@ -100,7 +100,7 @@ func (f *finder) branchesOf(n *Expr, args [][]*Expr) []*Expr {
 	switch {
 	case len(args) == 0 || !f.spatial(n):
 		return []*Expr{n}
-	case n.Op.compares() || n.Op == And || n.Op == Or || n.Op == Not:
+	case n.Op.logical():
 		return []*Expr{zero, one}
 	case n.Op == Cond:
 		args = args[1:]

@@ -13,6 +13,56 @@ type Interval struct {
 // Holds reports whether x lies between the ends.
 func (v Interval) Holds(x float64) bool { return v.Low <= x && x <= v.High }
 
+// Exactly is the interval that holds v alone.
+func Exactly(v float64) Interval { return Interval{Low: v, High: v} }
+
+// Width is High − Low, and 0 for a single infinity.
+func (v Interval) Width() float64 {
+	if v.Low == v.High {
+		return 0
+	}
+	return v.High - v.Low
+}
+
+// Magnitude is the largest absolute value in v.
+func (v Interval) Magnitude() float64 { return max(-v.Low, v.High) }
+
+// gap is the distance from v to zero.
+func (v Interval) gap() float64 { return max(v.Low, -v.High, 0) }
+
+func (v Interval) plus(w Interval) Interval {
+	return Interval{Low: v.Low + w.Low, High: v.High + w.High}
+}
+
+func (v Interval) negated() Interval { return Interval{Low: -v.High, High: -v.Low} }
+
+// times takes 0·∞ for 0: an infinite end stands for large numbers.
+func (v Interval) times(w Interval) Interval {
+	a, b, c, d := scaled(v.Low, w.Low), scaled(v.Low, w.High), scaled(v.High, w.Low), scaled(v.High, w.High)
+	return Interval{Low: min(a, b, c, d), High: max(a, b, c, d)}
+}
+
+func scaled(a, b float64) float64 {
+	if a == 0 || b == 0 {
+		return 0
+	}
+	return a * b
+}
+
+func (v Interval) inverse() Interval { return encloseBinary(Div, always, v) }
+
+func (v Interval) squared() Interval { return enclosePower(v, Exactly(2)) }
+
+// rounded widens v by the rounding of one operation.
+func (v Interval) rounded() Interval {
+	v.Low *= 1 - math.Copysign(epsilon, v.Low)
+	v.High *= 1 + math.Copysign(epsilon, v.High)
+	return v
+}
+
+// epsilon is the relative spacing of float64.
+const epsilon = 0x1p-52
+
 func (v Interval) unbounded() bool { return math.IsInf(v.Low, 0) || math.IsInf(v.High, 0) }
 
 func (v Interval) undefinedIf(condition bool) Interval {

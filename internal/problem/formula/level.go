@@ -26,14 +26,7 @@ func newAlgebra() algebra {
 			return slices.Contains(names, n.Name) || slices.Contains(args, true)
 		})
 	}
-	size := reducer(func(_ *Expr, args []int) int {
-		total := 1
-		for _, arg := range args {
-			total += arg
-		}
-		return min(total, maxRewritten)
-	})
-	return algebra{uses("x1", "x2"), uses("y"), size, numbering()}
+	return algebra{uses("x1", "x2"), uses("y"), sizer(maxRewritten), numbering()}
 }
 
 // levels returns expressions whose zero sets cover the zeros and poles of e.
@@ -77,22 +70,22 @@ func (g algebra) invert(e *Expr) *Expr {
 	case f.Op == Sqrt:
 		return sub(a, pow(c, two))
 	case f.Op == Log:
-		return sub(a, build(Exp, c))
+		return sub(a, Call(Exp, c))
 	case f.Op == Tan:
-		return mul(sub(build(Sin, a), mul(c, build(Cos, a))), build(Cos, a))
+		return mul(sub(Call(Sin, a), mul(c, Call(Cos, a))), Call(Cos, a))
 	case f.Op == Atan2:
-		return sub(mul(a, build(Cos, c)), mul(f.Args[1], build(Sin, c)))
+		return sub(mul(a, Call(Cos, c)), mul(f.Args[1], Call(Sin, c)))
 	case c.Op != Const:
 		return nil // the remaining inverses need not be finite for every value of a parameter
 	case f.Op == Exp:
-		return sub(a, build(Log, c))
+		return sub(a, Call(Log, c))
 	case f.Op == Tanh && math.Abs(c.Value) < 1:
 		return sub(a, Number(math.Atanh(c.Value)))
 	case f.Op == Pow && f.Args[1].isFraction() && c.Value > 0:
 		return sub(a, pow(c, div(one, f.Args[1])))
 	case f.Op == Pow && f.Args[1].is(2):
 		// Two levels keep the sides of a thin strip apart, where a²-c would be positive at every mesh point.
-		root := build(Sqrt, c)
+		root := Call(Sqrt, c)
 		return mul(sub(a, root), add(a, root))
 	}
 	return nil

@@ -74,29 +74,3 @@ func (d Definitions) ParseNumber(text string) (float64, error) {
 	}
 	return e.Value + 0, nil // adding 0 turns −0 into 0
 }
-
-// Split cuts a list of formulas at the ASCII separators that stand outside all brackets.
-func Split(text string, separator rune) []string {
-	var parts []string
-	depth, start := 0, 0
-	for i, r := range text {
-		switch {
-		case r == '(':
-			depth++
-		case r == ')':
-			depth--
-		case r == separator && depth == 0:
-			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
-		}
-	}
-	return append(parts, strings.TrimSpace(text[start:]))
-}
-
-// Components cuts a vector at its commas. It may stand in round or square brackets.
-func Components(text string) []string {
-	text = strings.TrimSpace(text)
-	if parts := Split(text, ','); len(parts) > 1 && text[0] != '[' || len(text) < 2 || !strings.Contains("([", text[:1]) || !strings.Contains(")]", text[len(text)-1:]) {
-		return parts
-	}
-	return Split(text[1:len(text)-1], ',')
-}

@@ -29,8 +29,6 @@ func byPosition(a, b vertex) int {
 
 func inPolygon(v []*Expr) (*Expr, error) {
 	switch {
-	case len(v) < 6 || len(v)%2 != 0:
-		return nil, fmt.Errorf("it takes two numbers for each of 3 or more vertices, not %d numbers; write polygon(a1,a2, b1,b2, c1,c2, …)", len(v))
 	case len(v) > 2*(MaxVertices+1): // the first may be repeated at the end
 		return nil, fmt.Errorf("it has more than %d vertices; simplify its outline, and use disc for circles", MaxVertices)
 	case slices.ContainsFunc(v, func(e *Expr) bool { return e.Op != Const }):
@@ -50,7 +48,7 @@ func inPolygon(v []*Expr) (*Expr, error) {
 		slices.Reverse(loop)
 	}
 	last := slices.Index(loop, slices.MaxFunc(loop, byPosition))
-	return build(And, leftOf(loop[:last+1]), leftOf(loop[last:])), nil
+	return Call(And, leftOf(loop[:last+1]), leftOf(loop[last:])), nil
 }
 
 // simple drops the vertices that are no corners, and refuses a polygon that meets itself.
@@ -110,23 +108,23 @@ func leftOf(chain []vertex) *Expr {
 	if cross(tip-chain[k-1], chain[k+1]-tip) < 0 {
 		join = Or
 	}
-	return build(join, leftOf(chain[:k+1]), leftOf(chain[k:]))
+	return Call(join, leftOf(chain[:k+1]), leftOf(chain[k:]))
 }
 
 // halfPlane is the left of the line from a to b. Both directions compare the same two numbers, so that rounding opens no gap.
 func halfPlane(a, b vertex) *Expr {
 	if byPosition(a, b) > 0 {
 		other := halfPlane(b, a)
-		return build(LessEq, other.Args[1], other.Args[0])
+		return Call(LessEq, other.Args[1], other.Args[0])
 	}
 	switch d := b - a; {
 	case real(d) == 0:
-		return build(LessEq, coordinates[0], Number(real(a)))
+		return Call(LessEq, coordinates[0], Number(real(a)))
 	case imag(d) == 0:
-		return build(LessEq, Number(imag(a)), coordinates[1])
+		return Call(LessEq, Number(imag(a)), coordinates[1])
 	default:
 		d /= complex(max(real(d), math.Abs(imag(d))), 0)
-		return build(LessEq, offset(0, Number(real(a))).Times(imag(d)), offset(1, Number(imag(a))).Times(real(d)))
+		return Call(LessEq, offset(0, Number(real(a))).Times(imag(d)), offset(1, Number(imag(a))).Times(real(d)))
 	}
 }
 
@@ -137,11 +135,11 @@ func inMovingPolygon(v []*Expr) *Expr {
 	for i := 0; i < len(v); i += 2 {
 		a2, b1, b2 := v[i+1], v[(i+2)%len(v)], v[(i+3)%len(v)]
 		along, across := mul(sub(b2, a2), offset(0, v[i])), mul(sub(b1, v[i]), offset(1, a2))
-		side := sub(build(Less, along, across), build(Less, across, along))
+		side := sub(Call(Less, along, across), Call(Less, across, along))
 		// A side that passes the point's height adds 1 if it rises, and −1 if it falls.
-		passes := func(below Op) *Expr { return sub(build(below, a2, coordinates[1]), build(below, b2, coordinates[1])) }
-		right = add(right, mul(passes(LessEq), build(Equal, side, passes(LessEq))))
-		left = add(left, mul(passes(Less), build(Equal, side, neg(passes(Less)))))
+		passes := func(below Op) *Expr { return sub(Call(below, a2, coordinates[1]), Call(below, b2, coordinates[1])) }
+		right = add(right, mul(passes(LessEq), Call(Equal, side, passes(LessEq))))
+		left = add(left, mul(passes(Less), Call(Equal, side, neg(passes(Less)))))
 	}
-	return build(Or, right, left)
+	return Call(Or, right, left)
 }

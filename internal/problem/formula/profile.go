@@ -25,7 +25,7 @@ type profiler struct {
 	found  []Profile
 }
 
-var quantity = &Expr{Op: Var, Name: "x1"}
+var quantity = Variable("x1")
 
 func (p *profiler) note(part Profile) {
 	same := func(other Profile) bool {
@@ -52,7 +52,7 @@ func (p *profiler) profile(e *Expr) Profile {
 		part = p.chain(e, e.Op, p.each(operandsOf(e, e.Op)))
 	case e.Op.compares():
 		level := p.profile(sub(e.Args[0], e.Args[1]))
-		part = Profile{level.Of, build(e.Op, level.Shape, zero), level.key}
+		part = Profile{level.Of, Call(e.Op, level.Shape, zero), level.key}
 	default:
 		part = p.join(e, p.each(e.Args))
 	}
@@ -79,7 +79,7 @@ func (p *profiler) join(e *Expr, parts []Profile) (joined Profile) {
 		}
 		joined.Of, joined.key, shapes = cmp.Or(joined.Of, part.Of), cmp.Or(joined.key, part.key), append(shapes, part.Shape)
 	}
-	joined.Shape = build(e.Op, shapes...)
+	joined.Shape = Call(e.Op, shapes...)
 	return joined
 }
 

@@ -19,7 +19,7 @@ func (g algebra) fraction(e *Expr) quotient {
 			return quotient{pow(a.below, neg(b.above)), pow(a.above, neg(b.above))}
 		case whole:
 		case n.Op == Add || n.Op == Sub:
-			return quotient{build(n.Op, mul(a.above, b.below), mul(b.above, a.below)), mul(a.below, b.below)}
+			return quotient{Call(n.Op, mul(a.above, b.below), mul(b.above, a.below)), mul(a.below, b.below)}
 		case n.Op == Mul:
 			return quotient{mul(a.above, b.above), mul(a.below, b.below)}
 		case n.Op == Neg:
@@ -64,7 +64,7 @@ func (g algebra) withoutRoot(e *Expr) *Expr {
 		u, v := args[0], args[len(args)-1]
 		switch {
 		case n.Op == Add || n.Op == Sub:
-			return surd{build(n.Op, u.p, v.p), build(n.Op, u.q, v.q)}
+			return surd{Call(n.Op, u.p, v.p), Call(n.Op, u.q, v.q)}
 		case n.Op == Neg:
 			return surd{neg(u.p), neg(u.q)}
 		case n.Op == Mul:

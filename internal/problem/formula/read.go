@@ -96,7 +96,7 @@ func (r *reader) shape(place int, name string, operands []ast.Node) (*Expr, erro
 	if err != nil {
 		return nil, err
 	}
-	e, err := shape(name, args)
+	e, err := shapes[name].condition(args)
 	if err != nil {
 		return nil, r.errorAt(place, "%s: %w", name, err)
 	}
@@ -110,17 +110,17 @@ func (r *reader) operation(op Op, operands ...ast.Node) (*Expr, error) {
 	}
 	if op == Min || op == Max {
 		for len(args) > 2 {
-			args[1] = build(op, args[0], args[1])
+			args[1] = Call(op, args[0], args[1])
 			args = args[1:]
 		}
 	}
-	return build(op, args...), nil
+	return Call(op, args...), nil
 }
 
 func (r *reader) name(place int, name string) (*Expr, error) {
 	switch {
 	case slices.Contains(r.names, name):
-		return &Expr{Op: Var, Name: name}, nil
+		return Variable(name), nil
 	case name == "pi":
 		return Number(math.Pi), nil
 	case r.defined.Has(name):
@@ -129,7 +129,7 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 			return nil, r.errorAt(place, "%w", err)
 		}
 		return r.writtenOut(e)
-	case slices.Contains(functionNames[:], name), shapes[name] != nil, slices.Contains(staircases, name):
+	case slices.Contains(functionNames[:], name), shapes[name] != 0, slices.Contains(staircases, name):
 		return nil, r.errorAt(place, "%s is a function; write %s(…)", name, name)
 	}
 	return nil, r.errorAt(place, "%w", UnknownName{name, "name", slices.Concat(r.names, r.defined.names, []string{"pi"})})
@@ -138,7 +138,7 @@ func (r *reader) name(place int, name string) (*Expr, error) {
 func (r *reader) call(place int, name string, args []ast.Node) (*Expr, error) {
 	index := slices.Index(functionNames[:], name)
 	switch op := Op(index); {
-	case shapes[name] != nil:
+	case shapes[name] != 0:
 		return r.shape(place, name, args)
 	case slices.Contains(staircases, name):
 		return r.staircase(place, name, args)

@@ -37,7 +37,7 @@ func NewRegularity(formulas ...*Expr) *Regularity {
 		return withLevel(op, level, zero, level)
 	}
 	truth := func(e *Expr) *Expr {
-		if e.Op.compares() || e.Op == And || e.Op == Or || e.Op == Not {
+		if e.Op.logical() {
 			return e
 		}
 		return &Expr{Op: Not, Args: []*Expr{compare(Equal, e, zero)}}

@@ -28,13 +28,13 @@ func (r *reader) staircase(place int, name string, operands []ast.Node) (*Expr, 
 	case name == "mod" && args[1].is(0):
 		return nil, r.errorAt(place, "mod divides by 0; write mod(t, period)")
 	case name == "mod":
-		return sub(args[0], mul(args[1], build(floor, div(args[0], args[1])))), nil
+		return sub(args[0], mul(args[1], Call(floor, div(args[0], args[1])))), nil
 	case len(args) != 1:
 		return nil, r.errorAt(place, "%s takes 1 argument, not %d; decimals are written with a point", name, len(args))
 	case name == "ceil":
-		return sub(zero, build(floor, neg(args[0]))), nil
+		return sub(zero, Call(floor, neg(args[0]))), nil
 	}
-	return build(floor, args[0]), nil
+	return Call(floor, args[0]), nil
 }
 
 // Unroll writes each floor as a sum of comparisons, which equals it while the named variables stay in a box.
@@ -70,7 +70,7 @@ func stairs(a *Expr, names []string, box []Interval) (*Expr, error) {
 	}
 	sum := Number(first + 0) // adding 0 turns −0 into 0
 	for k := 1.0; k <= last-first; k++ {
-		sum = add(sum, build(LessEq, Number(first+k), a))
+		sum = add(sum, Call(LessEq, Number(first+k), a))
 	}
 	return sum, nil
 }

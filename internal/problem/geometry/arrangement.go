@@ -127,16 +127,12 @@ func (d *Domain) Arrange(curves []Wall) (pieces []Piece) {
 func (d *Domain) Join(arcs, obstacles []Arc) (joined []Arc, parts []int) {
 	tolerance := 4 * d.Resolution()
 	continues := func(a, b Arc) bool {
-		joint, touching := a.At(1), 0
+		joint := a.At(1)
 		if a.Curve != b.Curve || b.At(0).Sub(joint).Norm() > tolerance || d.Distance(joint) <= tolerance {
 			return false
 		}
-		for _, other := range slices.Concat(arcs, obstacles) {
-			if other.Curve != a.Curve && other.Distance(joint) <= tolerance {
-				touching++
-			}
-		}
-		return touching == 0
+		touches := func(other Arc) bool { return other.Curve != a.Curve && other.Distance(joint) <= tolerance }
+		return !slices.ContainsFunc(arcs, touches) && !slices.ContainsFunc(obstacles, touches)
 	}
 	first := 0 // of the results on this curve
 	for i, a := range arcs {

@@ -18,7 +18,7 @@ type station struct {
 
 // Crossings returns the points at which level changes sign along the boundary,
 // in order. Where it vanishes along whole walls on the way, both ends of that
-// stretch are returned.
+// run are returned.
 func (d *Domain) Crossings(level func(Point) float64) []Point {
 	var points []Point
 	for _, loop := range d.Loops {

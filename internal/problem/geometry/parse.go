@@ -81,15 +81,15 @@ func parseShape(defined formula.Definitions, text string, hole bool) (Loop, erro
 		return Loop{}, fmt.Errorf("%.60q is not one shape with its numbers in brackets; %s", text, grammar)
 	}
 	name = strings.TrimSpace(name)
-	build, ok := builders[name]
-	if !ok {
+	shape := formula.ShapeNamed(name)
+	if shape == 0 {
 		return Loop{}, fmt.Errorf("unknown shape %.30q; %s", name, grammar)
 	}
 	numbers, err := parseNumbers(defined, list)
 	if err != nil {
 		return Loop{}, fmt.Errorf("%s: %w", name, err)
 	}
-	loop, err := build(numbers, hole)
+	loop, err := buildShape(shape, numbers, hole)
 	if err != nil {
 		return Loop{}, fmt.Errorf("%s: %w", name, err)
 	}

@@ -3,24 +3,28 @@ package geometry
 import (
 	"fmt"
 	"slices"
+
+	"pinnoc/internal/problem/formula"
 )
 
-// builders makes each kind of shape from its numbers.
-var builders = map[string]func(numbers []float64, hole bool) (Loop, error){
-	"rect": buildRectangle, "rectangle": buildRectangle,
-	"disc": buildDisc, "disk": buildDisc, "circle": buildDisc,
-	"polygon": buildPolygon,
+func buildShape(shape formula.Shape, v []float64, hole bool) (Loop, error) {
+	numbers := make([]*formula.Expr, len(v))
+	for i := range v {
+		numbers[i] = formula.Number(v[i])
+	}
+	if err := shape.Check(numbers); err != nil {
+		return Loop{}, err
+	}
+	switch shape {
+	case formula.Rectangle:
+		return buildRectangle(v, hole)
+	case formula.Disc:
+		return buildDisc(v, hole)
+	}
+	return buildPolygon(v, hole)
 }
 
 func buildRectangle(v []float64, hole bool) (Loop, error) {
-	if len(v) != 4 {
-		return Loop{}, fmt.Errorf("it takes 4 numbers, not %d; write rect(x1min,x1max,x2min,x2max)", len(v))
-	}
-	for axis := range 2 {
-		if low, high := v[2*axis], v[2*axis+1]; low >= high {
-			return Loop{}, fmt.Errorf("x%[1]dmin = %[2]v is not below x%[1]dmax = %[3]v; the order is rect(x1min,x1max,x2min,x2max)", axis+1, low, high)
-		}
-	}
 	box := Box{Point{v[0], v[2]}, Point{v[1], v[3]}}
 	if err := checkSize(box); err != nil {
 		return Loop{}, err
@@ -33,20 +37,11 @@ func buildRectangle(v []float64, hole bool) (Loop, error) {
 }
 
 func buildDisc(v []float64, hole bool) (Loop, error) {
-	if len(v) != 3 {
-		return Loop{}, fmt.Errorf("it takes 3 numbers, not %d; write disc(c1,c2,radius)", len(v))
-	}
-	if v[2] <= 0 {
-		return Loop{}, fmt.Errorf("the radius is %v, and must be positive; the order is disc(c1,c2,radius)", v[2])
-	}
 	loop := circle(Point{v[0], v[1]}, v[2], hole)
 	return loop, checkSize(loop.bounds())
 }
 
 func buildPolygon(v []float64, hole bool) (Loop, error) {
-	if len(v) < 6 || len(v)%2 != 0 {
-		return Loop{}, fmt.Errorf("it takes two numbers for each of 3 or more vertices, not %d numbers; write polygon(a1,a2, b1,b2, c1,c2, …)", len(v))
-	}
 	vertices := make([]Point, len(v)/2)
 	for i := range vertices {
 		vertices[i] = Point{v[2*i], v[2*i+1]}

@@ -43,20 +43,9 @@ func newScatter(points []geometry.Point, values []float64) *scatter {
 		}
 	})
 	slices.Sort(spacings)
-	extent := geometry.Box{Min: points[0], Max: points[0]}
-	for _, p := range points {
-		extent = union(extent, geometry.Box{Min: p, Max: p})
-	}
-	s.typical, s.farthest = spacings[len(spacings)/2], 0.4*extent.Size().Norm()
+	s.typical, s.farthest = spacings[len(spacings)/2], 0.4*geometry.BoxAround(points...).Size().Norm()
 	s.bound(s.tree.Root)
 	return s
-}
-
-func union(a, b geometry.Box) geometry.Box {
-	return geometry.Box{
-		Min: geometry.Point{X1: min(a.Min.X1, b.Min.X1), X2: min(a.Min.X2, b.Min.X2)},
-		Max: geometry.Point{X1: max(a.Max.X1, b.Max.X1), X2: max(a.Max.X2, b.Max.X2)},
-	}
 }
 
 // bound fills in the supports of a node and of those below it.
@@ -66,7 +55,8 @@ func (s *scatter) bound(n *kdtree.Node) geometry.Box {
 	box := geometry.Box{Min: site.Sub(r), Max: site.Add(r)}
 	for _, child := range []*kdtree.Node{n.Left, n.Right} {
 		if child != nil {
-			box = union(box, s.bound(child))
+			below := s.bound(child)
+			box = geometry.BoxAround(box.Min, box.Max, below.Min, below.Max)
 		}
 	}
 	s.supports[site.index] = box

@@ -73,18 +73,19 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 	case slices.Contains(t.Names[i+1:], key):
 		return nil, fmt.Errorf("%s has two columns named %s; rename or delete one", t.path, name)
 	}
+	return t.filled(i, name)
+}
+
+// filled returns the i-th column, which must have no blank cell.
+func (t *Table) filled(i int, name string) ([]float64, error) {
 	column, err := t.NumbersIn(i)
 	if err != nil {
 		return nil, err
 	}
 	if row := slices.IndexFunc(column, math.IsNaN); row >= 0 {
-		return nil, t.blank(row, name)
+		return nil, fmt.Errorf("%s, line %d: column %s has no value; fill it in or delete the row", t.path, t.Lines[row], name)
 	}
 	return column, nil
-}
-
-func (t *Table) blank(row int, name string) error {
-	return fmt.Errorf("%s, line %d: column %s has no value; fill it in or delete the row", t.path, t.Lines[row], name)
 }
 
 // NumbersIn returns the i-th column, and lets blank cells pass as NaN.

@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,12 +45,9 @@ func (t *Table) Times(duration float64) ([]float64, error) {
 	case len(found) == 0:
 		return nil, fmt.Errorf("%s has no column t; add one with each row's time, as its header names only %.200q", t.path, strings.Join(t.Names, ", "))
 	}
-	column, err := t.NumbersIn(found[0])
+	column, err := t.filled(found[0], "t")
 	if err != nil {
 		return nil, err
-	}
-	if row := slices.IndexFunc(column, math.IsNaN); row >= 0 {
-		return nil, t.blank(row, "t")
 	}
 	named := cmp.Or(t.Units[found[0]], timeName.FindStringSubmatch(t.Names[found[0]])[1])
 	if converted := seconds[named] * slices.Max(column); 0 < converted && converted <= 1.001*duration {

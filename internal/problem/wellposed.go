@@ -9,34 +9,6 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// slowest returns v, the distance from the fixed walls or else 1, whose Rayleigh quotient is a little above the operator's least eigenvalue.
-func (l *Layout) slowest() (v Func, slope float64) {
-	fixed := l.Arcs(Condition.Fixed)
-	if fixed == nil {
-		return function(formula.Number(1)), 0
-	}
-	return func(x1, x2 float64) float64 {
-		_, distance := geometry.NearestArc(fixed, geometry.Point{X1: x1, X2: x2})
-		return distance
-	}, 1
-}
-
-// Eigenvalue is about the least eigenvalue of −Δ that vanishes on the fixed walls, leaving out the constant if there are none.
-func (l *Layout) Eigenvalue() float64 {
-	if !l.HasFlux() {
-		return l.domain.Eigenvalue()
-	}
-	return l.eigenvalue()
-}
-
-func (l *Layout) findEigenvalue() float64 {
-	v, slope := l.slowest()
-	if slope == 0 {
-		return math.Pow(math.Pi/l.domain.Bounds().Side(), 2)
-	}
-	return 0.8 * l.domain.Area() / cellRule(l.domain, nil).sum(func(x1, x2 float64) float64 { return v(x1, x2) * v(x1, x2) })
-}
-
 // requireHeld refuses walls under which the state has no level of its own, or runs away. Over a finite time neither does harm.
 func (p *Problem) requireHeld() error {
 	if !p.HasFlux() || p.Evolves() {
@@ -91,7 +63,7 @@ func (in *Instance) runsAway() bool {
 			continue
 		}
 		slope := c.Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()}).Derivative(State).Func()
-		for _, n := range arcRule(in.Arc(s)) {
+		for _, n := range roughArc(in.Arc(s)) {
 			if h := slope(n.X1, n.X2, y); h > 0 {
 				_, distance := geometry.NearestArc(fixed, n.Point)
 				kappa := plane(in.Domain).values(in.bound.Diffusion).Low
@@ -107,26 +79,48 @@ func (in *Instance) runsAway() bool {
 // held returns the linearised operator's energy on the slowest function, and whether any wall or term depends on the state's level.
 func (in *Instance) held() (energy float64, anchored bool) {
 	v, slope := in.slowest()
-	y, cells, o := in.BaseState(), cellRule(in.Domain, in.Spots()), in.bound.linearisation()
-	weighted := func(r rule, coefficient *formula.Expr) float64 {
+	y, cells, o := in.BaseState(), roughCells(in.Domain, in.Spots()), in.bound.linearisation()
+	weighted := func(r roughRule, coefficient *formula.Expr) float64 {
 		f := coefficient.Func()
 		return r.sum(func(x1, x2 float64) float64 { return f(x1, x2, y) * v(x1, x2) * v(x1, x2) })
 	}
 	energy, anchored = slope*cells.of(o.diffusion)(y)+weighted(cells, o.reaction), in.HasFixed() || o.value.Uses(State)
 	for _, s := range in.Stretches {
-		if c := in.Conditions[s.Condition]; !c.Fixed() {
+		if c := in.Conditions[s.Condition]; c.Free() {
 			flux := c.Flux.Formula.Bind(map[string]float64{Control: in.Lumped().Least()})
-			energy, anchored = energy-weighted(arcRule(in.Arc(s)), flux.Derivative(State)), anchored || flux.Uses(State)
+			energy, anchored = energy-weighted(roughArc(in.Arc(s)), flux.Derivative(State)), anchored || flux.Uses(State)
 		}
 	}
 	return energy, anchored
 }
 
-// LandmarkCases are the middle of a family and both its ends.
-func (p *Problem) LandmarkCases() []Case {
-	cases := []Case{p.Middle()}
-	if n := p.NumVarying(); n > 0 {
-		cases = append(cases, p.CaseAt(make([]float64, n)), p.CaseAt(slices.Repeat([]float64{1}, n)))
+// requireCoercive requires ∂c/∂y > −λ₁, which makes the state operator strongly monotone, or ∂c/∂y ≥ 0,
+// which gives it a maximum principle. With diffusion and convection, λ₁ stands for the least gain.
+func (p *Problem) requireCoercive() error {
+	if !p.Reaction.Formula.Uses(State) || p.Evolves() {
+		return nil
 	}
-	return cases
+	slope, states := p.Reaction.Formula.Derivative(State), p.States()
+	r, eigenvalue := p.scope().times(Param{State, states}), max(p.leastGain(p.heldEigenvalue()), math.SmallestNonzeroFloat64)
+	least := -eigenvalue * (1 - 1e-12) // resonance itself is refused, however it is rounded
+	program, s := r.compile(slope), r.search(slope)
+	s.suspect = func(box []formula.Interval) bool { return program.Enclose(box...).Low <= least }
+	s.examine = func(at []float64) (float64, bool) {
+		v := program.At(at...)
+		return -v, v <= least
+	}
+	if at, _ := s.run(); at != nil {
+		return fmt.Errorf("the state equation is ill-posed: ∂c/∂y = %.4g%s is not above −λ₁ = %.4g, so it may have no solution or several "+
+			"(states from %.4g to %.4g are within reach); check the sign of c, weaken its falling part or shrink the domain",
+			program.At(at...), s.where(at), -eigenvalue, states.Low, states.High)
+	}
+	return nil
+}
+
+// heldEigenvalue is the part of λ₁ that the fixed walls give for certain, or nearly so.
+func (p *Problem) heldEigenvalue() float64 {
+	if !p.HasFixed() {
+		return 0
+	}
+	return p.Eigenvalue()
 }

@@ -9,10 +9,10 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// A region is the set over which a formula's variables range: the closed domain
+// A scope is the set over which a formula's variables range: the closed domain
 // or its boundary, times the ranges of the others. Its points are slices in the
 // order of variables.
-type region struct {
+type scope struct {
 	domain     *geometry.Domain
 	onBoundary bool
 	arcs       []geometry.Arc // if not nil, the part of the boundary
@@ -20,25 +20,25 @@ type region struct {
 }
 
 // plane is the closed domain, with no other variables.
-func plane(d *geometry.Domain) region {
+func plane(d *geometry.Domain) scope {
 	b := d.Bounds()
-	return region{domain: d, variables: []Param{{"x1", Range{b.Min.X1, b.Max.X1}}, {"x2", Range{b.Min.X2, b.Max.X2}}}}
+	return scope{domain: d, variables: []Param{{"x1", Range{b.Min.X1, b.Max.X1}}, {"x2", Range{b.Min.X2, b.Max.X2}}}}
 }
 
-// region is the closed domain, for every case of the family.
-func (p *Problem) region() region { return plane(p.Domain).times(p.inputs()...) }
+// scope is the closed domain, for every case of the family.
+func (p *Problem) scope() scope { return plane(p.Domain).times(p.inputs()...) }
 
-func (r region) times(more ...Param) region {
+func (r scope) times(more ...Param) scope {
 	r.variables = slices.Concat(r.variables, more)
 	return r
 }
 
-func (r region) boundary() region {
+func (r scope) boundary() scope {
 	r.onBoundary = true
 	return r
 }
 
-func (r region) names() []string {
+func (r scope) names() []string {
 	names := make([]string, len(r.variables))
 	for i, v := range r.variables {
 		names[i] = v.Name
@@ -46,9 +46,9 @@ func (r region) names() []string {
 	return names
 }
 
-func (r region) compile(e *formula.Expr) *formula.Program { return e.Compile(r.names()...) }
+func (r scope) compile(e *formula.Expr) *formula.Program { return e.Compile(r.names()...) }
 
-func (r region) box() []formula.Interval {
+func (r scope) box() []formula.Interval {
 	box := make([]formula.Interval, len(r.variables))
 	for i, v := range r.variables {
 		box[i] = formula.Interval{Low: v.Low, High: v.High}
@@ -58,8 +58,8 @@ func (r region) box() []formula.Interval {
 
 func place(at []float64) geometry.Point { return geometry.Point{X1: at[0], X2: at[1]} }
 
-// project returns the place of the region that is nearest to p.
-func (r region) project(p geometry.Point) geometry.Point {
+// project returns the place of the scope that is nearest to p.
+func (r scope) project(p geometry.Point) geometry.Point {
 	if r.arcs != nil {
 		i, _ := geometry.NearestArc(r.arcs, p)
 		return r.arcs[i].Nearest(p)
@@ -70,16 +70,16 @@ func (r region) project(p geometry.Point) geometry.Point {
 	return r.domain.Project(p)
 }
 
-// representative returns the place of the region nearest to the centre of b,
-// and false if b certainly misses the region.
-func (r region) representative(b geometry.Box) (geometry.Point, bool) {
+// representative returns the place of the scope nearest to the centre of b,
+// and false if b certainly misses the scope.
+func (r scope) representative(b geometry.Box) (geometry.Point, bool) {
 	p := r.project(b.Centre())
 	return p, p.Sub(b.Centre()).Norm() <= 0.5001*b.Size().Norm()
 }
 
 // landmarks returns a point on each wall, its corner if it has one, with the
 // other variables at their lower and at their upper ends.
-func (r region) landmarks() [][]float64 {
+func (r scope) landmarks() [][]float64 {
 	var points [][]float64
 	for _, w := range r.domain.Walls() {
 		x := w.From
@@ -96,7 +96,7 @@ func (r region) landmarks() [][]float64 {
 }
 
 // sample returns the range of f's finite values at evenly scattered points.
-func (r region) sample(f func(at ...float64) float64) Range {
+func (r scope) sample(f func(at ...float64) float64) Range {
 	const points = 512
 	steps, values := irrationals(len(r.variables)), noValues
 	for _, at := range r.landmarks() {
@@ -123,4 +123,49 @@ func irrationals(n int) (roots []float64) {
 		}
 	}
 	return roots
+}
+
+// values returns about the range of a field over the scope.
+func (r scope) values(f Field) Range {
+	if f.Samples != nil {
+		return r.sample(func(at ...float64) float64 { return f.Samples.At(at[0], at[1]) })
+	}
+	return r.sample(r.compile(f.Formula).At)
+}
+
+// onStretches is the stretches that pass a test, for every case of the family.
+func (p *Problem) onStretches(test func(Stretch) bool) scope {
+	r := p.scope().boundary()
+	for _, s := range p.Stretches {
+		if test(s) {
+			r.arcs = append(r.arcs, p.Arc(s))
+		}
+	}
+	if len(r.arcs) == len(p.Stretches) {
+		r.arcs = nil
+	}
+	return r
+}
+
+// scopeOf is the stretches of one condition.
+func (p *Problem) scopeOf(condition int) scope {
+	return p.onStretches(func(s Stretch) bool { return s.Condition == condition })
+}
+
+// Enclose holds the values of a formula on the domain's bounding box, in every case and at all times.
+func (p *Problem) Enclose(e *formula.Expr) formula.Interval {
+	r := p.Snapshots().scope()
+	return r.compile(e).Enclose(r.box()...)
+}
+
+// Range is about that of a formula's values, over the domain, the family and the duration.
+func (p *Problem) Range(e *formula.Expr) Range {
+	p = p.Snapshots()
+	values := p.scope().values(Field{Formula: e})
+	if p.Evolves() && !spatial(e) { // which shows narrow pulses
+		for _, t := range p.Whole().evolution(p.Whole().Middle()).Knots() {
+			values = values.with(p.Value(e, p.Whole().Middle().At(t)))
+		}
+	}
+	return values
 }

@@ -7,6 +7,7 @@ import (
 
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
+	"pinnoc/internal/problem/samples"
 )
 
 // A lead is a place where data may have a narrow peak (sign 1) or dip (sign −1).
@@ -28,7 +29,7 @@ func (s survey) threshold() float64 { return faint*s.values.width() + 1e-12*s.va
 // scan looks for leads in a formula with a quadtree. From 1/32 of the domain
 // down, it opens only boxes whose enclosure shows values that their samples do
 // not, so it finds a feature however narrow but does not trace a jump.
-func (r region) scan(e *formula.Expr) survey {
+func (r scope) scan(e *formula.Expr) survey {
 	const firstDepth, lastDepth, beam = 5, 26, 256
 	type tile struct {
 		geometry.Box
@@ -87,7 +88,7 @@ func quarters(b geometry.Box, length float64) []geometry.Box {
 
 // look samples f at the corners and centre of b and returns their range. In a
 // small box whose samples are far from a plane, the extreme ones are leads.
-func (s *survey) look(r region, f Func, b geometry.Box, centre geometry.Point, size float64, small bool) Range {
+func (s *survey) look(r scope, f Func, b geometry.Box, centre geometry.Point, size float64, small bool) Range {
 	points := [5]geometry.Point{b.Min, {X1: b.Max.X1, X2: b.Min.X2}, b.Max, {X1: b.Min.X1, X2: b.Max.X2}, centre}
 	var v [5]float64
 	seen := noValues
@@ -103,4 +104,44 @@ func (s *survey) look(r region, f Func, b geometry.Box, centre geometry.Point, s
 			lead{points[slices.Index(v[:], seen.Low)], -1, size, bump})
 	}
 	return seen
+}
+
+// outliers looks for leads in samples: the extreme ones of each small bin, if
+// they stand out from their neighbours by more than most extremes do, as noise does not.
+func (r scope) outliers(field *samples.Field) survey {
+	const bins = 64
+	data, b, spacing := field.Data(), r.domain.Bounds(), field.Spacing()
+	s := survey{values: noValues}
+	extremes := make([][2]int, (bins+1)*(bins+1)) // in each bin, one more than the index of the least and of the greatest
+	for i, v := range data.Values {
+		p := geometry.Point{X1: data.X1[i], X2: data.X2[i]}
+		if !r.domain.Contains(p) {
+			continue
+		}
+		s.values = s.values.with(v)
+		offset := p.Sub(b.Min).Scale(bins / b.Side())
+		bin := &extremes[int(offset.X1)*(bins+1)+int(offset.X2)]
+		for k, sign := range []float64{-1, 1} {
+			if bin[k] == 0 || sign*v > sign*data.Values[bin[k]-1] {
+				bin[k] = i + 1
+			}
+		}
+	}
+	var bumps []float64
+	reach := max(2*spacing, b.Side()/bins)
+	for _, bin := range extremes {
+		for k, sign := range []float64{-1, 1} {
+			if i := bin[k] - 1; i >= 0 {
+				p, around := geometry.Point{X1: data.X1[i], X2: data.X2[i]}, 0.0
+				for j := 0; j < len(compass); j += len(compass) / 4 {
+					around += Func(field.At).at(p.Add(compass[j].Scale(reach))) / 4
+				}
+				bump := sign * (data.Values[i] - around)
+				s.leads, bumps = append(s.leads, lead{p, sign, spacing, bump}), append(bumps, math.Abs(bump))
+			}
+		}
+	}
+	slices.Sort(bumps)
+	s.leads = slices.DeleteFunc(s.leads, func(l lead) bool { return l.bump <= max(s.threshold()/2, 8*bumps[len(bumps)/2]) })
+	return s
 }

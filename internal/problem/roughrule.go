@@ -8,17 +8,17 @@ import (
 	"pinnoc/internal/problem/geometry"
 )
 
-// A rule is a rough quadrature, for sizes and first guesses.
-type rule []node
+// A roughRule is a rough quadrature, for sizes and first guesses.
+type roughRule []node
 
 type node struct {
 	geometry.Point
 	weight float64
 }
 
-// cellRule has scattered points, and one in each spot.
-func cellRule(d *geometry.Domain, spots []Spot) rule {
-	r := rule{{Point: d.Incentre()}}
+// roughCells has scattered points, and one in each spot.
+func roughCells(d *geometry.Domain, spots []Spot) roughRule {
+	r := roughRule{{Point: d.Incentre()}}
 	plane(d).sample(func(at ...float64) float64 {
 		if d.Distance(place(at)) > d.Allowance() {
 			r = append(r, node{Point: place(at)})
@@ -35,7 +35,7 @@ func cellRule(d *geometry.Domain, spots []Spot) rule {
 	return r
 }
 
-func arcRule(a geometry.Arc) (r rule) {
+func roughArc(a geometry.Arc) (r roughRule) {
 	const points = 16
 	for k := 0.5; k < points; k++ {
 		r = append(r, node{a.At(k / points), a.Length() / points})
@@ -44,7 +44,7 @@ func arcRule(a geometry.Arc) (r rule) {
 }
 
 // of returns the integral of a formula as a function of the state.
-func (r rule) of(e *formula.Expr) func(y float64) float64 {
+func (r roughRule) of(e *formula.Expr) func(y float64) float64 {
 	f, size := e.Func(), r.size()
 	if !spatial(e) {
 		return func(y float64) float64 { return size * f(0, 0, y) }
@@ -52,7 +52,7 @@ func (r rule) of(e *formula.Expr) func(y float64) float64 {
 	return func(y float64) float64 { return r.sum(func(x1, x2 float64) float64 { return f(x1, x2, y) }) }
 }
 
-func (r rule) sum(f Func) (sum float64) {
+func (r roughRule) sum(f Func) (sum float64) {
 	for _, n := range r {
 		sum += n.weight * f.at(n.Point)
 	}
@@ -60,16 +60,16 @@ func (r rule) sum(f Func) (sum float64) {
 }
 
 // size is the area or length.
-func (r rule) size() float64 { return r.sum(func(_, _ float64) float64 { return 1 }) }
+func (r roughRule) size() float64 { return r.sum(func(_, _ float64) float64 { return 1 }) }
 
 // within keeps the points at which e is not zero. A region that they all miss gets one point of its own.
-func (r rule) within(d *geometry.Domain, e *formula.Expr) rule {
+func (r roughRule) within(d *geometry.Domain, e *formula.Expr) roughRule {
 	f := function(e)
 	if kept := slices.DeleteFunc(slices.Clone(r), func(n node) bool { return f.at(n.Point) == 0 }); len(kept) > 0 {
 		return kept
 	}
-	if at := plane(d).witness(e); at != nil {
-		return rule{{place(at), r[0].weight / 4}}
+	if at := plane(d).pointWhere(e); at != nil {
+		return roughRule{{place(at), r[0].weight / 4}}
 	}
 	return nil
 }

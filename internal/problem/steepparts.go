@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -14,7 +13,7 @@ const steepShare = 0.25
 // A part is a subexpression of a datum that depends on γ or a parameter. Whatever is narrow in the datum
 // is steep in one of its parts, and there no large term or small factor can hide it.
 type part struct {
-	region
+	scope
 	program *formula.Program
 	inputs  []int // the variables that it uses among γ and the parameters,
 	places  []int // and among x1, x2, t and y
@@ -40,9 +39,9 @@ func subexpressions(e *formula.Expr, names []string) (all []*formula.Expr) {
 	return all
 }
 
-// part studies e on a region whose first variables after x1 and x2 are so many inputs of a family.
-func (r region) part(e *formula.Expr, inputs int) *part {
-	s := &part{region: r, program: r.compile(e)}
+// part studies e on a scope whose first variables after x1 and x2 are so many inputs of a family.
+func (r scope) part(e *formula.Expr, inputs int) *part {
+	s := &part{scope: r, program: r.compile(e)}
 	for i, v := range r.variables {
 		switch {
 		case v.Fixed() || !e.Uses(v.Name):
@@ -116,35 +115,4 @@ func centre(box []formula.Interval) []float64 {
 		at[i] = middle(side)
 	}
 	return at
-}
-
-// halve cuts a piece of the variable's range in two, γ's in its logarithm.
-func (v Param) halve(piece formula.Interval) (low, high formula.Interval) {
-	cut := min(max(v.between(piece.Low, piece.High, 0.5), piece.Low), piece.High)
-	return formula.Interval{Low: piece.Low, High: cut}, formula.Interval{Low: cut, High: piece.High}
-}
-
-// between returns the value at the fraction t of the way from a to b, which is logarithmic for γ.
-func (v Param) between(a, b, t float64) float64 {
-	if v.Name == "gamma" {
-		return a * math.Pow(b/a, t)
-	}
-	return a + t*(b-a)
-}
-
-// share returns the signed distance from a to b, as a share of the variable's range.
-func (v Param) share(a, b float64) float64 {
-	if v.Name == "gamma" {
-		return math.Log(b/a) / math.Log(v.High/v.Low)
-	}
-	return (b - a) / v.width()
-}
-
-// shifted moves a value by a share of the variable's range, but not out of it.
-func (v Param) shifted(a, share float64) float64 {
-	b := a + share*v.width()
-	if v.Name == "gamma" {
-		b = a * math.Pow(v.High/v.Low, share)
-	}
-	return min(max(b, v.Low), v.High)
 }

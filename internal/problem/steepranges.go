@@ -13,12 +13,12 @@ const (
 	placeLevels = 12 // halvings of x1, x2 and y
 	// A run of steep cells that keeps doubling is no longer closing in on anything.
 	longestRun, longestMovingRun = 1024, 32
-	mostStretches                = 64
-	cellsPerStretch              = 12
+	mostRanges                   = 64
+	cellsPerRange                = 12
 )
 
-// A stretch is a piece of an input's range in which a part is steep.
-type stretch struct {
+// A steepRange is a piece of an input's range in which a part is steep.
+type steepRange struct {
 	Range
 	step float64 // the share of the input's range within which the part changes by steepShare
 }
@@ -30,12 +30,12 @@ type line struct {
 	axis  int
 	box   []formula.Interval
 	rng   *rand.Rand
-	found []stretch
+	found []steepRange
 }
 
-// stretches returns, in order, where the part is steep along the axis through a point.
-// What merely moves through the domain is steep somewhere all the way, and so makes one wide stretch.
-func (s *part) stretches(through []float64, axis int, rng *rand.Rand) (merged []stretch) {
+// steepRanges returns, in order, where the part is steep along the axis through a point.
+// What merely moves through the domain is steep somewhere all the way, and so makes one wide range.
+func (s *part) steepRanges(through []float64, axis int, rng *rand.Rand) (merged []steepRange) {
 	l := line{part: s, input: s.variables[axis], axis: axis, box: s.box(), rng: rng}
 	for i := range l.box {
 		if i != axis && !slices.Contains(s.places, i) {
@@ -52,7 +52,7 @@ func (s *part) stretches(through []float64, axis int, rng *rand.Rand) (merged []
 			next.step = covered / 8
 		}
 		// The two flanks of a peak belong together.
-		if n := len(merged) - 1; n >= 0 && l.input.share(merged[n].Low, next.High) <= cellsPerStretch*max(min(merged[n].step, next.step), jumpStep/cellsPerStretch) {
+		if n := len(merged) - 1; n >= 0 && l.input.share(merged[n].Low, next.High) <= cellsPerRange*max(min(merged[n].step, next.step), jumpStep/cellsPerRange) {
 			merged[n].High, merged[n].step = next.High, min(merged[n].step, next.step)
 		} else {
 			merged = append(merged, next)
@@ -61,18 +61,18 @@ func (s *part) stretches(through []float64, axis int, rng *rand.Rand) (merged []
 	return merged
 }
 
-// standing returns the stretches that are the same at several of the places. They would be lost in a wide
-// stretch if the part is also steep along some curve all the way, as (x1-0.5)*(mu-0.3)>0 is.
-func (s *part) standing(through []float64, axis int, places [][]float64, rng *rand.Rand) (found []stretch) {
+// standing returns the ranges that are the same at several of the places. They would be lost in a wide
+// range if the part is also steep along some curve all the way, as (x1-0.5)*(mu-0.3)>0 is.
+func (s *part) standing(through []float64, axis int, places [][]float64, rng *rand.Rand) (found []steepRange) {
 	pinned := *s
 	pinned.places = nil
-	var seen []stretch
+	var seen []steepRange
 	for _, at := range places {
 		at = slices.Clone(at)
 		for _, i := range s.inputs {
 			at[i] = through[i]
 		}
-		here := pinned.stretches(at, axis, rng)
+		here := pinned.steepRanges(at, axis, rng)
 		for _, next := range here {
 			if slices.ContainsFunc(seen, next.meets) && !slices.ContainsFunc(found, next.meets) {
 				found = append(found, next)
@@ -83,17 +83,15 @@ func (s *part) standing(through []float64, axis int, places [][]float64, rng *ra
 	return found
 }
 
-func (s stretch) wide() bool { return s.step > widestStep }
+func (s steepRange) wide() bool { return s.step > widestStep }
 
-func (s stretch) meets(t stretch) bool { return s.overlaps(t.Range) }
-
-func (r Range) overlaps(s Range) bool { return r.Low <= s.High && s.Low <= r.High }
+func (s steepRange) meets(t steepRange) bool { return s.overlaps(t.Range) }
 
 // refine halves a run of neighbouring steep cells until the part is resolved, or seen to jump.
 func (l *line) refine(run []formula.Interval, level int) {
 	before := len(l.found)
 	switch {
-	case before >= mostStretches:
+	case before >= mostRanges:
 		return
 	case len(l.places) > 0 && len(run) > longestMovingRun:
 		l.note(run, l.input.share(run[0].Low, run[len(run)-1].High)/8)
@@ -127,7 +125,7 @@ func (l *line) refine(run []formula.Interval, level int) {
 }
 
 func (l *line) note(run []formula.Interval, step float64) {
-	l.found = append(l.found, stretch{Range{run[0].Low, run[len(run)-1].High}, step})
+	l.found = append(l.found, steepRange{Range{run[0].Low, run[len(run)-1].High}, step})
 }
 
 // steepHalves halves each cell, and returns the runs of those halves in which the part may be steep.

@@ -11,30 +11,31 @@ import (
 
 const (
 	// Interval arithmetic gives up on this many undecided spans in a row, or on one wall.
-	maxUndecidedInARow, maxUndecided = 4096, 32768
+	maxUndecidedInARun, maxUndecided = 4096, 32768
 	// widestGap is the share of the domain within which rounding may decide a switch, as it does at a tangent.
 	widestGap = 1e-6
 )
 
-// A profile is a function g along a span of wall, as a function of the wall's parameter.
-type profile struct {
+// A trace is a function g along a span of wall, as a function of the wall's parameter.
+type trace struct {
 	domain *geometry.Domain
 	wall   geometry.Wall
 	span   geometry.Span
 	g      *formula.Program
 
-	gaps      []geometry.Span // round the switches and singularities, in order
-	witnesses []witness       // in order, and so close that g hides nothing between them
-	unseen    float64         // ∫ of the square of what g might hide all the same
-	panels    []Panel
+	gaps       []geometry.Span // round the switches and singularities, in order
+	testPoints []testPoint     // in order, and so close that g hides nothing between them
+	unseen     float64         // ∫ of the square of what g might hide all the same
+	panels     []Panel
 }
 
-type witness struct{ t, value float64 }
+// A testPoint is a value of g that its polynomials must meet.
+type testPoint struct{ t, value float64 }
 
-// newProfile bisects the wall until interval arithmetic proves each span tame: g is close to a polynomial on it.
-func (p *Problem) newProfile(span geometry.Span, g *formula.Expr) *profile {
+// newTrace bisects the wall until interval arithmetic proves each span tame: g is close to a polynomial on it.
+func (p *Problem) newTrace(span geometry.Span, g *formula.Expr) *trace {
 	const firstSpans = 8
-	f := &profile{domain: p.Domain, wall: p.Domain.Walls()[span.Wall], span: span}
+	f := &trace{domain: p.Domain, wall: p.Domain.Walls()[span.Wall], span: span}
 	along, _ := p.along(f.wall, g)
 	f.g = along.Compile("x1", "x2")
 	// The terms show their kinks on spans so short that a large constant would round them away.
@@ -67,31 +68,31 @@ func (p *Problem) newProfile(span geometry.Span, g *formula.Expr) *profile {
 			}
 		}
 		open = nil
-		for _, row := range rows(wild) {
-			whole := geometry.Span{Wall: span.Wall, From: row[0].From, To: row[len(row)-1].To}
+		for _, run := range runsOf(wild) {
+			whole := geometry.Span{Wall: span.Wall, From: run[0].From, To: run[len(run)-1].To}
 			switch {
-			case f.length(row[0]) > f.domain.Rounding() && len(row) < maxUndecidedInARow && len(wild) < maxUndecided:
-				for _, s := range row {
+			case f.length(run[0]) > f.domain.Rounding() && len(run) < maxUndecidedInARun && len(wild) < maxUndecided:
+				for _, s := range run {
 					first, second := s.Halves()
 					open = append(open, first, second)
 				}
 			case f.length(whole) < min(widestGap*f.domain.Bounds().Side()+16*f.domain.Rounding(), f.length(span)/4):
 				f.gaps = append(f.gaps, whole)
 			default:
-				abandoned = append(abandoned, row...)
+				abandoned = append(abandoned, run...)
 			}
 		}
 	}
 	slices.SortFunc(f.gaps, byStart)
-	f.summon(slices.Concat(tame, abandoned))
-	f.doubt(abandoned)
+	f.addTestPoints(slices.Concat(tame, abandoned))
+	f.addUnseen(abandoned)
 	return f
 }
 
 func byStart(a, b geometry.Span) int { return cmp.Compare(a.From, b.From) }
 
-// rows groups the spans that follow on each other.
-func rows(spans []geometry.Span) (all [][]geometry.Span) {
+// runsOf groups the spans that follow on each other.
+func runsOf(spans []geometry.Span) (all [][]geometry.Span) {
 	first := 0
 	for i, s := range spans {
 		if i+1 == len(spans) || spans[i+1].From != s.To {
@@ -101,19 +102,19 @@ func rows(spans []geometry.Span) (all [][]geometry.Span) {
 	return all
 }
 
-// summon takes a few witnesses from each span.
-func (f *profile) summon(spans []geometry.Span) {
+// addTestPoints takes a few test points from each span.
+func (f *trace) addTestPoints(spans []geometry.Span) {
 	slices.SortFunc(spans, byStart)
 	for _, s := range spans {
 		for _, fraction := range [...]float64{0.07, 0.36, 0.67, 0.94} {
-			f.witnesses = append(f.witnesses, witness{s.At(fraction), f.at(s.At(fraction))})
+			f.testPoints = append(f.testPoints, testPoint{s.At(fraction), f.at(s.At(fraction))})
 		}
 	}
 }
 
-// doubt notes what g might hide on the spans that were given up. A short stretch
-// is a tangent, where enclosures stay wide and the witnesses are thousands.
-func (f *profile) doubt(abandoned []geometry.Span) {
+// addUnseen notes what g might hide on the spans that were given up. A short run
+// is a tangent, where enclosures stay wide and the test points are thousands.
+func (f *trace) addUnseen(abandoned []geometry.Span) {
 	const short = 0.01
 	share := 0.0
 	for _, s := range abandoned {
@@ -126,10 +127,10 @@ func (f *profile) doubt(abandoned []geometry.Span) {
 	}
 }
 
-func (f *profile) length(s geometry.Span) float64 { return (s.To - s.From) * f.wall.Length() }
+func (f *trace) length(s geometry.Span) float64 { return (s.To - s.From) * f.wall.Length() }
 
 // at is g. Within a gap it is the value beside it, so that a single point has none of its own.
-func (f *profile) at(t float64) float64 {
+func (f *trace) at(t float64) float64 {
 	if t < 0 || t > 1 { // round a circle
 		t -= math.Floor(t)
 	}
