@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/cmplx"
 	"os"
@@ -257,6 +258,23 @@ func checkAsDocumented(t *testing.T, folder string) {
 		if !(gap[k] <= allowed*size[k]) {
 			t.Errorf("%s: field %d is off by %.1e of %.1e", folder, k, gap[k], size[k])
 		}
+	}
+}
+
+func TestExampleEvaluatesAsDocumented(t *testing.T) {
+	text, err := os.ReadFile("docs/model.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(text), "```json")
+	example, after, _ := strings.Cut(example, "```")
+	var file struct{ Content struct{ Network plainModel } }
+	if err := json.Unmarshal([]byte(example), &file); err != nil {
+		t.Fatal(err)
+	}
+	got := file.Content.Network.at([]float64{0.25, 0.125})
+	if want := fmt.Sprintf("at (0.25, 0.125) the state is %.5g, the control %.5g and the adjoint %.5g", got[0], got[1], got[2]); !strings.Contains(after, want) {
+		t.Errorf("the page does not say that %s", want)
 	}
 }
 
