@@ -134,6 +134,8 @@ func explain(arg string) error {
 	switch arg {
 	case "--help", "-help", "-h", "help":
 		return config.Usage(os.Stdout)
+	case "--help-all", "-help-all":
+		return config.FullUsage(os.Stdout)
 	case "--version", "-version", "-v", "version":
 		if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 			version = info.Main.Version

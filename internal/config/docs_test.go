@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -94,16 +95,27 @@ func TestPageStatesTheLimits(t *testing.T) {
 }
 
 func TestHelpListsEveryVariableAndItsExamplesLoad(t *testing.T) {
-	var help strings.Builder
-	if err := Usage(&help); err != nil {
+	var short, full strings.Builder
+	if err := errors.Join(Usage(&short), FullUsage(&full)); err != nil {
 		t.Fatal(err)
 	}
 	for _, v := range describe(Default()) {
-		if !strings.Contains(help.String(), "\n  "+v.name+" ") {
-			t.Errorf("the help lacks %s", v.name)
+		if !strings.Contains(full.String(), "\n  "+v.name+" ") {
+			t.Errorf("the long help lacks %s", v.name)
+		}
+		if !slices.Contains(strings.Fields(short.String()), v.name) {
+			t.Errorf("the short help does not name %s", v.name)
 		}
 	}
-	examples := regexp.MustCompile(`(?m)^  PINN_.* pinnoc$`).FindAllString(strings.ReplaceAll(help.String(), "=family", "=model.json"), -1)
+	if lines := strings.Count(short.String(), "\n"); lines > 45 {
+		t.Errorf("the short help has %d lines", lines)
+	}
+	checkExamples(t, short.String())
+	checkExamples(t, full.String())
+}
+
+func checkExamples(t *testing.T, help string) {
+	examples := regexp.MustCompile(`(?m)^  PINN_.* pinnoc$`).FindAllString(strings.ReplaceAll(help, "=family", "=model.json"), -1)
 	if len(examples) == 0 {
 		t.Error("the help has no examples")
 	}

@@ -6,6 +6,45 @@ import (
 	"strings"
 )
 
+const brief = `pinnoc finds the heating that brings a body's temperature closest to a target.
+It solves such optimal control problems with a physics-informed neural network,
+and checks the answer against finite elements.
+
+Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --help-all | --version]
+
+FILE states a problem, with one PINN_NAME=value on a line. The environment
+overrides it. With neither, pinnoc solves a test problem on a square.
+
+Examples:
+  pinnoc examples/plate.env
+  PINN_TASK=baseline pinnoc examples/heaters.env
+  PINN_DOMAIN='disc(0,0,1)' PINN_TARGET='1+x1' PINN_OUT=mine pinnoc
+
+The problem:
+  PINN_DOMAIN     the body: rect(0,0.3,0,0.2) - disc(0.1,0.1,0.02)
+  PINN_DIFFUSION  its conductivity [1]
+  PINN_WALLS      its edges: all: flux=0; left: y=20 [held at 0]
+  PINN_TARGET     the temperature y that you want: a formula in x1 and x2
+  PINN_ZONES      heaters with one power each: west: x1<0.1; east: x1>0.2
+  PINN_LOWER      the least heating u [none]
+  PINN_UPPER      the greatest heating u [none]
+  PINN_GAMMA      the price of heating; less follows the target closer [1e-3]
+  PINN_MISFIT     in its place: how far y may be off the target, as an rms
+
+The run:
+  PINN_TASK       solve trains a network; baseline uses finite elements alone,
+                  which is faster for one problem [solve]
+  PINN_TOLERANCE  the relative error of the computation [1e-3]
+  PINN_OUT        the folder to write to [under results/runs]
+
+--help-all explains these and the other settings:
+`
+
+const briefEnd = `
+Exit status: 0 done, 1 failed, 2 bad input, 3 tolerance missed, 130 interrupted.
+docs/tutorial.md goes from a datasheet to heater powers.
+`
+
 const introduction = `pinnoc solves optimal control problems with physics-informed neural networks,
 and checks the answer against finite elements. It minimises
 
@@ -18,7 +57,7 @@ subject to u_a ≤ u ≤ u_b and
 With PINN_DURATION, the equation gains ρ ∂y/∂t and starts from y_0, the cost is
 integrated over time too, and a final target adds ½ ∫ w_T (y(T) − y_T)².
 
-Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --version]
+Usage: [PINN_NAME=value ...] pinnoc [FILE | --help | --help-all | --version]
 
 FILE has the same variables, one on a line. The environment overrides it.
 `
@@ -50,11 +89,28 @@ Examples:
   PINN_TASK=baseline pinnoc examples/plate.env
 
 Exit status: 0 done, 1 failed, 2 bad input, 3 tolerance missed, 130 interrupted.
-docs/settings.md has the details and the limits.
+docs/problems.md explains the terms, and docs/settings.md has the limits.
 `
 
-// Usage writes the help: every variable with its default and meaning, and a few examples.
+// Usage writes the short help, which explains what a first problem needs and only names the other variables.
 func Usage(w io.Writer) error {
+	const width = 80
+	help, line := brief, " "
+	for _, v := range describe(Default()) {
+		if strings.Contains(brief, "\n  "+v.name+" ") {
+			continue
+		}
+		if len(line)+len(v.name) >= width {
+			help, line = help+line+"\n", " "
+		}
+		line += " " + v.name
+	}
+	_, err := io.WriteString(w, help+line+"\n"+briefEnd)
+	return err
+}
+
+// FullUsage writes the long help: every variable with its default and meaning, and a few examples.
+func FullUsage(w io.Writer) error {
 	var help strings.Builder
 	help.WriteString(introduction)
 	for _, v := range describe(Default()) {
