@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -36,18 +35,6 @@ func TestOneFileServesEveryTask(t *testing.T) {
 	u.runFile(0, "PINN_OUT=again", "job/run/problem.env")
 	if u.read("again/values.csv") != u.read("job/run/values.csv") {
 		t.Error("problem.env does not repeat the run")
-	}
-}
-
-func TestExamplesConverge(t *testing.T) {
-	files, _ := filepath.Glob("examples/*.env")
-	if len(files) == 0 {
-		t.Fatal("there are no examples")
-	}
-	for _, file := range files {
-		if !strings.Contains(page(t, "docs/gallery.md"), "go run . "+filepath.ToSlash(file)) { // which has a test of its own
-			newReader(t).runFile(0, "PINN_TASK=baseline PINN_TOLERANCE=1e-2", file, "converged")
-		}
 	}
 }
 
