@@ -8,6 +8,7 @@ import (
 	"math/cmplx"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -237,7 +238,8 @@ func checkAsDocumented(t *testing.T, folder string) {
 			return v
 		}
 		inputs := []float64{column("x1"), column("x2"), column("gamma"), math.NaN()}
-		for param := range strings.SplitSeq(file.Content.Problem.Params, ",") {
+		params := regexp.MustCompile("#.*").ReplaceAllString(file.Content.Problem.Params, "")
+		for _, param := range regexp.MustCompile("[,;\n]").Split(params, -1) {
 			if name, _, ok := strings.Cut(param, "="); ok {
 				inputs = append(inputs, column(strings.TrimSpace(name)))
 			}
@@ -286,7 +288,7 @@ func TestModelsEvaluateAsDocumented(t *testing.T) {
 	// A new model has what those lack: a jump of g, a fixed parameter before one that varies, and more operations.
 	u := newUser(t)
 	u.write("at.csv", "x1,x2,a\n0.3,0.4,1.2\n0.9,0.05,2\n0.51,0.99,1\n")
-	u.run(3, "PINN_DOMAIN=rect(0,1,0,1) PINN_PARAMS=z=2,a=1..2 PINN_TARGET=x2>0.3 PINN_BOUNDARY=(x1>0.5)+z*sin(a)*cos(a)+a^a "+
+	u.run(3, "PINN_DOMAIN=rect(0,1,0,1) PINN_PARAMS=z=2;a=1..2#b=3 PINN_TARGET=x2>0.3 PINN_BOUNDARY=(x1>0.5)+z*sin(a)*cos(a)+a^a "+
 		"PINN_GAMMA=0.01 PINN_TOLERANCE=0.2 PINN_EPOCHS=1 PINN_NEWTON_STEPS=0 PINN_AT=at.csv")
 	walled := newUser(t)
 	walled.write("at.csv", "x1,x2\n0.3,0.4\n-0.9,-1\n-0.5,0.2\n")
