@@ -21,7 +21,7 @@ type match struct {
 // bench prints a row for each piece of work whose name has the word in it.
 func (l lab) bench(word string) error {
 	header := sync.OnceFunc(func() { fmt.Println("| work | pinnoc | peer | its figure | peer / pinnoc |\n|---|---|---|---|---|") })
-	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.timeMatches()) {
+	for _, m := range slices.Concat(l.epochMatches(), l.solverMatches(), l.baselineMatches(), l.engineeringMatches(), l.designMatches(), l.scalingMatches(), l.timeMatches()) {
 		if strings.Contains(m.work, word) {
 			header()
 			ours, theirs := m.ours(), m.theirs()
