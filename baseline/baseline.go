@@ -44,6 +44,7 @@ type solver struct {
 	root      float64 // √γ, for the γ of the plain problem that has the same scales
 	offset    float64 // the base state, which is taken off y so that it costs no digits
 	tolerance float64 // what meshes, quadrature and Newton's method must be good for
+	generated *generatedMeshes
 	breaks    []point // of g
 	singular  []singularity
 	poles     []pole
@@ -107,6 +108,7 @@ func newSolver(ctx context.Context, in *problem.Instance, o Options) *solver {
 	s := &solver{
 		Instance: in, ctx: ctx, options: o,
 		pool:      parallel.NewPool(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))),
+		generated: &generatedMeshes{},
 		breaks:    in.BoundaryBreaks(),
 		offset:    in.BaseState(),
 		zoning:    newZoning(in),

@@ -22,6 +22,7 @@ type cell struct {
 	controls              [2][]float64 // likewise
 	zones                 []int        // likewise
 	variables             [][]float64
+	lawColumns            [len(lawNames)][]float64
 	results               formula.Results
 
 	poles       func(t int) []*pole // that rules heed; nil for none
@@ -37,6 +38,12 @@ func (s *solver) newCells(f *field) []*cell {
 		cells[i] = s.newCell(f)
 	}
 	return cells
+}
+
+func release(cells []*cell) {
+	for _, c := range cells {
+		c.Release()
+	}
 }
 
 func (s *solver) newCell(f *field) *cell {
@@ -158,6 +165,7 @@ func inRuns[T any](s *solver, n int, visit func(worker, i int, total *T)) []T {
 // overTriangles visits every triangle of f, in runs.
 func overTriangles[T any](s *solver, f *field, visit func(c *cell, total *T)) []T {
 	cells := s.newCells(f)
+	defer release(cells)
 	return inRuns(s, len(f.Mesh.Triangles), func(worker, t int, total *T) {
 		cells[worker].Move(t)
 		visit(cells[worker], total)

@@ -31,8 +31,9 @@ type equations struct {
 	cost         *pointwise // the densities of tracking and sparsity, the control, the state and the tracking's weight
 	// projection is the free control and the control, both before and after a step, the control's linear change, and the change of what multiplies it.
 	projection *pointwise
-	law        *formula.Program   // the control, in x1, x2, y, q and t
-	switching  []*formula.Program // likewise; each vanishes at a kink of the law
+	law        *formula.Program      // the control, in x1, x2, y, q and t
+	laws       func() *formula.Batch // the same, for many points
+	switching  []*formula.Program    // likewise; each vanishes at a kink of the law
 
 	zoning    *zoning    // nil unless zones divide this integral; the control is then no function of the field
 	byControl linearForm // the residual's derivative by it
@@ -41,6 +42,9 @@ type equations struct {
 	timedLoad func() *timedLoad
 	moved     *pointwise // y, u and q, and what a step changes in them; on a wall, only u
 }
+
+// lawNames are the variables of the control law.
+var lawNames = [...]string{"x1", "x2", problem.State, problem.Adjoint, problem.Time}
 
 // varies reports whether the Jacobian has coefficients that are not constant.
 func (e *equations) varies() bool { return !e.linear || e.variable.positions != nil }
@@ -62,10 +66,15 @@ func (e *equations) controlsOn(c *cell, dst []float64, f *field, values []pair) 
 		}
 		return dst
 	}
-	for q, p := range c.Points {
-		dst = append(dst, e.control(f, p, values[q]))
+	for i := range c.lawColumns {
+		c.lawColumns[i] = resized(c.lawColumns[i], len(values))
 	}
-	return dst
+	x1, x2, y, adjoint, t := c.lawColumns[0], c.lawColumns[1], c.lawColumns[2], c.lawColumns[3], c.lawColumns[4]
+	for q, p := range c.Points {
+		x1[q], x2[q], y[q], adjoint[q], t[q] = p.X1, p.X2, values[q].Y, values[q].Q, f.time
+	}
+	e.laws().Evaluate(&c.results, len(values), c.lawColumns[:])
+	return append(dst, c.results.Columns[0]...)
 }
 
 // A model is a linearisation of the nonlinear terms.
@@ -85,7 +94,9 @@ type coefficient struct {
 
 // setGamma derives the equations for a weight on the control.
 func (s *solver) setGamma(gamma float64) {
-	s.Instance, s.root = s.WithGamma(gamma), math.Sqrt(gamma*s.Equivalent.Gamma())
+	if s.root = math.Sqrt(gamma * s.Equivalent.Gamma()); gamma != s.Gamma {
+		s.Instance = s.WithGamma(gamma)
+	}
 	if s.zoned() { // a few values make no layers, and their weight is not in the field's equations
 		if s.root = 1 / s.slowestDecay(); s.cells != nil {
 			return
@@ -166,14 +177,13 @@ func (in integral) derive() *equations {
 
 func (in integral) deriveControl(e *equations) {
 	l, control := in.lagrangian, in.scaled(formula.Variable(problem.Control))
-	compile := func(e *formula.Expr) *formula.Program {
-		return e.Compile("x1", "x2", problem.State, problem.Adjoint, problem.Time)
-	}
+	compile := func(e *formula.Expr) *formula.Program { return e.Compile(lawNames[:]...) }
 	tracking := in.scaled(l.Tracking)
 	e.cost = in.newPointwise(tracking, in.scaled(l.Sparsity), control, formula.Variable(problem.State), tracking.Derivative(problem.State).Derivative(problem.State))
 	if e.zoning != nil {
 		return
 	}
+	e.laws = sync.OnceValue(func() *formula.Batch { return formula.NewBatch([]*formula.Expr{control}, lawNames[:]...) })
 	if e.law = compile(control); polynomial(in.law, 1) || !in.kinked() {
 		return
 	}

@@ -53,6 +53,14 @@ func (sys *system) factorised() (*jacobian, error) {
 	return j, sys.elimination.Factorise(sys.ctx, j.right, sys.linearisation())
 }
 
+// release gives up its memory, for the next system's sake.
+func (sys *system) release() {
+	release(sys.assembling)
+	if sys.elimination != nil {
+		sys.elimination.Release()
+	}
+}
+
 func (sys *system) withMultigrid(coarsest int) (j *jacobian, err error) {
 	if sys.assembler == nil {
 		sys.assembler = sparse.NewAssembler(sys.pool, sys.Connectivity())

@@ -3,6 +3,9 @@ package baseline
 import (
 	"math"
 	"slices"
+
+	"pinnoc/baseline/element"
+	"pinnoc/baseline/mesh"
 )
 
 // gains predicts by what factor one bisection divides each triangle's squared error:
@@ -10,10 +13,7 @@ import (
 func (a *adaptation) gains() []float64 {
 	const rough = 6  // a jump in the second derivatives, which a jump in the data brings
 	const sensed = 4 // between that of a logarithm, and of what is left when that is taken off
-	points := slices.Clone(a.breaks)
-	for _, in := range a.Interfaces {
-		points = append(points, a.Domain.Crossings(func(p point) float64 { return in.Level(p.X1, p.X2) })...)
-	}
+	points := slices.Concat(a.breaks, a.landings(a.high.Mesh))
 	for _, c := range a.WallSwitches() {
 		points = append(points, c.At)
 	}
@@ -39,6 +39,22 @@ func (a *adaptation) gains() []float64 {
 		}
 	}
 	return gains
+}
+
+// landings returns about where the data's jumps and kinks meet the walls.
+func (s *solver) landings(m *mesh.Mesh) (points []point) {
+	const parallel = 1e-9 // a level that changes less along a wall than away from it follows the wall
+	for _, w := range element.BoundarySides(m) {
+		corner := func(k int) point { return m.Vertices[m.Triangles[w.Triangle][k]] }
+		from, to, inner := corner(w.Ends()[0]), corner(w.Ends()[1]), corner(w.Index)
+		for _, in := range s.Interfaces {
+			a, b := in.Level(from.X1, from.X2), in.Level(to.X1, to.X2)
+			if a*b <= 0 && math.Abs(a-b) > parallel*math.Abs(in.Level(inner.X1, inner.X2)-a) {
+				points = append(points, from.Add(to.Sub(from).Scale(a/(a-b))))
+			}
+		}
+	}
+	return points
 }
 
 // bisections says how often to bisect each triangle so that the error falls by that

@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"pinnoc/baseline/mesh"
 	"pinnoc/internal/problem/geometry"
@@ -118,7 +119,32 @@ func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mes
 	if mesh.Fits(s.Domain, cells, along...) {
 		return mesh.Rectangle(s.Domain.Bounds(), cells), nil
 	}
-	return mesh.Generate(s.Domain, size, along...)
+	return s.generated.get(s.Domain, size, along)
+}
+
+// generatedMeshes spares generating a mesh twice, as for a first guess and then for adaptation.
+type generatedMeshes struct {
+	sync.Mutex
+	all []generatedMesh
+}
+
+type generatedMesh struct {
+	*mesh.Mesh
+	size  float64
+	along []geometry.Arc
+}
+
+func (g *generatedMeshes) get(d *geometry.Domain, size float64, along []geometry.Arc) (*mesh.Mesh, error) {
+	g.Lock()
+	defer g.Unlock()
+	if i := slices.IndexFunc(g.all, func(m generatedMesh) bool { return m.size == size && slices.Equal(m.along, along) }); i >= 0 {
+		return g.all[i].Mesh, nil
+	}
+	m, err := mesh.Generate(d, size, along...)
+	if err == nil {
+		g.all = append(g.all, generatedMesh{m, size, along})
+	}
+	return m, err
 }
 
 // fittedMesh is a coarseMesh that follows the data's jumps too, and then thin layers, unless that takes many triangles.
@@ -126,9 +152,18 @@ func (s *solver) coarseMesh(cells int, size float64, along []geometry.Arc) (*mes
 func (s *solver) fittedMesh(cells int, size, tolerance float64) (m *mesh.Mesh, layered bool, err error) {
 	const mostForBorders, mostForZone, mostForLayers, mostOverTime = 1000, 80, 5000, 900
 	along := s.outline()
-	if m, err = s.coarseMesh(cells, size, along); err != nil {
-		return nil, false, err
+	// A mesh within the allowance needs none to be held against.
+	bordered, allowance := slices.Concat(along, s.Borders()), mostForBorders+mostForZone*len(s.Zones)
+	if m, err = s.coarseMesh(cells, size, bordered); err != nil || len(m.Triangles) > allowance {
+		plain, failure := s.coarseMesh(cells, size, along)
+		if failure != nil {
+			return nil, false, failure
+		}
+		if err != nil || len(m.Triangles) > len(plain.Triangles)+allowance {
+			m, bordered = plain, along
+		}
 	}
+	along = bordered
 	follow := func(arcs []geometry.Arc, most int) bool {
 		if len(arcs) == 0 {
 			return false
@@ -140,7 +175,6 @@ func (s *solver) fittedMesh(cells int, size, tolerance float64) (m *mesh.Mesh, l
 		m, along = fitted, slices.Concat(along, arcs)
 		return true
 	}
-	follow(s.Borders(), mostForBorders+mostForZone*len(s.Zones))
 	if !s.evolves() {
 		layered = follow(s.layerArcs(along, tolerance), mostForLayers)
 		return m, layered, nil
@@ -182,11 +216,23 @@ func (s *solver) startingMesh(tolerance float64) (*mesh.Mesh, error) {
 	}
 	foci := s.foci(tolerance)
 	m = m.RefineTo(func(centre point, _ float64) float64 { return sizeNear(foci, centre) }, len(m.Triangles)+mostForFoci)
+	if !layered && !s.evolves() {
+		m = s.evenedOut(m, tolerance)
+	}
 	m = s.spreadSensors(m)
 	if order := s.options.Order; order > 0 && s.options.Cells == 0 {
 		return s.withCores(m, order), nil
 	}
 	return s.withCores(m, MaxOrder-orderGap), nil
+}
+
+// evenedOut bisects the largest triangles, as far as a smooth solution is likely to need it and that adds little. Where
+// holes and corners have taken many small ones, the few large ones hold the error, and would cost a whole round.
+func (s *solver) evenedOut(m *mesh.Mesh, tolerance float64) *mesh.Mesh {
+	const share, rate = 0.25, MaxOrder - orderGap + 1
+	needed := s.Domain.Bounds().Side() * math.Pow(tolerance/3, 1.0/rate)
+	cheap := 2 * math.Sqrt(s.Domain.Area()/(share*float64(len(m.Triangles)))) // in a regular mesh with that share of them
+	return m.RefineTo(func(point, float64) float64 { return max(needed, cheap) }, int((1+share)*float64(len(m.Triangles))))
 }
 
 // givenMesh has the cells that were asked for: the regular mesh of a rectangle if that follows the

@@ -24,6 +24,7 @@ func (s *solver) solve(m *mesh.Mesh, order int, guess *field) (*field, error) {
 	}
 	err = sys.settleEnriched(1e-3 * s.tolerance)
 	sys.flushNoise(s.offset)
+	sys.release()
 	return sys.field, err
 }
 
@@ -94,11 +95,16 @@ func (s *solver) approach(first *field) (*field, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer sys.release()
 	if s.zoned() {
 		return sys.field, sys.solveZones(accuracy / 10)
 	}
 	for k := stages; k >= 0 && err == nil; k-- {
-		stage.setGamma(s.Gamma * math.Pow(ratio, k))
+		if k > 0 {
+			stage.setGamma(s.Gamma * math.Pow(ratio, k))
+		} else {
+			stage.Instance, stage.root, stage.cells, stage.walls = s.Instance, s.root, s.cells, s.walls
+		}
 		sys.cutAlongActiveSet()
 		_, err = sys.newton(accuracy / 10)
 	}

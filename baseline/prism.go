@@ -87,7 +87,8 @@ func (c *cell) use(p *piece) {
 func (c *prism) combine(dst []float64, k element.Derivative, nodal []float64) []float64 {
 	points, n := len(c.Points), len(c.Nodes)
 	dst = resized(dst, (points+1)*lanes)
-	kernel.For[float64]().Product(points, lanes, n, c.Table(k), n, 1, nodal, lanes, dst, lanes)
+	table := c.Table(k)
+	kernel.For[float64]().Product(points, lanes, n, table.Entries, 1, table.Width, nodal, lanes, dst, lanes)
 	for q := 1; q < points && c.width < lanes; q++ {
 		copy(dst[q*c.width:][:c.width], dst[q*lanes:])
 	}
@@ -104,7 +105,8 @@ func (c *prism) test(dst sheet, k element.Derivative, f []float64) {
 			row[j] = w * v
 		}
 	}
-	kernel.For[float64]().Product(n, lanes, points, c.Table(k), 1, n, c.spare, lanes, c.sums, lanes)
+	table := c.Table(k)
+	kernel.For[float64]().Product(n, lanes, points, table.Entries, table.Width, 1, c.spare, lanes, c.sums, lanes)
 	c.scatter(dst, c.Nodes, c.on.weights)
 }
 

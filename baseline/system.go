@@ -21,6 +21,7 @@ type system struct {
 	logLoads    [][]pair            // the same of the logarithms, by triangle
 	rules       []*quadrature.Rule  // for the varying coefficients on each triangle; nil for Gauss's
 	cautious    bool                // whether the Jacobian leaves out the reaction's negative curvature
+	assembling  []*cell             // those of the last linearisation
 	last        *jacobian
 	reduced     *reduced
 }
@@ -91,12 +92,14 @@ func (sys *system) eachIntegral(c *cell, visit func(*equations)) {
 	sys.eachSide(c, func(_ side, e *equations) { visit(e) })
 }
 
-// linearisation returns a function that gives a triangle's share of the Jacobian, and of minus the residual.
+// linearisation returns a function that gives a triangle's share of the Jacobian, and of minus the residual. It is valid until the next.
 func (sys *system) linearisation() func(worker, t int) *sparse.Local {
 	if sys.logs != nil && sys.logLoads == nil {
 		sys.loadLogarithms()
 	}
+	release(sys.assembling)
 	cells := sys.newCells(sys.field)
+	sys.assembling = cells
 	locals := make([]*sparse.Local, len(cells))
 	for i := range locals {
 		locals[i] = sparse.NewLocal(sys.Size())

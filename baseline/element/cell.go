@@ -6,6 +6,7 @@ import (
 	"pinnoc/baseline/mesh"
 	"pinnoc/baseline/quadrature"
 	"pinnoc/baseline/sparse"
+	"pinnoc/internal/compute/kernel"
 )
 
 // Cell is one triangle of a space at a time, with a quadrature rule on it. It
@@ -26,9 +27,11 @@ type Cell struct {
 	determinant float64
 
 	rule      *quadrature.Rule
-	basis     tables // on the triangle itself; the gradients' are empty until they are needed
-	tabulated tables // on the reference triangle, for a rule that is not Gauss's
-	gram      gram
+	basis     tables // on the triangle itself
+	sloped    bool   // whether that has the gradients yet
+	side      quadrature.Rule
+	room      *scratch
+	projected []sparse.Pair
 	scaled    []float64 // the weights, times a coefficient
 
 	restricted  int       // the order whose basis
@@ -37,27 +40,28 @@ type Cell struct {
 
 // NewCell returns a cell that is not yet on any triangle.
 func (s *Space) NewCell() *Cell {
-	return &Cell{Builder: s.newBuilder(), reference: s.reference, space: s}
+	c := &Cell{Builder: s.newBuilder(), reference: s.reference, space: s, room: spareRooms.Take()}
+	if c.room == nil {
+		c.room = &scratch{}
+	}
+	return c
+}
+
+var spareRooms = make(sparse.Spares[scratch], 8)
+
+// Release gives the cell's tables to a later one, unless they have grown large. The cell must not be used again.
+func (c *Cell) Release() {
+	const mostEntries = 1 << 17
+	if cap(c.room.tabulated[Value].Entries) <= mostEntries {
+		spareRooms.Keep(c.room)
+	}
+	c.room = nil
 }
 
 // newBuilder makes rules of degree 2·Order + 1.
 func (l *Lagrange) newBuilder() *quadrature.Builder { return quadrature.NewBuilder(l.Order + 1) }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
-
-func (l *Lagrange) tabulateValues(t *tables, points []point) {
-	t[Value] = resized(t[Value], len(points)*l.Size())
-	for q, r := range points {
-		l.Values(t[Value][q*l.Size():], r)
-	}
-}
-
-func (l *Lagrange) tabulateGradients(t *tables, points []point) {
-	t[1], t[2] = resized(t[1], len(points)*l.Size()), resized(t[2], len(points)*l.Size())
-	for q, r := range points {
-		l.gradients(t[1][q*l.Size():], t[2][q*l.Size():], r)
-	}
-}
 
 // Move makes the cell triangle t.
 func (c *Cell) Move(t int) {
@@ -68,36 +72,50 @@ func (c *Cell) Move(t int) {
 
 // Use places a rule on the triangle.
 func (c *Cell) Use(rule *quadrature.Rule) {
-	c.rule, c.basis = rule, tables{c.gauss[Value], c.basis[1][:0], c.basis[2][:0]}
+	c.rule, c.basis[Value], c.sloped = rule, c.gauss[Value], false
 	if rule != c.Gauss() {
-		c.space.tabulateValues(&c.tabulated, rule.Points)
-		c.basis[Value] = c.tabulated[Value]
+		c.room.tabulateValues(&c.room.tabulated[Value], &c.space.Lagrange, rule.Points)
+		c.basis[Value] = c.room.tabulated[Value]
 	}
 	c.Reference, c.Points, c.Weights = rule.Points, resized(c.Points, len(rule.Points)), resized(c.Weights, len(rule.Points))
 	c.Shape.Place(c.Points, c.Weights, rule.Points, rule.Weights)
 }
 
-// Table returns Dₖφ at the points, as [point][node].
-func (c *Cell) Table(k Derivative) []float64 {
-	if len(c.basis[k]) > 0 {
-		return c.basis[k]
+// Table returns Dₖφ at the points.
+func (c *Cell) Table(k Derivative) *Table {
+	if k != Value && !c.sloped {
+		c.mapGradients()
 	}
-	from, n, chain := &c.gauss, len(c.Nodes), c.chain
+	return &c.basis[k]
+}
+
+// mapGradients takes them from the reference triangle, by the chain rule at each point.
+func (c *Cell) mapGradients() {
+	from, chain, factors := &c.gauss, c.chain, &c.room.weighted
 	if c.rule != c.Gauss() {
-		from = &c.tabulated
-		c.space.tabulateGradients(from, c.Reference)
+		from = &c.room.tabulated
+		c.room.tabulateGradients(&from[1], &from[2], &c.space.Lagrange)
 	}
-	c.basis[1], c.basis[2] = resized(c.basis[1], n*len(c.Reference)), resized(c.basis[2], n*len(c.Reference))
+	factors.reset(5, len(c.Reference))
+	a, b, d, e, term := factors.row(0), factors.row(1), factors.row(2), factors.row(3), factors.row(4)
 	for q, r := range c.Reference {
 		if c.Shape.Curved() {
 			chain.setChainRule(c.Shape.Frame(r))
 		}
-		along, across, d1, d2 := from[1][q*n:][:n], from[2][q*n:][:n], c.basis[1][q*n:][:n], c.basis[2][q*n:][:n]
-		for i := range along {
-			d1[i], d2[i] = chain[1][1]*along[i]+chain[1][2]*across[i], chain[2][1]*along[i]+chain[2][2]*across[i]
-		}
+		a[q], b[q], d[q], e[q] = chain[1][1], chain[1][2], chain[2][1], chain[2][2]
 	}
-	return c.basis[k]
+	kernels := kernel.For[float64]()
+	for k, by := range [2][2][]float64{{a, b}, {d, e}} {
+		mapped := &c.room.mapped[k]
+		mapped.resize(len(c.Nodes), len(c.Reference))
+		for i := range c.Nodes {
+			kernels.Mul(mapped.row(i), by[0], from[1].row(i))
+			kernels.Mul(term, by[1], from[2].row(i))
+			kernels.Add(mapped.row(i), mapped.row(i), term)
+		}
+		c.basis[k+1] = *mapped
+	}
+	c.sloped = true
 }
 
 // Evaluate returns Dₖ, at the points, of the function with nodal values x. It reuses dst.
@@ -112,16 +130,8 @@ func (c *Cell) Evaluate(dst []sparse.Pair, k Derivative, x []sparse.Pair) []spar
 
 // Combine is Evaluate for the values at the triangle's own nodes.
 func (c *Cell) Combine(dst []sparse.Pair, k Derivative, local []sparse.Pair) []sparse.Pair {
-	dst, table, n := resized(dst, len(c.Points)), c.Table(k), len(local)
-	for q := 0; q < len(dst); q += 2 { // two points at a time, as each sum waits for its last term
-		next := min(q+1, len(dst)-1)
-		first, second := table[q*n:][:n], table[next*n:][:n]
-		var a, b sparse.Pair
-		for i, v := range local {
-			a, b = a.Plus(first[i], v), b.Plus(second[i], v)
-		}
-		dst[q], dst[next] = a, b
-	}
+	dst = resized(dst, len(c.Points))
+	c.room.combine(dst, c.Table(k), local)
 	return dst
 }
 
@@ -149,33 +159,20 @@ func (c *Cell) Restrict(dst []sparse.Pair, from *Space, x []sparse.Pair) []spars
 func (c *Cell) RemoveProjection(f []sparse.Pair) {
 	n := len(c.Nodes)
 	var moments, coefficients [MaxNodes]sparse.Pair
-	test(moments[:n], f, c.basis[Value], c.rule.Weights)
+	c.room.test(moments[:n], f, c.Table(Value), c.rule.Weights)
 	inverse := c.inverseMass()
 	for i := range n {
 		for j, moment := range moments[:n] {
 			coefficients[i] = coefficients[i].Plus(inverse.At(i, j), moment)
 		}
 	}
+	c.projected = c.Combine(c.projected, Value, coefficients[:n])
 	for q := range f {
-		for i, phi := range c.basis[Value][q*n:][:n] {
-			f[q] = f[q].Plus(-phi, coefficients[i])
-		}
+		f[q] = f[q].Plus(-1, c.projected[q])
 	}
 }
 
 // Test adds ∫ f Dₖφᵢ to dst[i], for f given at the points.
 func (c *Cell) Test(dst []sparse.Pair, k Derivative, f []sparse.Pair) {
-	test(dst, f, c.Table(k), c.Weights)
-}
-
-func test(dst, f []sparse.Pair, table, weights []float64) {
-	for q, value := range f {
-		if value == (sparse.Pair{}) {
-			continue
-		}
-		value = value.Times(weights[q])
-		for i, phi := range table[q*len(dst):][:len(dst)] {
-			dst[i] = dst[i].Plus(phi, value)
-		}
-	}
+	c.room.test(dst, f, c.Table(k), c.Weights)
 }

@@ -3,7 +3,6 @@
 package element
 
 import (
-	"pinnoc/baseline/mesh"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -21,6 +20,9 @@ const (
 type Lagrange struct {
 	Order int
 	nodes [][3]int // barycentric coordinates, times Order
+	// affine has, for each barycentric coordinate λ and each k, the coefficients of 1 and the two
+	// reference coordinates in the factor (Order·λ − k)/(k + 1), and then in its slope by λ.
+	affine []float64
 }
 
 func newLagrange(order int) Lagrange {
@@ -37,7 +39,14 @@ func newLagrange(order int) Lagrange {
 			nodes = append(nodes, [3]int{order - i - j, i, j})
 		}
 	}
-	return Lagrange{order, nodes}
+	var affine []float64
+	for _, lambda := range [3][3]float64{{1, -1, -1}, {0, 1, 0}, {0, 0, 1}} {
+		for k, reciprocal := range reciprocals[:order] {
+			slope := float64(order) * reciprocal
+			affine = append(affine, slope*lambda[0]-float64(k)*reciprocal, slope*lambda[1], slope*lambda[2], slope, 0, 0)
+		}
+	}
+	return Lagrange{order, nodes, affine}
 }
 
 // NewLagrange returns the nodal basis of an order, apart from any mesh.
@@ -80,24 +89,5 @@ func (l *Lagrange) Values(dst []float64, r point) {
 	for i := range l.nodes {
 		n := &l.nodes[i]
 		dst[i] = f[0][n[0]&15] * f[1][n[1]&15] * f[2][n[2]&15]
-	}
-}
-
-// gradients writes the basis functions' derivatives along the two reference coordinates at r.
-func (l *Lagrange) gradients(along, across []float64, r point) {
-	var f, slope [3]binomials
-	l.factors(&f, r)
-	order := float64(l.Order)
-	for c, lambda := range mesh.Barycentric(r) {
-		for k := range l.Order {
-			slope[c][k+1] = (slope[c][k]*(order*lambda-float64(k)) + f[c][k]*order) * reciprocals[k]
-		}
-	}
-	along, across = along[:len(l.nodes)], across[:len(l.nodes)]
-	for i := range l.nodes {
-		n := &l.nodes[i]
-		a, b, c := f[0][n[0]&15], f[1][n[1]&15], f[2][n[2]&15]
-		first := slope[0][n[0]&15] * b * c
-		along[i], across[i] = a*slope[1][n[1]&15]*c-first, a*b*slope[2][n[2]&15]-first
 	}
 }

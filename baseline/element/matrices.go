@@ -6,12 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"pinnoc/internal/compute/kernel"
 )
-
-// lanes is the width that kernel products work in. It is at least MaxNodes.
-const lanes = 64
 
 // A Derivative is one of the operators D₀ = 1, D₁ = ∂₁ and D₂ = ∂₂.
 type Derivative int
@@ -21,9 +16,6 @@ const Value, Derivatives Derivative = 0, 3
 
 // A Tensor holds the coefficients of the bilinear form ∫ Σ tₖₗ Dₖv Dₗw.
 type Tensor [Derivatives][Derivatives]float64
-
-// tables hold Dₖφ at the points of a rule, as [k][point][node].
-type tables [Derivatives][]float64
 
 // reference holds what is known of the basis on the reference triangle.
 type reference struct {
@@ -43,12 +35,12 @@ var references = func() (all [MaxOrder + 1]func() *reference) {
 func (l *Lagrange) integrateReference() *reference {
 	n, rule := l.Size(), l.newBuilder().Gauss()
 	r := &reference{products: make([]float64, n*n*int(Derivatives*Derivatives))}
-	l.tabulateValues(&r.gauss, rule.Points)
-	l.tabulateGradients(&r.gauss, rule.Points)
-	var room gram
-	for k, test := range r.gauss {
-		for m, trial := range r.gauss {
-			room.add(r.products[(k*len(r.gauss)+m)*n*n:], n, test, trial, rule.Weights)
+	var room scratch
+	room.tabulateValues(&r.gauss[Value], l, rule.Points)
+	room.tabulateGradients(&r.gauss[1], &r.gauss[2], l)
+	for k := range r.gauss {
+		for m := range r.gauss {
+			room.addGram(r.products[(k*len(r.gauss)+m)*n*n:], &r.gauss[k], &r.gauss[m], rule.Weights)
 		}
 	}
 	r.inverseMass = sync.OnceValue(func() *mat.Dense {
@@ -71,7 +63,7 @@ func (c *Cell) AddConstant(dst []float64, t *Tensor) {
 					c.Use(c.Gauss())
 				}
 				c.scaled = floats.ScaleTo(resized(c.scaled, len(c.Weights)), coefficient, c.Weights)
-				c.gram.add(dst, len(c.Nodes), c.Table(k), c.Table(Derivative(l)), c.scaled)
+				c.room.addGram(dst, c.Table(k), c.Table(Derivative(l)), c.scaled)
 			default:
 				for a, first := range &c.chain[k] {
 					first *= coefficient * c.determinant
@@ -107,20 +99,5 @@ func (c *Cell) AddProduct(dst []float64, k, l Derivative, f []float64) {
 	for q, w := range c.Weights {
 		f[q] *= w
 	}
-	c.gram.add(dst, len(c.Nodes), c.Table(k), c.Table(l), f)
-}
-
-// gram is the room for a product of two tables.
-type gram struct{ weighted, sums []float64 }
-
-// add adds testᵀ · diag(weights) · trial to dst, for tables of n columns.
-func (g *gram) add(dst []float64, n int, test, trial, weights []float64) {
-	g.weighted, g.sums = resized(g.weighted, len(weights)*lanes), resized(g.sums, n*lanes)
-	for q, w := range weights {
-		floats.ScaleTo(g.weighted[q*lanes:][:n], w, trial[q*n:][:n])
-	}
-	kernel.For[float64]().Product(n, lanes, len(weights), test, 1, n, g.weighted, lanes, g.sums, lanes)
-	for i := range n {
-		floats.Add(dst[i*n:][:n], g.sums[i*lanes:][:n])
-	}
+	c.room.addGram(dst, c.Table(k), c.Table(l), f)
 }

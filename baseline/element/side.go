@@ -43,7 +43,8 @@ func (s Side) Tangent(shape *mesh.Shape, fraction float64) point {
 
 // UseSide places a rule on [0, 1] along a side of the cell's triangle.
 func (c *Cell) UseSide(s Side, nodes, weights []float64) {
-	rule := &quadrature.Rule{Points: make([]point, len(nodes)), Weights: weights, OnSide: true}
+	rule := &c.side
+	*rule = quadrature.Rule{Points: resized(rule.Points, len(nodes)), Weights: weights, OnSide: true}
 	for q, node := range nodes {
 		rule.Points[q] = s.At(node)
 	}

@@ -115,21 +115,28 @@ func (l *locator) near(p point, diameters float64, visit func(t int) bool) {
 func (m *Mesh) Locate(p point) (triangle int, reference point, ok bool) {
 	const reach, rounding = -0.5, -1e-13 // in barycentric coordinates
 	depthOf := func(r point) float64 { return min(r.X1, r.X2, 1-r.X1-r.X2) }
-	deepest := reach
+	deepest, bulge := reach, rounding
+	var shape Shape
 	try := func(t int) bool {
-		shape := m.chords(t)
-		r := shape.reference(p)
-		if m.circles != nil && depthOf(r) > reach || m.partOf(t) != nil {
-			shape = m.Shape(t)
+		shape.Load(m, t)
+		r := solve(shape.u, shape.v, p.Sub(shape.origin))
+		if shape.arcs != nil && depthOf(r) > bulge || shape.part != nil {
 			r = shape.reference(p)
+		} else if shape.arcs != nil {
+			return true
 		}
 		if depth := depthOf(r); depth > deepest {
 			triangle, reference, ok, deepest = t, r, true, depth
 		}
 		return deepest <= rounding
 	}
+	// Inverting a curved map is slow, and most points lie between the chords of their own triangle.
+	m.locator().near(p, 0, try)
+	if bulge = reach; deepest <= rounding && m.circles != nil {
+		m.locator().near(p, 0, try)
+	}
 	const nearlyInside = -1e-6
-	if m.locator().near(p, 0, try); deepest < nearlyInside {
+	if deepest < nearlyInside {
 		m.locator().near(p, -reach, try)
 	}
 	return triangle, reference, ok

@@ -23,6 +23,7 @@ type Mesh struct {
 	parts   []*part           // for each triangle; nil if none is one
 	cores   map[int32]float64 // the powers at the vertices that have one
 	locator func() *locator
+	arcs    func() [][]arc
 }
 
 type circle struct {
@@ -43,6 +44,7 @@ func (c circle) bulge(chord float64) float64 { return math.Asin(chord / (2 * c.r
 func connect(vertices []point, triangles [][3]int32, arcs map[edge]*circle) *Mesh {
 	m := &Mesh{Vertices: vertices, Triangles: triangles, Sides: make([][3]int32, len(triangles))}
 	m.locator = sync.OnceValue(func() *locator { return newLocator(m) })
+	m.arcs = sync.OnceValue(m.findArcs)
 
 	// Each vertex heads a list of its edges to higher vertices. Links count from 1.
 	type link struct{ to, next int32 }

@@ -54,10 +54,10 @@ func (p *part) inWhole(r point) point {
 	return c[0].Add(c[1].Sub(c[0]).Scale(r.X1).Add(c[2].Sub(c[0]).Scale(r.X2)))
 }
 
-func (p *part) jacobian(r point) (u, v point) {
-	u, v = p.whole.Jacobian(p.inWhole(r))
+func (p *part) linearised(r point) (at, u, v point) {
+	at, u, v = p.whole.linearised(p.inWhole(r))
 	a, b := p.corners[1].Sub(p.corners[0]), p.corners[2].Sub(p.corners[0])
-	return u.Scale(a.X1).Add(v.Scale(a.X2)), u.Scale(b.X1).Add(v.Scale(b.X2))
+	return at, u.Scale(a.X1).Add(v.Scale(a.X2)), u.Scale(b.X1).Add(v.Scale(b.X2))
 }
 
 // reference inverts the map. The chords are no guide to it, so the search starts beside p on the whole's long median.
@@ -78,7 +78,7 @@ var areaRule = quadrature.NewBuilder(6).Gauss()
 
 func (p *part) area() (area float64) {
 	for q, r := range areaRule.Points {
-		u, v := p.jacobian(r)
+		_, u, v := p.linearised(r)
 		area += areaRule.Weights[q] * u.Cross(v)
 	}
 	return area

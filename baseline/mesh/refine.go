@@ -19,14 +19,17 @@ func (m *Mesh) Refine(times []int) *Mesh {
 func (m *Mesh) RefineTo(size func(centre point, diameter float64) float64, limit int) *Mesh {
 	const tie, slack = 1 + 1e-6, 2048
 	for len(m.Triangles) < limit {
-		var oversized []int32
-		excess := make([]float32, len(m.Triangles))
+		oversized, excess := make([]int32, 0, len(m.Triangles)), make([]float32, len(m.Triangles))
+		var shape Shape
 		for t := range excess {
-			shape := m.chords(t)
+			shape.loadChords(m, t)
 			diameter := shape.Diameter()
 			if allowed := size(shape.Centre(), diameter); diameter > tie*allowed {
 				oversized, excess[t] = append(oversized, int32(t)), float32(diameter/allowed)
 			}
+		}
+		if len(oversized) == 0 {
+			break
 		}
 		// Each bisection may bring its neighbour's with it.
 		if most := (limit-len(m.Triangles))/2 + slack; len(oversized) > most {
@@ -49,7 +52,8 @@ func (m *Mesh) RefineTo(size func(centre point, diameter float64) float64, limit
 // divisible reports whether the coordinates have digits to spare for halves of t.
 func (m *Mesh) divisible(t int) bool {
 	const finest = 1e-13
-	shape := m.chords(t)
+	var shape Shape
+	shape.loadChords(m, t)
 	return shape.Diameter() > finest*shape.origin.Norm()
 }
 
@@ -76,7 +80,13 @@ func (m *Mesh) edgesToSplit(times []int) []bool {
 // their parent's place in the list, so neighbours stay close in memory.
 func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 	split := m.edgesToSplit(times)
-	vertices, midpoints := slices.Clone(m.Vertices), make([]int32, len(split))
+	added := 0 // vertices, each of which brings at most two triangles
+	for _, halved := range split {
+		if halved {
+			added++
+		}
+	}
+	vertices, midpoints := slices.Grow(slices.Clip(m.Vertices), added), make([]int32, len(split))
 	midpoint := func(t, side int) int32 {
 		edge := m.Sides[t][side]
 		if midpoints[edge] == 0 {
@@ -87,7 +97,7 @@ func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 	halves := func(t [3]int32, middle int32) [2][3]int32 {
 		return [2][3]int32{{middle, t[0], t[1]}, {middle, t[2], t[0]}}
 	}
-	triangles, left := make([][3]int32, 0, 2*len(times)), make([]int, 0, 2*len(times))
+	triangles, left := make([][3]int32, 0, len(times)+2*added), make([]int, 0, len(times)+2*added)
 	var parts []*part
 	add := func(t [3]int32, p *part, times int) {
 		if triangles, left = append(triangles, t), append(left, times); m.parts != nil {
@@ -131,10 +141,13 @@ func (m *Mesh) midpoint(t, side int) point {
 func (m *Mesh) arcsAfter(midpoints []int32) map[edge]*circle {
 	arcs := map[edge]*circle{}
 	for t := 0; m.circles != nil && t < len(m.Sides); t++ {
-		for side, e := range m.Sides[t] {
-			if from, to := m.ends(t, side); m.circles[e] != nil && midpoints[e] == 0 {
+		for side, e := range &m.Sides[t] {
+			if m.circles[e] == nil {
+				continue
+			}
+			if from, to := m.ends(t, side); midpoints[e] == 0 {
 				arcs[edge{from, to}] = m.circles[e]
-			} else if m.circles[e] != nil {
+			} else {
 				arcs[edge{from, midpoints[e]}], arcs[edge{midpoints[e], to}] = m.circles[e], m.circles[e]
 			}
 		}

@@ -22,9 +22,11 @@ const arcTerms = 7
 // (1 − ξ²) φ(ξ) leads from the chord to the circle. Its k-th derivative is of
 // order hᵏ, so curved elements converge at the full rate.
 type arc struct {
-	a, b    int
-	phi     [2 * arcTerms]point // coefficients of ξᵏ
-	segment float64             // area between chord and arc, negative at a hole
+	a, b int
+	// φ(ξ) = even(ξ²) outward + ξ odd(ξ²) tangent
+	even, odd        [arcTerms]float64
+	outward, tangent point
+	segment          float64 // area between chord and arc, negative at a hole
 }
 
 var barycentricGradients = [3]point{{X1: -1, X2: -1}, {X1: 1}, {X2: 1}}
@@ -40,21 +42,27 @@ func (m *Mesh) Shape(t int) (s Shape) {
 
 // Load makes s the map of triangle t. Copying a Shape costs more than this does.
 func (s *Shape) Load(m *Mesh, t int) {
-	corners := &m.Triangles[t]
-	origin := m.Vertices[corners[0]]
-	s.origin, s.u, s.v = origin, m.Vertices[corners[1]].Sub(origin), m.Vertices[corners[2]].Sub(origin)
+	s.loadChords(m, t)
 	if s.core = (core{}); m.cores != nil {
 		s.core = m.coreOf(t)
 	}
-	if s.arcs, s.part = nil, m.partOf(t); s.part != nil || m.circles == nil {
-		return
+	if s.arcs, s.part = nil, m.partOf(t); s.part == nil && m.circles != nil {
+		s.arcs = m.arcs()[t]
 	}
-	for side := range 3 {
-		if c, ok := m.circleOf(t, side); ok {
-			from, to := m.ends(t, side)
-			s.arcs = append(s.arcs, newArc(side, m.Vertices[from], m.Vertices[to], c))
+}
+
+// findArcs returns each triangle's.
+func (m *Mesh) findArcs() [][]arc {
+	arcs := make([][]arc, len(m.Triangles))
+	for t := range arcs {
+		for side := range 3 {
+			if c, ok := m.circleOf(t, side); ok {
+				from, to := m.ends(t, side)
+				arcs[t] = append(arcs[t], newArc(side, m.Vertices[from], m.Vertices[to], c))
+			}
 		}
 	}
+	return arcs
 }
 
 // Enclosing returns the map of the unit square onto a box that holds the triangles from one up to another, and their area.
@@ -75,39 +83,46 @@ func (m *Mesh) Enclosing(from, to int) (box Shape, area float64, ok bool) {
 }
 
 // chords returns the affine part of a triangle's map.
-func (m *Mesh) chords(t int) Shape {
+func (m *Mesh) chords(t int) (s Shape) {
+	s.loadChords(m, t)
+	return s
+}
+
+func (s *Shape) loadChords(m *Mesh, t int) {
 	corners := &m.Triangles[t]
 	origin := m.Vertices[corners[0]]
-	return Shape{origin: origin, u: m.Vertices[corners[1]].Sub(origin), v: m.Vertices[corners[2]].Sub(origin)}
+	s.origin, s.u, s.v = origin, m.Vertices[corners[1]].Sub(origin), m.Vertices[corners[2]].Sub(origin)
 }
 
 func newArc(side int, from, to point, c circle) arc {
 	chord, outward := to.Sub(from), c.midpoint(from, to).Sub(c.centre)
-	tangent := chord.Scale(c.radius / chord.Norm())
 	half := c.bulge(chord.Norm())
-	a := arc{a: (side + 1) % 3, b: (side + 2) % 3}
+	a := arc{a: (side + 1) % 3, b: (side + 2) % 3, outward: outward, tangent: chord.Scale(c.radius / chord.Norm())}
 	a.segment = math.Copysign(c.radius*c.radius*(half-math.Sin(2*half)/2), outward.Cross(chord))
 	// The arc is outward·cos αξ + tangent·sin αξ. Its term in ξⁿ, less the
 	// chord's share, is −(1 − ξ²)(ξⁿ⁻² + ξⁿ⁻⁴ + …).
 	term := half
-	for n := 2; n < len(a.phi)+2; n++ {
+	for n := 2; n < 2*arcTerms+2; n++ {
 		term *= half / float64(n)
-		direction := tangent
+		series := &a.odd
 		if n%2 == 0 {
-			term, direction = -term, outward
+			term, series = -term, &a.even
 		}
-		for k := n - 2; k >= 0; k -= 2 {
-			a.phi[k] = a.phi[k].Sub(direction.Scale(term))
+		for k := range n / 2 {
+			series[k] -= term
 		}
 	}
 	return a
 }
 
 func (a *arc) at(xi float64) (phi, slope point) {
-	for k := len(a.phi) - 1; k >= 0; k-- {
-		phi, slope = phi.Scale(xi).Add(a.phi[k]), slope.Scale(xi).Add(phi)
+	var even, odd, evenSlope, oddSlope float64 // the slopes are by ξ²
+	square := xi * xi
+	for k := arcTerms - 1; k >= 0; k-- {
+		evenSlope, oddSlope = evenSlope*square+even, oddSlope*square+odd
+		even, odd = even*square+a.even[k], odd*square+a.odd[k]
 	}
-	return phi, slope
+	return a.outward.Scale(even).Add(a.tangent.Scale(xi * odd)), a.outward.Scale(2 * xi * evenSlope).Add(a.tangent.Scale(odd + 2*square*oddSlope))
 }
 
 // Curved reports whether the Jacobian or the Frame varies.
@@ -136,34 +151,36 @@ func (s *Shape) Centre() point { return s.At(point{X1: 1.0 / 3, X2: 1.0 / 3}) }
 
 // At maps a reference point.
 func (s *Shape) At(r point) point {
-	if s.part != nil {
-		return s.part.whole.At(s.part.inWhole(r))
+	if s.part == nil && s.arcs == nil {
+		return s.origin.Add(s.u.Scale(r.X1).Add(s.v.Scale(r.X2)))
 	}
-	offset := s.u.Scale(r.X1).Add(s.v.Scale(r.X2))
-	for i := range s.arcs {
-		a, l := &s.arcs[i], Barycentric(r)
-		phi, _ := a.at(l[a.b] - l[a.a])
-		offset = offset.Add(phi.Scale(4 * l[a.a] * l[a.b]))
-	}
-	return s.origin.Add(offset)
+	p, _, _ := s.linearised(r)
+	return p
 }
 
 // Jacobian returns the derivatives of At along the two reference coordinates.
 func (s *Shape) Jacobian(r point) (u, v point) {
+	_, u, v = s.linearised(r)
+	return u, v
+}
+
+// linearised is At and Jacobian together.
+func (s *Shape) linearised(r point) (p, u, v point) {
 	if s.part != nil {
-		return s.part.jacobian(r)
+		return s.part.linearised(r)
 	}
-	u, v = s.u, s.v
+	offset, u, v := s.u.Scale(r.X1).Add(s.v.Scale(r.X2)), s.u, s.v
 	for i := range s.arcs {
 		a, l := &s.arcs[i], Barycentric(r)
 		phi, slope := a.at(l[a.b] - l[a.a])
 		ga, gb := barycentricGradients[a.a], barycentricGradients[a.b]
 		bubble := ga.Scale(4 * l[a.b]).Add(gb.Scale(4 * l[a.a]))
 		along := gb.Sub(ga).Scale(4 * l[a.a] * l[a.b])
+		offset = offset.Add(phi.Scale(4 * l[a.a] * l[a.b]))
 		u = u.Add(phi.Scale(bubble.X1)).Add(slope.Scale(along.X1))
 		v = v.Add(phi.Scale(bubble.X2)).Add(slope.Scale(along.X2))
 	}
-	return u, v
+	return s.origin.Add(offset), u, v
 }
 
 // solve returns d's coordinates in the basis u, v.
@@ -200,11 +217,11 @@ func (s *Shape) newton(p, r point) point {
 	const steps = 12
 	rounding := 0x1p-50 * (p.Norm() + s.Diameter())
 	for range steps {
-		miss := p.Sub(s.At(r))
+		at, u, v := s.linearised(r)
+		miss := p.Sub(at)
 		if miss.Norm() <= rounding {
 			return r
 		}
-		u, v := s.Jacobian(r)
 		r = r.Add(solve(u, v, miss))
 	}
 	return point{X1: math.NaN(), X2: math.NaN()}
@@ -220,8 +237,8 @@ func (s *Shape) Place(points []point, weights []float64, reference []point, refe
 		return
 	}
 	for q, r := range reference {
-		u, v := s.Jacobian(r)
-		points[q], weights[q] = s.At(r), referenceWeights[q]*u.Cross(v)
+		p, u, v := s.linearised(r)
+		points[q], weights[q] = p, referenceWeights[q]*u.Cross(v)
 	}
 }
 

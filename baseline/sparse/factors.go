@@ -14,19 +14,21 @@ type Factors struct {
 	*Analysis
 	inverses []block     // of D, by position
 	upper    [][]float64 // for each front, the two rows of −U of each pivot, right of the diagonal
+	room     arena
 }
 
 func (a *Analysis) newFactors() *Factors {
-	f, total := &Factors{a, make([]block, len(a.position)), make([][]float64, len(a.fronts))}, 0
-	size := func(f *front) int { return 2 * f.pivots * (2*len(f.nodes) - f.pivots - 1) }
-	for i := range a.fronts {
-		total += size(&a.fronts[i])
-	}
-	room := Large[float64](total)
-	for i := range a.fronts {
-		f.upper[i], room = room[:size(&a.fronts[i])], room[size(&a.fronts[i]):]
+	f := &Factors{Analysis: a, inverses: make([]block, len(a.position)), upper: make([][]float64, len(a.fronts))}
+	for i, front := range a.fronts {
+		f.upper[i] = f.room.take(2 * front.pivots * (2*len(front.nodes) - front.pivots - 1))
 	}
 	return f
+}
+
+// Release gives the factors' memory to later ones. They must not be used again.
+func (f *Factors) Release() {
+	f.upper = nil
+	f.room.release()
 }
 
 // Factorise factorises a matrix with the analysed pattern.
@@ -42,7 +44,7 @@ func (f *Factors) compute(ctx context.Context, pool *parallel.Pool, load func(wo
 	for _, jobs := range f.waves {
 		pool.For(len(jobs), func(worker, job int) {
 			if spaces[worker] == nil {
-				spaces[worker] = &frontal{place: make([]int32, len(f.position))}
+				spaces[worker] = newFrontal(len(f.position))
 			}
 			space := spaces[worker]
 			for _, i := range jobs[job] {
@@ -60,6 +62,9 @@ func (f *Factors) compute(ctx context.Context, pool *parallel.Pool, load func(wo
 				updates[i] = space.unload(f.upper[i], front.pivots)
 			}
 		})
+	}
+	for _, space := range spaces {
+		space.release()
 	}
 	return ctx.Err()
 }

@@ -23,6 +23,26 @@ type frontal struct {
 	spare               [][]block // updates that have been used
 }
 
+var spareFrontals = make(Spares[frontal], 8)
+
+func newFrontal(nodes int) *frontal {
+	f := spareFrontals.Take()
+	if f == nil {
+		f = &frontal{}
+	}
+	f.place = slices.Grow(f.place[:0], nodes)[:nodes]
+	return f
+}
+
+// release keeps f for another factorisation, if it is small enough to be left lying about.
+func (f *frontal) release() {
+	const mostNodes, mostUpdates = 30_000, 64
+	if f != nil && len(f.place) <= mostNodes {
+		f.spare = slices.Delete(f.spare, min(len(f.spare), mostUpdates), len(f.spare))
+		spareFrontals.Keep(f)
+	}
+}
+
 func wholeBlocks(n int) int { return (n + kernel.Block - 1) / kernel.Block * kernel.Block }
 
 func (f *frontal) row(of []float64, i int) []float64 {

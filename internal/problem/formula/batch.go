@@ -88,6 +88,30 @@ func (s *step) fill(dst, a, b, c []float64) {
 		for i := range dst {
 			dst[i] = a[i] / b[i]
 		}
+	case Less:
+		for i := range dst {
+			dst[i] = verdict(a[i] < b[i], a[i] >= b[i])
+		}
+	case LessEq:
+		for i := range dst {
+			dst[i] = verdict(a[i] <= b[i], a[i] > b[i])
+		}
+	case And:
+		for i := range dst {
+			dst[i] = choose(a[i], choose(b[i], 1, 0), 0)
+		}
+	case Cond:
+		for i := range dst {
+			dst[i] = choose(a[i], b[i], c[i])
+		}
+	case Min:
+		for i := range dst {
+			dst[i] = min(a[i], b[i])
+		}
+	case Max:
+		for i := range dst {
+			dst[i] = max(a[i], b[i])
+		}
 	default:
 		for i := range dst {
 			dst[i] = apply(s.op, a[i], b[i], c[i])
