@@ -247,6 +247,7 @@ func TestOverTimeHiddenData(t *testing.T) {
 		t.Errorf("the first estimate is %.2g, and the wave %.2g; %v", a.best().estimate, share, err)
 	}
 	flash := quiet
+	flash.Domain = "rect(0,1,0,0.125)" // nothing varies with x2
 	flash.Source = "exp(-x1^2 - ((t - 0.003)/1e-6)^2)/1e-6"
 	if s, heat := solve(t, flash, Options{Tolerance: 1e-2}), math.Pi/2*math.Erf(1); math.Abs(s.Offset/(0.7*heat)-1) > 1e-2 {
 		t.Errorf("the mean state is %v, want %v", s.Offset, 0.7*heat)

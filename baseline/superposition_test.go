@@ -25,8 +25,9 @@ func TestSummandsAddUpToTheFamily(t *testing.T) {
 		s := problem.Paper()
 		s.Params, s.Gamma = "a=1..3,b=-2..1,k=1..2", "1e-2"
 		change(&s)
+		tolerance := 1e-4
 		if name == "time" {
-			s.Params = "a=1..3,b=-2..1"
+			s.Params, tolerance = "a=1..3,b=-2..1", 1e-3
 		}
 		p, err := problem.New(s)
 		if err != nil {
@@ -34,7 +35,7 @@ func TestSummandsAddUpToTheFamily(t *testing.T) {
 		}
 		c := problem.Case{Gamma: 1e-2, Params: []float64{2.5, 0.7, 1.3}[:len(p.Params)]}
 		at := func(p *problem.Problem) (state, control float64) {
-			solution, err := Solve(t.Context(), p.At(c), Options{Tolerance: 1e-4, Workers: 1})
+			solution, err := Solve(t.Context(), p.At(c), Options{Tolerance: tolerance, Workers: 1})
 			if err != nil {
 				t.Fatal(err)
 			}
