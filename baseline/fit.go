@@ -47,6 +47,7 @@ func Fit(ctx context.Context, in *problem.Instance, misfit float64, o Options) (
 		return nil, err
 	}
 	v := newSurvey(ctx, in, o)
+	defer func() { v.sys.release() }()
 	defer v.pool.Close()
 	near, err := v.find(misfit)
 	if errors.Is(err, ErrNotSolved) && v.evolves() {

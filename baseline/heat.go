@@ -58,6 +58,7 @@ func (s *solver) heat(f *field) []float64 {
 // first gets what the slope of y gives it, and only the small rest is shared evenly.
 func (s *solver) shareOut(heat, held []float64, f *field) {
 	c, sides := s.newCell(f), make([]float64, len(held))
+	defer c.Release()
 	each := func(visit func(w side, i, node int)) {
 		for _, w := range f.fixed {
 			for _, i := range f.On(w.Side) {

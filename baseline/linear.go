@@ -55,8 +55,11 @@ func (sys *system) factorised() (*jacobian, error) {
 
 // release gives up its memory, for the next system's sake.
 func (sys *system) release() {
+	if sys == nil {
+		return
+	}
 	release(sys.assembling)
-	if sys.elimination != nil {
+	if sys.assembling = nil; sys.elimination != nil {
 		sys.elimination.Release()
 	}
 }

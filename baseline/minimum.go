@@ -28,6 +28,7 @@ func (s *solver) isMinimum(f *field) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	defer sys.release()
 	if s.zoned() {
 		return sys.zonesAtMinimum()
 	}

@@ -103,6 +103,7 @@ func (s *Solution) fillVertices() {
 // whose triangles are so thin that there is no end to them before they are short.
 func (s *solver) judgingMesh(m *mesh.Mesh) *mesh.Mesh {
 	limit := len(m.Triangles) + 8*leastVertices
+	m = m.RefineToAbout(2 * leastVertices)
 	for size := 2.2 * math.Sqrt(s.Domain.Area()/leastVertices); ; size /= 1.1 {
 		m = m.RefineTo(func(point, float64) float64 { return size }, limit)
 		if len(m.Vertices) >= leastVertices {

@@ -70,6 +70,7 @@ func (v *survey) coarsely(guess *field) (*field, error) {
 		if err != nil {
 			return nil, err
 		}
+		v.sys.release()
 		if v.sys, err = v.newSystem(v.newField(m, order, guess)); err != nil {
 			return nil, err
 		}

@@ -31,7 +31,9 @@ func (s *solver) shares(f *field) []share {
 				return
 			}
 			weights, zones := slices.Clone(c.Weights), slices.Clone(c.zonesAt(e.zoning))
-			for _, zone := range slices.Compact(slices.Sorted(slices.Values(zones))) {
+			present := slices.Compact(slices.Clone(zones))
+			slices.Sort(present)
+			for _, zone := range slices.Compact(present) {
 				if zone < 0 {
 					continue
 				}

@@ -40,20 +40,25 @@ type Cell struct {
 
 // NewCell returns a cell that is not yet on any triangle.
 func (s *Space) NewCell() *Cell {
-	c := &Cell{Builder: s.newBuilder(), reference: s.reference, space: s, room: spareRooms.Take()}
-	if c.room == nil {
+	c := &Cell{Builder: s.newBuilder(), reference: s.reference, space: s}
+	select {
+	case c.room = <-spareRooms:
+	default:
 		c.room = &scratch{}
 	}
 	return c
 }
 
-var spareRooms = make(sparse.Spares[scratch], 8)
+var spareRooms = make(chan *scratch, 4)
 
 // Release gives the cell's tables to a later one, unless they have grown large. The cell must not be used again.
 func (c *Cell) Release() {
 	const mostEntries = 1 << 17
 	if cap(c.room.tabulated[Value].Entries) <= mostEntries {
-		spareRooms.Keep(c.room)
+		select {
+		case spareRooms <- c.room:
+		default:
+		}
 	}
 	c.room = nil
 }

@@ -2,14 +2,15 @@ package mesh
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
 // Refine bisects each triangle t times[t] times, and its neighbours as far as
 // conformity needs. Newest-vertex bisection keeps the angles bounded.
 func (m *Mesh) Refine(times []int) *Mesh {
-	for slices.Max(times) > 0 {
-		m, times = m.bisect(times)
+	for most := slices.Max(times); most > 0; most = slices.Max(times) {
+		m, times = m.bisect(times, (most-1)&^1) // what can wait does, which keeps the meshes between small
 	}
 	return m
 }
@@ -57,12 +58,32 @@ func (m *Mesh) divisible(t int) bool {
 	return shape.Diameter() > finest*shape.origin.Norm()
 }
 
-// edgesToSplit marks side 0 of the wanted triangles, and of each that has another side marked.
-func (m *Mesh) edgesToSplit(times []int) []bool {
+// RefineToAbout bisects the largest triangles until there are about that many. It is far quicker than RefineTo.
+func (m *Mesh) RefineToAbout(count int) *Mesh {
+	const step = 0.25
+	levels, times := make([]float64, len(m.Triangles)), make([]int, len(m.Triangles))
+	for t := range levels {
+		shape := m.chords(t)
+		levels[t] = 2 * math.Log2(shape.Diameter()) // which a bisection lowers by about 1
+	}
+	for level, total := slices.Max(levels)-step/2, len(levels); total < count; level -= step {
+		total = 0
+		for t := range times {
+			times[t] = max(0, int(math.Ceil(levels[t]-level)))
+			total += 1 << times[t]
+		}
+	}
+	return m.Refine(times)
+}
+
+// edgesToSplit marks the sides that each triangle's one or two bisections beyond the later ones halve, and side 0 of each that has another side marked.
+func (m *Mesh) edgesToSplit(times []int, later int) []bool {
 	split := make([]bool, len(m.Boundary))
 	for t, n := range times {
-		if n > 0 && m.divisible(t) {
-			split[m.Sides[t][0]] = true
+		if n -= later; n > 0 && m.divisible(t) {
+			for _, edge := range m.Sides[t][:min(2*n-1, 3)] {
+				split[edge] = true
+			}
 		}
 	}
 	for changed := true; changed; {
@@ -78,8 +99,8 @@ func (m *Mesh) edgesToSplit(times []int) []bool {
 
 // bisect does one round of Refine, and returns what is left to do. Children take
 // their parent's place in the list, so neighbours stay close in memory.
-func (m *Mesh) bisect(times []int) (*Mesh, []int) {
-	split := m.edgesToSplit(times)
+func (m *Mesh) bisect(times []int, later int) (*Mesh, []int) {
+	split := m.edgesToSplit(times, later)
 	added := 0 // vertices, each of which brings at most two triangles
 	for _, halved := range split {
 		if halved {
@@ -106,7 +127,7 @@ func (m *Mesh) bisect(times []int) (*Mesh, []int) {
 	}
 	for t, triangle := range m.Triangles {
 		if !split[m.Sides[t][0]] {
-			add(triangle, m.partOf(t), 0)
+			add(triangle, m.partOf(t), min(times[t], later))
 			continue
 		}
 		for i, half := range halves(triangle, midpoint(t, 0)) {

@@ -15,9 +15,15 @@ type Elimination struct {
 	parts []Pair // each element's right side
 }
 
-// NewElimination orders the nodes.
+// Release gives the factors' memory to later ones. They must not be used again.
+func (e *Elimination) Release() {
+	e.upper = nil
+	e.room.release()
+}
+
+// NewElimination orders the nodes. The caller is to release it.
 func NewElimination(pool *parallel.Pool, c Connectivity) *Elimination {
-	return &Elimination{orderOfElements(c).analysis(pool).newFactors(), pool, c, Large[Pair](len(c.Nodes))}
+	return &Elimination{orderOfElements(c).analysis(pool).newFactors(arena{borrows: true}), pool, c, Large[Pair](len(c.Nodes))}
 }
 
 // Factorise overwrites the factors by those of the sum of the elements, and adds their right sides to right.

@@ -17,34 +17,28 @@ type Factors struct {
 	room     arena
 }
 
-func (a *Analysis) newFactors() *Factors {
-	f := &Factors{Analysis: a, inverses: make([]block, len(a.position)), upper: make([][]float64, len(a.fronts))}
+func (a *Analysis) newFactors(room arena) *Factors {
+	f := &Factors{Analysis: a, inverses: make([]block, len(a.position)), upper: make([][]float64, len(a.fronts)), room: room}
 	for i, front := range a.fronts {
 		f.upper[i] = f.room.take(2 * front.pivots * (2*len(front.nodes) - front.pivots - 1))
 	}
 	return f
 }
 
-// Release gives the factors' memory to later ones. They must not be used again.
-func (f *Factors) Release() {
-	f.upper = nil
-	f.room.release()
-}
-
 // Factorise factorises a matrix with the analysed pattern.
 func (a *Analysis) Factorise(ctx context.Context, m *Matrix) (*Factors, error) {
-	f := a.newFactors()
+	f := a.newFactors(arena{})
 	return f, f.compute(ctx, m.pool, func(_ int, space *frontal, front *front) { space.addRows(m, a, front.nodes[:front.pivots]) })
 }
 
 // compute overwrites the factors by those of the matrix of which load adds each front's share.
 func (f *Factors) compute(ctx context.Context, pool *parallel.Pool, load func(worker int, space *frontal, front *front)) error {
-	updates := make([][]block, len(f.fronts))
+	updates := make([][]float64, len(f.fronts))
 	spaces := make([]*frontal, pool.Workers())
 	for _, jobs := range f.waves {
 		pool.For(len(jobs), func(worker, job int) {
 			if spaces[worker] == nil {
-				spaces[worker] = newFrontal(len(f.position))
+				spaces[worker] = &frontal{place: make([]int32, len(f.position)), room: arena{borrows: true}}
 			}
 			space := spaces[worker]
 			for _, i := range jobs[job] {
@@ -64,7 +58,9 @@ func (f *Factors) compute(ctx context.Context, pool *parallel.Pool, load func(wo
 		})
 	}
 	for _, space := range spaces {
-		space.release()
+		if space != nil {
+			space.room.release()
+		}
 	}
 	return ctx.Err()
 }

@@ -20,27 +20,8 @@ type frontal struct {
 	columns             []int32
 	order               []int
 	inverse             [4]float64
-	spare               [][]block // updates that have been used
-}
-
-var spareFrontals = make(Spares[frontal], 8)
-
-func newFrontal(nodes int) *frontal {
-	f := spareFrontals.Take()
-	if f == nil {
-		f = &frontal{}
-	}
-	f.place = slices.Grow(f.place[:0], nodes)[:nodes]
-	return f
-}
-
-// release keeps f for another factorisation, if it is small enough to be left lying about.
-func (f *frontal) release() {
-	const mostNodes, mostUpdates = 30_000, 64
-	if f != nil && len(f.place) <= mostNodes {
-		f.spare = slices.Delete(f.spare, min(len(f.spare), mostUpdates), len(f.spare))
-		spareFrontals.Keep(f)
-	}
+	spare               [][]float64 // updates that have been used
+	room                arena
 }
 
 func wholeBlocks(n int) int { return (n + kernel.Block - 1) / kernel.Block * kernel.Block }
@@ -49,9 +30,9 @@ func (f *frontal) row(of []float64, i int) []float64 {
 	return of[i*f.stride+f.width-f.size:][:f.size]
 }
 
-func grown(s []float64, n int) []float64 {
+func (f *frontal) grown(s []float64, n int) []float64 {
 	if n > len(s) {
-		return kernel.Aligned[float64](n + n/4)
+		return f.room.take(n + n/2)
 	}
 	return s
 }
@@ -61,7 +42,7 @@ func (f *frontal) start(front *front) {
 	f.size = 2 * len(front.nodes)
 	f.width = wholeBlocks(f.size)
 	f.stride = kernel.RowStride[float64](f.width)
-	f.entries, f.upper = grown(f.entries, f.size*f.stride), grown(f.upper, 2*front.pivots*f.stride)
+	f.entries, f.upper = f.grown(f.entries, f.size*f.stride), f.grown(f.upper, 2*front.pivots*f.stride)
 	for k, node := range front.nodes {
 		f.place[node] = int32(2 * k)
 		clear(f.row(f.entries, 2*k)[2*k:])
@@ -112,7 +93,7 @@ func (b block) addAt(y, q []float64, column int32) {
 }
 
 // extend adds what a child left over its remaining nodes.
-func (f *frontal) extend(nodes []int32, update []block) {
+func (f *frontal) extend(nodes []int32, update []float64) {
 	f.columns = f.columns[:0]
 	for _, node := range nodes {
 		f.columns = append(f.columns, f.place[node])
@@ -120,10 +101,12 @@ func (f *frontal) extend(nodes []int32, update []block) {
 	f.spare = append(f.spare, update)
 	for k, i := range f.columns {
 		y, q, columns := f.row(f.entries, int(i)), f.row(f.entries, int(i)+1), f.columns[k:]
+		first, second := update[:2*len(columns)], update[2*len(columns):][:2*len(columns)]
 		for j, column := range columns {
-			update[j].addAt(y, q, column)
+			first, second := first[2*j:2*j+2], second[2*j:2*j+2]
+			block{first[0], first[1], second[0], second[1]}.addAt(y, q, column)
 		}
-		update = update[len(columns):]
+		update = update[4*len(columns):]
 	}
 }
 
@@ -156,28 +139,23 @@ func (f *frontal) eliminate(inverses []block) {
 }
 
 // unload copies the rows of −U into upper, and returns the Schur complement's upper triangle.
-func (f *frontal) unload(upper []float64, pivots int) []block {
+func (f *frontal) unload(upper []float64, pivots int) []float64 {
 	for i := range 2 * pivots {
 		upper = upper[copy(upper, f.row(f.upper, i)[i&^1+2:]):]
 	}
 	rest := f.size/2 - pivots
-	update := f.recycled(rest * (rest + 1) / 2)
-	for i, next := 2*pivots, update; i < f.size; i += 2 {
-		y, q := f.row(f.entries, i)[i:], f.row(f.entries, i+1)[i:]
-		for j := range next[:len(y)/2] {
-			y, q := y[2*j:2*j+2], q[2*j:2*j+2]
-			next[j] = block{y[0], y[1], q[0], q[1]}
-		}
-		next = next[len(y)/2:]
+	update := f.recycled(2 * rest * (rest + 1))
+	for i, next := 2*pivots, update; i < f.size; i++ {
+		next = next[copy(next, f.row(f.entries, i)[i&^1:]):]
 	}
 	return update
 }
 
-// recycled returns room for an update. Fresh memory costs more than the arithmetic on it does.
-func (f *frontal) recycled(n int) []block {
-	i := slices.IndexFunc(f.spare, func(s []block) bool { return n <= cap(s) && cap(s) <= 4*n })
+// recycled returns room for an update.
+func (f *frontal) recycled(n int) []float64 {
+	i := slices.IndexFunc(f.spare, func(s []float64) bool { return n <= cap(s) && cap(s) <= 4*n })
 	if i < 0 {
-		return make([]block, n, n+n/4)
+		return f.room.take(n + n/4)[:n]
 	}
 	update := f.spare[i][:n]
 	f.spare = slices.Delete(f.spare, i, i+1)
