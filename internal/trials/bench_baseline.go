@@ -25,50 +25,66 @@ var peerProblems = [][2]string{
 	{"heaters", "four heaters on the plate"}, {"thermocouples", "35 thermocouples on the plate"}, {"sparse", "Stadler's sparse control"},
 }
 
-// baselineMatches compare on one core, by the best of three. FEniCSx is told its cheapest order and mesh, and estimates
-// nothing. The baseline finds its own, and its time includes its estimate.
+// baselineMatches compare on one core, by the best of three. FEniCSx is told its cheapest order and mesh for an error, and
+// estimates nothing. The baseline finds its own, and its time includes the estimate that shows that error.
 func (l lab) baselineMatches() (all []match) {
-	const tolerance = 1e-4
+	const within, peer = 1e-4, "`fem.py`"
 	problems := slices.Concat(knownProblems(), engineeringProblems(), designProblems())
 	for _, names := range peerProblems {
 		p := problems[slices.IndexFunc(problems, func(p known) bool { return p.name == names[1] })]
-		file := cached(fmt.Sprintf("fem-%s-%.0e.json", names[0], tolerance))
+		work, file := fmt.Sprintf("baseline-peer: %s to %.0e", names[0], within), cached(fmt.Sprintf("fem-%s-%.0e.json", names[0], within))
 		theirs := sync.OnceValue(func() float64 {
-			return python(fmt.Sprintf("taskset -c 0 fem.py %s %s --tolerance %g", names[0], file, tolerance))
+			return python(fmt.Sprintf("taskset -c 0 fem.py %s %s --tolerance %g", names[0], file, within))
 		})
-		ours := func() float64 {
-			theirs() // which writes the file
-			return l.quickestWithin(tolerance, p.settings, file)
+		ours := func(tolerance float64) func() float64 {
+			return func() float64 {
+				theirs() // which writes the file
+				return l.quickestWithin(within, p.settings.with(round{"baseline", tolerance}.settings()), file)
+			}
 		}
-		all = append(all, match{fmt.Sprintf("baseline-peer: %s to %.0e", names[0], tolerance), "`fem.py`", "s", ours, theirs})
+		// The program has the baseline aim at a tenth of the tolerance.
+		all = append(all, match{work, peer, "s", ours(10 * within), theirs}, match{work + ", with that as the tolerance", peer, "s", ours(within), theirs})
 	}
 	return all
 }
 
-// quickestWithin returns the baseline's seconds, provided that it passes the test by which the peer chose its mesh.
-func (l lab) quickestWithin(tolerance float64, s settings, file string) float64 {
+// quickestWithin returns the baseline's seconds, provided that its estimate is within an error, and that it passes the test by which the peer chose its mesh.
+func (l lab) quickestWithin(within float64, s settings, file string) float64 {
 	var truth fineSolution
 	must(0, json.Unmarshal(must(os.ReadFile(file)), &truth))
-	s = s.with(round{"baseline", tolerance}.settings()).with(settings{"at": l.csv([]string{"x1", "x2"}, truth.X1, truth.X2)})
+	s = s.with(settings{"at": l.csv([]string{"x1", "x2"}, truth.X1, truth.X2)})
 	seconds := math.Inf(1)
 	for range 3 {
 		r := must(l.run(s, "taskset", "-c", "0"))
-		if e := truth.errorOf(r); r.Status != "converged" || !(e <= tolerance) {
-			panic(fmt.Sprintf("%s: %s with the error %.1e", s, r.Status, e))
+		if e, estimate := truth.errorOf(r), *r.elements.Cases[0].Estimate; !(max(e, estimate) <= within) {
+			panic(fmt.Sprintf("%s: the error is %.1e, and its estimate %.1e", s, e, estimate))
 		}
 		seconds = min(seconds, r.Seconds.Baseline)
 	}
 	return seconds
 }
 
-// A fineSolution is the peer's on a mesh far finer than the tolerance needs, at random points. It has either the adjoint or the zones' values.
+// A fineSolution is the peer's on a mesh far finer than the error needs, at random points. It has either the adjoint or the zones' values.
 type fineSolution struct{ X1, X2, State, Adjoint, Zones []float64 }
 
 func (f fineSolution) errorOf(r result) float64 {
 	values := must(table.Read(filepath.Join(r.dir, store.ValuesFile)))
-	state := relative(must(values.Numbers("state")), f.State, stat.Mean(f.State, nil))
+	errorIn := func(name string, truth []float64, offset float64) float64 {
+		column, _ := values.Column(name)
+		var own, theirs []float64
+		for i, v := range column {
+			if !math.IsNaN(v) { // the peer draws its points in a polygon, so a few lie just inside a hole
+				own, theirs = append(own, v), append(theirs, truth[i])
+			}
+		}
+		if 100*len(own) < 99*len(truth) {
+			return math.NaN()
+		}
+		return relative(own, theirs, offset)
+	}
+	state := errorIn("state", f.State, stat.Mean(f.State, nil))
 	if f.Zones == nil {
-		return max(state, relative(must(values.Numbers("adjoint")), f.Adjoint, 0))
+		return max(state, errorIn("adjoint", f.Adjoint, 0))
 	}
 	var zones []float64
 	for zone := range strings.SplitSeq(r.Settings["PINN_ZONES"], ";") {
