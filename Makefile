@@ -49,8 +49,9 @@ experiment-slurm:
 accuracy problems: build
 	go run ./internal/trials $@ $(ONLY)
 
+# PYTHON must have FEniCSx. ONLY picks a task, and problems by numbers or features: ONLY='solve zones time'. LIMIT=30s gives up sooner.
 sweep: build
-	go run ./internal/trials sweep $(SEED)
+	go run ./internal/trials sweep $(SEED) '$(ONLY)'
 
 # ONLY picks problems by their number, or by words of their kind, task and tolerance: ONLY=baseline, ONLY='solve 1e-02'.
 adversarial adversarial-time: build

@@ -31,8 +31,14 @@ func (l lab) bench(word string) error {
 	return errors.Join(l.overFamilies(word), l.overTime(word))
 }
 
-// python times one of the peers, which print their figure last, and pass remarks to standard error. The words before the script wrap the interpreter.
+// python times one of the peers, which print their figure last.
 func python(command string) float64 {
+	printed := strings.Fields(string(must(peer(command).Output())))
+	return must(strconv.ParseFloat(printed[len(printed)-1], 64))
+}
+
+// peer runs one of the peers, which pass remarks to standard error. The words before the script wrap the interpreter.
+func peer(command string) *exec.Cmd {
 	words := strings.Fields(command)
 	script := slices.IndexFunc(words, func(w string) bool { return strings.HasSuffix(w, ".py") })
 	words[script] = "internal/trials/peers/" + words[script]
@@ -41,8 +47,7 @@ func python(command string) float64 {
 	// Some systems pin OpenBLAS to a slow kernel, which would flatter us.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OPENBLAS_") })
 	cmd.Stderr = os.Stderr
-	printed := strings.Fields(string(must(cmd.Output())))
-	return must(strconv.ParseFloat(printed[len(printed)-1], 64))
+	return cmd
 }
 
 func medianOf(n int, measure func(i int) float64) func() float64 {

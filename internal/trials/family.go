@@ -35,12 +35,7 @@ type family struct {
 }
 
 func (l lab) family(name string, goals []goal, s settings) *family {
-	statement := problem.Paper()
-	statement.Domain, statement.Gamma, statement.Params = cmp.Or(s["domain"], statement.Domain), cmp.Or(s["gamma"], statement.Gamma), s["params"]
-	for _, d := range problem.Data() {
-		*d.Text(&statement) = cmp.Or(s[settingName(d)], *d.Text(&statement))
-	}
-	f, rng := &family{lab: l, name: name, goals: goals, settings: s, problem: must(problem.New(statement))}, rand.New(rand.NewPCG(1, 1))
+	f, rng := &family{lab: l, name: name, goals: goals, settings: s, problem: must(problem.New(s.statement()))}, rand.New(rand.NewPCG(1, 1))
 	for range freshCases {
 		unit := make([]float64, f.problem.NumVarying())
 		for k := range unit {

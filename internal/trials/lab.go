@@ -49,6 +49,17 @@ func settingsOf(statement problem.Statement) settings {
 	return s
 }
 
+// statement undoes settingsOf. It reads no files.
+func (s settings) statement() problem.Statement {
+	statement := problem.Paper()
+	statement.Domain, statement.Gamma = cmp.Or(s["domain"], statement.Domain), cmp.Or(s["gamma"], statement.Gamma)
+	statement.Define, statement.Params = s["define"], s["params"]
+	for _, d := range problem.Data() {
+		*d.Text(&statement) = cmp.Or(s[settingName(d)], *d.Text(&statement))
+	}
+	return statement
+}
+
 func settingName(d problem.Datum) string {
 	return strings.ToLower(strings.TrimPrefix(d.Setting, "PINN_"))
 }
@@ -103,10 +114,20 @@ func (l lab) run(s settings, wrapper ...string) (result, error) {
 	return r, cmp.Or(json.Unmarshal(report, &r.Report), json.Unmarshal(report, &r.elements))
 }
 
-// fields are the state and the control at the points of PINN_AT.
-func (r result) fields() (state, control []float64) {
+func (r result) hasValues() bool {
+	_, err := os.Stat(filepath.Join(r.dir, store.ValuesFile))
+	return err == nil
+}
+
+// values are the fields at the points of PINN_AT.
+func (r result) values() (state, control, adjoint []float64) {
 	t := must(table.Read(filepath.Join(r.dir, store.ValuesFile)))
-	return must(t.Numbers("state")), must(t.Numbers("control"))
+	return must(t.Numbers("state")), must(t.Numbers("control")), must(t.Numbers("adjoint"))
+}
+
+func (r result) fields() (state, control []float64) {
+	state, control, _ = r.values()
+	return state, control
 }
 
 // csv writes columns to a new file, and returns its path.

@@ -1,13 +1,14 @@
 // Trials measures the built program as users call it: its accuracy on many
 // seeds and problems, and its speed beside its peers. The Makefile runs it.
 //
-//	trials accuracy [word] | problems | sweep seed | adversarial[-time] seed [word] | bench [word]
+//	trials accuracy [word] | problems | sweep seed [words] | adversarial[-time] seed [word] | bench [word]
 package main
 
 import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -37,7 +38,7 @@ func run(args []string) error {
 		}
 		switch args[0] {
 		case "sweep":
-			return l.sweep(seed)
+			return l.sweep(seed, strings.Fields(args[2]))
 		case "adversarial":
 			return l.adversarial(picked(narrowAttempts(seed), args[2]))
 		}

@@ -1,76 +1,84 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"math/rand/v2"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
-	"pinnoc/internal/config"
-	"pinnoc/internal/model/recipe"
-	"pinnoc/internal/problem"
+	"pinnoc/internal/trials/sweep"
 )
 
-const sweepSize, sweepMustMeet = 50, 48
+const (
+	sweepSize, sweepMustConverge = 100, 95
+	sweepLimit                   = 2 * time.Minute
+)
 
-// sweep solves random problems with default settings. Each claim of convergence is
-// checked against a baseline 30 times as accurate, at points and cases that the run never saw.
-func (l lab) sweep(seed uint64) error {
-	tolerance := config.Default().Tolerance
-	met, wrong, seconds := make([]int, sweepSize), make([]int, sweepSize), make([]float64, sweepSize)
-	each(sweepSize, func(i int) {
-		d := dice{rand.New(rand.NewPCG(seed, uint64(i)))}
-		s := d.problem(l)
-		at, offset := l.somewhere(s, d.Rand)
-		here := s.with(onOneCore).with(settings{"at": at})
-		r, err := l.run(here)
-		var truth result
-		if err == nil {
-			truth, err = l.run(here.with(settings{"task": "baseline", "tolerance": fmt.Sprint(tolerance / 30)}))
+// sweep puts random problems through both solvers, with default settings. The words pick problems by their numbers or features, and may name one task.
+func (l lab) sweep(seed uint64, words []string) error {
+	var all []*draw
+	for number := range sweepSize {
+		if p := sweep.Draw(seed, number); picks(words, number, p.Features) {
+			all = append(all, &draw{lab: l, Problem: p, number: number})
 		}
-		if err != nil {
-			fmt.Printf("%2d failed: %v\n", i, err)
-			return
+	}
+	if all == nil {
+		return errors.New("no problem has that number, or all those features")
+	}
+	each(len(all), func(i int) { all[i].prepare() })
+	var failures error
+	if !slices.Contains(words, "solve") {
+		verdicts := make([]verdict, len(all))
+		each(len(all), func(i int) { verdicts[i] = all[i].judgeBaseline() })
+		failures = tally("baseline", verdicts, len(all))
+	}
+	if !slices.Contains(words, "baseline") {
+		var verdicts []verdict
+		for _, d := range all { // each has the whole machine, as it has for a user
+			verdicts = append(verdicts, d.judgeSolve())
 		}
-		state, control := r.fields()
-		trueState, trueControl := truth.fields()
-		checked := max(relative(state, trueState, offset), relative(control, trueControl, 0))
-		if seconds[i] = r.cpu; r.Status == "converged" {
-			if met[i] = 1; checked > tolerance && len(r.Cases[0].ZeroFields) == 0 {
-				wrong[i] = 1
-			}
+		failures = errors.Join(failures, tally("solve", verdicts, len(all)*sweepMustConverge/sweepSize))
+	}
+	return failures
+}
+
+// picks reports whether a problem has one of the numbers among the words, if there are any, and all the features.
+func picks(words []string, number int, features []string) bool {
+	var numbers []int
+	for _, word := range words {
+		if n, err := strconv.Atoi(word); err == nil {
+			numbers = append(numbers, n)
+		} else if word != "solve" && word != "baseline" && !slices.Contains(features, word) {
+			return false
 		}
-		fmt.Printf("%2d %-9s reported %.1e checked %.1e %3d steps %v %6.1f s  '%s'\n",
-			i, r.Status, r.worst(), checked, r.NewtonSteps, r.Hidden, r.cpu, strings.Join(s.environment(), "' '"))
-	})
-	count := func(flags []int) int { return len(slices.DeleteFunc(flags, func(f int) bool { return f == 0 })) }
-	converged, falsely := count(met), count(wrong)
-	fmt.Printf("seed %d: %d of %d converged, %d of them falsely; CPU time %.1f s in the median, %.0f s at most\n", seed, converged, sweepSize, falsely, median(seconds), slices.Max(seconds))
-	if converged < sweepMustMeet || falsely > 0 {
-		return fmt.Errorf("at least %d must converge, and none falsely", sweepMustMeet)
+	}
+	return numbers == nil || slices.Contains(numbers, number)
+}
+
+func tally(task string, verdicts []verdict, mustConverge int) error {
+	n := map[outcome]int{}
+	var seconds []float64
+	for _, v := range verdicts {
+		n[v.outcome]++
+		seconds = append(seconds, v.cpu)
+	}
+	fmt.Printf("%s: of %d, %d converged, %d missed, %d refused, %d false, %d failed; %.1f s of CPU time in the median\n\n",
+		task, len(verdicts), n[converged], n[missed], n[refused], n[wrong], n[broken], median(seconds))
+	if n[converged] < mustConverge || n[wrong]+n[broken] > 0 {
+		return fmt.Errorf("%s must converge on %d, and never be false or fail", task, mustConverge)
 	}
 	return nil
 }
 
-// somewhere writes random points of one random case, and returns the mean of g there.
-func (l lab) somewhere(s settings, rng *rand.Rand) (path string, offset float64) {
-	const n = 40_000
-	statement := problem.Paper()
-	statement.Domain, statement.Gamma = s["domain"], s["gamma"]
-	if g, ok := s["boundary"]; ok {
-		statement.Boundary = g
+// keep writes a problem as a file, so that a user's command repeats it.
+func keep(path string, s settings) {
+	var text strings.Builder
+	for _, variable := range s.environment() {
+		name, value, _ := strings.Cut(variable, "=")
+		fmt.Fprintf(&text, "%s='%s'\n", name, value)
 	}
-	if statement.Params = s["params"]; statement.Params != "" {
-		statement.Target = s["target"]
-	}
-	p := must(problem.New(statement))
-	c := p.CaseAt(slices.Repeat([]float64{rng.Float64()}, p.NumVarying()))
-	names, columns := []string{"x1", "x2", "gamma"}, [][]float64{nil, nil, slices.Repeat([]float64{c.Gamma}, n)}
-	for _, x := range recipe.Uniform(p.Domain, n, rng) {
-		columns[0], columns[1] = append(columns[0], x.X1), append(columns[1], x.X2)
-	}
-	for k, param := range p.Params {
-		names, columns = append(names, param.Name), append(columns, slices.Repeat([]float64{c.Params[k]}, n))
-	}
-	return l.csv(names, columns...), p.At(c).BaseState()
+	must(0, os.WriteFile(path, []byte(text.String()), 0o644))
 }

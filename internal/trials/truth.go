@@ -1,11 +1,7 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"pinnoc/internal/measure/exact"
-	"pinnoc/internal/output/store"
 )
 
 // A trueCase is the truth for one value of the parameter, with the points at which it judges.
@@ -50,7 +46,7 @@ func (l lab) pointsOf(cases []trueCase) string {
 
 // errors judges the values at the points of the cases. There are none if the run wrote no values.
 func (r result) errors(cases []trueCase) (all []exact.Errors) {
-	if _, err := os.Stat(filepath.Join(r.dir, store.ValuesFile)); err != nil {
+	if !r.hasValues() {
 		return nil
 	}
 	state, control := r.fields()
