@@ -67,6 +67,7 @@ dist: $(addprefix dist/pinnoc-$(VERSION)-,$(PLATFORMS))
 dist/pinnoc-$(VERSION)-%:
 	mkdir -p $@
 	GOOS=$(word 1,$(subst -, ,$*)) GOARCH=$(word 2,$(subst -, ,$*)) $(BUILD) -o $@/ .
-	cp -r LICENSE README.md CHANGELOG.md CITATION.cff docs $@
+	cp -r LICENSE README.md CHANGELOG.md CITATION.cff docs examples $@
+	mkdir $@/results && cp results/*.md results/*.png $@/results
 	cd dist && $(if $(findstring windows,$*),zip -qr $(@F).zip,tar -czf $(@F).tar.gz) $(@F)
 	rm -r $@

@@ -8,7 +8,6 @@ import (
 	"math/cmplx"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -238,8 +237,7 @@ func checkAsDocumented(t *testing.T, folder string) {
 			return v
 		}
 		inputs := []float64{column("x1"), column("x2"), column("gamma"), math.NaN()}
-		params := regexp.MustCompile("#.*").ReplaceAllString(file.Content.Problem.Params, "")
-		for _, param := range regexp.MustCompile("[,;\n]").Split(params, -1) {
+		for param := range strings.SplitSeq(file.Content.Problem.Params, ",") {
 			if name, _, ok := strings.Cut(param, "="); ok {
 				inputs = append(inputs, column(strings.TrimSpace(name)))
 			}

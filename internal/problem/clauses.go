@@ -36,10 +36,14 @@ func (c clause) fault(format string, args ...any) error {
 	return fmt.Errorf("in %q: %w", brief(c.text), fmt.Errorf(format, args...))
 }
 
-func parseClauses(text string) (clauses []clause, err error) {
-	texts, err := splitList(text, MaxClauses, func(item, line string) bool {
+func splitClauses(text string) ([]string, error) {
+	return splitList(text, MaxClauses, func(item, line string) bool {
 		return opensClause.MatchString(formula.Plain(line)) && clauseColon.MatchString(formula.Plain(item))
 	})
+}
+
+func parseClauses(text string) (clauses []clause, err error) {
+	texts, err := splitClauses(text)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ type Datum struct {
 	Role    Role
 
 	text       func(*Statement) *string
+	items      func(text string) ([]string, error)                  // nil unless it is a list
 	samples    func(*Statement) **samples.Data                      // nil if it takes no file
 	fields     func(*Problem) []*Field                              // one for each component
 	read       func(p *Problem, text string) (*formula.Expr, error) // nil for the walls, the sensors and the duration, which have stages of their own
@@ -79,7 +80,7 @@ func Data() []Datum {
 			text:   func(s *Statement) *string { return &s.Velocity },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Velocity[0], &p.Velocity[1]} }, read: (*Problem).readContinuous},
 		{Symbol: "∂Ω", Setting: "PINN_WALLS", Meaning: "clauses such as top: flux=0", Role: OnWalls,
-			text: func(s *Statement) *string { return &s.Walls }, fields: (*Problem).wallFields, understood: (*Problem).wallsUnderstood},
+			text: func(s *Statement) *string { return &s.Walls }, items: splitClauses, fields: (*Problem).wallFields, understood: (*Problem).wallsUnderstood},
 		{Symbol: "χ", Setting: "PINN_CONTROL", Default: "1", Meaning: "a condition: where u acts", Role: AsRegion,
 			text:   func(s *Statement) *string { return &s.Control },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Control} }, read: steady((*Problem).readControl), check: (*Problem).checkControl},
@@ -87,7 +88,7 @@ func Data() []Datum {
 			text:   func(s *Statement) *string { return &s.Observe },
 			fields: func(p *Problem) []*Field { return []*Field{&p.Observe} }, read: steady((*Problem).readObserve)},
 		{Symbol: "Z", Setting: "PINN_ZONES", Meaning: "name: condition; … u is constant on each", Role: AsRegion,
-			text: func(s *Statement) *string { return &s.Zones }, understood: (*Problem).zonesUnderstood,
+			text: func(s *Statement) *string { return &s.Zones }, items: splitZones, understood: (*Problem).zonesUnderstood,
 			fields: func(p *Problem) []*Field { return []*Field{&p.Zoning} }, read: (*Problem).readZones, late: true, check: (*Problem).boundZones},
 		{Symbol: "yᵢ", Setting: "PINN_SENSORS", Meaning: "a CSV file of readings at points", Role: AtPoints,
 			text: func(s *Statement) *string { return &s.Sensors }, understood: (*Problem).sensorsUnderstood,

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"pinnoc/internal/problem/formula"
 )
 
 // Describe returns the lines with which a summary restates the problem.
@@ -50,7 +52,7 @@ func (p *Problem) Describe() []string {
 			lines = append(lines, fmt.Sprintf("%-3s = %s", symbol, text))
 		}
 	}
-	add(s.Define != "", "with", brief(s.Define))
+	add(s.Define != "", "with", brief(formula.Assignments(s.Define)...))
 	add(true, "Ω", brief(s.Domain))
 	for _, d := range Data() {
 		add(given[d.Symbol], d.Symbol, d.describe(p))
@@ -73,6 +75,9 @@ func (p *Problem) Describe() []string {
 func (d Datum) describe(p *Problem) string {
 	typed := brief(cmp.Or(*d.text(&p.Statement), d.Default))
 	switch t := p.Statement.SensorTable; {
+	case d.items != nil:
+		items, _ := d.items(*d.text(&p.Statement)) // which was read before
+		return brief(items...)
 	case d.Role == AtPoints && t != nil:
 		return fmt.Sprintf("%s (places: %d, readings: %d, values %s)", typed, len(p.Sensors), len(t.Readings), rangeOf(t.Readings).text("%.4g"))
 	case d.samples != nil && d.fields(p)[0].Samples != nil:
@@ -82,10 +87,13 @@ func (d Datum) describe(p *Problem) string {
 	return typed
 }
 
-// brief puts typed text on one line, and cuts it if it is very long.
-func brief(typed string) string {
+// brief puts typed items on one line, and cuts it if it is very long.
+func brief(items ...string) string {
 	const longest = 200
-	line := []rune(strings.Join(strings.Fields(typed), " "))
+	for k, item := range items {
+		items[k] = strings.Join(strings.Fields(item), " ")
+	}
+	line := []rune(strings.Join(items, "; "))
 	if len(line) > longest {
 		return string(line[:longest]) + "…"
 	}

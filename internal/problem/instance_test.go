@@ -100,3 +100,23 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+func TestListsOfSeveralLinesKeepTheirSeparators(t *testing.T) {
+	s := Paper()
+	s.Define, s.Params = "k=2 # a comment\nh=3", "a=1..2 # one, two\nb=2..3"
+	s.Walls, s.Zones = "all: flux=0\n top: flux=-h*(y-a)", "left: x1<0\n right: x1>0"
+	s.Target = "k*b"
+	p, err := New(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Join(p.Describe(), "\n")
+	for _, want := range []string{"k=2; h=3", "all: flux=0; top: flux=-h*(y-a)", "left: x1<0; right: x1>0"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the summary lacks %q:\n%s", want, got)
+		}
+	}
+	if want := "a=1..2,b=2..3"; p.Statement.Params != want {
+		t.Errorf("a model would save its parameters as %q, want %q", p.Statement.Params, want)
+	}
+}

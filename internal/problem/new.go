@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"pinnoc/internal/problem/formula"
@@ -20,7 +21,10 @@ const (
 
 // New reads a statement, and checks it for every case of the family. An error
 // names the setting at fault.
-func New(s Statement) (*Problem, error) { return (&Problem{Statement: s}).read() }
+func New(s Statement) (*Problem, error) {
+	s.Params = strings.Join(paramItems(s.Params), ",") // as readers of a saved model expect them
+	return (&Problem{Statement: s}).read()
+}
 
 // A stage reads or checks a part of the statement. Its errors are put down to the setting.
 type stage struct {

@@ -37,11 +37,15 @@ func (z Zone) Rule() Rule { return z.rule() }
 // opensZone matches a name and its colon. The colon of a choice, c ? a : b, has a question mark before it.
 var opensZone = regexp.MustCompile(`^[\s\pZ]*([^\s\pZ:?][^:?\n]*?)[\s\pZ]*:`)
 
-// readZones returns the number of the zone at each place, counted from 1, and 0 outside them all.
-func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
-	items, err := splitList(text, MaxZones, func(item, line string) bool {
+func splitZones(text string) ([]string, error) {
+	return splitList(text, MaxZones, func(item, line string) bool {
 		return opensZone.MatchString(line) && strings.Count(item, ":") > strings.Count(item, "?")
 	})
+}
+
+// readZones returns the number of the zone at each place, counted from 1, and 0 outside them all.
+func (p *Problem) readZones(text string) (zoning *formula.Expr, err error) {
+	items, err := splitZones(text)
 	if err != nil {
 		return nil, err
 	}

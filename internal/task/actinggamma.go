@@ -19,7 +19,7 @@ import (
 // γ‖u‖²/‖y − y_d‖², is at most s, and so names a γ that is small enough.
 func (e *elements) findActingGamma(ctx context.Context, r *measure.Reference) error {
 	const (
-		hardly  = 0.1  // s
+		hardly  = 0.5  // s
 		worthIt = 0.95 // the most of the misfit that the smaller γ may leave
 	)
 	tolerance := 3e-3

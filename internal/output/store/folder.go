@@ -174,7 +174,7 @@ func (f *Folder) Claim(run Owner) error {
 	case found < 0:
 		return f.SetOwner(run)
 	case owner == Owner{}:
-		return fmt.Errorf("the folder %s holds a %s that is not this run's", f.Dir, results[found])
+		return fmt.Errorf("the folder %s holds a file %s that is not this run's", f.Dir, results[found])
 	case owner.Task != run.Task:
 		return fmt.Errorf("the folder %s holds another run, of the task %s", f.Dir, owner.Task)
 	}

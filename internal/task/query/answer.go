@@ -69,5 +69,9 @@ func (q *Query) Summarise(out *summary.Text, folder *store.Folder) {
 	if q.outside() > 0 {
 		empty = fmt.Sprintf("; empty outside the domain, in %d of the %d rows", q.outside(), len(q.given[0]))
 	}
-	out.Line("Values", "%s, at %d points%s", folder.Path(store.ValuesFile), len(q.rows), empty)
+	points := "points"
+	if len(q.rows) == 1 {
+		points = "point"
+	}
+	out.Line("Values", "%s, at %d %s%s", folder.Path(store.ValuesFile), len(q.rows), points, empty)
 }
