@@ -54,7 +54,7 @@ func (sys *evolvingSystem) flushNoise() {
 // newton is the damped semismooth Newton method over time. Its K is a mean over each step, so it may converge only linearly.
 func (sys *evolvingSystem) newton(accuracy float64) error {
 	const maxSteps, forcing, shortest = 60, 0.03, 1e-4
-	on, stale := sys.trajectory, 0.0
+	on, stale, inner, last := sys.trajectory, 0.0, accuracy/2, math.Inf(1)
 	var progress stall
 	for step := range maxSteps {
 		if err := sys.hopeless(step); err != nil {
@@ -64,7 +64,7 @@ func (sys *evolvingSystem) newton(accuracy float64) error {
 		g := goal{accuracy: accuracy, q: on.x[adjoint], spread: sys.spreadAfter()}
 		exact := sys.linear() && sys.dynamics.exact
 		if !exact {
-			g.accuracy, g.share = accuracy/2, forcing
+			g.accuracy, g.share = inner, forcing
 		}
 		d, curvature, err := sys.direction(g)
 		if err != nil {
@@ -83,11 +83,14 @@ func (sys *evolvingSystem) newton(accuracy float64) error {
 			sys.unsettled = length
 			return nil
 		}
+		if !sys.cautious && length > last/2 { // the iterations measure their error by p, of which a sparse control may be a small part
+			inner /= 4
+		}
 		t := sys.trustReaction(min(sys.searchLine(d, curvature), progress.share()), d)
 		if on.x.add(t, d); t < shortest && sys.reactive() {
 			break
 		}
-		sys.cautious, stale = t < 1, stale+t*length
+		sys.cautious, stale, last = t < 1, stale+t*length, length
 	}
 	return ErrNotSolved
 }

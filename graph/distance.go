@@ -16,12 +16,15 @@ func (g *Graph) WallDistance(w geometry.Wall) *Expr {
 	}
 }
 
-// SegmentDistance is Rvachev's: it vanishes on a straight wall, but not on the rest of its line.
+// SegmentDistance is Rvachev's: it vanishes on a straight wall, but not on the rest of its line. On the wall it has the gradient of the
+// domain's side, since its kink lies a hair beyond.
 func (g *Graph) SegmentDistance(w geometry.Wall) *Expr {
-	square, length := g.WallDistance(w).Square(), w.Length()
+	length := w.Length()
+	hair := 1e-9 * length
+	square := g.WallDistance(w).Plus(hair).Square()
 	inside := g.SquaredDistance(w.At(0.5)).Neg().Plus(length * length / 4).Times(1 / length)
 	beyond := inside.Square().Add(square.Times(1 / length).Square()).Sqrt().Sub(inside).Times(0.5)
-	return square.Add(beyond.Square()).Sqrt()
+	return square.Add(beyond.Square()).Sqrt().Plus(-hair)
 }
 
 // SquaredDistance is |x − p|².

@@ -73,8 +73,8 @@ func (d *draw) prepare() {
 
 // somewhere writes random points of one random case.
 func (d *draw) somewhere() (path string, err error) {
-	s, rng := maps.Clone(settings(d.Settings)), rand.New(rand.NewPCG(1, uint64(d.number)))
-	for name := range d.Files { // which move no wall
+	s, rng := maps.Clone(settings(d.Settings)), rand.New(rand.NewPCG(0, ^uint64(d.number))) // no stream of a problem, whose sensors would lie on the points
+	for name := range d.Files {                                                             // which move no wall
 		delete(s, name)
 		s["target"] = "zero + rise"
 	}
