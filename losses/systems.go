@@ -11,6 +11,7 @@ import (
 // A Term is the loss ½ ∫ r² of one residual r.
 type Term struct {
 	Name     string
+	OfState  bool // whether r is a part of the state equation, with its conditions
 	Residual *graph.Expr
 	// Source, if set, takes the mean of a scaled residual to that of the source in the cells with the same effect.
 	Source *graph.Expr
@@ -54,13 +55,13 @@ func Reduced(d model.Data, s graph.Solution) System {
 		s.Control = s.Auxiliary[model.Relaxed]
 	}
 	all := System{Walls: make([][]Term, len(p.Conditions)), Interior: []Term{
-		{Name: "state", Residual: stateEquation(d, s)},
+		{Name: "state", OfState: true, Residual: stateEquation(d, s)},
 		{Name: "adjoint", Residual: adjointEquation(d, s)},
 	}}
 	for k, c := range p.Conditions {
 		if wall := p.WallLagrangian(k); !c.Fixed() {
 			all.Walls[k] = []Term{
-				{Name: "state flux" + on(p, c), Residual: stateFlux(d, s, wall)},
+				{Name: "state flux" + on(p, c), OfState: true, Residual: stateFlux(d, s, wall)},
 				{Name: "adjoint flux" + on(p, c), Residual: adjointFlux(d, s, wall)},
 			}
 		} else if !d.MeetsValues() {
@@ -84,11 +85,11 @@ func Reduced(d model.Data, s graph.Solution) System {
 	}
 	if p.Seams != nil {
 		all.FluxJumps = []Term{
-			{Name: "state flux jump", Residual: jump(d, outflow(d, s, problem.Adjoint))},
+			{Name: "state flux jump", OfState: true, Residual: jump(d, outflow(d, s, problem.Adjoint))},
 			{Name: "adjoint flux jump", Residual: jump(d, outflow(d, s, problem.State))},
 		}
 		all.ValueJumps = []Term{
-			{Name: "state jump", Residual: jump(d, s.State)},
+			{Name: "state jump", OfState: true, Residual: jump(d, s.State)},
 			{Name: "adjoint jump", Residual: jump(d, s.Adjoint)},
 		}
 	}
@@ -96,7 +97,7 @@ func Reduced(d model.Data, s graph.Solution) System {
 }
 
 func initialTerm(d model.Data, s graph.Solution) []Term {
-	return []Term{{Name: "initial state", Residual: initialCondition(d, s)}}
+	return []Term{{Name: "initial state", OfState: true, Residual: initialCondition(d, s)}}
 }
 
 func finalTerm(d model.Data, s graph.Solution) []Term {
@@ -106,7 +107,7 @@ func finalTerm(d model.Data, s graph.Solution) []Term {
 func wallValues(d model.Data, s graph.Solution, c problem.Condition) []Term {
 	p := d.Problem
 	return []Term{
-		{Name: "state boundary" + on(p, c), Residual: s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
+		{Name: "state boundary" + on(p, c), OfState: true, Residual: s.State.Sub(d.Formula(p.OnWalls(c.Value.Formula)))},
 		{Name: "adjoint boundary" + on(p, c), Residual: s.Adjoint},
 	}
 }
@@ -126,8 +127,10 @@ func on(p *problem.Problem, c problem.Condition) string {
 func Balanced(d model.Data, s graph.Solution) System {
 	all := Reduced(d, s)
 	for _, terms := range append([][]Term{all.Interior, all.FluxJumps, all.ValueJumps, all.Initial}, all.Walls...) {
-		if terms != nil {
-			terms[0].Residual = d.Gamma().Sqrt().Mul(terms[0].Residual)
+		for k, t := range terms {
+			if t.OfState {
+				terms[k].Residual = d.Gamma().Sqrt().Mul(t.Residual)
+			}
 		}
 	}
 	return all

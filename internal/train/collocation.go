@@ -19,7 +19,7 @@ const (
 	weightStream = iota
 	pointStream
 	heldOutStream
-	_ // unused, and kept so that the next one's points stay the same
+	balanceStream
 	estimateStream
 )
 

@@ -23,6 +23,7 @@ type plan struct {
 	Method
 	growWidth, growPoints bool
 	silentStart           bool                  // the last layer starts at zero
+	balances              bool                  // the terms' weights follow the fields' changes
 	sharers               int                   // the trainers that share the memory
 	recipe                func() *recipe.Recipe // of the balanced system; the first call may take seconds
 }
@@ -85,6 +86,7 @@ func planFor(job Job) plan {
 	if p.Gamma.Fixed() {
 		all.GammaSamples = 0
 	}
+	all.balances = m.System == Balanced && m.Weights.Scheme == weights.None && !m.Without.Scale && tolerance > 0 && all.groups() == 1
 	if m.Hidden == nil {
 		all.Hidden = hidden
 	}

@@ -22,11 +22,12 @@ type part struct {
 
 // A system is the optimality system as training sees it: its parts, and what decides their points.
 type system struct {
-	parts  []part
-	plan   plan
-	cases  caseBox
-	pool   *parallel.Pool
-	tested []float64 // the weights of the first residuals' moments
+	parts   []part
+	plan    plan
+	cases   caseBox
+	pool    *parallel.Pool
+	ofState []bool    // for the terms of all parts
+	tested  []float64 // the weights of the first residuals' moments
 }
 
 // deriveAnsatz builds the form of a new model.
@@ -97,7 +98,7 @@ func (s *system) add(p part, terms []losses.Term, tests []*graph.Expr) (err erro
 		return nil
 	}
 	for _, t := range terms {
-		p.names = append(p.names, t.Name)
+		p.names, s.ofState = append(p.names, t.Name), append(s.ofState, t.OfState)
 	}
 	if source := terms[0].Source; tests != nil && source != nil {
 		scaled := make([]*graph.Expr, len(tests))

@@ -24,6 +24,7 @@ type trainer struct {
 	// These belong to the round of Gauss–Newton steps that is under way, and are nil before its first.
 	marquardt *marquardt
 	heldOut   *objective[float64]
+	balancer  *balancer // nil until it is needed
 }
 
 func newTrainer(ctx context.Context, job Job, resume *State) *trainer {
@@ -182,14 +183,31 @@ func (t *trainer) step() (stuck bool, err error) {
 	s.Round.Losses, s.NewtonSteps = append(slices.Clip(s.Round.Losses), storable(next.loss)), s.NewtonSteps+1
 	// The round is reviewed even if this step is the last, so that a run that goes on later does as a straight one.
 	end := t.observe(Record{Losses: next.losses})
+	earlier, later := s.Model(), s.Model()
+	earlier.Theta = s.Round.Start
 	changed, stuck := growth{t.system, s}.review(floats.Dot(next.losses, m.lambda), floats.Dot(t.heldOut.evaluate(s.Theta), m.lambda), t.Tolerance)
 	if changed {
 		t.marquardt, t.heldOut = nil, nil
+	}
+	if changed && earlier.Theta != nil && t.plan.balances {
+		end = cmp.Or(end, t.balance(earlier, later, next.losses))
 	}
 	if end != nil || stuck {
 		return stuck, end
 	}
 	return false, t.tick(newtonPhase, s.NewtonSteps, t.plan.NewtonSteps, next.loss)
+}
+
+// balance weighs the terms for the next round, by how the model has changed in the last.
+func (t *trainer) balance(earlier, later graph.Model, losses []float64) error {
+	if t.balancer == nil {
+		t.balancer = t.system.newBalancer()
+	}
+	lag, err := t.balancer.lag(earlier, later)
+	if err == nil {
+		t.state.Weights.Weights = t.balancer.rebalanced(t.state.Weights.Weights, losses, lag)
+	}
+	return err
 }
 
 // release frees the memory of JᵀJ until the next step, for those who share it.
@@ -203,7 +221,10 @@ func (t *trainer) release() {
 func (t *trainer) newMarquardt() *marquardt {
 	groups := t.system.collocate(t.state, pointStream)
 	o := objectiveOn[float64](t, groups)
-	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, tested: t.system.tested, seeds: make([][]float64, len(o.blocks))}
+	m := &marquardt{objective: o, ctx: t.ctx, lambda: t.state.Weights.Weights, seeds: make([][]float64, len(o.blocks))}
+	for k, weight := range t.system.tested {
+		m.tested = append(m.tested, weight*math.Sqrt(m.lambda[k]))
+	}
 	for _, g := range groups {
 		if tests := t.system.parts[g.part].tests; tests != nil && t.state.Round.Moments {
 			first := slices.IndexFunc(o.blocks, func(b block[float64]) bool { return b.part == g.part })
