@@ -275,6 +275,16 @@ func TestOverTimeWarmUp(t *testing.T) {
 	}
 }
 
+// The control is a small part of what p would give without its price. That price can only raise J.
+func TestOverTimeASparseControlOnAWall(t *testing.T) {
+	st := statement{Domain: "rect(-1,1.2,-0.74,1)", Duration: "0.5", Initial: "0", Gamma: "1.6e-5", Target: "0.949 + 1.86*sin(1.16*x1 + 0.968)*cos(3.28*x2)", Walls: "left: flux=u - 0.2*y"}
+	free := onGrid(t, st, 4, 3, 2, evenly(6))
+	st.Sparsity = "0.04"
+	if priced := onGrid(t, st, 4, 3, 2, evenly(6)); !(priced.Objective > free.Objective) {
+		t.Errorf("J = %v, and %v without sparsity", priced.Objective, free.Objective)
+	}
+}
+
 // With no control, y = t x1 takes in the heats −∫t and ∫t through the sides.
 func TestOverTimeHeat(t *testing.T) {
 	s := solve(t, statement{Domain: "rect(0,1,0,1)", Duration: "2", Initial: "0", Capacity: "3", Source: "3*x1", Target: "t*x1 + x1*(1-x1)", Gamma: "1e9",

@@ -40,13 +40,14 @@ func Tests(d model.Data, vanishing *graph.Expr) (tests []*graph.Expr) {
 	}
 	if p.Family() && !p.HasFixed() { // each case has a level of its own
 		for _, f := range chebyshev(d, inputs[2:], min(len(inputs[2:]), 2)*graph.Block) {
-			tests = append(tests, tests[0].Mul(f).Times(1))
+			tests = append(tests, tests[0].Mul(f))
 		}
 	}
 	return tests
 }
 
 // chebyshev returns n products of Chebyshev's polynomials in the variables, from degree 1 upwards. Their mean squares are 1.
+// They are constant outside [−1, 1], where γ is trained too and the polynomials explode.
 func chebyshev(d model.Data, variables []*graph.Expr, n int) (products []*graph.Expr) {
 	table := make([][]*graph.Expr, len(variables))
 	var add func(product *graph.Expr, k, degree int)
@@ -62,7 +63,7 @@ func chebyshev(d model.Data, variables []*graph.Expr, n int) (products []*graph.
 	}
 	for degree := 1; len(products) < n; degree++ {
 		for k, t := range variables {
-			if degree == 1 {
+			if t = t.Max(d.Constant(-1)).Min(d.Constant(1)); degree == 1 {
 				table[k] = []*graph.Expr{d.Constant(1), t}
 			} else {
 				table[k] = append(table[k], t.Mul(table[k][degree-1]).Times(2).Sub(table[k][degree-2]))

@@ -20,15 +20,20 @@ type balancer struct {
 	bases   []float64 // the base state of each case
 	spread  bool      // whether the state's error is relative to its spread, and else to its distance from the base
 	ofState []bool
-	widest  float64 // ratio of the weights; beyond it the other equation's residual spoils the field
+
+	// The ratio of the state's weights to the adjoint's stays between these. Beyond them the other equation's residual spoils the field.
+	lowest, highest float64
 }
 
 func (s *system) newBalancer() *balancer {
 	const points, casesOfFamily = 1024, 4
 	p, rng := s.cases.problem, random(s.plan.Seed, balanceStream, 0)
-	b, cases := &balancer{spread: p.HasFlux() || p.Evolves(), ofState: s.ofState, widest: 16}, 1
+	b, cases := &balancer{spread: p.HasFlux() || p.Evolves(), ofState: s.ofState, highest: 16}, 1
 	if p.Evolves() { // where the storage term loosens the coupling
-		b.widest = 100
+		b.highest = 100
+	}
+	if b.lowest = 1 / b.highest; p.Zones != nil { // their errors come as much from the state equation
+		b.lowest = 1
 	}
 	if p.Family() {
 		cases = casesOfFamily
@@ -85,7 +90,7 @@ func (b *balancer) rebalanced(weights, losses []float64, lag float64) []float64 
 		return weights
 	}
 	now := weights[slices.Index(b.ofState, true)] / weights[slices.Index(b.ofState, false)]
-	wanted := min(max(now*math.Pow(min(max(lag, 1/boldest), boldest), power), 1/b.widest), b.widest)
+	wanted := min(max(now*math.Pow(min(max(lag, 1/boldest), boldest), power), b.lowest), b.highest)
 	next := slices.Clone(weights)
 	for k := range next {
 		if b.ofState[k] {

@@ -114,8 +114,12 @@ func (l lab) run(s settings, wrapper ...string) (result, error) {
 	return r, cmp.Or(json.Unmarshal(report, &r.Report), json.Unmarshal(report, &r.elements))
 }
 
+// hasValues is false too for a baseline that ran out of time, and left its rows empty.
 func (r result) hasValues() bool {
-	_, err := os.Stat(filepath.Join(r.dir, store.ValuesFile))
+	t, err := table.Read(filepath.Join(r.dir, store.ValuesFile))
+	if err == nil {
+		_, err = t.Numbers("state")
+	}
 	return err == nil
 }
 
