@@ -10,6 +10,8 @@ const (
 	mostDigits = 10
 	// A value with fewer digits than this hides the result, so there the uncertainty may span the last two.
 	fewestDigits = 3
+	// Smaller numbers are written without an exponent.
+	million = 1e6
 )
 
 // Plain writes a value of which no uncertainty is known.
@@ -28,7 +30,11 @@ func Uncertain(value, uncertainty float64) string {
 	for spread() > math.Pow10(last) && (last <= first-fewestDigits || last < leading(spread())-1) {
 		last++
 	}
-	return downTo(rounded(value, last), last) + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 3, 64)
+	middle := downTo(rounded(value, last), last)
+	if last > 0 && math.Abs(value) < million { // the range shows that these zeros only fill places
+		middle = downTo(rounded(value, last), 0)
+	}
+	return middle + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 6, 64)
 }
 
 // Significant writes the digits of a value that are right to one unit, and none below a hundred-thousandth of the scale.
@@ -38,7 +44,7 @@ func Significant(value, uncertainty, scale float64) string {
 		return Uncertain(value, uncertainty)
 	}
 	last := leading(max(2*uncertainty, 1e-5*scale, 1e-10*math.Abs(value))) + 1
-	if size := math.Abs(value); last > 0 && 2*uncertainty > 1e-5*scale && uncertainty < size && size < math.Pow10(last+1) {
+	if size := math.Abs(value); last > 0 && 2*uncertainty > 1e-5*scale && uncertainty < size && size < max(math.Pow10(last+1), million) {
 		return Uncertain(value, uncertainty) // "0" for 4 ± 0.6 would mislead, and "2e+01" says less than is known
 	}
 	return downTo(rounded(value, last), last)

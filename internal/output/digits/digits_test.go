@@ -20,7 +20,9 @@ func TestUncertainShowsTheResult(t *testing.T) {
 		{38.14, 1.15, "38.1 ± 1.2"},
 		{2.49999, 2e-4, "2.500 ± 0.0003"},
 		{0.99999, 2e-4, "1.000 ± 0.0003"},
-		{123456, 300, "1.23e+05 ± 800"},
+		{123456, 300, "123000 ± 800"},
+		{123456, 3000, "123000 ± 4000"},
+		{1234567, 3000, "1.23e+06 ± 8000"},
 		{7, 42.5, "7 ± 43"},
 		{3e-13, 2e-10, "0 ± 2.1e-10"},
 		{0, 0, "0 ± 0"},
@@ -49,6 +51,9 @@ func TestPrintedRangeHoldsEveryPossibleTruthAndLittleMore(t *testing.T) {
 			r.Fatalf("%v ± %v is written %s", value, uncertainty, text)
 		}
 		mantissa, _, _ := strings.Cut(left, "e")
+		if !strings.Contains(left, ".") {
+			mantissa = strings.TrimRight(mantissa, "0")
+		}
 		digits := len(strings.TrimLeft(strings.ReplaceAll(mantissa, ".", ""), "0"))
 		if unit := math.Pow10(leading(middle*(1+1e-12)) + 1 - digits); digits > fewestDigits && middle != math.Pow10(leading(middle)) && spread > 1.001*unit {
 			r.Fatalf("%s has a doubtful digit", text)
@@ -57,7 +62,7 @@ func TestPrintedRangeHoldsEveryPossibleTruthAndLittleMore(t *testing.T) {
 }
 
 func TestSignificantDoesNotRoundAValueAway(t *testing.T) {
-	for value, want := range map[float64]string{4: "4.00 ± 0.6", 20: "20.0 ± 0.6", 0.1: "0", 350: "3.5e+02"} {
+	for value, want := range map[float64]string{4: "4.00 ± 0.6", 20: "20.0 ± 0.6", 0.1: "0", 350: "350 ± 0.6"} {
 		if got := Significant(value, 0.59, 1000); got != want {
 			t.Errorf("%g is %q, not %q", value, got, want)
 		}

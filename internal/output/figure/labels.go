@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -82,6 +85,7 @@ func (p page) label(labels []label, r image.Rectangle) (boxes []image.Rectangle)
 		if box.Empty() {
 			continue
 		}
+		p.leader(box, labels[i].on.Min.Add(labels[i].on.Max).Div(2))
 		imagedraw.Draw(p.image, box, image.NewUniform(color.NRGBA{255, 255, 255, 190}), image.Point{}, imagedraw.Over)
 		size, centre := float64(best.size), box.Min.Add(box.Max).Div(2)
 		for k, line := range best.lines(labels[i]) {
@@ -93,6 +97,16 @@ func (p page) label(labels []label, r image.Rectangle) (boxes []image.Rectangle)
 		}
 	}
 	return boxes
+}
+
+// leader joins a label to its place if they are apart, as it may then lie on a neighbour.
+func (p page) leader(box image.Rectangle, to image.Point) {
+	const apart = 9
+	x, y := float64(min(max(to.X, box.Min.X), box.Max.X)), float64(min(max(to.Y, box.Min.Y), box.Max.Y))
+	if end := p.point(float64(to.X), float64(to.Y)); math.Hypot(x-float64(to.X), y-float64(to.Y)) > apart {
+		p.canvas.StrokeLines(draw.LineStyle{Color: black, Width: 1}, []vg.Point{p.point(x, y), end})
+		p.canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: black, Radius: 2.5, Shape: draw.CircleGlyph{}}, end)
+	}
 }
 
 // nameWalls writes each name in the domain beside its wall, and leaves out those that would cover a wall or another name.
