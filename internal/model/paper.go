@@ -13,18 +13,20 @@ import (
 func (d Data) PlainInputs() []*graph.Expr {
 	x1, x2 := d.Coordinates()
 	inputs := []*graph.Expr{x1, x2}
-	centred := func(v *graph.Expr, low, high float64) *graph.Expr {
-		return v.Plus(-(low + high) / 2).Times(2 / (high - low))
-	}
 	if r := d.Problem.Gamma; !r.Fixed() {
-		inputs = append(inputs, centred(d.Gamma().Log(), math.Log(r.Low), math.Log(r.High)))
+		inputs = append(inputs, Centred(d.Gamma().Log(), problem.Range{Low: math.Log(r.Low), High: math.Log(r.High)}))
 	}
 	for k, param := range d.Problem.Params {
 		if !param.Fixed() {
-			inputs = append(inputs, centred(d.Param(k), param.Low, param.High))
+			inputs = append(inputs, Centred(d.Param(k), param.Range))
 		}
 	}
 	return inputs
+}
+
+// Centred maps a range to [−1, 1].
+func Centred(e *graph.Expr, r problem.Range) *graph.Expr {
+	return e.Plus(-(r.Low + r.High) / 2).Times(2 / (r.High - r.Low))
 }
 
 // Full is the standard PINN: state, control and adjoint are three free outputs, in each material.

@@ -119,11 +119,7 @@ func (rec onGraph) depth() *graph.Expr {
 	product := rec.Constant(1)
 	for _, a := range rec.problem.Arcs(problem.Condition.Controlled) {
 		if w := a.Curve; !slices.Contains(walls, w) {
-			distance := rec.WallDistance(w)
-			if walls = append(walls, w); !rec.bounds(w) {
-				distance = rec.SegmentDistance(w)
-			}
-			product = product.Mul(distance.Div(rec.width).Tanh())
+			walls, product = append(walls, w), product.Mul(rec.distanceTo(w).Div(rec.width).Tanh())
 		}
 	}
 	return product.Plus(1e-9) // lest rounding put a point beyond the wall

@@ -49,7 +49,7 @@ func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 	kappa, b := rec.problem.Coefficients()
 	smooth := rec.smooth(kappa) && rec.smooth(b[0]) && rec.smooth(b[1])
 	for _, w := range walls {
-		distance, inflow := rec.WallDistance(w), rec.Constant(0)
+		inflow := rec.Constant(0)
 		for axis, x := range rec.Axes() {
 			rate := formula.Call(formula.Div, b[axis], kappa)
 			if rec.problem.Evolves() && rate.Jumps() {
@@ -58,14 +58,11 @@ func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 			if middle := w.At(0.5); !smooth { // a kink must not enter the model
 				rate = rate.Bind(map[string]float64{"x1": middle.X1, "x2": middle.X2})
 			}
-			inflow = inflow.Add(rec.Formula(rate).Mul(graph.Grad(distance, x)))
-		}
-		if !rec.bounds(w) {
-			distance = rec.SegmentDistance(w)
+			inflow = inflow.Add(rec.Formula(rate).Mul(graph.Grad(rec.WallDistance(w), x)))
 		}
 		root := inflow.Square().Add(rec.width.Inverse().Times(6).Square()).Sqrt()
 		for k, mu := range []*graph.Expr{root.Sub(inflow).Times(0.5), root.Add(inflow).Times(0.5)} {
-			all[k] = append(all[k], mu.Mul(distance).Times(-0.5).Exp())
+			all[k] = append(all[k], mu.Mul(rec.distanceTo(w)).Times(-0.5).Exp())
 		}
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 	"pinnoc/internal/problem/formula"
 	"pinnoc/internal/problem/geometry"
 )
@@ -53,7 +54,7 @@ func (rec onGraph) nearness(q *formula.Expr) (inputs []*graph.Expr) {
 			"q1": q.Derivative("x1"), "q2": q.Derivative("x2")}
 		near := formula.Template("exp(-(m*q1 + n*q2)/(2*(a*m^2 + 2*b*m*n + c*n^2))/w)", names).Bind(map[string]float64{"x1": x.X1, "x2": x.X2})
 		if r := rec.problem.Range(near); r.High > 1.5*r.Low && r.High < 1e3 && r.High > 1e-3 {
-			inputs = append(inputs, centred(rec.Formula(near), r))
+			inputs = append(inputs, model.Centred(rec.Formula(near), r))
 		}
 	}
 	return inputs

@@ -105,7 +105,7 @@ func (rec onGraph) movingInputs() (inputs []*graph.Expr) {
 		}
 	}
 	for _, e := range rec.moving.others {
-		inputs = append(inputs, centred(rec.Formula(e), rec.problem.Range(e)))
+		inputs = append(inputs, model.Centred(rec.Formula(e), rec.problem.Range(e)))
 	}
 	return inputs
 }

@@ -82,16 +82,12 @@ func (rec onGraph) course(part *formula.Expr) (inputs []*graph.Expr) {
 	slope := part.Derivative(problem.Time)
 	values, slopes := rec.problem.Range(part), rec.problem.Range(slope)
 	if !slopes.Fixed() && !values.Fixed() {
-		inputs = append(inputs, centred(rec.Formula(part).Smooth(), values))
+		inputs = append(inputs, model.Centred(rec.Formula(part).Smooth(), values))
 	}
 	if switches == nil && slopes.Low < 0 && slopes.High > 0 && slopes.High-slopes.Low < 1e4*(values.High-values.Low)/rec.problem.Duration {
-		inputs = append(inputs, centred(rec.Formula(slope).Smooth(), slopes))
+		inputs = append(inputs, model.Centred(rec.Formula(slope).Smooth(), slopes))
 	}
 	return inputs
-}
-
-func centred(e *graph.Expr, r problem.Range) *graph.Expr {
-	return e.Plus(-(r.Low + r.High) / 2).Times(2 / (r.High - r.Low))
 }
 
 // memory is about how much the adjoint keeps of its final size. It is 1 unless only the end is tracked.
