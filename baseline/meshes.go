@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pinnoc/baseline/mesh"
+	"pinnoc/internal/problem"
 	"pinnoc/internal/problem/geometry"
 )
 
@@ -150,10 +151,11 @@ func (g *generatedMeshes) get(d *geometry.Domain, size float64, along []geometry
 // fittedMesh is a coarseMesh that follows the data's jumps too, and then thin layers, unless that takes many triangles.
 // Quadrature finds the jumps anyway, but polynomials converge slowly across them. It reports whether it has such layers.
 func (s *solver) fittedMesh(cells int, size, tolerance float64) (m *mesh.Mesh, layered bool, err error) {
-	const mostForBorders, mostForZone, mostForLayers, mostOverTime = 1000, 80, 5000, 900
-	along := s.outline()
+	const mostForBorders, mostForRegion, mostForLayers, mostOverTime = 1000, 80, 5000, 900
+	along, circles := s.outline(), slices.DeleteFunc(s.Borders(), func(a geometry.Arc) bool { return a.Curve.Radius == 0 })
+	regions := max(len(s.Zones), min(len(circles), problem.MaxZones))
 	// A mesh within the allowance needs none to be held against.
-	bordered, allowance := slices.Concat(along, s.Borders()), mostForBorders+mostForZone*len(s.Zones)
+	bordered, allowance := slices.Concat(along, s.Borders()), mostForBorders+mostForRegion*regions
 	if m, err = s.coarseMesh(cells, size, bordered); err != nil || len(m.Triangles) > allowance {
 		plain, failure := s.coarseMesh(cells, size, along)
 		if failure != nil {

@@ -59,3 +59,24 @@ func TestNoTriangleStraddlesTwoMaterials(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMeshFollowsManyRoundRegions(t *testing.T) {
+	var discs []string
+	for k := range 36 {
+		discs = append(discs, fmt.Sprintf("disc(%d/3-5/6,%d/3-5/6,0.08)", k%6, k/6))
+	}
+	s := newSolver(t.Context(), instance(t, statement{Observe: strings.Join(discs, " || "), Target: "1"}), Options{Workers: 1})
+	m, err := s.startingMesh(DefaultTolerance)
+	if err != nil {
+		t.Fatal(err)
+	}
+	observed := 0.0
+	for i := range m.Triangles {
+		shape := m.Shape(i)
+		centre := shape.Centre()
+		observed += shape.Area() * s.Observe(centre.X1, centre.X2)
+	}
+	if want := 36 * math.Pi * 0.08 * 0.08; math.Abs(observed/want-1) > 1e-9 {
+		t.Errorf("whole triangles cover %g of the discs' %g", observed, want)
+	}
+}
