@@ -28,6 +28,7 @@ func (l lab) bench(word string) error {
 			fmt.Printf("| %s | %.3g %s | %s | %.3g %s | %.2f |\n", m.work, ours, m.unit, m.peer, theirs, m.unit, theirs/ours)
 		}
 	}
+	l.overFeatures(word)
 	return errors.Join(l.overFamilies(word), l.overTime(word))
 }
 
