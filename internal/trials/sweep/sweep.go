@@ -57,8 +57,10 @@ func Draw(seed uint64, number int) Problem {
 	if d.has("time") {
 		d.drawTime()
 	}
+	d.Settings["walls"] = strings.Join(d.clauses, "; ")
+	d.dropUnusedParams()
 	d.drawGamma()
-	d.Settings["walls"], d.Settings["params"] = strings.Join(d.clauses, "; "), strings.Join(d.params, ",")
+	d.Settings["params"] = strings.Join(d.params, ",")
 	d.Settings["define"] = d.definitions()
 	return d.Problem
 }
@@ -94,6 +96,15 @@ func (d *draft) parameter(low, high float64) (name string) {
 	return name
 }
 
+// dropUnusedParams drops those of terms that were drawn and then replaced.
+func (d *draft) dropUnusedParams() {
+	stated := fmt.Sprint(d.Settings)
+	d.params = slices.DeleteFunc(d.params, func(param string) bool {
+		name, _, _ := strings.Cut(param, "=")
+		return !strings.Contains(stated, name)
+	})
+}
+
 func (d *draft) drawDomain() (err error) {
 	d.Settings["domain"], d.walls = d.outline()
 	d.domain, err = geometry.Parse(strings.ReplaceAll(d.Settings["domain"], "*length", ""))
@@ -103,7 +114,7 @@ func (d *draft) drawDomain() (err error) {
 func (d *draft) drawGamma() {
 	gamma := d.logarithmic(1e-5, 1)
 	d.Settings["gamma"] = fmt.Sprintf("%.2g*price", gamma)
-	if d.has("family") && (d.params == nil || d.chance(0.3)) {
+	if d.has("family") && (len(d.params) == 0 || d.chance(0.3)) {
 		d.Settings["gamma"] += fmt.Sprintf("..%.2g*price", 10*gamma)
 	}
 }
