@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 
 	"pinnoc/internal/compute/network"
 	"pinnoc/internal/config"
@@ -43,12 +44,28 @@ const keptFormat = 3
 // result from other settings or other numerics is never found.
 func (r run) key() string {
 	s := r.settings
-	hash := sha256.Sum256(fmt.Appendln(nil, keptFormat, s.Task, task.Identity(s), s.Tolerance, s.TimeLimit,
+	hash := sha256.Sum256(fmt.Appendln(nil, keptFormat, s.Task, identity(s), s.Tolerance, s.TimeLimit,
 		s.Mesh, s.Order, r.gammas, r.diagnose, r.interpolate, r.timed))
 	if s.Task == config.Baseline {
 		return fmt.Sprintf("baseline-%x", hash[:8])
 	}
 	return fmt.Sprintf("%s-%s-%x", s.Method.System, s.Method.Weights.Scheme, hash[:8])
+}
+
+var identities = struct {
+	sync.Mutex
+	of map[string]string
+}{of: map[string]string{}}
+
+// identity remembers task.Identity, which reads the problem afresh: every curve and table asks for its runs' keys.
+func identity(s config.Settings) string {
+	typed := fmt.Sprintf("%#v %#v", s.Problem, s.Method)
+	identities.Lock()
+	defer identities.Unlock()
+	if identities.of[typed] == "" {
+		identities.of[typed] = task.Identity(s)
+	}
+	return identities.of[typed]
 }
 
 // cost is a rough forecast in seconds of one core, to order and share out the work.
