@@ -119,7 +119,8 @@ func (rec onGraph) depth() *graph.Expr {
 	product := rec.Constant(1)
 	for _, a := range rec.problem.Arcs(problem.Condition.Controlled) {
 		if w := a.Curve; !slices.Contains(walls, w) {
-			walls, product = append(walls, w), product.Mul(rec.distanceTo(w).Div(rec.width).Tanh())
+			walls = append(walls, w)
+			product = product.Mul(rec.ArcDistance(geometry.Arc{Curve: w, To: 1}).Div(rec.width).Tanh())
 		}
 	}
 	return product.Plus(1e-9) // lest rounding put a point beyond the wall

@@ -148,14 +148,6 @@ func (rec *Recipe) Envelope(d model.Data) *graph.Expr {
 	return held
 }
 
-// distanceTo a wall is positive in the domain, even where the wall's line runs on through it.
-func (rec onGraph) distanceTo(w geometry.Wall) *graph.Expr {
-	if rec.bounds(w) {
-		return rec.WallDistance(w)
-	}
-	return rec.SegmentDistance(w)
-}
-
 // fixedDistances are to each fixed stretch that is straight or a whole circle.
 func (rec onGraph) fixedDistances() (distances []*graph.Expr) {
 	for _, a := range rec.problem.Arcs(problem.Condition.Fixed) {

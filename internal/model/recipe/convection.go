@@ -60,9 +60,10 @@ func (rec onGraph) decays(walls []geometry.Wall) (all [2][]*graph.Expr) {
 			}
 			inflow = inflow.Add(rec.Formula(rate).Mul(graph.Grad(rec.WallDistance(w), x)))
 		}
+		distance := rec.ArcDistance(geometry.Arc{Curve: w, To: 1})
 		root := inflow.Square().Add(rec.width.Inverse().Times(6).Square()).Sqrt()
 		for k, mu := range []*graph.Expr{root.Sub(inflow).Times(0.5), root.Add(inflow).Times(0.5)} {
-			all[k] = append(all[k], mu.Mul(rec.distanceTo(w)).Times(-0.5).Exp())
+			all[k] = append(all[k], mu.Mul(distance).Times(-0.5).Exp())
 		}
 	}
 	return all

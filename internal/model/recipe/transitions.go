@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pinnoc/graph"
+	"pinnoc/internal/model"
 )
 
 const mostTransitionInputs = 8
@@ -17,7 +18,7 @@ func (rec onGraph) transitionInputs() (inputs []*graph.Expr) {
 			continue
 		}
 		taken = append(taken, t.Part.String())
-		inputs = append(inputs, rec.Formula(t.Part).Plus(-(t.Values.Low+t.Values.High)/2).Times(2/(t.Values.High-t.Values.Low)))
+		inputs = append(inputs, model.Centred(rec.Formula(t.Part), t.Values))
 	}
 	return inputs
 }

@@ -30,11 +30,11 @@ func Uncertain(value, uncertainty float64) string {
 	for spread() > math.Pow10(last) && (last <= first-fewestDigits || last < leading(spread())-1) {
 		last++
 	}
-	middle := downTo(rounded(value, last), last)
+	written := last
 	if last > 0 && math.Abs(value) < million { // the range shows that these zeros only fill places
-		middle = downTo(rounded(value, last), 0)
+		written = 0
 	}
-	return middle + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 6, 64)
+	return downTo(rounded(value, last), written) + " ± " + strconv.FormatFloat(roundedUp(spread(), min(last, leading(spread()))), 'g', 6, 64)
 }
 
 // Significant writes the digits of a value that are right to one unit, and none below a hundred-thousandth of the scale.
