@@ -34,7 +34,7 @@ func (d Data) Distance(pool *parallel.Pool) *graph.Expr {
 		x1, x2 := d.Coordinates()
 		return x1.Square().Plus(-1).Mul(x2.Square().Plus(-1))
 	}
-	return d.Vanishing(pool, []*graph.Expr{d.Paraboloid()}, nil)[0]
+	return d.Vanishing(pool, []*graph.Expr{d.Paraboloid()}, nil, nil)[0]
 }
 
 // Bounds reports whether the whole domain lies on one side of the wall's line or circle.

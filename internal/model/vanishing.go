@@ -14,31 +14,14 @@ import (
 )
 
 // Vanishing subtracts from each function the harmonic one with its boundary
-// values. The results vanish on the fixed walls and have no flux through the others, keep their Laplacians, and are
-// singular at corners just as solutions are. The functions depend on the coordinates alone.
+// values. The results vanish on the fixed walls, keep their Laplacians, and are singular at corners just as solutions are.
+// Through the other walls they have no flux, or the slope that is given. The functions depend on the coordinates alone.
 // Where no wall is fixed the heat has to stay, so the Laplacians change by a constant, and the results vanish at the incentre.
-func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
-	return d.withInflows(pool, functions, marks, make([][]geometry.Arc, len(functions)))
-}
-
-// Inflows are what Vanishing makes of 0, except that each has a slope of 1 out through some arcs.
-func (d Data) Inflows(pool *parallel.Pool, through [][]geometry.Arc) []*graph.Expr {
-	var marks []harmonic.Mark
-	for _, a := range slices.Concat(through...) {
-		for _, end := range []float64{a.From, a.To} {
-			if mark := (harmonic.Mark{At: a.Curve.At(end)}); 0 < end && end < 1 && !slices.Contains(marks, mark) {
-				marks = append(marks, mark)
-			}
-		}
-	}
-	return d.withInflows(pool, slices.Repeat([]*graph.Expr{d.Constant(0)}, len(through)), marks, through)
-}
-
-func (d Data) withInflows(pool *parallel.Pool, functions []*graph.Expr, marks []harmonic.Mark, inflows [][]geometry.Arc) []*graph.Expr {
-	misses, ok := d.misses(pool, functions, inflows)
+func (d Data) Vanishing(pool *parallel.Pool, functions []*graph.Expr, slopes map[int]Slope, marks []harmonic.Mark) []*graph.Expr {
+	misses, ok := d.misses(pool, functions, slopes)
 	if ok && !d.Problem.HasFixed() {
 		functions = d.balanced(functions, misses)
-		misses, ok = d.misses(pool, functions, inflows)
+		misses, ok = d.misses(pool, functions, slopes)
 	}
 	if !ok {
 		return functions // the graph keeps the error
@@ -48,7 +31,7 @@ func (d Data) withInflows(pool *parallel.Pool, functions []*graph.Expr, marks []
 		vanishing[k] = f.Sub(vanishing[k])
 	}
 	if !d.Problem.HasFixed() {
-		if atCentre, ok := d.misses(pool, vanishing, inflows); ok {
+		if atCentre, ok := d.misses(pool, vanishing, slopes); ok {
 			for k, v := range atCentre([]geometry.Point{d.Problem.Domain.Incentre()}, nil) {
 				vanishing[k] = vanishing[k].Plus(-v[0])
 			}
@@ -61,7 +44,7 @@ func (d Data) withInflows(pool *parallel.Pool, functions []*graph.Expr, marks []
 type boundaryData = func(at, normals []geometry.Point) [][]float64
 
 // misses says by how much the functions miss the walls' conditions.
-func (d Data) misses(pool *parallel.Pool, functions []*graph.Expr, inflows [][]geometry.Arc) (_ boundaryData, ok bool) {
+func (d Data) misses(pool *parallel.Pool, functions []*graph.Expr, slopes map[int]Slope) (_ boundaryData, ok bool) {
 	results := slices.Clone(functions)
 	if d.Problem.HasFlux() {
 		for _, x := range d.Axes() {
@@ -76,8 +59,8 @@ func (d Data) misses(pool *parallel.Pool, functions []*graph.Expr, inflows [][]g
 		for i, normal := range normals {
 			for k := 0; k < n && normal != (geometry.Point{}); k++ {
 				values[k][i] = normal.Dot(geometry.Point{X1: values[n+k][i], X2: values[2*n+k][i]})
-				if slices.ContainsFunc(inflows[k], func(a geometry.Arc) bool { return a.Distance(at[i]) <= d.Problem.Domain.Allowance() }) {
-					values[k][i] += normal.Norm() // which points inwards
+				if slope := slopes[k]; slope != nil {
+					values[k][i] -= slope(at[i], normal)
 				}
 			}
 		}
@@ -103,10 +86,14 @@ func (d Data) balanced(functions []*graph.Expr, misses boundaryData) (all []*gra
 }
 
 func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
+	const roughly = 1e-5
 	data.Free = d.Problem.Arcs(problem.Condition.Free)
-	f := harmonic.Fit(pool, d.Problem.Domain, data)
-	if !d.Problem.HasFixed() { // what it misses of a flux, training mends
-		f.Error = 0
+	if d.Problem.HasFixed() {
+		return harmonic.Fit(pool, d.Problem.Domain, data)
 	}
+	// What it misses of a flux, training mends.
+	data.Aim = roughly
+	f := harmonic.Fit(pool, d.Problem.Domain, data)
+	f.Error = 0
 	return f
 }

@@ -103,6 +103,13 @@ func (p *Problem) Kinked() bool { return p.Bounded() || p.Sparse() }
 
 // Uncoupled reports whether the control is absent from a part of the domain, or the target.
 func (p *Problem) Uncoupled() bool {
-	constant := func(e *formula.Expr) bool { v, ok := e.Constant(); return ok && v != 0 }
-	return p.Zones != nil || !constant(p.Acts()) || !constant(p.Observe.Formula)
+	return p.Zones != nil || !nonzeroConstant(p.Acts()) || !p.TracksEverywhere()
+}
+
+// TracksEverywhere reports whether the misfit has one weight in all cells.
+func (p *Problem) TracksEverywhere() bool { return nonzeroConstant(p.Observe.Formula) }
+
+func nonzeroConstant(e *formula.Expr) bool {
+	v, ok := e.Constant()
+	return ok && v != 0
 }

@@ -15,7 +15,7 @@ import (
 
 // Numerics is raised whenever a change alters the bits of a run, so that the study does not reuse
 // its kept results, and a user's run is judged again.
-const Numerics = 9
+const Numerics = 10
 
 // A Job is what to train, and who is told of it.
 type Job struct {

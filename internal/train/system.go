@@ -7,6 +7,7 @@ import (
 	"pinnoc/graph"
 	"pinnoc/internal/compute/parallel"
 	"pinnoc/internal/model"
+	"pinnoc/internal/model/recipe"
 	"pinnoc/internal/problem"
 	"pinnoc/losses"
 )
@@ -60,7 +61,7 @@ func compileSystem(job Job, m plan, a graph.Ansatz) (*system, error) {
 		cells, along = gradedCells(m.recipe()), gradedCurves
 	}
 	var tests []*graph.Expr
-	if m.System == Balanced && !p.Evolves() && (p.Kinked() || p.Uncoupled() || p.HasCurveTerms()) {
+	if m.System == Balanced && recipe.NeedsMoments(p) {
 		tests = losses.Tests(d, m.recipe().Envelope(d))
 	}
 	s := &system{plan: m, cases: allCases(p), pool: job.Pool, tested: declared.Moments}

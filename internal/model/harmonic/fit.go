@@ -1,6 +1,7 @@
 package harmonic
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	aim       = 1e-9  // relative error on the boundary, far below what training reaches
+	usualAim  = 1e-9  // relative error on the boundary, far below what training reaches
 	good      = 1e-5  // an Error that no usual tolerance notices
 	ridge     = 1e-13 // keeps the coefficients of a redundant basis small
 	maxRounds = 12
@@ -28,6 +29,7 @@ type Data struct {
 	Free    []geometry.Arc // the walls on which the normal derivative is given
 	Marks   []Mark
 	Details []Detail
+	Aim     float64 // the relative error on the boundary that is enough; 0 for the usual one
 }
 
 // A Mark is a point of the boundary at which the values to fit are not smooth.
@@ -46,7 +48,7 @@ type Detail struct {
 // between the fitted points is largest, and says in Error what is left of it.
 func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 	l, neglected := newLayout(d, data)
-	spent := 0.0
+	spent, aim := 0.0, cmp.Or(data.Aim, usualAim)
 	for range maxRounds {
 		f, fitted := l.basis(), l.samples(0.25)
 		spent += work(f, fitted)

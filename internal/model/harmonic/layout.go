@@ -82,7 +82,7 @@ func (l layout) affordable(details []Detail, shortest float64) (kept []Detail, n
 	for _, d := range details {
 		switch {
 		case seen[d.Span]:
-		case len(kept) < mostDetails && meanSquare(d) > aim*aim && l.length(d.Span) > shortest:
+		case len(kept) < mostDetails && meanSquare(d) > usualAim*usualAim && l.length(d.Span) > shortest:
 			kept = append(kept, d)
 		default:
 			neglected += meanSquare(d)

@@ -18,37 +18,44 @@ type singularity struct {
 	seed  *graph.Expr
 	order float64          // the seed grows as rᵒʳᵈᵉʳ
 	ends  []geometry.Point // those of the points that are no corners
+	slope model.Slope      // on the free walls; nil for no flux
 }
 
 // boundaryFunctions vanish on the boundary. The first is the distance function, and the others are singular.
 func (rec onGraph) boundaryFunctions(pool *parallel.Pool, singular []singularity, without Cures) []*graph.Expr {
+	distance, explicit := rec.wallProduct()
+	if !explicit {
+		singular = append(singular, singularity{seed: rec.Paraboloid()})
+	}
+	functions := rec.vanishingParts(pool, singular)
+	if !explicit {
+		distance, functions = functions[len(functions)-1], functions[:len(functions)-1]
+	}
+	if without.Layers {
+		distance = rec.Distance(pool)
+	}
+	return append([]*graph.Expr{distance}, functions...)
+}
+
+// vanishingParts are found by one fit. It serves a family, rescaled to each γ's layer width.
+func (rec onGraph) vanishingParts(pool *parallel.Pool, singular []singularity) []*graph.Expr {
+	if len(singular) == 0 {
+		return nil
+	}
 	var seeds []*graph.Expr
 	var marks []harmonic.Mark
-	for _, s := range singular {
-		seeds = append(seeds, s.seed)
+	slopes := map[int]model.Slope{}
+	for k, s := range singular {
+		seeds, slopes[k] = append(seeds, s.seed), s.slope
 		for _, at := range s.ends {
 			marks = append(marks, harmonic.Mark{At: at})
 		}
 	}
-	distance, explicit := rec.wallProduct()
-	if !explicit {
-		seeds = append(seeds, rec.Paraboloid())
-	}
-	if len(seeds) > 0 {
-		seeds = rec.Vanishing(pool, seeds, marks)
-	}
-	switch {
-	case without.Layers:
-		distance = rec.Distance(pool)
-	case !explicit:
-		distance = seeds[len(singular)]
-	}
-	functions := []*graph.Expr{distance}
+	parts := rec.Vanishing(pool, seeds, slopes, marks)
 	for k, s := range singular {
-		// One fit serves a family, rescaled to each γ's layer width.
-		functions = append(functions, seeds[k].Mul(rec.width.Inverse().Times(rec.middleWidth).Pow(s.order)))
+		parts[k] = parts[k].Mul(rec.width.Inverse().Times(rec.middleWidth).Pow(s.order))
 	}
-	return functions
+	return parts
 }
 
 // wallProduct is ∏ tanh(dᵢ/w) over the fixed walls. It suits those whose lines touch the domain nowhere else, and that meet
@@ -100,7 +107,7 @@ func (rec onGraph) cornerResponse() []singularity {
 	for _, c := range rec.corners {
 		tips = append(tips, c.At)
 	}
-	return []singularity{{rec.bumps(tips, 1.25*rec.middleWidth).Times(2), 2, nil}}
+	return []singularity{{seed: rec.bumps(tips, 1.25*rec.middleWidth).Times(2), order: 2}}
 }
 
 // jumpEnds is the response to a source that jumps where the data do, at the
@@ -131,7 +138,7 @@ func (rec onGraph) ridgeEnds() (all []singularity) {
 			continue
 		}
 		if ends := rec.domain.Crossings(rec.levelSet(r.crest.Level, rec.problem.Middle()).level); len(ends) > 0 {
-			all = append(all, singularity{rec.responseOf(r), 1, ends})
+			all = append(all, singularity{seed: rec.responseOf(r), order: 1, ends: ends})
 		}
 	}
 	return all

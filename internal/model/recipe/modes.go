@@ -27,7 +27,7 @@ type mode struct {
 	logarithmic bool
 }
 
-// findModes lists the singular terms at the junctions, the strongest first. Where κ varies over a family, so do their exponents.
+// findModes lists the singular terms at the junctions that are not sharp, the strongest first. Where κ varies over a family, so do their exponents.
 func (rec *Recipe) findModes() (modes []mode) {
 	in := rec.cases[0]
 	junctions := in.Junctions()
@@ -43,6 +43,9 @@ func (rec *Recipe) findModes() (modes []mode) {
 		}
 	}
 	for _, j := range junctions {
+		if sharp(j) {
+			continue
+		}
 		radius, earlier := rec.radiusAt(j), modes
 		for _, m := range rec.modesAt(j) {
 			alike := func(other mode) bool { return other.At == j.At && math.Abs(other.Exponent-m.Exponent) < 0.03 }

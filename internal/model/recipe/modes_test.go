@@ -21,6 +21,7 @@ var mixedProblems = []problem.Statement{
 	{Domain: "polygon(0,0, 2,0, 1.7,1, 0.4,1.2)", Walls: "side2, side3: flux=0"},
 	{Diffusion: "x1+0.3*x2>0 ? 50 : 1", Boundary: "x1"},
 	{Diffusion: "rect(-1,0,-0.3,0.3) ? 1000 : rect(0,0.5,-0.5,0.5) ? 30 : 1", Walls: "top: flux=-y"},
+	{Diffusion: "x1>0.2 || rect(-0.7,-0.3,0,0.4) ? 5 : 1", Walls: "bottom where x1>0.2: flux=0; top: flux=0"},
 	{Diffusion: "x1*x2>0 ? k : 1", Params: "k=2..10"},
 	{Domain: "disc(0,0,1)", Diffusion: "disc(1,0,0.5) ? 0.1 : 1"},
 }
@@ -54,7 +55,7 @@ func TestFixedStretchesKeepTheirValues(t *testing.T) {
 // Close to its junction a mode is harmonic, is continuous with its flux across seams, and has no flux through a free wall.
 func TestModesSolveTheirJunctions(t *testing.T) {
 	tested := 0
-	for _, s := range mixedProblems[:8] {
+	for _, s := range mixedProblems[:9] {
 		d, _, _ := untrained(t, s)
 		rec := For(d.Problem).on(d)
 		for _, m := range rec.modes {

@@ -28,6 +28,12 @@ func (rec onGraph) onsetFunctions(base, first *graph.Expr) basis {
 			adjoint = append(adjoint, departure.Mul(fall))
 		}
 	}
+	if clashes && rec.MeetsStart() {
+		state = append(state, rec.clashShapes(rec.Start())...)
+	}
+	if p.TracksEnd() && rec.Clashes(p.FinalTarget, p.Duration) {
+		adjoint = append(adjoint, rec.clashShapes(rec.End())...)
+	}
 	if p.TracksEnd() {
 		state, adjoint = append(state, scaled(adjoint, rise)...), append(adjoint, rec.finalShapes()...)
 	}
@@ -184,6 +190,27 @@ func (rec onGraph) finalShapes() (shapes []*graph.Expr) {
 			base = p.At(whole.At(p.Duration)).BaseState()
 		}
 		shapes = append(shapes, window.Mul(rec.Diffused(p.FinalTarget.Formula, rec.End()).Plus(-base)).Times(1/(r.High-r.Low)))
+	}
+	return shapes
+}
+
+// clashShapes mend the product of error functions that carries a clash with the fixed walls. That is exact only beside a straight wall
+// and in a right angle. Elsewhere its error keeps its size as the layer shrinks, so no smooth part can mend it.
+func (rec onGraph) clashShapes(o model.Onset) []*graph.Expr {
+	layers := rec.Layers(o, model.Erf)
+	fading := rec.Age(o).Div(rec.tau()).Neg().Exp().Mul(layers)
+	shapes := []*graph.Expr{layers.Neg().Plus(1).Mul(fading)}
+	spread := rec.Spread(o, rec.domain.Incentre()).Square()
+	for _, rate := range [...]float64{0.5, 2} {
+		sum := rec.Constant(0)
+		for _, j := range rec.cases[0].Junctions() {
+			if (j.Fixed[0] || j.Fixed[1]) && math.Abs(j.Angle()-math.Pi/2) > 0.01 {
+				sum = sum.Add(rec.SquaredDistance(j.At).Div(spread).Times(-rate).Exp())
+			}
+		}
+		if _, none := sum.Constant(); !none {
+			shapes = append(shapes, sum.Mul(fading))
+		}
 	}
 	return shapes
 }

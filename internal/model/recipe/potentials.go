@@ -69,9 +69,7 @@ func turn(a geometry.Arc) float64 {
 // edgePotential sums a line's potential over both ends of a straight arc. All lengths are in the unitLength.
 func (rec onGraph) edgePotential(a geometry.Arc, line func(a, s *graph.Expr) *graph.Expr) (edge, across *graph.Expr, length float64) {
 	unit, along := rec.unitLength(), a.Normal(0).Left().Scale(-1)
-	from := func(x, direction geometry.Point) *graph.Expr {
-		return rec.X1().Plus(-x.X1).Times(direction.X1 / unit).Add(rec.X2().Plus(-x.X2).Times(direction.X2 / unit))
-	}
+	from := func(x, direction geometry.Point) *graph.Expr { return rec.along(x, direction.Scale(1/unit)) }
 	across, edge = from(a.At(0), a.Normal(0)), rec.Constant(0)
 	for _, end := range [...]float64{0, 1} {
 		outwards := along.Scale(2*end - 1)

@@ -96,7 +96,6 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 	return []enrichment{
 		{applies: !without.Layers, inputs: rec.wallInputs},
 		{applies: !without.Layers && rec.spots != nil, inputs: rec.spotInputs},
-		{applies: !without.Layers && rec.problem.HasFlux() && !rec.problem.Evolves(), factors: rec.holeFields},
 		{applies: convects, inputs: rec.outflowInputs, vanishing: rec.outflowLayers},
 		{applies: convects && slices.ContainsFunc(rec.domain.Corners(), obtuse), inputs: rec.cornerInputs},
 		{applies: !without.Layers && rec.diffusionVaries(), inputs: rec.diffusionInputs},
@@ -110,6 +109,9 @@ func (rec onGraph) enrichments(without Cures) []enrichment {
 		{applies: !without.Layers && mirrors, vanishing: rec.mirroredGaussians},
 		{applies: !without.Layers && rec.problem.Evolves(), inputs: rec.zoneBumps},
 		{applies: fitted && rec.corners != nil, singular: rec.cornerResponse},
+		{applies: !without.Singular, singular: rec.sharpResponses},
+		{applies: !without.Singular, singular: rec.deflections},
+		{applies: !without.Singular && !rec.problem.Evolves() && (rec.problem.HasFixed() || len(rec.domain.Loops) > 1), singular: rec.wallInflows},
 		{applies: fitted && rec.interfaces != nil, singular: rec.jumpEnds},
 		{applies: fitted && rec.ridges != nil, singular: rec.ridgeEnds},
 		{applies: !without.Singular && rec.modes != nil, inputs: rec.modeInputs, vanishing: rec.modeFunctions},

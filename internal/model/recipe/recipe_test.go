@@ -108,7 +108,7 @@ func TestFormFollowsTheProblem(t *testing.T) {
 		{problem.Statement{Target: "abs(x1)<0.4 && abs(x2)<0.3"}, 2 + 4 + 4 + 2, 2 * 4},                                     // two potentials, no ends
 		{problem.Statement{Target: "(x1>0) + (x2>0)"}, 2 + 4 + 2 + 2, 2 * 5},                                                // the same, with ends
 		{problem.Statement{Domain: "disc(0,0,1)", Target: "1", Lower: "0"}, 2 + 1, 2 + 1},                                   // a free boundary
-		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4 + 1, 2 * 4},                         // two modes at the re-entrant corner
+		{problem.Statement{Domain: "polygon(0,0, 2,0, 1,0.5, 1,2)", Target: "1"}, 2 + 4, 2 * 4},                             // two responses at the re-entrant corner
 		{problem.Statement{Target: "x1>a", Params: "a=-0.5..0.5", Gamma: "0.1..1"}, 4 + 4 + 2 + 4, 2 * 2},                   // a moving jump, and four times smoothed
 		{problem.Statement{Target: "1", Source: "exp(-((x1-a)^2+x2^2)/0.01)", Params: "a=-0.5..0.5"}, 3 + 4 + 4 + 2, 2 * 6}, // four Gaussians, and how near the two walls are
 		{problem.Statement{Target: "x1^2+x2^2<a^2", Params: "a=0..0.5"}, 3 + 4 + 2 + 4, 2 * 2},                              // no Gaussian is like a point

@@ -15,13 +15,14 @@ import (
 func (rec onGraph) scheduledFunctions(pool *parallel.Pool, stateScale *graph.Expr) (b basis) {
 	const (
 		levelShare = 0.05 // of the states' range, by which the level may stray from G
+		mostHoles  = 4    // that have a flux of their own
 		zoneFactor = 3    // a fast change of a zone's control needs large coefficients
 	)
 	if states := rec.problem.States(); !rec.problem.HasFixed() {
 		level := stateScale.Inverse().Times(levelShare * (states.High - states.Low)).Plus(1)
 		b = basis{[]*graph.Expr{level}, []*graph.Expr{rec.Constant(1)}}
 	}
-	inflows := rec.inflows(pool)
+	inflows := rec.vanishingParts(pool, rec.inflows(mostHoles))
 	return basis{slices.Concat(b.state, inflows, scaled(rec.diffusedZones(pool), rec.Constant(zoneFactor))), append(b.adjoint, inflows...)}
 }
 

@@ -134,11 +134,21 @@ func (rec onGraph) residualUnits(s scales) [2]*graph.Expr {
 	return [2]*graph.Expr{units[0].Div(fading), units[1].Mul(fading)}
 }
 
+// NeedsMoments reports whether a smooth residual can leave a far larger error than its square shows. Over time the storage term damps it, unless it acts for long far from the control.
+func NeedsMoments(p *problem.Problem) bool {
+	if p.Evolves() {
+		return p.Uncoupled() && p.Zones == nil
+	}
+	return p.Kinked() || p.Uncoupled() || p.HasCurveTerms()
+}
+
 // momentWeights say how much the smooth parts of r₁ and r₂ count. A control that follows few features of p, as a zone's or a sparse one
-// does, leaves both undamped.
+// does, leaves both undamped. Where nothing is tracked, a smooth r₂ moves the control, and through that the state.
 func momentWeights(p *problem.Problem) []float64 {
 	switch {
-	case p.Sensors != nil:
+	case p.Evolves():
+		return []float64{1}
+	case p.Zones != nil && p.Sensors != nil:
 		return []float64{3}
 	case p.Zones != nil && p.Family(): // whose moments are noisier
 		return []float64{3, 5}
@@ -146,6 +156,8 @@ func momentWeights(p *problem.Problem) []float64 {
 		return []float64{3, 30}
 	case p.Sparse():
 		return []float64{3, 10}
+	case !p.TracksEverywhere():
+		return []float64{1, 10}
 	}
 	return []float64{1}
 }

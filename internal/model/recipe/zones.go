@@ -128,7 +128,7 @@ func (rec onGraph) zoneResponse(pool *parallel.Pool, zones []model.ZoneControl) 
 // vanishingPotentials fits them to the walls, if the model meets the walls' values. In a family and over time it spares the network the fluxes too.
 func (rec onGraph) vanishingPotentials(pool *parallel.Pool, potentials []*graph.Expr, marks []harmonic.Mark) []*graph.Expr {
 	if potentials != nil && (rec.MeetsValues() || rec.problem.Family() && !rec.problem.HasFixed()) {
-		return rec.Vanishing(pool, potentials, marks)
+		return rec.Vanishing(pool, potentials, nil, marks)
 	}
 	return potentials
 }

@@ -21,7 +21,7 @@ type Domain struct {
 }
 
 func newDomain(loops []Loop) *Domain {
-	d := &Domain{Loops: loops, bounds: loops[0].bounds()}
+	d := &Domain{Loops: loops, bounds: loops[0].Bounds()}
 	for _, loop := range loops {
 		d.walls = append(d.walls, loop.Walls...)
 	}
@@ -135,7 +135,7 @@ func (d *Domain) String() string {
 }
 
 func (l Loop) text() string {
-	first, b := l.Walls[0], l.bounds()
+	first, b := l.Walls[0], l.Bounds()
 	if l.round() {
 		return fmt.Sprintf("disc(%v,%v,%v)", first.Centre.X1, first.Centre.X2, first.Radius)
 	}

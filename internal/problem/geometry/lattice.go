@@ -103,7 +103,7 @@ func (l *lattice) spread() {
 // of the nearest node conducts 2π/log of the ratio of their radii.
 func (l *lattice) addPinhole(hole Loop) {
 	radius := hole.girth()
-	if i, ok := l.index[l.nearest(hole.bounds().Centre())]; ok && radius < l.spacing/2 && l.diagonal[i] == 4 {
+	if i, ok := l.index[l.nearest(hole.Bounds().Centre())]; ok && radius < l.spacing/2 && l.diagonal[i] == 4 {
 		l.diagonal[i] += 2 * math.Pi / max(0.1, math.Log(nodeRadius*l.spacing/radius))
 	}
 }

@@ -124,7 +124,8 @@ func (l Loop) extent(axis Point) Box {
 	return BoxAround(points...)
 }
 
-func (l Loop) bounds() Box { return l.extent(Point{1, 0}) }
+// Bounds is the smallest box round the loop.
+func (l Loop) Bounds() Box { return l.extent(Point{1, 0}) }
 
 // encloses reports whether the loop runs round p.
 func (l Loop) encloses(p Point) bool {

@@ -38,7 +38,7 @@ func buildRectangle(v []float64, hole bool) (Loop, error) {
 
 func buildDisc(v []float64, hole bool) (Loop, error) {
 	loop := circle(Point{v[0], v[1]}, v[2], hole)
-	return loop, checkSize(loop.bounds())
+	return loop, checkSize(loop.Bounds())
 }
 
 func buildPolygon(v []float64, hole bool) (Loop, error) {
@@ -68,7 +68,7 @@ func checkSize(b Box) error {
 
 // checkHoles requires each hole to lie inside the outer boundary, and clear of it and of the other holes.
 func checkHoles(loops []Loop) error {
-	least := minGap * loops[0].bounds().Side()
+	least := minGap * loops[0].Bounds().Side()
 	for i := 1; i < len(loops); i++ {
 		hole := loops[i]
 		if at, ok := touching(loops[0], hole, least); ok {
@@ -77,7 +77,7 @@ func checkHoles(loops []Loop) error {
 		if at := hole.Walls[0].From; !loops[0].encloses(at) {
 			return fmt.Errorf("hole %d lies outside the domain, as at %s; in A - B, B must lie strictly inside A", i, at.text())
 		}
-		if hole.bounds().Side() <= least {
+		if hole.Bounds().Side() <= least {
 			return fmt.Errorf("hole %d is under %g of the domain's size; enlarge it or leave it out", i, minGap)
 		}
 		for j := 1; j < i; j++ {
