@@ -117,10 +117,14 @@ func openBaseline(s config.Settings) (_ *baselineRun, err error) {
 	if s.Mesh > 0 && s.Order > 0 {
 		b.fem.options.Tolerance = 0 // just the solve that was asked for
 	}
+	// The identity names stored folders, so it keeps the share that a judge would take.
+	owner := store.Owner{Task: string(config.Baseline), Identity: hash(problemHash(b.problem), s.Mesh, s.Order, b.fem.options.Tolerance)}
+	if s.Mesh == 0 && s.Tolerance > 0 { // there is no model that needs the rest
+		b.fem.options.Tolerance = s.Tolerance
+	}
 	if !slices.ContainsFunc(b.cases, b.fem.shows) {
 		b.fem.shownCase = b.cases[0]
 	}
-	owner := store.Owner{Task: string(config.Baseline), Identity: hash(problemHash(b.problem), s.Mesh, s.Order, b.fem.options.Tolerance)}
 	b.folder, err = openFolder(folderName(s.Out, owner.Task, b.problem, owner), s, claimFor(owner, s))
 	return b, err
 }

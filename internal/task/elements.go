@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,10 +25,10 @@ import (
 )
 
 const (
-	// baselineShare is the part of the tolerance that the baseline's own error may take.
-	baselineShare = 0.1
-	// plainAccuracy is what the baseline aims for when the tolerance is 0.
-	plainAccuracy = 1e-4
+	// judgeShare is the part of the tolerance that the baseline's own error may take, if it is to judge a model.
+	judgeShare = 0.1
+	// plainTolerance stands in for a tolerance of 0, of which the baseline always takes that share.
+	plainTolerance = 1e-3
 	// maxSolvesAtOnce keeps a family within 2 GB, however many cores there are: an adapted mesh may take 800 MB.
 	maxSolvesAtOnce = 2
 	// Past these, and over time, a solve may take a gigabyte, so cases take turns.
@@ -36,9 +37,10 @@ const (
 
 // elements solves a problem's cases by finite elements. It keeps one solution, the one that is drawn.
 type elements struct {
-	problem *problem.Problem
-	options baseline.Options
-	bar     *progress.Bar
+	problem   *problem.Problem
+	options   baseline.Options
+	tolerance float64 // of the run, and so of its views
+	bar       *progress.Bar
 	// deadline, unless it is zero, has each solve return the best that it has by then.
 	deadline time.Time
 
@@ -59,13 +61,12 @@ type solved struct {
 	workers  int // the share of the cores that further work on it may use
 }
 
+// newElements returns the finite elements that judge a model.
 func newElements(p *problem.Problem, s config.Settings, workers int) *elements {
-	o := baseline.Options{Cells: s.Mesh, Order: s.Order, Tolerance: plainAccuracy, Workers: workers}
-	if s.Tolerance > 0 {
-		o.Tolerance = baselineShare * s.Tolerance
-	}
+	tolerance := cmp.Or(s.Tolerance, plainTolerance)
+	o := baseline.Options{Cells: s.Mesh, Order: s.Order, Tolerance: judgeShare * tolerance, Workers: workers}
 	// The lowest γ has the thinnest layers: it is the case to look at, and its mesh serves for all others.
-	return &elements{problem: p, options: o, bar: progress.New(io.Discard), shownCase: measure.AlongGamma(p, 0)}
+	return &elements{problem: p, options: o, tolerance: tolerance, bar: progress.New(io.Discard), shownCase: measure.AlongGamma(p, 0)}
 }
 
 // each solves distinct cases, several at once, and hands each solution to use, which keeps what it needs.

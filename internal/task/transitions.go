@@ -30,7 +30,7 @@ func (s *stoppingCases) cross(ctx context.Context, t problem.Transition) error {
 		return s.tooAbrupt(ctx, t)
 	case bend > s.tolerance:
 		s.hard = append(s.hard, t.Cases[2])
-	case t.Jump() && bend < baselineShare*s.tolerance: // a kink: the five are as one
+	case t.Jump() && bend < judgeShare*s.tolerance: // a kink: the five are as one
 		across = across[2:3]
 	}
 	return s.add(ctx, casesOf(across), across...)

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -18,10 +17,9 @@ const interpolationShare = 0.2
 
 // views returns the jobs that draw the shown case. The model may be nil.
 func (e *elements) views(ctx context.Context, folder *store.Folder, model *graph.Model, r *measure.Reference) []func() error {
-	tolerance := cmp.Or(e.options.Tolerance, plainAccuracy) / baselineShare
-	shown := view.Shown{Problem: e.problem, Reference: r, Model: model, Tolerance: interpolationShare * tolerance,
+	shown := view.Shown{Problem: e.problem, Reference: r, Model: model, Tolerance: interpolationShare * e.tolerance,
 		Refined: func(estimate float64, cutShort bool) {
-			if estimate > tolerance/2 || math.IsNaN(estimate) && cutShort {
+			if estimate > e.tolerance/2 || math.IsNaN(estimate) && cutShort {
 				e.roughMesh.Store(&estimate)
 			}
 		}}

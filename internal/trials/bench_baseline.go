@@ -36,14 +36,11 @@ func (l lab) baselineMatches() (all []match) {
 		theirs := sync.OnceValue(func() float64 {
 			return python(fmt.Sprintf("taskset -c 0 fem.py %s %s --tolerance %g", names[0], file, within))
 		})
-		ours := func(tolerance float64) func() float64 {
-			return func() float64 {
-				theirs() // which writes the file
-				return l.quickestWithin(within, p.settings.with(round{"baseline", tolerance}.settings()), file)
-			}
+		ours := func() float64 {
+			theirs() // which writes the file
+			return l.quickestWithin(within, p.settings.with(round{"baseline", within}.settings()), file)
 		}
-		// The program has the baseline aim at a tenth of the tolerance.
-		all = append(all, match{work, peer, "s", ours(10 * within), theirs}, match{work + ", with that as the tolerance", peer, "s", ours(within), theirs})
+		all = append(all, match{work, peer, "s", ours, theirs})
 	}
 	return all
 }

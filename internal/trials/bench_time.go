@@ -126,7 +126,7 @@ func (l lab) timeMatches() (all []match) {
 // loosest returns the first tolerance for which the baseline's true error is within the given one, and that error.
 func (l lab) loosest(p timeProblem, within float64) (tolerance, reached float64) {
 	at := settings{"at": l.pointsOf(p.truth())}
-	for _, tolerance = range []float64{0.9, 0.3, 0.1, 3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4} {
+	for _, tolerance = range []float64{0.1, 3e-2, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4} {
 		e := must(l.run(p.settings.with(round{"baseline", tolerance}.settings()).with(at))).errors(p.truth())[0]
 		if reached = max(e.State, e.Control); reached <= within {
 			fmt.Fprintf(os.Stderr, "the baseline with the tolerance %.0e: error %.2e\n", tolerance, reached)

@@ -58,15 +58,15 @@ func (d *draw) prepare() {
 		return d.run(d.settings.with(onOneCore).with(settings{"task": "baseline", "tolerance": fmt.Sprint(tolerance)}))
 	}
 	if d.Restrained() {
-		if d.truth, d.err = elements(0.1); d.err != nil {
+		if d.truth, d.err = elements(0.01); d.err != nil {
 			return
 		}
 		_, control, adjoint := d.truth.values()
 		d.Restrain(floats.Norm(control, math.Inf(1)), floats.Norm(adjoint, math.Inf(1)))
 	}
-	finer := 30.0
+	finer := 300.0
 	if d.instance.Evolution != nil {
-		finer = 3
+		finer = 30
 	}
 	d.truth, d.err = elements(config.Default().Tolerance / finer)
 }

@@ -23,7 +23,7 @@ import (
 // A family's true error is the worst in so many random cases and the corners, each by so many random points.
 const freshCases, truthPoints = 200, 2000
 
-// A family is run in a lab, and judged by finite elements at a third of its last tolerance, for which they aim at a thirtieth.
+// A family is run in a lab, and judged by finite elements at a thirtieth of its last tolerance.
 type family struct {
 	lab
 	name     string
@@ -103,7 +103,7 @@ func cached(name string) string {
 // truth has the fresh cases first.
 func (f *family) truth() ([]problem.Case, answer) {
 	cases := slices.Concat(f.fresh, measure.Corners(f.problem))
-	return cases, f.solutions(f.goals[len(f.goals)-1].tolerance/3, cases, truthPoints)
+	return cases, f.solutions(f.goals[len(f.goals)-1].tolerance/30, cases, truthPoints)
 }
 
 // trueError is that of a run's model.
