@@ -12,8 +12,9 @@ RUNTIME ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/pinnoc-onnx
 build:
 	$(BUILD) -o pinnoc .
 
+# The compiler and the tests spend much of their time collecting garbage, and make lint vets.
 test:
-	go test ./...
+	GOGC=400 go test -vet=off ./...
 
 # Runs the exports in ONNX Runtime and Chromium, and installs those if need be.
 test-exports:

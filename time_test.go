@@ -143,10 +143,10 @@ func TestHeatingOverTimeAgreesWithTheSeries(t *testing.T) {
 const block = `PINN_DOMAIN=rect(0,1,0,1) PINN_WALLS=all:flux=0 PINN_CAPACITY=2 PINN_DURATION=1 PINN_INITIAL=0 PINN_ZONES=west:x1<0.5;east:x1>0.5
 	PINN_UPPER=t<0.5?0.2:9 PINN_TOLERANCE=0.03 `
 
-// settingsOf gives the block no larger a network than it needs.
+// settingsOf gives the block no larger a network and mesh than it needs.
 func settingsOf(task string) string {
 	if task == "solve" {
-		return "PINN_HIDDEN=6,6 PINN_POINTS=512 PINN_NEWTON_STEPS=16"
+		return "PINN_HIDDEN=6,6 PINN_POINTS=512 PINN_NEWTON_STEPS=16 PINN_MESH=2 PINN_ORDER=2"
 	}
 	return "PINN_TASK=" + task
 }
