@@ -87,13 +87,8 @@ func (d Data) balanced(functions []*graph.Expr, misses boundaryData) (all []*gra
 
 func (d Data) fit(pool *parallel.Pool, data harmonic.Data) *harmonic.Functions {
 	const roughly = 1e-5
-	data.Free = d.Problem.Arcs(problem.Condition.Free)
-	if d.Problem.HasFixed() {
-		return harmonic.Fit(pool, d.Problem.Domain, data)
+	if data.Free = d.Problem.Arcs(problem.Condition.Free); !d.Problem.HasFixed() { // then nothing has to be exact
+		data.Aim = roughly
 	}
-	// What it misses of a flux, training mends.
-	data.Aim = roughly
-	f := harmonic.Fit(pool, d.Problem.Domain, data)
-	f.Error = 0
-	return f
+	return harmonic.Fit(pool, d.Problem.Domain, data)
 }

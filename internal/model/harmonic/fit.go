@@ -45,14 +45,14 @@ type Detail struct {
 }
 
 // Fit returns harmonic functions with those boundary values. It adds poles where the error
-// between the fitted points is largest, and says in Error what is left of it.
+// between the fitted points is largest, and says in Error what the values' errors leave in the domain.
 func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 	l, neglected := newLayout(d, data)
-	spent, aim := 0.0, cmp.Or(data.Aim, usualAim)
+	spent, aim, least := 0.0, cmp.Or(data.Aim, usualAim), math.Inf(1)
 	for range maxRounds {
 		f, fitted := l.basis(), l.samples(0.25)
 		spent += work(f, fitted)
-		if best != nil && (spent > mostWork || spent > usualWork && best.Error < good) {
+		if best != nil && (spent > mostWork || spent > usualWork && least < good) {
 			break
 		}
 		columns, values, weights := f.columns(pool, fitted), data.Values(places(fitted)), l.weights(fitted)
@@ -63,15 +63,14 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 		checked := l.samples(0.75)
 		errors, size := f.errors(pool, checked, data.Values(places(checked)))
 		shares := l.errorShares(checked, errors)
-		f.Error = math.Sqrt(floats.Sum(shares))
-		worst := slices.Max(errors)
-		if best == nil || f.Error < best.Error {
-			best = f
+		misfit, worst := math.Sqrt(floats.Sum(shares)), slices.Max(errors)
+		if best == nil || misfit < least {
+			best, least, f.Error = f, misfit, errorOfValues(checked, shares)
 		}
-		if !(worst > aim*size) || f.Error < neglected {
+		if !(worst > aim*size) || misfit < neglected {
 			break
 		}
-		if f.Error > good { // the largest error may lie where it does no harm, at the tip of a root
+		if misfit > good { // the largest error may lie where it does no harm, at the tip of a root
 			l = l.refined(checked, shares, slices.Max(shares)/100)
 		} else {
 			l = l.refined(checked, errors, max(aim*size, worst/10))
@@ -79,6 +78,17 @@ func Fit(pool *parallel.Pool, d *geometry.Domain, data Data) (best *Functions) {
 	}
 	best.Error = math.Hypot(best.Error, neglected)
 	return best
+}
+
+// errorOfValues leaves out the free walls: what a fit misses of a flux, training mends.
+func errorOfValues(samples []sample, shares []float64) float64 {
+	sum := 0.0
+	for i, s := range samples {
+		if !s.free() {
+			sum += shares[i]
+		}
+	}
+	return math.Sqrt(sum)
 }
 
 // work is that of one round of least squares.

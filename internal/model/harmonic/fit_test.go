@@ -161,3 +161,22 @@ func TestFreeWallsTakeTheNormalDerivative(t *testing.T) {
 		}
 	}
 }
+
+// Training mends a flux, so neither its steps nor their number may have a model refused.
+func TestErrorLeavesOutTheFluxes(t *testing.T) {
+	d := parse(t, "disc(0,0,1) - disc(0,0,0.5)")
+	hole := geometry.Arc{Curve: d.Walls()[1], To: 1}
+	data := Data{Free: []geometry.Arc{hole}, Aim: 100, Values: func(at, normals []geometry.Point) [][]float64 {
+		values := make([]float64, len(at))
+		for i, p := range at {
+			values[i] = normals[i].Norm() * math.Copysign(1, math.Sin(200*math.Atan2(p.X2, p.X1)))
+		}
+		return [][]float64{values}
+	}}
+	for k := range 400 {
+		data.Marks = append(data.Marks, Mark{At: hole.At(float64(k) / 400)})
+	}
+	if f := Fit(parallel.NewPool(1), d, data); !(f.Error < 1e-3) {
+		t.Errorf("the error is %.1e", f.Error)
+	}
+}

@@ -36,6 +36,11 @@ func newLayout(d *geometry.Domain, data Data) (l layout, neglected float64) {
 	marks := slices.Compact(slices.SortedFunc(slices.Values(data.Marks), func(a, b Mark) int {
 		return cmp.Or(cmp.Compare(a.At.X1, b.At.X1), cmp.Compare(a.At.X2, b.At.X2))
 	}))
+	if len(marks) > mostMarks { // those of fluxes may go, as a fit need not be exact there
+		marks = slices.DeleteFunc(marks, func(m Mark) bool {
+			return slices.ContainsFunc(data.Free, func(a geometry.Arc) bool { return a.Distance(m.At) <= d.Allowance() })
+		})
+	}
 	if len(marks) > mostMarks {
 		l.placeSites(nil)
 		l.cover(nil, 1)
