@@ -26,6 +26,9 @@ import (
 // A draw's fields are compared at so many points, of which the peer takes the first few.
 const drawPoints, peerPoints = 40_000, 1000
 
+// truthLimit is longer than a run's: a finer solution that is cut short may be the coarser of the two.
+const truthLimit = 5 * sweepLimit
+
 // A draw is a problem of the sweep, with the finite elements' solution of one random case.
 type draw struct {
 	lab
@@ -55,7 +58,7 @@ func (d *draw) prepare() {
 	}
 	elements := func(tolerance float64) (result, error) {
 		d.settings = settings(d.Settings).with(settings{"at": at, "time_limit": cmp.Or(os.Getenv("LIMIT"), sweepLimit.String())})
-		return d.run(d.settings.with(onOneCore).with(settings{"task": "baseline", "tolerance": fmt.Sprint(tolerance)}))
+		return d.run(d.settings.with(onOneCore).with(settings{"task": "baseline", "tolerance": fmt.Sprint(tolerance), "time_limit": truthLimit.String()}))
 	}
 	if d.Restrained() {
 		if d.truth, d.err = elements(0.01); d.err != nil {
