@@ -217,7 +217,7 @@ func pagePlaysTime(u user, b *browser) {
 
 func pageListsZones(u user, b *browser) {
 	for name, zones := range map[string]string{"cell-zones": "PINN_ZONES=a:disc(-0.4,0,0.3);b:x1>0.2", "wall-zones": "PINN_ZONES=a:x1<-0.3;b:x1>0 PINN_WALLS=bottom:flux=u"} {
-		u.run(0, tiny+"PINN_LOWER=0 PINN_UPPER=x1<0?0:1e6 PINN_OUT="+name+" "+zones)
+		u.run(0, tiny+"PINN_NEWTON_STEPS=12 PINN_LOWER=0 PINN_UPPER=x1<0?0:1e6 PINN_OUT="+name+" "+zones)
 		p, want := b.open(u, u.path(name)), u.report(name).Cases[0].Zones
 		p.photograph(name)
 		p.rest()
