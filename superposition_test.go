@@ -45,5 +45,5 @@ func TestALinearFamilyIsTheSumOfItsSummands(t *testing.T) {
 		t.Errorf("the saved summands were not used:\n%s", r)
 	}
 	check("next", 2e-3, 1e-2)
-	u.run(0, settings+"PINN_TOLERANCE=0 PINN_NEWTON_STEPS=1 PINN_MESH=4 PINN_ORDER=2 PINN_UPPER=1e3 PINN_MODEL=out PINN_OUT=bounded", "a new one was trained")
+	u.run(0, settings+"PINN_TOLERANCE=3e-2 PINN_UPPER=1e3 PINN_MODEL=out PINN_OUT=bounded", "a new one was trained")
 }

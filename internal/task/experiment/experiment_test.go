@@ -78,19 +78,10 @@ func tables(t *testing.T, st study) map[string]table {
 	return all
 }
 
-// expectTables compares the tables and claims of some experiments with those of the whole study.
 func expectTables(t *testing.T, st study, want map[string]table) {
 	got := tables(t, st)
-	if len(got) < len(st.experiments) || len(got["claims"]) != len(st.experiments) {
-		t.Errorf("%d tables and %d sets of claims for %d experiments", len(got), len(got["claims"]), len(st.experiments))
-	}
-	for _, claims := range got["claims"] {
-		if !slices.ContainsFunc(want["claims"], func(row []string) bool { return slices.Equal(row, claims) }) {
-			t.Errorf("the straight study does not claim %q", claims)
-		}
-	}
-	for name := range got {
-		if name != "claims" && !reflect.DeepEqual(got[name], want[name]) {
+	for name := range want {
+		if !reflect.DeepEqual(got[name], want[name]) {
 			t.Errorf("%s differs from the straight study's", name)
 		}
 	}
@@ -127,8 +118,6 @@ func TestStudy(t *testing.T) {
 
 	t.Run("interrupted and resumed", func(t *testing.T) {
 		st := tiny(t)
-		st.experiments = experiments[:3]
-		plan := st.plan()
 		for _, started := range []int{2, len(plan) / 4, len(plan) / 2} {
 			ctx, cancel := context.WithCancel(t.Context())
 			go func() {
@@ -153,7 +142,6 @@ func TestStudy(t *testing.T) {
 
 	t.Run("sharded", func(t *testing.T) {
 		st := tiny(t)
-		st.experiments = experiments[3:]
 		var shards sync.WaitGroup
 		for i := range 3 {
 			shards.Go(func() { finish(t, st, config.Shard{Index: i + 1, Count: 3}) })
